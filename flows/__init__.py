@@ -1,0 +1,1 @@
+"""One package an assistant: its actions, context, guards, handlers, wording and services."""

@@ -1,0 +1,1 @@
+"""Handlers, guards and text rules that every assistant may use. Their tables are in `turnchart.machines`."""

@@ -1,0 +1,1 @@
+"""The wine assistant: identify a wine, learn about it, and keep a cellar."""

@@ -1,0 +1,1 @@
+"""The tables of states and transitions: the shared parts, and one package a chart."""
