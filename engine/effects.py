@@ -31,6 +31,34 @@ class Write(Effect[R]):
 
 
 @frozen
+class Offer:
+    """An action that a model may choose: its type, what it means here, and the JSON schema of its other fields."""
+
+    type: str
+    meaning: str
+    fields: dict[str, Any]
+
+
+@frozen
+class ReadText(Effect[dict[str, Any] | None]):
+    """The engine's own effect: choose the action that a text asks for, or none. Its answer is checked like any input."""
+
+    text: str
+    question: str
+    offers: tuple[Offer, ...]
+
+
+@frozen
+class Usage:
+    """What one request to a model took. The cost is in US dollars, and None if the model has no known price."""
+
+    model: str
+    input_tokens: int
+    output_tokens: int
+    cost: float | None = None
+
+
+@frozen
 class Call:
     """What a service is told about one run of an effect."""
 
@@ -42,6 +70,8 @@ class Call:
     """Hands a JSON value to the engine's listeners. Only the final result changes state."""
     blob: Callable[[str], bytes] = dict[str, bytes]().__getitem__
     """Loads a picture of this conversation by its hash."""
+    spent: Callable[[Usage], None] = lambda usage: None
+    """Puts a model's tokens and cost in the log, beside the result."""
     cancelled: threading.Event = Factory(threading.Event)
     """Set once nobody wants the result. An `async def` service is cancelled outright."""
 
