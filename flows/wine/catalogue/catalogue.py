@@ -1,0 +1,114 @@
+"""The catalogue's tables. Nothing is held in memory, so its size costs nothing at start-up."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, TypeVar
+
+from attrs import asdict, fields_dict
+from sqlalchemy import JSON, Column, Connection, Float, MetaData, Row, Table, Text, bindparam, select
+from sqlalchemy.dialects.sqlite import insert
+
+from turnchart.flows.parts.database import Database
+from turnchart.flows.wine.names import key
+from turnchart.flows.wine.reference import Entry
+from turnchart.flows.wine.reference.index import name_terms, producer_terms, shortlist
+from turnchart.flows.wine.reference.lists import wines_of
+
+T = TypeVar("T")
+
+FORMAT = 1
+_BATCH = 5000
+
+_tables = MetaData()
+_wines = Table(
+    "catalogue_wines",
+    _tables,
+    Column("owner", Text, primary_key=True),
+    Column("producer_key", Text, primary_key=True),
+    Column("name_key", Text, primary_key=True),
+    # One name can cover a red and a white, or two villages, and each source keeps its own facts.
+    Column("variant", Text, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("producer", "wine_name", "source")),
+    *(Column(name, Text) for name in ("region", "appellation", "country", "type", "body", "acidity")),
+    *(Column(name, JSON, nullable=False) for name in ("grapes", "pairings")),
+    Column("alcohol", Float),
+)
+_terms = Table(
+    "catalogue_terms",
+    _tables,
+    Column("owner", Text, primary_key=True),
+    Column("term", Text, primary_key=True),
+    Column("producer_key", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+_entries = select(*(_wines.c[name] for name in fields_dict(Entry))).order_by(*_wines.primary_key)
+_hits = select(_terms.c.term, _terms.c.producer_key).where(
+    _terms.c.owner == bindparam("owner"), _terms.c.term.in_(bindparam("terms", expanding=True))
+)
+
+
+class Catalogue:
+    """The wines that each owner has imported or stored."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        database.install("wine catalogue", _tables, FORMAT)
+
+    def add(self, connection: Connection, owner: str, entries: Iterable[Entry]) -> int:
+        """Add `entries` inside the caller's transaction, and give the number that were new."""
+        added = 0
+        for batch in _batches(entries):
+            rows = [_row(owner, entry) for entry in batch]
+            added += _insert_new(connection, _wines, rows)
+            terms = {
+                (term, row["producer_key"])
+                for row in rows
+                for term in producer_terms(row["producer"]) | name_terms(row["name_key"])
+            }
+            _insert_new(connection, _terms, [{"owner": owner, "term": t, "producer_key": p} for t, p in sorted(terms)])
+        return added
+
+    def facts(self, owner: str, producer: str, wine_name: str) -> list[Entry]:
+        """What the catalogue, and then the reference list, hold on exactly that wine."""
+        producer_key, name_key = key(producer), key(wine_name)
+        query = _entries.where(
+            _wines.c.owner == owner, _wines.c.producer_key == producer_key, _wines.c.name_key == name_key
+        )
+        with self._database.read() as connection:
+            stored = [_entry(row) for row in connection.execute(query)]
+        return stored + [entry for entry in wines_of(producer_key) if key(entry.wine_name) == name_key]
+
+    def candidates(self, owner: str, trust: Mapping[str, float]) -> list[Entry]:
+        """The owner's wines by the producers that these `probes` point to."""
+        with self._database.read() as connection:
+            hits = [
+                (term, producer)
+                for terms in _batches(sorted(trust))
+                for term, producer in connection.execute(_hits, {"owner": owner, "terms": terms}).all()
+            ]
+            query = _entries.where(_wines.c.owner == owner, _wines.c.producer_key.in_(shortlist(hits, trust)))
+            return [_entry(row) for row in connection.execute(query)]
+
+
+def _insert_new(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> int:
+    # PostgreSQL spells ON CONFLICT DO NOTHING the same way.
+    return connection.execute(insert(table).on_conflict_do_nothing(), rows).rowcount if rows else 0
+
+
+def _row(owner: str, entry: Entry) -> dict[str, Any]:
+    return asdict(entry, recurse=False) | {
+        "owner": owner,
+        "producer_key": key(entry.producer),
+        "name_key": key(entry.wine_name),
+        "variant": f"{entry.type or ''}|{key(entry.appellation or entry.region or '')}|{entry.source}",
+    }
+
+
+def _entry(row: Row[Any]) -> Entry:
+    return Entry(**row._asdict() | {"grapes": tuple(row.grapes), "pairings": tuple(row.pairings)})
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, _BATCH)):
+        yield batch
