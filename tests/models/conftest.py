@@ -1,0 +1,42 @@
+from importlib.util import find_spec
+
+import pytest
+
+from support.provider import MODEL, Provider
+from turnchart.engine.effects import Call, Retry
+from turnchart.engine.models import Gateway
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    if find_spec("litellm") is None:
+        pytest.skip("needs the llm extra")
+    with Provider() as provider:
+        provider.point(monkeypatch)
+        yield provider
+
+
+@pytest.fixture
+def make_gateway(provider):
+    """A gateway to the provider, with pauses too short to slow a test."""
+    return lambda *models, **options: Gateway(models or [MODEL], **{"retry": Retry(3, 0.001, 10), **options})
+
+
+@pytest.fixture
+def gateway(make_gateway):
+    return make_gateway()
+
+
+@pytest.fixture
+def spent():
+    return []
+
+
+@pytest.fixture
+def streamed():
+    return []
+
+
+@pytest.fixture
+def call(spent, streamed):
+    return Call("key", stream=streamed.append, spent=spent.append)
