@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, Connection, Integer, MetaData, QueuePool, StaticPool, Table, Text, create_engine, select
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from turnchart.engine.errors import StoreError
 from turnchart.engine.stores import sqlite_file
@@ -63,6 +63,13 @@ class Database:
         """A transaction that commits whole or not at all."""
         return self._transaction("BEGIN IMMEDIATE")
 
+    @contextmanager
+    def rehearse(self) -> Iterator[Connection]:
+        """A transaction that sees its own writes and keeps none of them."""
+        with self.write() as connection:
+            yield connection
+            connection.rollback()
+
     def write_once(self, owner: str, key: str, work: Callable[[Connection], T]) -> T:
         """Do `work` unless it was done under this key, and give its first result, which must be a JSON value."""
         with self.write() as connection:
@@ -82,5 +89,9 @@ class Database:
             with self._guard, self._engine.begin() as connection:
                 connection.exec_driver_sql(begin)
                 yield connection
-        except (OperationalError, sqlite3.OperationalError) as error:
-            raise StoreError(f"Cannot use the store {self._name}: {getattr(error, 'orig', error)}.") from error
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = getattr(error, "orig", error)
+            # A bare DatabaseError is a damaged file. Its other subclasses are faults of the caller, not of the store.
+            if type(cause) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
+                raise
+            raise StoreError(f"Cannot use the store {self._name}: {cause}.") from error
