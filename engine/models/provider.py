@@ -39,7 +39,12 @@ def load() -> Any:
 
 
 def can_search(model: str) -> bool:
-    return bool(load().supports_web_search(model))
+    return not _is_ollama(model) and bool(load().supports_web_search(model))
+
+
+def _is_ollama(model: str) -> bool:
+    """It is free and cannot search. litellm would ask the server both things, and wait on it past any deadline."""
+    return model.startswith(("ollama/", "ollama_chat/"))
 
 
 def cancelled() -> ServiceError:
@@ -78,10 +83,15 @@ class Request:
         if not self._chunks:
             return None
         response = load().stream_chunk_builder(self._chunks, messages=self._messages)
-        cost = None
-        with suppress(Exception):  # A model with no price raises a bare Exception.
-            cost = load().completion_cost(response, model=self._model, optional_params=self._options)
-        return Usage(self._model, response.usage.prompt_tokens, response.usage.completion_tokens, cost)
+        return Usage(self._model, response.usage.prompt_tokens, response.usage.completion_tokens, self._cost(response))
+
+    def _cost(self, response: Any) -> float | None:
+        if _is_ollama(self._model):
+            return 0.0
+        try:
+            return float(load().completion_cost(response, model=self._model, optional_params=self._options))
+        except Exception:  # What litellm raises for a model with no price.
+            return None
 
     def _read(self, deadline: float, deliver: Callable[[Any], None]) -> None:
         try:
@@ -124,7 +134,7 @@ class Request:
             raise ServiceError("server_error", f"{self._model}: stopped by a content filter.", advice=advice)
         text = "".join(choice.delta.content or "" for choice in choices)
         fragments = [fragment for choice in choices for fragment in choice.delta.tool_calls or ()]
-        calls = assemble(fragments, self._tools, truncated="length" in endings)
+        calls = assemble(fragments, self._tools, truncated="length" in endings) if self._tools else ()
         sources: dict[str, Source] = {}
         if "web_search_options" in self._options:
             for source in _sources([chunk.model_dump(warnings=False) for chunk in self._chunks]):

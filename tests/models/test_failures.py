@@ -169,3 +169,23 @@ def test_cancelling_ends_a_wait(provider, gateway, call, answer):
     provider.script(lambda request: threading.Timer(0.1, call.cancelled.set).start() or answer)
     assert failure(gateway, call).type == "cancelled"
     assert len(provider.requests) == 1
+
+
+def test_an_ollama_that_stalls_is_not_waited_on_for_its_price(provider, make_gateway, call, spent, monkeypatch):
+    monkeypatch.setenv("OLLAMA_API_BASE", provider.url)
+    first_word = '{"model": "stalled", "message": {"role": "assistant", "content": "Hel"}, "done": false}\n'
+    httpx = pytest.importorskip("httpx")
+    on_our_thread = []
+    send = httpx.Client.send
+
+    def noting(*arguments, **options):
+        on_our_thread.append(threading.current_thread() is threading.main_thread())
+        return send(*arguments, **options)
+
+    monkeypatch.setattr(httpx.Client, "send", noting)
+    provider.script(lambda request: Answer((first_word,), ending="hang") if "messages" in request.body else fails(404))
+    gateway = make_gateway("ollama_chat/stalled")
+    assert not gateway.can_search()
+    assert failure(gateway, call, on_text=lambda piece: call.cancelled.set()).type == "cancelled"
+    assert spent[0].cost == 0
+    assert set(on_our_thread) == {False}
