@@ -1,0 +1,90 @@
+"""Naming the wine on a label. A label says much that is not the name, and some of the name is misread or unread."""
+
+from attrs import evolve
+
+from turnchart.flows.wine.identify.describe import KNOWN_PRODUCER, NO_NAME, OWN_WORDS, facts
+from turnchart.flows.wine.identify.fit import Fit, distinctive, ranked, untitled, weight
+from turnchart.flows.wine.identify.query import Query
+from turnchart.flows.wine.identify.tokens import LINKS, tokenize
+from turnchart.flows.wine.identify.typed import GUESS, Lookup
+from turnchart.flows.wine.names import name_words
+from turnchart.flows.wine.reference.lists import variety, vocabulary
+from turnchart.flows.wine.reference.mentions import everyday
+from turnchart.flows.wine.values import MAX_LENGTH, Wine
+
+MOST_WORDS = 80
+OLDEST_LIKELY = 50
+"""An older year on a label is far more often the year that the house was founded."""
+
+
+def read_label(text: str, year: int, lookup: Lookup) -> list[Wine]:
+    """The best reading, and then others to offer if the user rejects it."""
+    query = Query(tokenize(text, year)[:MOST_WORDS], blurred=True)
+    fits = [fit for fit in ranked(query, lookup(query.words)) if _supported(fit)]
+    # The owner's wines are likely to be the owner's bottles. A famous wine is offered only if all of its name is there.
+    offered = [fit for fit in fits if not fit.listed_by_us or _complete(fit)]
+    readings = [fit.wine(year, GUESS) for fit in offered if not _contradicted(fit)]
+    best = next((fit for fit in offered if not _contradicted(fit)), None)
+    maker = next((fit for fit in fits if fit.has_producer), None)
+    if best and _complete(best):
+        readings[0] = best.wine(year, max(90 - 5 * best.slips, 70))
+    elif best and (best.has_producer or not maker):
+        readings.append(_describe(text, query, year, maker))
+    else:
+        readings.insert(0, _describe(text, query, year, maker))
+    return [_without_founding_year(wine, year) for wine in readings]
+
+
+def _complete(fit: Fit) -> bool:
+    own_name = set(distinctive(fit.name.seen)) - everyday()
+    named = fit.has_producer or (bool(own_name) and fit.name.whole and not fit.eponymous and bool(fit.context))
+    return named and not distinctive(fit.name.missing) and (bool(own_name) or not untitled(fit.name.missing))
+
+
+def _supported(fit: Fit) -> bool:
+    """Whether more than one stray word speaks for the wine."""
+    if fit.has_producer and not fit.producer.slips and (len(fit.producer.seen) > 1 or fit.name.seen or fit.context):
+        return True
+    seen = {*fit.producer.seen, *fit.name.seen}
+    missing = {*fit.producer.missing, *fit.name.missing}
+    telling = [word for word in seen if weight(word) == 1]
+    return bool(telling) and fit.score >= 1 and sum(map(weight, seen)) >= 0.6 * sum(map(weight, missing))
+
+
+def _contradicted(fit: Fit) -> bool:
+    """The label shows a grape or a place, none of which is this wine's, and the wine's own name is not all there."""
+    if not untitled(fit.name.missing) and fit.has_producer and not fit.listed_by_us:
+        return False
+    mentions = [mention for mention in fit.query.mentions if fit.producer.positions.isdisjoint(mention.positions)]
+    grapes = {variety(mention.grape) for mention in mentions if mention.grape}
+    if grapes and fit.entry.grapes and grapes.isdisjoint(map(variety, fit.entry.grapes)):
+        return True
+    places = {at for m in mentions if m.place and m.place.region for at in m.positions}
+    return bool(places) and places.isdisjoint(fit.context | fit.named) and (fit.listed_by_us or not fit.has_producer)
+
+
+def _describe(text: str, query: Query, year: int, maker: Fit | None) -> Wine:
+    wine = facts(query, year, maker.producer.positions if maker else frozenset())
+    if maker:
+        return evolve(wine, producer=maker.entry.producer, confidence=KNOWN_PRODUCER)
+    if producer := _titled_line(text):
+        return evolve(wine, producer=producer[: MAX_LENGTH["producer"]], confidence=OWN_WORDS)
+    return evolve(wine, confidence=NO_NAME) if wine.grapes or wine.region else Wine()
+
+
+def _titled_line(text: str) -> str | None:
+    """The first short line that starts or ends with a title such as Château. A lone title takes the next line."""
+    lines = [line.strip() for line in text.splitlines() if name_words(line)]
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if all(word in vocabulary("title") or word in LINKS for word in name_words(line)):
+            line = f"{line} {following}"
+        words = name_words(line)
+        titled = not vocabulary("title").isdisjoint((words[0], words[-1])) and "bouteille" not in words
+        if titled and len(words) < 7 and any(word.isalpha() and word not in LINKS for word in distinctive(words)):
+            return line.title() if line.isupper() else line
+    return None
+
+
+def _without_founding_year(wine: Wine, year: int) -> Wine:
+    too_old = wine.vintage and wine.vintage.isdigit() and int(wine.vintage) < year - OLDEST_LIKELY
+    return evolve(wine, vintage=None) if too_old else wine
