@@ -30,10 +30,14 @@ _COUNTS = {"a": 1} | {
         ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1
     )
 }
+_ORDINAL_WORDS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_ORDINALS = {word: day for day, word in enumerate(_ORDINAL_WORDS.split(), 1)} | {"thirtieth": 30}
+_ORDINAL = re.compile(rf"\b(twenty |thirty )?({'|'.join(_ORDINALS)})\b")
 _SPANS = {"day": 1, "week": 7, "fortnight": 14}
 _FILLER = {"on", "the", "of", "de", "it", "was"}
 _TIME = re.compile(
-    r"(?:T|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d)?$", re.I
+    r"(?:T|,? (?:at )?)\d\d?(?::\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?| ?[ap]m) ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d)?$", re.I
 )
 _NOT_A_DATE = "That is not a date I can read. Write it like 3 March 2024 or 2024-03-03."
 
@@ -87,6 +91,7 @@ def _relative(said: list[str], today: date) -> date | None:
 
 def _orders(text: str) -> list[tuple[str, str, str]]:
     """Each (day, month, year) that the text could mean, day first before month first. The year may be empty."""
+    text = _ORDINAL.sub(lambda day: str({"twenty ": 20, "thirty ": 30}.get(day[1], 0) + _ORDINALS[day[2]]), text)
     text = re.sub(r"(?<=[0-9])(?:st|nd|rd|th|er)\b", "", text)
     text = re.sub(r"^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1 \2 \3", text)
     parts = re.findall(r"[0-9]+|[^0-9 ]+", text)
@@ -100,7 +105,7 @@ def _orders(text: str) -> list[tuple[str, str, str]]:
         return [(second, first, third)]
     if shape in ("nn", "nnn", "nny"):
         return [(first, second, third), (second, first, third)]
-    if shape in ("y", "m", "n", "my", "ym", "ny", "yn"):
+    if shape in ("y", "m", "n", "my", "ym", "ny", "yn") or re.search(r"\b(?:week|month|year)s?\b", text):
         raise InputError("A date needs both a day and a month. Write it like 3 March 2024.")
     raise InputError(_NOT_A_DATE)
 
@@ -144,7 +149,6 @@ def _months() -> dict[str, int]:
         for language in _LANGUAGES
         for width in ("abbreviated", "wide")
         for number, name in get_month_names(width, locale=language).items()
-        if fold(name) != "ago"  # August in Spanish, but "3 ago" is no date
     }
 
 

@@ -126,7 +126,7 @@ def _plain(number: str, currency: str | None) -> str:
 
 def _key(name: str) -> str:
     name = unicodedata.normalize("NFKC", name)
-    signs = "".join(char for char in name if unicodedata.category(char) in ("Sc", "Sm") or char == "%")
+    signs = "".join(char for char in name if unicodedata.category(char) in ("Sc", "Sm") or char in "%*")
     return fold(name).replace(" ", "") + signs
 
 

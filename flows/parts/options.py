@@ -29,7 +29,7 @@ def read_option(text: str, labels: Sequence[str]) -> int | None:
     if said in options:
         typed = [index for index, label in enumerate(labels) if label.casefold() == text.strip().casefold()]
         return _only(typed or [index for index, option in enumerate(options) if option == said])
-    core = _core(said)
+    core = _core(words(re.sub(r"\bno\.? ?(?=[0-9]+\W*$)", "", text, flags=re.I)))  # "no. 2" is a number
     position = _position(core, len(labels))
     if position is not None:
         return position if 0 <= position < len(labels) and not re.match(r"\s*[-−]\d", text) else None

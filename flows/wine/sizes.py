@@ -11,7 +11,7 @@ _LONGEST = 80
 _OTHER_NAMES = {
     "Piccolo": "split, snipe, mini",
     "Demi": "half",
-    "Standard": "regular, normal, full, ordinary, usual, std, bottle",
+    "Standard": "regular, normal, full, ordinary, usual, std",
     "Litre": "liter, one litre, one liter",
     "Magnum": "mag",
     "Jeroboam": "double magnum",
@@ -48,7 +48,7 @@ def _sizes(text: str) -> set[str | None]:
     said = words(_VOLUME.sub(" ", text))
     if name := " ".join(word for word in said if word not in _FILLER):
         return sizes | {_NAMES.get(name)}
-    return sizes or {_NAMES.get(" ".join(said))}
+    return sizes or {"Standard" if "bottle" in said else None}
 
 
 def _by_volume(volume: re.Match[str]) -> str | None:

@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 from turnchart.engine.text import words
 from turnchart.flows.parts.answer_words import OPENERS, ROLES, SUBJECTS, Role, spell_out
 from turnchart.flows.parts.answers import Kind, read_answer
-from turnchart.flows.wine.phrases.fields import FIELD_WORDS, read_fields
+from turnchart.flows.wine.phrases.fields import FIELD_WORDS, before_fields, read_fields
 from turnchart.flows.wine.phrases.vintages import read_vintage, split_vintage
 from turnchart.flows.wine.reference import names_a_wine
 
@@ -18,15 +18,21 @@ _INDICATORS = {
     *("red", "white", "rose", "brut", "blend", "cuvee", "bin", "cellars", "vineyards", "wines", "reserva", "riserva"),
 }
 _NAMING = re.compile(
-    r"(?:(?:but|actually|sorry|i think),? )*"
-    r"(?:(?:it|that|this)(?:['’]?s| is| was| should be)|i (?:meant|mean|said)|should be) "
-    r"(?:(?:actually|really|called|an?|the) )*",
+    r"(?:(?:close|but|actually|sorry|i think),? )*"
+    r"(?:(?:it|that|this|mine)(?:['’]?s| is| was| should be)|i (?:meant|mean|said|have)|should be) "
+    r"(?:(?:actually|really|called|from|by|an?|the) )*",
     re.I,
 )
-_DENIED = re.compile(r"(?:\b(?:it|that|this)(?:['’]?s| is) )?\bnot\b.*?(?:[,;.]|(?= but | it['’]?s )|$)", re.I)
+_DENIED = re.compile(
+    r"(?:\b(?:i|it|that|this)(?:['’]?s| is| do)? )?\b(?:not|(?:is|was|do)n['’]?t)\b.*?(?:[,;.]|(?= but | it['’]?s )|$)",
+    re.I,
+)
 _ASIDE = re.compile(r",? (?:actually|instead|please|thanks|i think|though)$", re.I)
-_NUMERO = re.compile(r"\s*no\.? ?[0-9]{1,3}\b(?! ?[ap]m|:)", re.I)
-_SMALL_WORDS = {"it", "me", "that", "this", "them", "please", "for", "to", "my", "on", "at"}
+_NUMERO = re.compile(r"\s*no\.? ?[0-9]{1,3}\b", re.I)
+_WHEN = re.compile(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight|next|[ap]m|[0-9]+(?:st|nd|rd|th))\b", re.I
+)
+_SMALL_WORDS = {"a", "it", "me", "that", "this", "them", "please", "for", "to", "my", "on", "at"}
 
 
 @frozen
@@ -45,31 +51,46 @@ def read_wine_answer(text: str, year: int) -> WineAnswer | None:
         return None
     kind, rest = answer.kind, answer.rest
     if not rest:
-        return WineAnswer(kind)
+        return None if _is_titled(text) and names_a_wine(text) else WineAnswer(kind)
     if fields := read_fields(text, year):
-        return WineAnswer(kind, fields)
-    head = text[: text.rindex(rest)]
-    claim = _ASIDE.sub("", " ".join(_DENIED.sub(" ", rest).split()).strip(" ,;.!"))
-    if (not words(head) or _is_set_off(head, rest) or ROLES.get(words(head)[-1]) in (Role.YES, Role.NO)) and (
-        vintage := read_vintage(claim, year)
-    ):
+        lead = _claim(before_fields(rest))
+        return WineAnswer(kind, fields, "" if read_vintage(lead, year) else _detail(lead, year))
+    head, claim = text[: text.rindex(rest)], _claim(rest)
+    if _can_take_a_year(head, rest) and (vintage := read_vintage(claim, year)):
         return WineAnswer(kind, {} if kind == "unsure" else {"vintage": vintage})
-    if not _is_sentence(head, rest, year) or (_NUMERO.match(text) and not rest.islower()):
+    if not _is_sentence(head, rest, year):
         return None
-    naming = _NAMING.match(claim)
-    detail = claim[naming.end() :] if naming else claim
-    if not (_mentions_wine(detail, year) or _looks_like_a_name(detail, named=naming is not None)):
-        return WineAnswer(kind)
-    if kind == "no" or naming:
+    if _NUMERO.match(text) and _mentions_wine(text, year):  # "No. 1 Family Estate"
+        return None
+    if kind == "yes" and ROLES.get(_first_word(head)) is Role.OKAY and not _reads_as_prose(rest):
+        return None  # "ok, kanonkop" moves on
+    detail = _detail(claim, year)
+    if not detail or kind == "no" or _NAMING.match(claim) or _first_word(claim) == "but":
         return WineAnswer(kind, detail=detail)
-    if _first_word(claim) == "but":
-        return WineAnswer(kind, detail=claim[3:].strip(" ,"))
     # "Ok, Penfolds Grange" asks for another wine, where "yes, I love Shiraz" only remarks.
-    return (
-        WineAnswer(kind)
-        if kind == "yes" and ROLES.get(_first_word(head)) is Role.YES and _first_word(claim) in OPENERS
-        else None
-    )
+    remarks = ROLES.get(_first_word(head)) is Role.YES and _first_word(claim) in OPENERS
+    return WineAnswer(kind) if remarks else None
+
+
+def _claim(rest: str) -> str:
+    """What `rest` says that the wine is, without what it says that the wine is not."""
+    return _ASIDE.sub("", " ".join(_DENIED.sub(" ", rest).split()).strip(" ,;.!"))
+
+
+def _detail(claim: str, year: int) -> str:
+    naming = _NAMING.match(claim)
+    detail = claim[naming.end() :] if naming else claim.removeprefix("but ")
+    if _mentions_wine(detail, year):
+        return detail
+    if _opens_a_sentence(detail) or not detail[:1].isalpha() or _WHEN.search(detail):
+        return ""
+    called = naming is not None and (detail[0].isupper() or "called" in naming[0] or len(words(detail)) > 1)
+    return detail if called or _is_titled(detail) else ""
+
+
+def _can_take_a_year(head: str, rest: str) -> bool:
+    """True of "no 2015" and "wrong, 2015", and false of "Perfect 2015"."""
+    return not words(head) or _is_set_off(head, rest) or ROLES.get(words(head)[-1]) in (Role.YES, Role.NO)
 
 
 def _is_sentence(head: str, rest: str, year: int) -> bool:
@@ -78,7 +99,7 @@ def _is_sentence(head: str, rest: str, year: int) -> bool:
         return True
     if _mentions_wine(head + rest, year) or _is_titled(head + rest):
         return not words(head) and _first_word(rest) in SUBJECTS | {"actually"} and not _is_titled(rest)
-    return not words(head) or _first_word(rest) in ROLES or not _SMALL_WORDS.isdisjoint(words(rest))
+    return not words(head) or _reads_as_prose(rest)
 
 
 def _is_set_off(head: str, rest: str) -> bool:
@@ -91,15 +112,21 @@ def _is_set_off(head: str, rest: str) -> bool:
 
 def _mentions_wine(text: str, year: int) -> bool:
     # "Please reserve it" is a request, and "the vintage" names a field.
-    plain = re.sub(r"(?:^|\b(?:please|to|and|you) )reserve\b|\bthe (?:vintage|winery)\b", "", text, flags=re.I)
+    plain = re.sub(
+        r"(?:^|\b(?:please|to|and|you) )reserve\b|\breserve (?:it|a|the|for|me)\b|\bthe (?:vintage|winery)\b",
+        "",
+        text,
+        flags=re.I,
+    )
     return not _INDICATORS.isdisjoint(words(plain)) or split_vintage(text, year)[1] is not None or names_a_wine(plain)
 
 
-def _looks_like_a_name(text: str, named: bool) -> bool:
-    first = _first_word(text)
-    if first in ROLES or first in OPENERS or not first.isalpha():
-        return False
-    return named or _is_titled(text)
+def _reads_as_prose(text: str) -> bool:
+    return _opens_a_sentence(text) or text[0].isdigit() or not _SMALL_WORDS.isdisjoint(words(text))
+
+
+def _opens_a_sentence(text: str) -> bool:
+    return _first_word(text) in ROLES or _first_word(text) in OPENERS
 
 
 def _is_titled(text: str) -> bool:

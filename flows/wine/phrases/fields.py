@@ -4,14 +4,15 @@ import re
 
 from turnchart.engine.errors import InputError
 from turnchart.engine.text import fold, words
-from turnchart.flows.parts.answer_words import ROLES, Role, spell_out
+from turnchart.flows.parts.answer_words import ROLES, spell_out
 from turnchart.flows.parts.answers import read_answer
 from turnchart.flows.wine.phrases.vintages import read_vintage
+from turnchart.flows.wine.reference import names_a_wine
 from turnchart.flows.wine.values import MAX_LENGTH, TYPES
 
 _NAMES = {
     "producer": "producer name, winery name, producer, winery, winemaker, maker",
-    "wine_name": "name of the wine, wine name, wines name, wine_name, name, cuvee, cuvée",
+    "wine_name": "name of the wine, wine name, wine_name, name, cuvee, cuvée",
     "vintage": "vintage year, vintage, year",
     "region": "wine region, region",
     "appellation": "appellation",
@@ -24,15 +25,19 @@ FIELD_WORDS = frozenset(word for name in _FIELDS for word in words(name)) | {"bo
 
 _NAME = "|".join(sorted(_FIELDS, key=len, reverse=True))
 _STATED = re.compile(
-    rf"\b(?:({_NAME})(?: ?[:=]|['’]s\b(?! name)|(?:['’]s name)? (?:is|are|was|should be)\b:?)"
-    rf"|(?:change|set|correct|update) (?:the )?({_NAME}) to\b)",
+    rf"\b(?:({_NAME})(?: ?[:=]|(?:['’]s name)? (?:is|are|was|should be)\b:?)"
+    rf"|(?:change|set|correct|update) (?:the )?({_NAME}) to\b"
+    r"|the (vintage|year|region|country|appellation|producer|name)['’]s\b(?! name))",
     re.I,
 )
 _JOINERS = {"and", "but", "also", "the", "its", "it's", "it’s", "&", "-", ""}
 _ASIDES = re.compile(
     r"^(?:actually|really|called|definitely) |,? (?:actually|please|thanks|instead|i think|though)$", re.I
 )
-_CONTRAST = re.compile(r",? (?:and |but )?not .*|, (?:and|but|so) (?:i|it|that|the rest|everything)\b.*", re.I)
+_CONTRAST = re.compile(
+    r"(?:,? (?:and |but )?not |[,;.]? (?:and|but|so) (?:i|I|it|that|the rest|everything)\b"
+    r"|(?:[,;]| and) (?:the )?[a-z]+(?: is| ?[:=]) ).*"
+)
 _NOT_BUT = re.compile(
     r"(?:not|wrong|incorrect)\b[^,;]*?(?:[,;.] (?:it['’]?s|it is|it should be|should be)|,? but) ", re.I
 )
@@ -57,29 +62,39 @@ def read_fields(text: str, year: int) -> dict[str, str]:
         return {}
     fields = {}
     for match, end in zip(stated, [*(later.start() for later in stated[1:]), len(text)], strict=True):
-        field = _FIELDS.get((match[1] or match[2]).lower())
+        field = _FIELDS.get((match[1] or match[2] or match[3]).lower())
         if field and (value := _checked(field, _trimmed(text[match.end() : end]), year)):
             fields[field] = value
     return fields
 
 
-def read_type(text: str) -> str | None:
-    """The one of `TYPES` that "red" or "a sparkling wine" names."""
+def before_fields(text: str) -> str:
+    """What `text` says before the first field that it states."""
+    return _unjoined(_STATED.split(text, maxsplit=1)[0])
+
+
+def _type(text: str) -> str | None:
     return _TYPES.get(" ".join(word for word in words(text) if word not in ("a", "the", "wine", "one")))
 
 
 def _leads_in(text: str) -> bool:
     """Whether fields can follow `text`. They cannot follow "what", nor a name, as in "Silver Oak Winery: Cabernet"."""
+    if names_a_wine(text) and read_answer(text) is None:  # "Penfolds Grange, vintage: 2016" is a search
+        return False
     last_clause = re.split(r"[,.;!?]| but | and ", text)[-1]
     said = [part for word in words(last_clause) for part in spell_out(word)]
     return "my" not in said and all(word in ROLES or word in FIELD_WORDS for word in said)
 
 
-def _trimmed(value: str) -> str:
+def _unjoined(value: str) -> str:
     parts = value.strip().split(" ")
     while parts and parts[-1].lower().strip(",;.") in _JOINERS:
         parts.pop()
-    value = " ".join(parts).rstrip(",;.!")
+    return " ".join(parts).rstrip(",;.!")
+
+
+def _trimmed(value: str) -> str:
+    value = _unjoined(value)
     if instead := _NOT_BUT.match(value):
         value = value[instead.end() :]
     value = _ASIDES.sub("", _CONTRAST.sub("", value)).strip(" ,;")
@@ -94,7 +109,7 @@ def _checked(field: str, value: str, year: int) -> str | None:
     if field == "vintage":
         return _vintage_within(value, year)
     if field == "type":
-        if kind := read_type(value):
+        if kind := _type(value):
             return kind
         raise InputError(f"That is not a type of wine I know. Choose from {', '.join(TYPES)}.")
     limit = MAX_LENGTH.get(field, _LONGEST_GRAPES)
@@ -117,9 +132,7 @@ def _vintage_within(value: str, year: int) -> str | None:
 def _is_remark(value: str) -> bool:
     """Whether `value` talks about the field, as "wrong", "not Barossa" and "missing" do, and does not fill it."""
     said = words(value)
-    if value.islower() and (ROLES.get(said[0]) is Role.NOT or said[0] in ("wrong", "incorrect")):
-        return True
-    if said[0] == "not" and len(said) > 1 and value.startswith("not"):
+    if re.match(r"(?:not|wrong|incorrect|spel(?:t|led) wrong)\b", value):
         return True
     if " ".join(said) in (
         "missing",

@@ -9,7 +9,7 @@ from turnchart.flows.wine.values import EARLIEST_VINTAGE
 _LONGEST = 80
 _FILLER = (
     r"(?:it|its|is|was|that|thats|this|the|a|an|from|vintage|year|one|i think|i believe|i meant|actually|oh|sorry"
-    r"|please|thanks|says|label|should be|make|change|to|try|use|but|and)"
+    r"|please|thanks|says|label|should be|make|change|to|try|use|but|and|mine|mines|i have|ive got|my|bottle|close)"
 )
 _WHOLE = re.compile(
     rf"(?:{_FILLER} )*?"
@@ -27,7 +27,7 @@ def read_vintage(text: str, year: int) -> str | None:
     """The vintage, if that is all that `text` says. `year` is this year; an implausible vintage is refused."""
     text = text.strip()
     match = _WHOLE.fullmatch(fold(text)) if len(text) <= _LONGEST else None
-    if not match:
+    if not match or re.search(r"[$£€%]", text):
         return None
     digits = match["digits"]
     if not digits:
@@ -36,7 +36,7 @@ def read_vintage(text: str, year: int) -> str | None:
         # A bare "19" could be an option or a count.
         return (
             _full_year(digits, year)
-            if re.search(rf"['’‘`]{digits}|(?:the|vintage|year|is) {digits}", text, re.I)
+            if re.search(rf"['’‘`]{digits}|(?:the|vintage|year|vintage is|year is) {digits}", text, re.I)
             else None
         )
     if not _plausible(digits, year):

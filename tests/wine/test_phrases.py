@@ -1,0 +1,165 @@
+import csv
+import runpy
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from support.outside import shared
+from turnchart.engine.errors import InputError
+from turnchart.flows.wine.phrases import (
+    WineAnswer,
+    is_negated_wine_command,
+    read_fields,
+    read_vintage,
+    read_wine_answer,
+    read_wine_command,
+    split_vintage,
+)
+
+YEAR = 2026
+
+
+@pytest.mark.parametrize("text", ["new wine", "a different wine please", "newwine", "let's try another wine"])
+def test_asking_for_a_new_wine_starts_over(text):
+    assert read_wine_command(text) == "start_over"
+
+
+@pytest.mark.parametrize(
+    "text", ["Château Cancel", "Fresh Start Estate", "Stag's Leap", "ok so can we please just start over now"]
+)
+def test_a_wine_or_a_long_message_is_not_a_command(text):
+    assert read_wine_command(text) is None
+
+
+def test_a_negated_wine_command_is_noticed():
+    assert is_negated_wine_command("I don't want a new wine")
+    assert not is_negated_wine_command("Don't Stop Vineyard")
+
+
+@pytest.mark.parametrize(
+    ("vintage", "texts"),
+    [
+        ("2019", ["2019", "it's the 2019", "'19", "’19 vintage", "I think it's a 2019."]),
+        ("1998", ["'98"]),
+        ("2027", ["2027"]),
+        ("NV", ["NV", "n/v", "N.V.", "non-vintage", "nonvintage", "there's no vintage"]),
+        (None, ["", "19", "Grange 2016", "Bin 389", "2015 or 2016", "£2000", "no"]),
+    ],
+)
+def test_a_vintage_is_the_whole_text(vintage, texts):
+    assert {text: read_vintage(text, YEAR) for text in texts} == dict.fromkeys(texts, vintage)
+
+
+@pytest.mark.parametrize("text", ["1799", "2028", "it's the 20155"])
+def test_an_implausible_year_is_refused(text):
+    with pytest.raises(InputError, match="1800 to 2027"):
+        read_vintage(text, YEAR)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "vintage"),
+    [
+        ("Grange 2016", "Grange", "2016"),
+        ("2016 Grange", "Grange", "2016"),
+        ("Grange, (2016)", "Grange", "2016"),
+        ("Grange '16", "Grange", "2016"),
+        ("Brut Réserve N.V.", "Brut Réserve", "NV"),
+        ("Bin 389 2018", "Bin 389", "2018"),
+        *((name, name, None) for name in ("Bin 389", "Bin 2000", "Cuvée 1522", "Envy")),
+    ],
+)
+def test_a_vintage_is_split_off_a_name(text, name, vintage):
+    assert split_vintage(text, YEAR) == (name, vintage)
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        (
+            "region is Barossa, producer: Penfolds and year = 2015",
+            {"region": "Barossa", "producer": "Penfolds", "vintage": "2015"},
+        ),
+        ("no, the winery is Moët and Chandon.", {"producer": "Moët and Chandon"}),
+        ("Wine name: Forget Me Not Red\ntype: rose", {"wine_name": "Forget Me Not Red", "type": "Rosé"}),
+        ("grapes are Syrah, Grenache and Mourvèdre", {"grapes": "Syrah, Grenache, Mourvèdre"}),
+        ("the vintage is 2015, not 2016", {"vintage": "2015"}),
+        ("the year is not 2016, it's 2015", {"vintage": "2015"}),
+        ("the vintage's NV", {"vintage": "NV"}),
+        ("the producer is wrong, the country is US", {"country": "US"}),
+        ("change the region to Côte-Rôtie please", {"region": "Côte-Rôtie"}),
+        ('name is "Bad Boy", price is 30', {"wine_name": "Bad Boy"}),
+        *((text, {}) for text in ("the vintage is wrong", "the region is not Barossa", "producer is unknown")),
+        *((text, {}) for text in ("what region is it from?", "producer:", "Penfolds Grange, vintage: 2016")),
+        *((text, {}) for text in ("Silver Oak Winery: Cabernet", "Winemaker's Reserve", "the year")),
+    ],
+)
+def test_stated_fields_are_read_as_spelt(text, fields):
+    assert read_fields(text, YEAR) == fields
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("year is 3015", "plausible"),
+        ("vintage: 201", "plausible"),
+        ("type is blue", "Red, White"),
+        pytest.param("region is " + "x" * 151, "150 characters", id="long"),
+        pytest.param("producer is " + "x " * 50_000, "255 characters", id="enormous"),
+    ],
+)
+def test_a_bad_field_is_refused_with_its_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_fields(text, YEAR)
+
+
+@pytest.mark.parametrize(
+    ("answer", "texts"),
+    [
+        (WineAnswer("yes"), ["that's the right bottle", "Yes Please", "yes, I love Shiraz", "yes reserve it"]),
+        (WineAnswer("no"), ["no, wrong vintage", "right producer, wrong year", "no, make it 7 pm", "no, it's Monday"]),
+        (WineAnswer("no"), ["no, it's not the 2015", "no, I don't want the 2016", "no it isn't a Shiraz"]),
+        (WineAnswer("no", {"vintage": "2015"}), ["No, it's the 2015", "no 2015", "not 2016, 2015", "No. 2015."]),
+        (WineAnswer("no", {"vintage": "2015"}), ["no, the vintage is wrong, it's 2015", "close, but mine's a 2015"]),
+        (WineAnswer("yes", {"vintage": "2016"}), ["yes but it's 2016", "yes, the year is 2016"]),
+        (WineAnswer("no", detail="Bin 707"), ["no, it's Bin 707", "no its Bin 707", "Nope - Bin 707"]),
+        (WineAnswer("no", detail="Shiraz"), ["no, it's a Shiraz", "no, it's a Shiraz not a Merlot"]),
+        (WineAnswer("no", {"vintage": "2015"}, "Bin 707"), ["no, it's Bin 707 and the year is 2015"]),
+        (WineAnswer("unsure"), ["not sure", "not sure about the vintage"]),
+    ],
+)
+def test_an_answer_may_carry_a_correction(answer, texts):
+    assert {text: read_wine_answer(text, YEAR) for text in texts} == dict.fromkeys(texts, answer)
+
+
+def misread(names):
+    spellings = (spelling for name in names for spelling in (name, name.lower()))
+    return [
+        text for text in spellings if read_wine_answer(text, YEAR) or read_wine_command(text) or read_fields(text, YEAR)
+    ]
+
+
+def test_a_wine_name_is_not_an_answer():
+    names = ["Good Hope Pinotage", "Right Bank Merlot", "No Girls Grenache 2018", "Bad Boy 2016", "Bad Boy", "Tokaji"]
+    names += ["Yes Dear Chardonnay", "Perfect Pairing Red", "Ken Wright", "No. 1 Family Estate", "Yes Way Rosé"]
+    names += ["Wrong Turn Shiraz", "Not Your Grandma's Riesling", "Y Series Viognier", "ok, Penfolds Grange 2016"]
+    assert misread(names) == []
+
+
+def test_no_catalogue_wine_is_an_answer_a_command_or_a_field():
+    with shared("data/wine/XWines_Slim_1K_wines.csv").open(encoding="utf-8") as file:
+        wines = [(row["WineryName"], row["WineName"]) for row in csv.DictReader(file)]
+    assert len(wines) > 1000
+    assert misread({name for winery, wine in wines for name in (winery, wine, f"{winery} {wine}")}) == []
+
+
+@pytest.mark.parametrize("reader", ["any_chart", "wine_chart"])
+def test_public_utterances_meet_the_targets(reader):
+    benchmark = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/answers.py"))
+    rows = [row for row in benchmark["utterances"](shared("data/utterances")) if row[1] in ("yes", "no", "maybe")]
+    total = Counter(group for _, group, _ in rows)
+    read = Counter((group, benchmark[reader](text)) for _, group, text in rows)
+    assert read["yes", "yes"] >= 0.9 * total["yes"] > 0
+    assert read["no", "no"] >= 0.9 * total["no"] > 0
+    assert read["yes", "no"] + read["no", "yes"] <= 0.005 * (total["yes"] + total["no"])
+    assert read["maybe", "yes"] == 0
