@@ -1,0 +1,48 @@
+"""turnchart's engine. The names listed here are its public API."""
+
+from turnchart.engine.actions import Action, SubmitImage, SubmitText
+from turnchart.engine.api import AsyncEngine, Engine
+from turnchart.engine.chart import Chart
+from turnchart.engine.declare import Chip, Options, State, Transition
+from turnchart.engine.effects import Call, Effect, ReadText, Retry, Write
+from turnchart.engine.errors import ChartError, ConversationError, InputError, ServiceError, StoreError, TurnchartError
+from turnchart.engine.events import Committed, Raised, Streamed
+from turnchart.engine.reply import Reply
+from turnchart.engine.setup import Setup
+from turnchart.engine.turn import Done, Failed, Refusal, Timeout, Turn, report, say
+
+__all__ = [
+    "Action",
+    "AsyncEngine",
+    "Call",
+    "Chart",
+    "ChartError",
+    "Chip",
+    "Committed",
+    "ConversationError",
+    "Done",
+    "Effect",
+    "Engine",
+    "Failed",
+    "InputError",
+    "Options",
+    "Raised",
+    "ReadText",
+    "Refusal",
+    "Reply",
+    "Retry",
+    "ServiceError",
+    "Setup",
+    "State",
+    "StoreError",
+    "Streamed",
+    "SubmitImage",
+    "SubmitText",
+    "Timeout",
+    "Transition",
+    "Turn",
+    "TurnchartError",
+    "Write",
+    "report",
+    "say",
+]

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, get_args, get_origin
 
 from attrs import Factory, frozen
 from typing_extensions import TypeVar
@@ -30,6 +30,15 @@ class Write(Effect[R]):
     """An effect that changes the world. It cannot be cancelled, so actions are rejected until it ends."""
 
 
+def result_type(kind: type[Effect]) -> Any:
+    """The `R` that an effect class was declared with."""
+    for ancestor in kind.__mro__:
+        for base in vars(ancestor).get("__orig_bases__", ()):
+            if get_origin(base) in (Effect, Write) and not isinstance(result := get_args(base)[0], TypeVar):
+                return result
+    return Any
+
+
 @frozen
 class Offer:
     """An action that a model may choose: its type, what it means here, and the JSON schema of its other fields."""
@@ -41,7 +50,7 @@ class Offer:
 
 @frozen
 class ReadText(Effect[dict[str, Any] | None]):
-    """The engine's own effect: choose the action that a text asks for, or none. Its answer is checked like any input."""
+    """The engine's own effect: choose the action that a text asks for, or none. The answer is checked like input."""
 
     text: str
     question: str

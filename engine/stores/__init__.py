@@ -1,0 +1,14 @@
+"""Where conversations are kept."""
+
+from pathlib import Path
+
+from turnchart.engine.stores.base import Row, Store
+from turnchart.engine.stores.memory import MemoryStore
+from turnchart.engine.stores.sqlite import SQLiteStore
+
+__all__ = ["MemoryStore", "Row", "SQLiteStore", "Store", "open_store"]
+
+
+def open_store(location: str | Path | None) -> Store:
+    """The SQLite file at `location`, created if it is new; or memory, for None."""
+    return MemoryStore() if location in (None, ":memory:") else SQLiteStore(str(location))

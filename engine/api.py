@@ -1,0 +1,224 @@
+"""The engine that a host embeds. `Engine` blocks and `AsyncEngine` awaits; both are thin shells over one core."""
+
+import asyncio
+import threading
+import time
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from attrs import evolve, frozen
+
+from turnchart.engine.actions import Action
+from turnchart.engine.chart import Chart
+from turnchart.engine.dispatcher import ACCEPTED, Dispatcher, Loaded, Verdict
+from turnchart.engine.effects import ReadText, Services
+from turnchart.engine.errors import ChartError, ConversationError, StoreError
+from turnchart.engine.events import Event
+from turnchart.engine.log import Log, Logger, Redactor
+from turnchart.engine.reply import Reply, reply_of
+from turnchart.engine.runner import Runner
+from turnchart.engine.setup import Setup
+from turnchart.engine.stores import Store, open_store
+
+Sendable = str | Mapping[str, Any] | Action | bytes
+"""Typed text, an action, or an action as JSON bytes."""
+
+
+@frozen
+class _Exchange:
+    """A call between its own work and its reply, which may have to wait for effects."""
+
+    loaded: Loaded
+    began: int
+    since: int | None
+    verdict: Verdict = ACCEPTED
+
+
+def services_for(chart: Chart, given: Services | None, setup: Setup) -> Services:
+    """The chart's default services, overlaid with those given."""
+    services = {**(chart.services(setup) if chart.services else {}), **(given or {})}
+    if setup.models and ReadText not in services:
+        from turnchart.engine.models import Gateway, TextReader
+
+        services[ReadText] = TextReader(Gateway(setup.models))
+    return services
+
+
+class _Core:
+    def __init__(
+        self,
+        chart: Chart,
+        services: Services | None = None,
+        *,
+        store: str | Path | Store | None = None,
+        models: Sequence[str] = (),
+        log: str | Path | Logger | None = None,
+        redact: Redactor | None = None,
+        clock: Callable[[], float] = time.time,
+        sweep: bool = True,
+    ) -> None:
+        """
+        - `services`: a function for each kind of effect, in place of or beside the chart's own.
+        - `store`: the path of a SQLite file, or a `Store`. With none, conversations last as long as the engine.
+        - `models`: litellm model names, one for each tier.
+        - `log`: a file or structlog logger for the replayable log. `redact` may edit each event first.
+        - `sweep`: fire timers and finish effects for the whole store, not only for conversations used here.
+        """
+        self.chart = chart
+        self._owns_store = not isinstance(store, Store)
+        self.store = store if isinstance(store, Store) else open_store(store)
+        models = (models,) if isinstance(models, str) else tuple(models)
+        self._services = services_for(chart, services, Setup(self.store.location, models))
+        for kind in chart.effects.values():
+            if kind not in self._services and kind is not ReadText:
+                raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
+        self._log = None if log is None else Log(log, redact)
+        self._dispatcher = Dispatcher(chart, self.store, clock, self._log, has_model=ReadText in self._services)
+        self._watched: set[str] | None = None if sweep else set()
+        self._runner: Runner | None = None
+        self._begin()
+
+    def listen(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        """Hear of commits, streamed output and unexpected errors, until the returned function is called."""
+        self._dispatcher.listeners.append(listener)
+        return lambda: self._dispatcher.listeners.remove(listener)
+
+    def _begin(self) -> None:
+        pass
+
+    def _run_on(self, loop: asyncio.AbstractEventLoop, *, owns_loop: bool) -> Runner:
+        if self._runner is None:
+            self._runner = Runner(self._dispatcher, self._services, loop, owns_loop=owns_loop, watched=self._watched)
+        return self._runner
+
+    def _open(self, conversation: str | None, owner: str, since: int | None = None) -> _Exchange:
+        loaded, began = self._dispatcher.open(uuid.uuid4().hex if conversation is None else conversation, owner)
+        if self._watched is not None:
+            self._watched.add(loaded.row.id)
+        return _Exchange(loaded, began, since)
+
+    def _resume(self, conversation: str | None, owner: str) -> _Exchange:
+        exchange = self._open(conversation, owner)
+        self._dispatcher.expire(exchange.loaded.row.id)
+        return exchange
+
+    def _send(self, conversation: str, action: Sendable, owner: str, since: int | None) -> _Exchange:
+        opened = self._open(conversation, owner)
+        verdict = self._dispatcher.act(opened.loaded, action)
+        return evolve(opened, since=opened.began if since is None else since, verdict=verdict)
+
+    def _read(self, conversation: str, owner: str, since: int | None) -> _Exchange:
+        loaded = self._dispatcher.load(conversation, owner)
+        if loaded is None:
+            raise ConversationError(f"There is no conversation {conversation!r}.")
+        return _Exchange(loaded, loaded.row.turn if since is None else since, since)
+
+    async def _settle(self, runner: Runner, exchange: _Exchange) -> _Exchange:
+        try:
+            await runner.settle(exchange.loaded.row.id)
+        except StoreError as error:
+            # The action itself has its outcome. Its effect is finished once the store is back.
+            warned = self._dispatcher.store_failure(exchange.loaded.row.id, error).refusal
+            return evolve(exchange, verdict=Verdict(exchange.verdict.outcome, exchange.verdict.refusal or warned))
+        return exchange
+
+    def _reply(self, exchange: _Exchange) -> Reply:
+        loaded = self._dispatcher.reload(exchange.loaded)
+        return reply_of(self._dispatcher, loaded, exchange.verdict, exchange.since, exchange.began)
+
+    def _release(self) -> None:
+        if self._log:
+            self._log.close()
+        if self._owns_store:
+            self.store.close()
+
+
+class Engine(_Core):
+    """Runs a chart's conversations for blocking code. It is thread-safe; in a forking server, make it after the fork.
+
+    With `wait`, a call returns once no effect is running or awaiting a retry.
+    """
+
+    def _begin(self) -> None:
+        loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=loop.run_forever, name="turnchart", daemon=True)
+        self._thread.start()
+        self._running = self._run_on(loop, owns_loop=True)
+
+    def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True) -> Reply:
+        """Resume a conversation, or start it. The reply holds its last 30 messages."""
+        return self._answer(self._resume(conversation, owner), wait)
+
+    def send(
+        self, conversation: str, action: Sendable, *, owner: str = "local", wait: bool = True, since: int | None = None
+    ) -> Reply:
+        """Act, starting the conversation if it is new. The reply holds what is new, or all said after turn `since`."""
+        return self._answer(self._send(conversation, action, owner, since), wait)
+
+    def read(self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None) -> Reply:
+        """The conversation as it stands, with its last 30 messages, or those after turn `since`."""
+        return self._answer(self._read(conversation, owner, since), wait)
+
+    def close(self) -> None:
+        loop = self._running.loop
+        if not loop.is_closed():
+            asyncio.run_coroutine_threadsafe(self._running.stop(), loop).result()
+            loop.call_soon_threadsafe(loop.stop)
+            self._thread.join()
+            loop.close()
+            self._release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _answer(self, exchange: _Exchange, wait: bool) -> Reply:
+        reply = self._reply(exchange)
+        if reply.input_enabled or not wait:
+            return reply
+        settling = asyncio.run_coroutine_threadsafe(self._settle(self._running, exchange), self._running.loop)
+        try:
+            return self._reply(settling.result())
+        finally:
+            settling.cancel()
+
+
+class AsyncEngine(_Core):
+    """`Engine` for asyncio. Services run on the caller's loop, and the store is kept off it.
+
+    Timers fire from the first call, or from `async with`.
+    """
+
+    async def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True) -> Reply:
+        return await self._answer(wait, self._resume, conversation, owner)
+
+    async def send(
+        self, conversation: str, action: Sendable, *, owner: str = "local", wait: bool = True, since: int | None = None
+    ) -> Reply:
+        return await self._answer(wait, self._send, conversation, action, owner, since)
+
+    async def read(
+        self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None
+    ) -> Reply:
+        return await self._answer(wait, self._read, conversation, owner, since)
+
+    async def close(self) -> None:
+        if self._runner:
+            await self._runner.stop()
+        self._release()
+
+    async def __aenter__(self) -> Self:
+        self._run_on(asyncio.get_running_loop(), owns_loop=False)
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def _answer(self, wait: bool, work: Callable[..., _Exchange], *args: Any) -> Reply:
+        runner = self._run_on(asyncio.get_running_loop(), owns_loop=False)
+        exchange = await asyncio.to_thread(work, *args)
+        return await asyncio.to_thread(self._reply, await self._settle(runner, exchange) if wait else exchange)

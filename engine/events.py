@@ -1,0 +1,35 @@
+"""What an engine tells its listeners. They are called on the engine's threads, so they should be quick."""
+
+from typing import Any
+
+from attrs import frozen
+
+
+@frozen
+class Committed:
+    """A step is stored, whatever caused it. `Engine.read(since=...)` gives what it said."""
+
+    conversation: str
+    turn: int
+
+
+@frozen
+class Streamed:
+    """Part of a running effect's output. A new `attempt` starts the output again."""
+
+    conversation: str
+    effect: str
+    attempt: int
+    chunk: Any
+
+
+@frozen
+class Raised:
+    """A handler, a service, the store or the log raised something unexpected. The user saw at most the reference."""
+
+    conversation: str
+    error: Exception
+    reference: str | None = None
+
+
+Event = Committed | Streamed | Raised

@@ -1,0 +1,81 @@
+"""The replayable log: one structlog event for each committed step, and one for each handler that raises."""
+
+import json
+import threading
+import traceback
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+from turnchart.engine.errors import InputError
+from turnchart.engine.record import Record
+from turnchart.engine.stores import Row, Store
+
+FORMAT = 1
+CHECKPOINT_EVERY = 25
+_CONVERSATIONS_REMEMBERED = 10_000
+
+Redactor = Callable[[dict[str, Any]], dict[str, Any]]
+
+
+class Logger(Protocol):
+    """Any structlog logger."""
+
+    def info(self, event: str, /, **fields: Any) -> Any: ...
+    def error(self, event: str, /, **fields: Any) -> Any: ...
+
+
+class Log:
+    def __init__(self, target: str | Path | Logger, redact: Redactor | None = None) -> None:
+        self._file = None
+        if isinstance(target, str | Path):
+            import structlog
+
+            self._file = _append_to(Path(target))
+            writer, render = structlog.WriteLogger(self._file), structlog.processors.JSONRenderer()
+            target = structlog.BoundLogger(writer, [render], {})
+        self._logger, self._redact = target, redact
+        self._logged: dict[str, int] = {}
+        self._lock = threading.Lock()
+
+    def step(self, row: Row, snapshot: Mapping[str, Any], record: Record, *, checkpoint: bool = False) -> None:
+        fields = {"step": record}
+        if checkpoint or row.turn % CHECKPOINT_EVERY == 0:
+            fields["checkpoint"] = dict(snapshot)
+        with self._lock:
+            self._logged[row.id] = max(row.turn, self._logged.pop(row.id, 0))
+            if len(self._logged) > _CONVERSATIONS_REMEMBERED:
+                del self._logged[next(iter(self._logged))]
+        self._logger.info("turnchart.step", **self._event(row, snapshot, fields))
+
+    def take_over(self, row: Row, snapshot: Mapping[str, Any], store: Store) -> None:
+        """Log the last step again unless it was ours: its writer may have died between the commit and the log."""
+        if self._logged.get(row.id, 0) < row.turn:
+            for _, record in store.journal(row.id, row.turn - 1)[:1]:
+                self.step(row, snapshot, json.loads(record), checkpoint=True)
+
+    def failure(self, row: Row, snapshot: Mapping[str, Any], attempt: Mapping[str, Any], error: Exception) -> None:
+        """`attempt` holds the time, input and reference of a step that raised after turn `row.turn`."""
+        failure = {**attempt, "error": "".join(traceback.format_exception(error))}
+        fields = {"failure": failure, "checkpoint": dict(snapshot)}
+        self._logger.error("turnchart.failure", **self._event(row, snapshot, fields))
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _event(self, row: Row, snapshot: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
+        # Details are nested, because log shippers add their own "input", "path" and "version" at the top.
+        names = {"conversation": row.id, "turn": row.turn, "chart": row.chart, "owner": row.owner}
+        event = {"turnchart": FORMAT, **names, "seed": snapshot["seed"], **fields}
+        if self._redact is None:
+            return event
+        return {**self._redact(json.loads(json.dumps(event))), "redacted": True}
+
+
+def _append_to(path: Path) -> Any:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.open("a", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write the log {path}: {error.strerror}.") from error

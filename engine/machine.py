@@ -1,0 +1,101 @@
+"""A hierarchy as `transitions` machines.
+
+The flat one runs conversations: it is several times quicker than a `HierarchicalMachine` and, unlike one, safe to
+share between threads. The hierarchical one is the definition of what the flat one must do.
+"""
+
+from collections.abc import Callable, Iterable
+from operator import methodcaller
+from typing import Any, Protocol
+
+import transitions
+
+from turnchart.engine.declare import TIMEOUT
+from turnchart.engine.hierarchy import ROOT, Edge, Hierarchy, Node
+
+
+class Model(Protocol):
+    """What both machines drive. Pass it as the trigger's argument too."""
+
+    state: str
+
+    def allows(self, edge: Edge) -> bool: ...
+    def begin(self, edge: Edge) -> None: ...
+    def leave(self, node: Node) -> None: ...
+    def enter(self, node: Node) -> None: ...
+    def end(self, edge: Edge) -> None: ...
+
+
+class _SilentState(transitions.State):
+    # The originals log at INFO, which would put lines in a host's log for every callback.
+    def enter(self, event_data: Any) -> None:
+        pass
+
+    exit = enter
+
+
+class _FlatMachine(transitions.Machine):
+    state_cls = _SilentState
+
+    def callbacks(self, funcs: Iterable[Any], event_data: Any) -> None:
+        for function in funcs:
+            function(event_data.model)
+
+
+def flat(hierarchy: Hierarchy) -> transitions.Machine:
+    """One state for each leaf, with the exits and entries of every edge worked out in advance."""
+    leaves = [leaf.path for leaf in hierarchy.leaves()]
+    machine = _FlatMachine(model=None, states=leaves, initial=hierarchy.leaf_entered(ROOT), auto_transitions=False)
+    for leaf in leaves:
+        for edge in hierarchy.edges_from(leaf):
+            left, entered = hierarchy.crossing(leaf, edge.dest) if edge.dest else ((), ())
+            machine.add_transition(
+                edge.trigger,
+                leaf,
+                entered[-1] if entered else None,
+                conditions=_call("allows", edge),
+                before=[_call("begin", edge), *(_call("leave", hierarchy.nodes[path]) for path in left)],
+                after=[*(_call("enter", hierarchy.nodes[path]) for path in entered), _call("end", edge)],
+            )
+    return machine
+
+
+def hierarchical(hierarchy: Hierarchy, model: Model) -> transitions.Machine:
+    from transitions.extensions.nesting import HierarchicalMachine, NestedState
+
+    class DottedState(NestedState):
+        separator = "."
+
+    class DottedMachine(HierarchicalMachine):
+        state_cls = DottedState
+
+    def declare(path: str) -> dict[str, Any]:
+        node = hierarchy.nodes[path]
+        own = {"name": node.state.name, "on_enter": _call("enter", node), "on_exit": _call("leave", node)}
+        if node.initial is None:
+            return own
+        return {**own, "children": [*map(declare, node.children)], "initial": hierarchy.nodes[node.initial].state.name}
+
+    top = hierarchy.nodes[ROOT].children
+    machine = DottedMachine(
+        model, states=[*map(declare, top)], initial=model.state, auto_transitions=False, ignore_invalid_triggers=True
+    )
+    for edge in sorted(hierarchy.edges, key=lambda edge: edge.source == ROOT):
+        machine.add_transition(
+            edge.trigger,
+            edge.source or list(top),
+            edge.dest,
+            conditions=_call("allows", edge),
+            before=_call("begin", edge),
+            after=_call("end", edge),
+        )
+    return machine
+
+
+def answers_timer(hierarchy: Hierarchy, edge: Edge, timed: str) -> bool:
+    """Whether a `timeout` edge is for the timer of `timed`, and not for that of another active state."""
+    return edge.trigger == TIMEOUT and (edge.source == timed or hierarchy.nodes[edge.source].state.timeout is None)
+
+
+def _call(method: str, argument: object) -> Callable[..., Any]:
+    return methodcaller(method, argument)

@@ -1,0 +1,7 @@
+"""The test kit."""
+
+from turnchart.engine.testing.clock import VirtualClock
+from turnchart.engine.testing.driver import Driver
+from turnchart.engine.testing.fakes import Fake
+
+__all__ = ["Driver", "Fake", "VirtualClock"]

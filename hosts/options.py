@@ -1,0 +1,25 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+ChartName = Annotated[str, typer.Argument(metavar="CHART", help="An installed chart's name, or module:attribute.")]
+StoreOption = Annotated[
+    str | None,
+    typer.Option(
+        "--store",
+        envvar="TURNCHART_STORE",
+        metavar="PATH",
+        help="The SQLite file of conversations and data. Default: in your data folder.",
+    ),
+]
+OwnerOption = Annotated[str, typer.Option("--owner", metavar="NAME", help="Whose conversations and data.")]
+
+
+def store_location(given: str | None) -> str:
+    if not given:
+        return str(platformdirs.user_data_path("turnchart") / "store.db")
+    return given if "://" in given else str(Path(given).expanduser())
