@@ -1,6 +1,7 @@
 """The text of a spec file, however it was saved."""
 
 import codecs
+import re
 from pathlib import Path
 
 from turnchart.diagrams.mermaid.preprocessing import unix_newlines
@@ -18,6 +19,8 @@ _MARKS = (
 )
 _SAMPLE = 4096
 _DOS_END_OF_FILE = "\x1a"
+# Left by saving a terminal's output.
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+[mK]")
 
 
 def read_text(path: Path) -> str:
@@ -31,8 +34,8 @@ def read_text(path: Path) -> str:
     text = unix_newlines(_decode_wide(data, encoding, path) if encoding else _decode_narrow(data, path))
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(f"{path}:{line}: this is not a text file; a spec is Markdown or Mermaid")
-    return text.lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE)
+        raise InputError(f"{path}:{line}: holds a NUL character, so it is not Markdown or Mermaid text")
+    return _COLOUR_CODE.sub("", text).lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE)
 
 
 def refuse_past_limit(size: int, file: str) -> None:

@@ -12,11 +12,12 @@ _UNSAFE_TEXT = re.compile(
     | %(?=%) | (?<=%)% | \$(?=\$)               # comments and formulas
     | \[(?=\[) | (?<=\])\(                      # [[fork]] and links
     | (?<![^\W_])_ | _(?![^\W_])                # emphasis
-    | ^[-+=] | (?<=\d)[.)](?=\ )                # lists and headings
+    | ^[-+=] | ^\d(?=\d*+[.)]\ )                # lists and headings
     | (?<=directio)n(?=\ *+\Z|\ ++(?:TB|BT|RL|LR))  # a direction, whose second word may be on the next line
     """,
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
+_NAMED = {"\n": "<br>", '"': "#quot;", "&": "#amp;", "<": "#lt;", ">": "#gt;"}
 _UNSAFE_IN_ID = re.compile(
     r"""
       [^\w.]
@@ -33,7 +34,7 @@ _UNSAFE_IN_ID = re.compile(
 def escape(text: str) -> str:
     """`text` for use in `a --> b: TEXT`, `a: TEXT` or `state "TEXT" as a`. Keep the space after the colon."""
     # Mermaid refuses an empty label, and trims a blank one.
-    return _UNSAFE_TEXT.sub(lambda found: "<br>" if found[0] == "\n" else f"#{ord(found[0])};", text) or " "
+    return _UNSAFE_TEXT.sub(lambda found: _NAMED.get(found[0]) or f"#{ord(found[0])};", text) or " "
 
 
 def safe_id(name: str) -> str:

@@ -44,7 +44,9 @@ class _Graph:
 
     def add(self, statements: list[Statement], block: Block) -> None:
         scope = block[-1] if block else ROOT
-        if Divider() in statements:
+        # Mermaid splits a compound into regions only if something follows its last divider.
+        is_split = Divider() in statements and statements[-1] != Divider()
+        if is_split:
             self.drafts[scope].has_regions = True
             scope = self._new_region()
         for statement in statements:
@@ -57,7 +59,7 @@ class _Graph:
                     self._meet(statement, block, f"{scope}_start")
                 case BareName(id, line):
                     self.mentions.append(Mention(id, block, line))
-                case Divider():
+                case Divider() if is_split:
                     scope = self._new_region()
 
     def _new_region(self) -> str:

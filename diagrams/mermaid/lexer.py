@@ -9,6 +9,8 @@ from turnchart.diagrams.mermaid.characters import LINE_ENDS
 from turnchart.diagrams.mermaid.tokens import RULES, SCANNED_FOR, Mode, Rule, Type
 
 _FLAGS = re.IGNORECASE | re.ASCII
+# Where an id is due, text that starts with %% gives no token and leaves the mode as it is.
+_COMMENT_MARK = Rule("%%")
 
 
 class Token(NamedTuple):
@@ -22,16 +24,15 @@ def tokenize(text: str, line: int) -> Iterator[Token]:
     lookouts = {mode: _Lookout(pattern, text) for mode, pattern in SCANNED_FOR.items()}
     last_line = line + text.rstrip().count("\n")
     modes, position = [Mode.TOP], 0
-    while position < len(text):
+    while True:
         lookout = lookouts.get(modes[-1])
         pattern, rules = _compiled(modes[-1], lookout is not None and lookout.sees_it_from(position))
         found = pattern.match(text, position)
         if not found or not found.lastindex:
-            yield Token(Type.INVALID, text[position:].partition("\n")[0], line)
-            return
+            break
         rule, lexeme = rules[found.lastindex - 1], found[0]
         if rule.type is Type.ID and lexeme.startswith("%%"):
-            rule = Rule(rule.pattern)
+            rule = _COMMENT_MARK
         elif rule.type is Type.ID:
             lexeme = lexeme.partition("%%")[0]
         if rule.type:
@@ -42,7 +43,10 @@ def tokenize(text: str, line: int) -> Iterator[Token]:
             modes.append(rule.enters)
         position += len(lexeme)
         line += lexeme.count("\n")
-    yield Token(Type.END, "", last_line)
+    if position < len(text):
+        yield Token(Type.INVALID, text[position:].partition("\n")[0], line)
+    else:
+        yield Token(Type.END, "", last_line)
 
 
 @cache

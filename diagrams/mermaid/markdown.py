@@ -24,9 +24,15 @@ def mermaid_fences(document: str) -> Iterator[tuple[str, int]]:
         document = blank_front_matter(document)
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).disable(["code", "inline", "reference", "lheading"])
     markdown.block.ruler.at("html_block", _html_comment, {"alt": ["paragraph", "blockquote"]})
+    markdown.block.ruler.push("end_of_quote", _end_of_quote, {"alt": ["blockquote"]})
     for token in markdown.parse(document):
         if token.type == "fence" and token.map and _MERMAID.match(token.info):
             yield token.content, token.map[0] + 2
+
+
+def _end_of_quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A line without ">" ends a quote. Only prose may run on past it, and looking for that takes quadratic time."""
+    return silent
 
 
 def _html_comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:

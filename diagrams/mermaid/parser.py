@@ -50,7 +50,12 @@ class Divider:
     """The `--` between two regions."""
 
 
-Statement = State | Arrow | BareName | Divider
+@attrs.frozen
+class Decoration:
+    """A style, a direction, a floating note or a link."""
+
+
+Statement = State | Arrow | BareName | Divider | Decoration
 
 
 class Parser:
@@ -85,14 +90,17 @@ class Parser:
                 self._take()
                 return [Divider()]
             case Type.NOTE:
-                return self._note()
+                return [self._note()]
             case Type.CLICK:
-                self._click()
-            case Type.NEWLINE | Type.SETTING:
+                return [self._click()]
+            case Type.SETTING:
                 self._take()
+                return [Decoration()]
+            case Type.NEWLINE:
+                self._take()
+                return []
             case _:
                 raise self._unexpected("a state or a transition")
-        return []
 
     def _state_or_arrow(self) -> State | Arrow:
         source = self._reference()
@@ -139,25 +147,26 @@ class Parser:
             statements += self._statement(level)
         return statements
 
-    def _note(self) -> list[Statement]:
+    def _note(self) -> State | Decoration:
         note = self._take()
         if self._accept(Type.NOTE_TEXT):
             self._expect(Type.AS)
             self._expect(Type.ID, "the note's name")
-            return []
+            return Decoration()
         self._expect(Type.SIDE)
         subject = self._expect(Type.ID)
         if not self._accept(Type.NOTE_TEXT):
             raise self._error(note, "this note needs ': text' on its line, or 'end note' on a later one")
-        return [State(trim(subject.text), note.line, "state")]
+        return State(trim(subject.text), note.line, "state")
 
-    def _click(self) -> None:
+    def _click(self) -> Decoration:
         self._take()
         self._reference()
         if not self._accept(Type.HREF):
             self._expect(Type.STRING)
         self._expect(Type.STRING)
         self._expect(Type.NEWLINE)
+        return Decoration()
 
     def _take(self) -> Token:
         self._last, self._next = self._next, next(self._tokens, self._next)
@@ -183,8 +192,10 @@ class Parser:
             return "; a word that Mermaid reserves cannot name a state"
         if token.type is Type.STRING:
             return '; to give a state a longer name, write: state "longer name" as name'
+        if token.type is Type.INVALID and "\xa0" in token.text:
+            return "; this line holds a no-break space, where Mermaid may need a plain one"
         if token.type is Type.INVALID and token.text.startswith("-"):
-            return "; an arrow is -->, and a state's name cannot hold a hyphen"
+            return "; an arrow is -->, a name cannot hold a hyphen, and a label ends at a semicolon (write #59;)"
         if token.type is Type.INVALID and token.text.startswith(":"):
             return "; text must follow a colon, and a colon within a note is written #58;"
         return ""
