@@ -22,10 +22,10 @@ class Number(str):
 
 
 def tidy(text: str) -> str:
-    """`text` with composed accents, and without control characters other than tabs and line feeds."""
+    """`text` with composed accents and plain spaces, and no control characters but tabs and line feeds."""
     if text.isascii() and text.isprintable():
         return text.strip()
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOUR_CODES.sub("", text))).strip()
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOUR_CODES.sub("", text))).replace("\xa0", " ").strip()
 
 
 def guard(text: str) -> str:

@@ -63,6 +63,8 @@ def read_text(file: Path, longest: int) -> str:
 def first_character(file: Path) -> str:
     """The first that is not white space, to tell formats apart. Only the start of the file is looked at."""
     start = head(file)
+    if start.startswith(_BINARY_STARTS):
+        return ""
     return start.decode(_encoding(start), "ignore").lstrip("\ufeff \t\r\n")[:1]
 
 

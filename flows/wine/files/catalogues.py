@@ -63,7 +63,7 @@ def lwin(record: Record) -> Entry | None:
     """None for a row that is no longer live, is not a wine, or names no producer."""
     record = record.changed(**{name: "" for name, cell in record.cells.items() if cell == "NA"})
     wine = "wine" in record["drink"].lower() or record["drink"].lower() in ("", "champagne")
-    if not wine or record.cells.get("status", "live").lower() != "live" or not record["producer"]:
+    if not wine or fold(record.cells.get("status", "live")) != "live" or not record["producer"]:
         return None
     record = record.changed(producer=f"{record['title']} {record['producer']}".strip())
     producer = _producer(record)

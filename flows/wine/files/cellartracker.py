@@ -5,12 +5,13 @@ They are views of one cellar, so each gives the same bottles: those that have ar
 
 import re
 
+from turnchart.engine.text import fold
 from turnchart.flows.wine.files import fields
 from turnchart.flows.wine.files.records import Record, Standing
 from turnchart.flows.wine.files.spreadsheet import cleaned
 from turnchart.flows.wine.files.stock import Habits
 
-HABITS = Habits("CellarTracker", day_first=False, decimal_mark=".", tracks_cellar=True)
+HABITS = Habits("CellarTracker", day_first=False, tracks_cellar=True)
 COLUMNS = {
     "id": "iwine",
     "producer": "producer",
@@ -44,16 +45,17 @@ _NON_VINTAGE = 1001
 def from_row(record: Record) -> Record:
     record = cleaned(record.changed(location="") if record["location"] == "(n/a)" else record)
     # "France, Bordeaux, Libournais, Pomerol": some exports have no other word of the origin.
-    country, region, *smaller = [*record["locale"].split(", "), "", ""][: max(2, record["locale"].count(", ") + 1)]
+    country, _, within = record["locale"].partition(", ")
+    region, _, smaller = within.partition(", ")
     on_order = fields.whole_number(record["quantity"]) == 0 and fields.whole_number(record["pending"])
     return record.changed(
         Standing.PENDING if on_order else _standing(record),
         quantity=record["pending" if on_order else "quantity"],
-        wine_name=record["wine_name"].removeprefix(f"{record['producer']} "),
-        vintage="NV" if fields.whole_number(record["vintage"]) == _NON_VINTAGE else record["vintage"],
+        wine_name=_without(record["producer"], record["wine_name"]),
+        vintage="NV" if fields.year(record["vintage"]) == _NON_VINTAGE else record["vintage"],
         country=record["country"] or country,
         region=record["region"] or region,
-        appellation=record["appellation"] or "".join(smaller[-1:]),
+        appellation=record["appellation"] or smaller.rpartition(", ")[2],
         # "Red Bordeaux Blend" is a style, not a grape.
         grapes="" if record["grapes"].endswith("Blend") else record["grapes"],
         # A price that was never entered is exported as 0.
@@ -61,8 +63,16 @@ def from_row(record: Record) -> Record:
     )
 
 
+def _without(producer: str, title: str) -> str:
+    """The wine's own name. It is empty where the producer's says it all."""
+    length, said = len(producer.split()), title.split()
+    return " ".join(said[length:]) if fold(" ".join(said[:length])) == fold(producer) else title
+
+
 def _standing(record: Record) -> Standing:
-    if record["consumed"] or fields.whole_number(record["state"]) == 0:
+    # A bottle's state is 1 in the cellar, 0 when consumed and -1 on order.
+    state = fields.whole_number(record["state"] or "1")
+    if record["consumed"] or state == 0:
         return Standing.DRUNK
-    waiting = record["state"].startswith("-") or record["location"].startswith("(pending)")
+    waiting = state != 1 or record["location"].startswith("(pending)")
     return Standing.PENDING if waiting or record["delivered"].lower() in ("false", "0", "no") else Standing.HELD

@@ -44,14 +44,18 @@ def whole_number(cell: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def year(cell: str) -> int | None:
+    """A spreadsheet may have grouped its digits."""
+    return whole_number(re.sub(r"^([1-9])[,.\s]([0-9]{3})$", r"\1\2", cell))
+
+
 def vintage(cell: str, today: date) -> str:
     if "".join(words(cell[:40])) in _NON_VINTAGE:
         return "NV"
-    # A spreadsheet may have grouped the year's digits.
-    year = whole_number(re.sub(r"^([12])[,.\s]([0-9]{3})$", r"\1\2", cell))
-    if year is None or not EARLIEST_VINTAGE <= year <= today.year + 1:
+    found = year(cell)
+    if found is None or not EARLIEST_VINTAGE <= found <= today.year + 1:
         raise InputError(f"A vintage is a year from {EARLIEST_VINTAGE} to {today.year + 1}, or NV.")
-    return str(year)
+    return str(found)
 
 
 def quantity(cell: str) -> int:

@@ -27,11 +27,11 @@ def find_columns(header: list[str], names: Names) -> dict[str, int]:
     """The index of each field's column. Asides and filler words count only where no name fits exactly."""
     found: dict[str, int] = {}
     for spellings in ([squash(name) for name in header], *zip(*map(_looser, header), strict=True)):
+        first = {spelling: index for index, spelling in reversed(list(enumerate(spellings)))}
         for field, choices in names.items():
-            for choice in choices.replace(" ", "").split(","):
-                free = [i for i, spelling in enumerate(spellings) if spelling == choice and i not in found.values()]
-                if free and field not in found:
-                    found[field] = free[0]
+            fitting = (first[choice] for choice in choices.replace(" ", "").split(",") if choice in first)
+            if field not in found and (free := [index for index in fitting if index not in found.values()]):
+                found[field] = free[0]
     return found
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from turnchart.engine.errors import InputError
+from turnchart.engine.text import words
 from turnchart.flows.parts.files.json_file import is_json, read_json
 from turnchart.flows.parts.files.table import NoHeaderError, Table, open_table
 from turnchart.flows.parts.files.text import quoted
@@ -69,6 +70,8 @@ class Importer:
 
     def _remark_on_columns(self, header: list[str], columns: Mapping[str, int], layout: CellarLayout) -> None:
         if layout is SPREADSHEET and "quantity" not in columns:
+            if cases := [name for name in header if "cases" in words(name)]:
+                raise InputError(f"The column {quoted(cases[0])} is not read. Add a Quantity of bottles, not cases.")
             self._reading.remarks.append("There is no Quantity column, so each row counts as one bottle.")
         if unread := [quoted(name) for index, name in enumerate(header) if name and index not in columns.values()]:
             self._reading.remarks.append(f"Columns not read: {few(unread)}.")

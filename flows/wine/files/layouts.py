@@ -34,6 +34,7 @@ _CELLARTRACKER = CellarLayout(
 _VIVINO = CellarLayout("a Vivino export", vivino.COLUMNS, vivino.from_row, vivino.HABITS)
 _X_WINES = CatalogueLayout("an X-Wines catalogue", catalogues.X_WINES_COLUMNS, catalogues.x_wine)
 _LWIN = CatalogueLayout("an LWIN catalogue", catalogues.LWIN_COLUMNS, catalogues.lwin)
+_ANY_LIST = {"name", "title", "label", "nom", "nome", "nombre"}
 
 
 def layout_of(header: list[str]) -> CellarLayout | CatalogueLayout:
@@ -46,17 +47,15 @@ def layout_of(header: list[str]) -> CellarLayout | CatalogueLayout:
         return _LWIN
     if "wine" in names and names & {"iwine", "bottlestate", "mastervarietal", "locale"}:
         return _CELLARTRACKER
-    if "winename" in names and names & vivino.SIGNS:
+    if {"winery", "winename"} <= names and names & vivino.SIGNS:
         return _VIVINO
     return SPREADSHEET
 
 
 def rate(header: list[str]) -> int:
-    """A header names the wine or its producer, and one more field. A lone "Wine" column will do too."""
+    """How many columns are known, or 0 for a row that is a title, or heads a list of something other than wine."""
     columns = find_columns(header, layout_of(header).columns)
-    named = columns.keys() & {"producer", "wine_name"}
-    # "Name" alone heads all sorts of lists.
-    wine_list = len(columns.keys() & {"producer", "vintage", "grapes", "appellation", "region"}) + any(
-        squash(header[columns[field]]) not in ("name", "title", "label", "nom", "nome", "nombre") for field in named
-    )
-    return len(columns) if named and wine_list and (len(columns) > 1 or len(header) == 1) else 0
+    named = {squash(header[columns[field]]) for field in ("producer", "wine_name") if field in columns}
+    about_wine = named - _ANY_LIST or (named and columns.keys() & {"vintage", "grapes", "appellation", "region"})
+    title = len(columns) == 1 and not all(header)
+    return len(columns) if about_wine and not title else 0

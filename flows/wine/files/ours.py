@@ -52,7 +52,7 @@ def as_csv(data: Export) -> str:
 
 
 def from_csv(record: Record) -> Record:
-    standing = dict(_LISTS.values()).get(record["entry"].lower() or "bottle")
+    standing = dict(_LISTS.values()).get(squash(record["entry"]) or "bottle")
     if standing is None:
         raise InputError(
             f'{record.where.capitalize()}, entry {quoted(record["entry"])}: Write "bottle" or "remembered".'

@@ -10,11 +10,12 @@ from attrs import define, evolve, field, frozen
 
 from turnchart.engine.errors import InputError
 from turnchart.flows.parts.files.columns import DateColumn, PriceColumn
+from turnchart.flows.parts.files.text import quoted
 from turnchart.flows.parts.money import read_currency
 from turnchart.flows.wine.cellar.intake import Lot
 from turnchart.flows.wine.files import fields
 from turnchart.flows.wine.files.details import read_details
-from turnchart.flows.wine.files.records import Reading, Record, Standing
+from turnchart.flows.wine.files.records import Reading, Record, Standing, few
 from turnchart.flows.wine.names import key
 from turnchart.flows.wine.reference.lists import wines_of
 from turnchart.flows.wine.values import Bottle, DrinkWindow, Enrichment, Wine
@@ -63,6 +64,8 @@ def read_stock(
             stock.absent.append(lot.wine)
     if sum(lot.quantity for lot in stock.lots) > MOST_BOTTLES:
         raise InputError(f"It lists more than {MOST_BOTTLES:,} bottles, the limit for one file. Split it.")
+    if titles := few([quoted(title) for title in reader.unsplit], 3):
+        reading.remarks.append(f"With no producer given or known, the title is both producer and name: {titles}.")
     return stock
 
 
@@ -71,6 +74,7 @@ class _Reader:
         self._prices = PriceColumn((record["price"] for record in records), habits.decimal_mark)
         self._dates = DateColumn((record["purchase_date"] for record in records), today, habits.day_first)
         self._producers = {key(name[:255]) for name in {*producers, *(record["producer"] for record in records)}}
+        self.unsplit: dict[str, None] = {}
         self._habits = habits
         self._today = today
 
@@ -110,6 +114,7 @@ class _Reader:
                 key(producer) in self._producers or wines_of(key(producer))
             ):
                 return producer, " ".join(said[length:]).lstrip("-–, ") or producer
+        self.unsplit[title] = None
         return title, title
 
     def _bottle(self, record: Record) -> Bottle:
@@ -124,15 +129,16 @@ class _Reader:
         price = record.read("price", self._prices.read)
         if price is None:
             return bottle if self._habits.ours else evolve(bottle, currency=None)
-        # "$" is whichever dollar the currency's own column says.
-        named = None if bottle.currency and bottle.currency.endswith("D") and "$" in record["price"] else price.currency
+        # A bare "$" is whichever dollar the currency's column or the header says.
+        dollars = (bottle.currency or record["usual_currency"]).endswith("D")
+        named = None if dollars and record["price"].strip("0123456789.,' ") == "$" else price.currency
         if named and bottle.currency and named != bottle.currency:
             raise InputError(f"price: It is in {named}, but its currency is given as {bottle.currency}.")
         currency = bottle.currency or named or record["usual_currency"] or None
         return evolve(bottle, price=price.amount, currency=currency)
 
     def _window(self, record: Record) -> Enrichment | None:
-        years = (fields.whole_number(record[name]) for name in ("drink_from", "drink_until"))
+        years = (fields.year(record[name]) for name in ("drink_from", "drink_until"))
         start, end = (year if year and 1800 <= year <= 2300 else None for year in years)
         if not (start or end):
             return None

@@ -8,7 +8,16 @@ from turnchart.flows.wine.files.spreadsheet import cleaned
 from turnchart.flows.wine.files.stock import Habits
 
 HABITS = Habits("Vivino")
-SIGNS = {"regionalwinestyle", "scandate", "scanreviewlocation", "linktowine", "wishlisteddate", "usercellarcount"}
+SIGNS = {
+    "regionalwinestyle",
+    "scandate",
+    "scanreviewlocation",
+    "linktowine",
+    "wishlisteddate",
+    "averagerating",
+    "cellarcount",
+    "usercellarcount",
+}
 COLUMNS = {
     "producer": "winery",
     "wine_name": "wine name",
@@ -31,7 +40,7 @@ def from_row(record: Record) -> Record:
     start, end = years if len(years) == 2 else ("", "")
     return record.changed(
         Standing.HELD if owned else Standing.REMEMBERED if record["wished"] else Standing.NONE_HELD,
-        vintage="" if fields.whole_number(record["vintage"]) in _NO_YEAR else record["vintage"],
+        vintage="" if fields.year(record["vintage"]) in _NO_YEAR else record["vintage"],
         drink_from=start,
         drink_until=end,
     )
