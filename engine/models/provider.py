@@ -5,6 +5,7 @@ Every request is streamed, so that hanging up stops the provider's work, and a r
 
 import os
 import queue
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +22,7 @@ from turnchart.engine.models.tools import Tool, assemble
 _POLL = 0.05
 """Seconds between looks at whether a silent request was cancelled."""
 
+_WEB_ADDRESS = re.compile(r"https?://[A-Za-z0-9.:-]+(?:[/?#]\S*)?")
 _SOURCE_KEYS = ("annotations", "citations", "citation", "search_results", "web_search_results")
 
 
@@ -150,7 +152,7 @@ def _sources(value: Any, cited: bool = False) -> Iterator[Source]:
             yield from _sources({"url": item} if isinstance(item, str) else item, cited)
     elif isinstance(value, dict):
         url = value.get("url")
-        if cited and isinstance(url, str) and url.startswith(("https://", "http://")):
+        if cited and isinstance(url, str) and url.isprintable() and _WEB_ADDRESS.fullmatch(url):
             yield Source(url, str(value.get("title") or ""))
         for key, item in value.items():
             yield from _sources(item, cited or key in _SOURCE_KEYS)

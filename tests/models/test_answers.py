@@ -170,7 +170,9 @@ def test_a_missing_tier_is_the_highest_given(provider, make_gateway, call):
 
 
 def test_a_search_gives_only_the_sources_that_the_provider_cites(provider, make_gateway, call):
-    provider.script(says("See https://invented.example/", sources=["https://found.example/a"] * 2))
+    provider.script(
+        says("See https://invented.example/", sources=["https://found.example/a"] * 2 + ["javascript:go()"])
+    )
     gateway = make_gateway("openai/test", "openai/gpt-4o-search-preview")
     assert (gateway.can_search(1), gateway.can_search(2)) == (False, True)
     assert gateway.search(Prompt("Look.", tier=2), call).sources == (Source("https://found.example/a"),)

@@ -12,6 +12,7 @@ Each request takes the next answer in the script, and the last one repeats. An a
 
 import json
 import threading
+import warnings
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -155,6 +156,7 @@ class Provider:
             monkeypatch.setenv(name, value)
         for name in ("TURNCHART_DAILY_BUDGET", "TURNCHART_DAILY_TOKENS", "TURNCHART_MODEL_TIMEOUT"):
             monkeypatch.delenv(name, raising=False)
+        warnings.filterwarnings("ignore", "Accessing the 'model_")  # litellm's use of pydantic, on every chunk.
 
     def script(self, *answers):
         with self._lock:
