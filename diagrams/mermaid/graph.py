@@ -52,11 +52,11 @@ class _Graph:
         for statement in statements:
             match statement:
                 case Arrow(source, target, label):
-                    start = self._meet(source, block, f"{scope}_start")
-                    end = self._meet(target, block, f"{scope}_end")
+                    start = self._meet(source, block, scope, "start")
+                    end = self._meet(target, block, scope, "end")
                     self.arrows.append((start, end, visible_text(label), source.line, block))
                 case State():
-                    self._meet(statement, block, f"{scope}_start")
+                    self._meet(statement, block, scope, "start")
                 case BareName(id, line):
                     self.mentions.append(Mention(id, block, line))
                 case Divider() if is_split:
@@ -66,16 +66,16 @@ class _Graph:
         self.regions += 1
         return f"divider-id-{self.regions}"
 
-    def _meet(self, state: State, block: Block, terminal_id: str) -> str:
+    def _meet(self, state: State, block: Block, scope: str, side: str) -> str:
         """Mermaid calls a `[*]` in `a` either `a_start` or `a_end`, and draws a state of that name as the same node."""
         is_terminal = state.id == TERMINAL
-        id = terminal_id if is_terminal else state.id
+        id = f"{scope}_{side}" if is_terminal else state.id
         draft = self.drafts.get(id)
         if draft is None:
             draft = self.drafts[id] = _Draft(state.line, state.kind or "state", is_terminal and not state.kind)
         self.mentions.append(Mention(id, block, state.line))
-        if block and block[-1] != ROOT:
-            draft.parent = block[-1]
+        if scope != ROOT:
+            draft.parent = None if block[-1] == ROOT else block[-1]
         if any(state.descriptions) or state.body is not None:
             draft.kind, draft.is_terminal = "state", False
             draft.descriptions += state.descriptions

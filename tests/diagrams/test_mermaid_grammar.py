@@ -113,6 +113,7 @@ def test_mermaids_surprises_are_kept_since_the_picture_shows_them():
     rooted = read("state root {\n a\n}")
     assert list(rooted.states) == ["root", "a"]
     assert rooted.as_json()["parents"] == {"a": None}
+    assert read("state b {\n a\n}\nstate root {\n a\n --\n c\n}").states["a"].parent is None
 
 
 def test_lines_count_from_the_file_through_front_matter_and_comments():
