@@ -1,4 +1,7 @@
-"""Import, start-up and lookup times with a synthetic catalogue of 200,000 wines in a SQLite file."""
+"""Import, start-up and lookup times with a synthetic catalogue of 200,000 wines in a SQLite file.
+
+Times are processor times, so that other work on the machine does not count.
+"""
 
 import itertools
 import random
@@ -12,6 +15,7 @@ from wine_identify_accuracy import YEAR, is_right, mistype
 from turnchart.flows.parts.database import Database
 from turnchart.flows.wine.catalogue import Catalogue, Entry
 from turnchart.flows.wine.identify import RuleIdentifier
+from turnchart.flows.wine.names import key
 from turnchart.flows.wine.reference.lists import grapes, places
 
 WINES = 200_000
@@ -41,30 +45,35 @@ def synthetic(chance):
 
 def main():
     chance = random.Random(1)
-    entries = list(itertools.islice(synthetic(chance), WINES))
+    distinct = {}
+    for entry in synthetic(chance):
+        distinct[key(entry.producer), key(entry.wine_name)] = entry
+        if len(distinct) == WINES:
+            break
+    entries = list(distinct.values())
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder) / "wine.db"
         database = Database(str(store))
         catalogue = Catalogue(database)
-        started = time.perf_counter()
+        started = time.process_time()
         with database.write() as connection:
             added = catalogue.add(connection, "local", entries)
         database.close()
-        print(f"import of {added} wines: {time.perf_counter() - started:.0f} s, {store.stat().st_size / 1e6:.0f} MB")
+        print(f"import of {added} wines: {time.process_time() - started:.0f} s, {store.stat().st_size / 1e6:.0f} MB")
         asked = chance.sample(entries, LOOKUPS)
-        del entries
+        del entries, distinct
 
-        started = time.perf_counter()
+        started = time.process_time()
         database = Database(str(store))
         identifier = RuleIdentifier(Catalogue(database))
-        print(f"start-up: {(time.perf_counter() - started) * 1000:.0f} ms")
+        print(f"start-up: {(time.process_time() - started) * 1000:.0f} ms")
         for name, spell in (("as written", str), ("one typo", lambda text: mistype(text, chance))):
             times, right = [], 0
             for entry in asked:
                 text = spell(f"{entry.producer} {entry.wine_name}") + " 2015"
-                started = time.perf_counter()
+                started = time.process_time()
                 wine = identifier.from_text("local", text, YEAR)
-                times.append((time.perf_counter() - started) * 1000)
+                times.append((time.process_time() - started) * 1000)
                 right += is_right(wine, entry)
             cuts = statistics.quantiles(times, n=100)
             print(f"{name}: median {cuts[49]:.0f} ms, 95% {cuts[94]:.0f} ms, 99% {cuts[98]:.0f} ms;", end=" ")

@@ -13,7 +13,7 @@ LONGEST_SIDE = 1600
 MOST_PIXELS = 64_000_000
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
-_FAINTEST_EDGE = 12
+_FAINTEST_EDGE = 9
 
 
 def prepare(data: bytes) -> "Image":

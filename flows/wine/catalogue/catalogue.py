@@ -11,7 +11,7 @@ from sqlalchemy.dialects.sqlite import insert
 from turnchart.flows.parts.database import Database
 from turnchart.flows.wine.names import key
 from turnchart.flows.wine.reference import Entry
-from turnchart.flows.wine.reference.index import name_terms, producer_terms, shortlist
+from turnchart.flows.wine.reference.index import closest_names, name_terms, place_term, producer_terms, shortlist
 from turnchart.flows.wine.reference.lists import wines_of
 
 T = TypeVar("T")
@@ -42,6 +42,9 @@ _terms = Table(
     sqlite_with_rowid=False,
 )
 _entries = select(*(_wines.c[name] for name in fields_dict(Entry))).order_by(*_wines.primary_key)
+_by_producer = (_wines.c.owner == bindparam("owner")) & (_wines.c.producer_key == bindparam("producer"))
+_names = select(_wines.c.name_key).where(_by_producer).distinct().order_by(_wines.c.name_key)
+_named = _entries.where(_by_producer, _wines.c.name_key.in_(bindparam("names", expanding=True)))
 _hits = select(_terms.c.term, _terms.c.producer_key).where(
     _terms.c.owner == bindparam("owner"), _terms.c.term.in_(bindparam("terms", expanding=True))
 )
@@ -60,22 +63,16 @@ class Catalogue:
         for batch in _batches(entries):
             rows = [_row(owner, entry) for entry in batch]
             added += _insert_new(connection, _wines, rows)
-            terms = {
-                (term, row["producer_key"])
-                for row in rows
-                for term in producer_terms(row["producer"]) | name_terms(row["name_key"])
-            }
+            terms = {(term, row["producer_key"]) for row in rows for term in _terms_of(row)}
             _insert_new(connection, _terms, [{"owner": owner, "term": t, "producer_key": p} for t, p in sorted(terms)])
         return added
 
     def facts(self, owner: str, producer: str, wine_name: str) -> list[Entry]:
         """What the catalogue, and then the reference list, hold on exactly that wine."""
         producer_key, name_key = key(producer), key(wine_name)
-        query = _entries.where(
-            _wines.c.owner == owner, _wines.c.producer_key == producer_key, _wines.c.name_key == name_key
-        )
+        wanted = {"owner": owner, "producer": producer_key, "names": [name_key]}
         with self._database.read() as connection:
-            stored = [_entry(row) for row in connection.execute(query)]
+            stored = [_entry(row) for row in connection.execute(_named, wanted)]
         return stored + [entry for entry in wines_of(producer_key) if key(entry.wine_name) == name_key]
 
     def candidates(self, owner: str, trust: Mapping[str, float]) -> list[Entry]:
@@ -84,10 +81,14 @@ class Catalogue:
             hits = [
                 (term, producer)
                 for terms in _batches(sorted(trust))
-                for term, producer in connection.execute(_hits, {"owner": owner, "terms": terms}).all()
+                for term, producer in connection.execute(_hits, {"owner": owner, "terms": terms})
             ]
-            query = _entries.where(_wines.c.owner == owner, _wines.c.producer_key.in_(shortlist(hits, trust)))
-            return [_entry(row) for row in connection.execute(query)]
+            found: list[Entry] = []
+            for producer in shortlist(hits, trust):
+                maker = {"owner": owner, "producer": producer}
+                names = closest_names(connection.scalars(_names, maker).all(), trust)
+                found += map(_entry, connection.execute(_named, maker | {"names": names}))
+            return found
 
 
 def _insert_new(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> int:
@@ -102,6 +103,11 @@ def _row(owner: str, entry: Entry) -> dict[str, Any]:
         "name_key": key(entry.wine_name),
         "variant": f"{entry.type or ''}|{key(entry.appellation or entry.region or '')}|{entry.source}",
     }
+
+
+def _terms_of(row: dict[str, Any]) -> set[str]:
+    places = {place_term(place) for place in (row["region"], row["appellation"]) if place}
+    return producer_terms(row["producer"]) | name_terms(row["name_key"]) | places
 
 
 def _entry(row: Row[Any]) -> Entry:

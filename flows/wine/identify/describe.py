@@ -73,7 +73,7 @@ def _evidence(query: Query, run: Sequence[int]) -> int:
         if mention.positions[0] in run:
             telling = mention.grape or (mention.place and mention.place.region)
             ordinary = all(query.words[at] in everyday() for at in mention.positions)
-            points += 2 if (telling and not ordinary) or len(own) == 0 and whole_message else 1
+            points += 2 if (telling and not ordinary) or (len(own) == 0 and whole_message) else 1
     if _dated(query, run):
         points += 2 if unusual or whole_message or sum(token.capital for token in own) > 1 else 1
     if own and any(token.word in vocabulary("title") - everyday() for token in tokens):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from attrs import evolve
+
 from turnchart.flows.wine.identify.query import Mention, Query, Sighting
 from turnchart.flows.wine.identify.tokens import LINKS, stretches, vintage
 from turnchart.flows.wine.names import key
@@ -40,7 +42,7 @@ class Fit:
             if sighting.whole and (untitled(self.producer.missing) or sighting.positions > self.producer.positions):
                 self.producer, self.by_alias = sighting, True
         self.eponymous = self.identity[0] == self.identity[1]
-        self.name: Sighting = self.producer if self.eponymous else query.sight(entry.wine_name)
+        self.name: Sighting = self.producer if self.eponymous else self._own(query.sight(entry.wine_name))
         self.named = self.producer.positions | self.name.positions
 
     @property
@@ -117,6 +119,16 @@ class Fit:
             grapes=entry.grapes,
             confidence=confidence,
         )
+
+    def _own(self, name: Sighting) -> Sighting:
+        """`name` without the words that were only seen as misspellings of the producer's."""
+        if name.whole or not name.slips:
+            return name
+        sightings = {word: self.query.sight(word) for word in name.seen}
+        borrowed = [w for w, seen in sightings.items() if seen.slips and seen.positions <= self.producer.positions]
+        borrowed = [word for word in borrowed if word not in self.producer.seen]
+        seen = tuple(word for word in name.seen if word not in borrowed)
+        return evolve(name, seen=seen, missing=(*name.missing, *borrowed))
 
     def _agrees(self, mention: Mention) -> bool:
         entry = self.entry

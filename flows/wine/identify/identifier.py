@@ -1,6 +1,6 @@
 """The service that identifies a wine with no model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from turnchart.engine.effects import Call
@@ -10,7 +10,7 @@ from turnchart.flows.wine.identify.corrections import follow
 from turnchart.flows.wine.identify.label import read_label
 from turnchart.flows.wine.identify.ocr import label_text
 from turnchart.flows.wine.names import key
-from turnchart.flows.wine.reference.index import probes, reference_candidates
+from turnchart.flows.wine.reference.index import reference_candidates
 from turnchart.flows.wine.values import Wine
 
 
@@ -35,8 +35,7 @@ class RuleIdentifier:
         lookup = partial(self._lookup, owner)
         return _first_new(follow(text, year, lookup, read_label(label, year, lookup)), rejected)
 
-    def _lookup(self, owner: str, words: Sequence[str]) -> list[Entry]:
-        trust = probes(words)
+    def _lookup(self, owner: str, trust: Mapping[str, float]) -> list[Entry]:
         return self._catalogue.candidates(owner, trust) + reference_candidates(trust)
 
 

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from turnchart.flows.wine.identify.describe import KNOWN_PRODUCER, NO_NAME, OWN_WORDS, facts
-from turnchart.flows.wine.identify.fit import Fit, distinctive, ranked, untitled, weight
+from turnchart.flows.wine.identify.fit import Fit, distinctive, untitled, weight
 from turnchart.flows.wine.identify.query import Query
 from turnchart.flows.wine.identify.tokens import LINKS, tokenize
 from turnchart.flows.wine.identify.typed import GUESS, Lookup
@@ -12,7 +12,8 @@ from turnchart.flows.wine.reference.lists import variety, vocabulary
 from turnchart.flows.wine.reference.mentions import everyday
 from turnchart.flows.wine.values import MAX_LENGTH, Wine
 
-MOST_WORDS = 80
+MOST_WORDS = 120
+OWNERS_EDGE = 0.3
 OLDEST_LIKELY = 50
 """An older year on a label is far more often the year that the house was founded."""
 
@@ -20,11 +21,11 @@ OLDEST_LIKELY = 50
 def read_label(text: str, year: int, lookup: Lookup) -> list[Wine]:
     """The best reading, and then others to offer if the user rejects it."""
     query = Query(tokenize(text, year)[:MOST_WORDS], blurred=True)
-    fits = [fit for fit in ranked(query, lookup(query.words)) if _supported(fit)]
+    fits = sorted(filter(_supported, (Fit(query, entry) for entry in lookup(query.probes()))), key=_rank)
     # The owner's wines are likely to be the owner's bottles. A famous wine is offered only if all of its name is there.
-    offered = [fit for fit in fits if not fit.listed_by_us or _complete(fit)]
-    readings = [fit.wine(year, GUESS) for fit in offered if not _contradicted(fit)]
-    best = next((fit for fit in offered if not _contradicted(fit)), None)
+    offered = [fit for fit in fits if (_complete(fit) or not fit.listed_by_us) and not _contradicted(fit)]
+    readings = [fit.wine(year, GUESS) for fit in offered]
+    best = offered[0] if offered else None
     maker = next((fit for fit in fits if fit.has_producer), None)
     if best and _complete(best):
         readings[0] = best.wine(year, max(90 - 5 * best.slips, 70))
@@ -35,6 +36,18 @@ def read_label(text: str, year: int, lookup: Lookup) -> list[Wine]:
     return [_without_founding_year(wine, year) for wine in readings]
 
 
+def _rank(fit: Fit) -> float:
+    # Both lists may hold the wine, and then the owner's spelling should win.
+    return -round(fit.score + _trace(fit) + (0 if fit.listed_by_us else OWNERS_EDGE), 3)
+
+
+def _trace(fit: Fit) -> float:
+    """Credit for a producer's name that is there, but too badly read to count as seen."""
+    lost = "".join(untitled(fit.producer.missing))
+    likeness = fit.query.likeness(lost) if len(lost) > 4 else 0.0
+    return likeness if likeness >= 0.6 else 0.0
+
+
 def _complete(fit: Fit) -> bool:
     own_name = set(distinctive(fit.name.seen)) - everyday()
     named = fit.has_producer or (bool(own_name) and fit.name.whole and not fit.eponymous and bool(fit.context))
@@ -43,12 +56,25 @@ def _complete(fit: Fit) -> bool:
 
 def _supported(fit: Fit) -> bool:
     """Whether more than one stray word speaks for the wine."""
+    if fit.listed_by_us and _inside_a_longer_name(fit):
+        return False
     if fit.has_producer and not fit.producer.slips and (len(fit.producer.seen) > 1 or fit.name.seen or fit.context):
         return True
     seen = {*fit.producer.seen, *fit.name.seen}
     missing = {*fit.producer.missing, *fit.name.missing}
     telling = [word for word in seen if weight(word) == 1]
-    return bool(telling) and fit.score >= 1 and sum(map(weight, seen)) >= 0.6 * sum(map(weight, missing))
+    trace = _trace(fit)
+    enough = sum(map(weight, seen)) + trace >= 0.6 * sum(map(weight, missing))
+    return bool(telling or (trace and fit.name.seen)) and fit.score + trace >= 1 and enough
+
+
+def _inside_a_longer_name(fit: Fit) -> bool:
+    """Whether each line with the producer on it holds another name too, as Larrivet Haut-Brion does."""
+    tokens = fit.query.tokens
+    lines = {tokens[at].line for at in fit.producer.positions if weight(tokens[at].word) > 0.2}
+    others = (token for at, token in enumerate(tokens) if at not in fit.named and token.word.isalpha())
+    crowded = {token.line for token in others if weight(token.word) == 1}
+    return bool(lines) and lines <= crowded and (fit.eponymous or bool(fit.name.missing))
 
 
 def _contradicted(fit: Fit) -> bool:
@@ -73,10 +99,12 @@ def _describe(text: str, query: Query, year: int, maker: Fit | None) -> Wine:
 
 
 def _titled_line(text: str) -> str | None:
-    """The first short line that starts or ends with a title such as Château. A lone title takes the next line."""
+    """The first short line that starts or ends with a title such as Château. A lone title joins its neighbour."""
     lines = [line.strip() for line in text.splitlines() if name_words(line)]
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        if all(word in vocabulary("title") or word in LINKS for word in name_words(line)):
+    for previous, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        if vocabulary("trailing").issuperset(name_words(line)):
+            line = f"{previous} {line}".strip()
+        elif all(word in vocabulary("title") or word in LINKS for word in name_words(line)):
             line = f"{line} {following}"
         words = name_words(line)
         titled = not vocabulary("title").isdisjoint((words[0], words[-1])) and "bouteille" not in words

@@ -6,31 +6,36 @@ from pathlib import Path
 from typing import Any
 
 from turnchart.engine.errors import ServiceError
+from turnchart.engine.text import words
 from turnchart.flows.wine.pictures import missing_extra, prepare, unclear
 
-_ENOUGH_LETTERS = 8
+_LEGIBLE = 0.7
 _turn = threading.Lock()
 
 
 def label_text(data: bytes) -> str:
-    """The lines of text in a picture, top to bottom. A picture with none fails as `quality_check_failed`."""
+    """The lines of text in a picture, top to bottom, and then any that a second look reads differently.
+
+    A picture with no legible line fails as `quality_check_failed`.
+    """
     image = prepare(data)
+    from PIL import ImageOps
+
+    stark = ImageOps.autocontrast(image.convert("L"), cutoff=2).convert("RGB")
+    # Turning lines the right way up saves a bottle that lies in a rack, but spoils some upright script: try both.
+    lines = _read(image, turning=False) + _read(stark, turning=True)
+    if not any(score >= _LEGIBLE and sum(map(str.isalpha, line)) > 2 for line, score in lines):
+        raise unclear("no text could be read")
+    distinct: dict[str, str] = {}
+    for line, _ in lines:
+        distinct.setdefault("".join(words(line)), line)
+    return "\n".join(distinct.values())
+
+
+def _read(image: Any, *, turning: bool) -> list[tuple[str, float]]:
     with _turn:
-        text = _read(image)
-        if _letters(text) < _ENOUGH_LETTERS:
-            # A bottle lying in a rack.
-            text = max(text, _read(image.rotate(90, expand=True)), key=_letters)
-    if _letters(text) < 3:
-        raise unclear("no text was found")
-    return text
-
-
-def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
-
-
-def _read(image: Any) -> str:
-    return "\n".join(getattr(_reader()(image), "txts", None) or ())
+        result = _reader()(image, use_cls=turning, text_score=0.4, box_thresh=0.3)
+    return list(zip(result.txts, result.scores, strict=True)) if getattr(result, "txts", None) else []
 
 
 @cache

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from turnchart.flows.wine.identify.tokens import LINKS, Token
 from turnchart.flows.wine.names import ARTICLES, name_words
 from turnchart.flows.wine.reference import Place
+from turnchart.flows.wine.reference.index import place_term, probes
 from turnchart.flows.wine.reference.lists import grapes, places, vocabulary
 from turnchart.flows.wine.reference.mentions import descriptive, everyday
 
@@ -81,6 +82,22 @@ class Query:
             ]
         return found
 
+    def probes(self) -> dict[str, float]:
+        """What to look up. A misread label can also be traced through its place."""
+        found = probes(self.words)
+        for mention in self.mentions:
+            if mention.grape:
+                found |= dict.fromkeys(name_words(mention.grape), 1.0)
+            elif self._blurred and mention.place and mention.place.region:
+                found[place_term(mention.place.appellation or mention.place.region)] = 1.0
+                found[place_term(" ".join(self.words[at] for at in mention.positions))] = 1.0
+        return found
+
+    def likeness(self, letters: str) -> float:
+        """How nearly some part of the query spells `letters`, from 0 to 1."""
+        nearest = process.extractOne(letters, self._spellings, scorer=OSA.normalized_similarity)
+        return nearest[1] if nearest else 0.0
+
     def _sight(self, name: str) -> Sighting:
         words = name_words(name)
         firm = [word for word in words[:-1] if word not in LINKS] + words[-1:]
@@ -110,7 +127,7 @@ class Query:
             return Spot(frozenset(inside), 1)
         for run, slips, _ in process.extract(piece, self._spellings, scorer=OSA.distance, score_cutoff=allowed):
             # A real word is not a slip for another: "night" is not "Knight", nor "Rosé" "Rosa".
-            real = run in everyday() or (run in descriptive() and (len(run) < 6 or slips > 1))
+            real = run in everyday() or run in places() or (run in descriptive() and (len(run) < 6 or slips > 1))
             if not real and _DIGITS.findall(run) == _DIGITS.findall(piece):
                 return Spot(frozenset(self._runs[run]), int(slips))
         return None

@@ -35,6 +35,7 @@ class Token:
     """As typed, after whatever parted it from the word before. Empty for the rest of a word such as d'Yquem."""
     capital: bool
     filler: bool
+    line: int = 0
 
     @property
     def dated(self) -> bool:
@@ -51,8 +52,10 @@ def tokenize(line: str, year: int) -> list[Token]:
     found = list(_WORD.finditer(line))
     mixed_case = not line.isupper()
     tokens: list[Token] = []
+    row = 0
     for at, match in enumerate(found):
         gap = line[found[at - 1].end() : match.start()] if at else ". "
+        row += "\n" in gap
         capital = mixed_case and match[0][0].isupper()
         before_capital = mixed_case and at + 1 < len(found) and found[at + 1][0][0].isupper()
         text = (gap if at and len(gap) < 4 and gap.isprintable() else " ") + match[0]
@@ -65,7 +68,7 @@ def tokenize(line: str, year: int) -> list[Token]:
                 filler = not (capital and before_capital and word in vocabulary("praise"))
             else:
                 filler = not capital or word in ("i", "im", "ive", "id", "ill")
-            tokens.append(Token(word, text, capital, filler))
+            tokens.append(Token(word, text, capital, filler, row))
             text = ""
     return tokens
 

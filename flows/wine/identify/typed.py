@@ -1,6 +1,6 @@
 """Naming the wine in one typed message."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from turnchart.flows.wine.identify.describe import describe
 from turnchart.flows.wine.identify.fit import Fit, distinctive, ranked, untitled
@@ -11,8 +11,8 @@ from turnchart.flows.wine.reference.lists import vocabulary
 from turnchart.flows.wine.reference.mentions import everyday
 from turnchart.flows.wine.values import HIGH_CONFIDENCE, Wine
 
-Lookup = Callable[[Sequence[str]], list[Entry]]
-"""Gives the listed wines that some words may point to."""
+Lookup = Callable[[Mapping[str, float]], list[Entry]]
+"""Gives the listed wines that a query's probes point to."""
 
 GUESS = 55
 
@@ -20,7 +20,7 @@ GUESS = 55
 def read(tokens: Sequence[Token], year: int, lookup: Lookup, *, expected: bool = False) -> list[Wine]:
     """The best reading, and then others to offer if the user rejects it."""
     query = Query(tokens)
-    fits = ranked(query, lookup(query.words))
+    fits = ranked(query, lookup(query.probes()))
     sure = [fit for fit in fits if _confidence(fit) >= HIGH_CONFIDENCE]
     own_words = describe(query, year, next(filter(_names_its_producer, fits), None), expected=expected)
     near = [fit for fit in fits if fit in sure or (fit.has_producer and fit.name.positions - fit.producer.positions)]

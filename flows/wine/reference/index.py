@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from heapq import nlargest
 from string import ascii_lowercase
 
 from turnchart.flows.wine.names import key, name_words
@@ -10,7 +11,9 @@ from turnchart.flows.wine.reference.entry import Entry
 from turnchart.flows.wine.reference.lists import aliases, vocabulary, wines
 from turnchart.flows.wine.reference.mentions import descriptive, everyday
 
-SHORTLIST = 12
+MOST_PRODUCERS = 10
+MOST_WINES_EACH = 12
+_WEIGHED = 500
 _LONGEST_WORD = 24
 
 
@@ -26,6 +29,11 @@ def name_terms(name_key: str) -> set[str]:
     return set(name_key.split()) - descriptive() - vocabulary("title") - vocabulary("filler")
 
 
+def place_term(place: str) -> str:
+    """The term that leads to a place's producers. It is marked, so that only a search that wants them all pays for it."""
+    return "@" + key(place)
+
+
 def probes(words: Sequence[str]) -> dict[str, float]:
     """The terms to look up for `words`, each with how far a hit on it can be trusted."""
     found: dict[str, float] = {}
@@ -37,19 +45,27 @@ def probes(words: Sequence[str]) -> dict[str, float]:
     return found
 
 
-def shortlist(hits: Iterable[tuple[str, str]], trust: Mapping[str, float]) -> list[str]:
+def shortlist(hits: Sequence[tuple[str, str]], trust: Mapping[str, float]) -> list[str]:
     """The likeliest producers' keys, from (term, producer key) hits. Rare terms and whole names count most."""
-    hits = list(hits)
     spread = Counter(term for term, _ in hits)
     scores: dict[str, float] = defaultdict(float)
     for term, producer in hits:
         scores[producer] += trust[term] / spread[term] ** 0.5
     titles = vocabulary("title")
+    scores = {producer: scores[producer] for producer in nlargest(_WEIGHED, scores, key=scores.__getitem__)}
     for producer in scores:
         words = producer.split()
         found = [trust.get(word, 0.7 if word in titles else 0.0) for word in words]
         scores[producer] += 2 * (sum(found) / len(words)) ** 3 if words else 0
-    return sorted(scores, key=lambda producer: (-scores[producer], producer))[:SHORTLIST]
+    best = sorted(scores, key=lambda producer: (-scores[producer], producer))[:MOST_PRODUCERS]
+    # Once a producer is plainly named, one that only shares a word with the query is not worth reading.
+    floor = 0.8 if best and scores[best[0]] > 2 else 0
+    return [producer for producer in best if scores[producer] >= floor]
+
+
+def closest_names(name_keys: Iterable[str], trust: Mapping[str, float]) -> list[str]:
+    """Those of one producer's wines that are worth a close look. A large house has hundreds."""
+    return sorted(name_keys, key=lambda name: -sum(trust.get(word, -0.3) for word in name.split()))[:MOST_WINES_EACH]
 
 
 def reference_candidates(trust: Mapping[str, float]) -> list[Entry]:

@@ -1,0 +1,46 @@
+import pytest
+
+from turnchart.flows.wine.catalogue import Entry
+from turnchart.flows.wine.values import HIGH_CONFIDENCE, Wine
+
+
+@pytest.fixture
+def read(identifier):
+    return lambda label, text="": identifier.from_label("local", label, 2026, text=text)
+
+
+def test_misread_and_joined_words_still_match(read):
+    wine = read("HENSCHKE\nESTABLISHED 1868\nHILLOFGRAGE\nVINTAGE 2012\n750ml 14.5%")
+    assert (wine.title, wine.confidence >= HIGH_CONFIDENCE) == ("Henschke Hill of Grace 2012", True)
+
+
+def test_a_founding_year_is_not_a_vintage(read):
+    assert read("Penfolds\n1844\nGrange").title == "Penfolds Grange"
+
+
+def test_an_unknown_label_is_not_taken_for_a_famous_wine(read):
+    assert read("PENFOLDS\nMoonbeam\nSHIRAZ\n2019") == Wine("Penfolds", None, "2019", grapes=("Shiraz",), confidence=50)
+    wine = read("CHÂTEAU\nZORBLAX\nMARGAUX\n2015\nMis en bouteille au château")
+    assert (wine.title, wine.appellation, wine.confidence < HIGH_CONFIDENCE) == (
+        "Château Zorblax 2015",
+        "Margaux",
+        True,
+    )
+
+
+def test_a_chateau_is_not_found_inside_a_longer_name(read):
+    assert read("CHÂTEAU\nLARRIVET HAUT-BRION\nPESSAC-LÉOGNAN").confidence < HIGH_CONFIDENCE
+
+
+def test_a_badly_read_producer_is_traced_through_its_place(stock, read):
+    stock(*(Entry(producer, "Morgon", region="Morgon") for producer in ("Domaine Zorblaxier", "Domaine Quenelle")))
+    wine = read("MORGON\nDomaine Zarbloxen")
+    assert (wine.producer, wine.confidence < HIGH_CONFIDENCE) == ("Domaine Zorblaxier", True)
+
+
+def test_typed_words_outrank_the_label(read):
+    assert read("Penfolds\nGrange\n2016", "it's Bin 707").title == "Penfolds Bin 707 2016"
+
+
+def test_text_that_is_no_label_gives_nothing(read):
+    assert read("NO PARKING\nMonday to Friday\n2019") == Wine()

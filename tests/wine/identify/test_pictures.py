@@ -1,0 +1,96 @@
+import io
+import sys
+
+import pytest
+
+from support.outside import shared
+from turnchart.engine.effects import Call
+from turnchart.engine.errors import ServiceError
+from turnchart.flows.wine.effects import Identify
+from turnchart.flows.wine.pictures import as_jpeg, prepare
+
+for module in ("PIL", "pillow_heif", "rapidocr"):
+    pytest.importorskip(module, reason="needs the ocr extra")
+
+from PIL import Image, ImageDraw, ImageFilter  # noqa: E402
+from pillow_heif import register_heif_opener  # noqa: E402
+
+
+def label(size=(400, 300), mode="RGB", background="ivory"):
+    image = Image.new(mode, size, background)
+    ImageDraw.Draw(image).multiline_text((30, 30), "PENFOLDS\nGrange\n2016", fill="black", font_size=size[0] // 7)
+    return image
+
+
+def saved(image, format="JPEG", **options):
+    register_heif_opener()
+    buffer = io.BytesIO()
+    image.save(buffer, format, **options)
+    return buffer.getvalue()
+
+
+def failure(data):
+    with pytest.raises(ServiceError) as caught:
+        prepare(data)
+    return caught.value
+
+
+def send(identifier, data, text=""):
+    return identifier(Identify(text, 2026, picture="hash"), Call("key", blob={"hash": data}.__getitem__))
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "HEIF"])
+def test_each_format_is_read_and_turned_upright(format):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    image = prepare(saved(label(), format, exif=exif.tobytes()))
+    assert (image.mode, image.size) == ("RGB", (300, 400))
+
+
+def test_transparent_and_sixteen_bit_pictures_keep_their_text():
+    deep = label().convert("L").convert("I").point(lambda value: value * 200 + 5000).convert("I;16")
+    for image in (label(mode="RGBA", background=(0, 0, 0, 0)), deep):
+        darkest, lightest = prepare(saved(image, "PNG")).convert("L").getextrema()
+        assert darkest < 50 < 200 < lightest
+
+
+def test_a_fifty_megapixel_photo_is_scaled_down():
+    assert prepare(saved(label((8160, 6120), "L", "white"))).size == (1600, 1200)
+
+
+def test_a_jpeg_for_a_model_carries_no_metadata():
+    exif = Image.Exif()
+    exif[0x010F] = "SecretPhone"
+    data = as_jpeg(prepare(saved(label(), exif=exif, comment="SecretPlace")))
+    assert (Image.open(io.BytesIO(data)).format, b"Secret" in data) == ("JPEG", False)
+
+
+def test_a_tiny_blank_or_blurred_picture_is_unclear():
+    for image in (label((300, 99)), Image.new("RGB", (400, 400), "grey"), label().filter(ImageFilter.GaussianBlur(10))):
+        assert failure(saved(image)).type == "quality_check_failed"
+
+
+def test_a_broken_or_oversized_picture_is_refused_with_its_cause():
+    assert "not a JPEG" in failure(b"").advice
+    assert "not a JPEG" in failure(saved(label(), "GIF")).advice
+    for format in ("JPEG", "PNG", "WEBP", "HEIF"):
+        data = saved(label(), format)
+        assert "broken" in failure(data[: len(data) // 2]).advice
+    assert "64 megapixels" in failure(saved(Image.new("1", (9000, 9000)), "PNG")).advice
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    error = failure(b"")
+    assert (error.type, "turnchart[ocr]" in error.advice) == ("identification_error", True)
+
+
+def test_a_label_on_its_side_is_read_in_silence_and_typed_text_outranks_it(identifier, capfd):
+    wine = send(identifier, saved(label().rotate(90, expand=True)), "it's the 2015")
+    assert (wine.title, capfd.readouterr()) == ("Penfolds Grange 2015", ("", ""))
+
+
+def test_a_real_label_is_matched_against_the_catalogue(x_wines):
+    entries = x_wines.read_entries(shared("data/wine/XWines_Slim_1K_wines.csv"))
+    wine = send(x_wines.identifier_of(entries.values()), shared("data/wine/labels/100062.jpeg").read_bytes())
+    assert (wine.producer, wine.wine_name, wine.vintage) == ("Casa Valduga", "Origem Merlot", None)
