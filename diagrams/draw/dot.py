@@ -32,8 +32,21 @@ class _Drawing:
 
     def source(self) -> str:
         dot = Digraph(
-            graph_attr={"fontname": _FONT, "compound": "true", "newrank": "true", "nodesep": "0.25", "ranksep": "0.3", "pad": "0.2"},
-            node_attr={"fontname": _FONT, "shape": "box", "style": "rounded,filled", "margin": "0.12,0.06", "height": "0.4"},
+            graph_attr={
+                "fontname": _FONT,
+                "compound": "true",
+                "newrank": "true",
+                "nodesep": "0.25",
+                "ranksep": "0.3",
+                "pad": "0.2",
+            },
+            node_attr={
+                "fontname": _FONT,
+                "shape": "box",
+                "style": "rounded,filled",
+                "margin": "0.12,0.06",
+                "height": "0.4",
+            },
             edge_attr={"fontname": _FONT, "color": _LINE, "arrowsize": "0.7"},
         )
         self._fill(dot, self.scene.root, 0)
@@ -44,17 +57,35 @@ class _Drawing:
 
     def _fill(self, dot, box, depth):
         if box.starts:
-            dot.node(f"start {safe_id(box.path)}", "", shape="circle", width="0.14", height="0.14", fillcolor=INK, color=INK)
+            dot.node(
+                f"start {safe_id(box.path)}", "", shape="circle", width="0.14", height="0.14", fillcolor=INK, color=INK
+            )
         for child in box.children:
             if child.children:
                 with dot.subgraph(name=f"cluster {safe_id(child.path)}") as inner:
-                    inner.attr(label=label([*labels.title(child.title, size=15), *(r for f in child.facts for r in labels.rows(f))]), labeljust="l", style="rounded,filled", fillcolor=_FRAME_FILLS[depth % 2], color="#b8c2cc")
+                    inner.attr(
+                        label=label(
+                            [*labels.title(child.title, size=15), *(r for f in child.facts for r in labels.rows(f))]
+                        ),
+                        labeljust="l",
+                        style="rounded,filled",
+                        fillcolor=_FRAME_FILLS[depth % 2],
+                        color="#b8c2cc",
+                    )
                     self._fill(inner, child, depth + 1)
             else:
-                rows = [*labels.title(child.title), *(r for f in child.facts for r in labels.rows(f)), *labels.captions(child.stays, FAINT, "↻ ")]
+                rows = [
+                    *labels.title(child.title),
+                    *(r for f in child.facts for r in labels.rows(f)),
+                    *labels.captions(child.stays, FAINT, "↻ "),
+                ]
                 dot.node(safe_id(child.path), label(rows), **_LOOKS[child.role])
         if box.stays or box.path in self.sources:
-            dot.node(f"any {safe_id(box.path)}", label([*labels.rows("any state"), *labels.captions(box.stays, FAINT, "↻ ")]), **_LOOKS["outside"])
+            dot.node(
+                f"any {safe_id(box.path)}",
+                label([*labels.rows("any state"), *labels.captions(box.stays, FAINT, "↻ ")]),
+                **_LOOKS["outside"],
+            )
         for start in box.starts:
             self._edge(dot, f"start {safe_id(box.path)}", start)
 
