@@ -51,7 +51,7 @@ def _alone(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
-        return []
+        return [line]
 
 
 def _record(line: str, more: Iterator[str], separator: str, number: int) -> list[str]:

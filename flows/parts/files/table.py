@@ -83,6 +83,8 @@ def _table(records: Iterator[list[str]], skip: int, other_sheets: tuple[str, ...
 
 def _rows(records: Iterator[list[str]], header: list[str], first: int) -> Iterator[Row]:
     for number, record in enumerate(records, first):
+        if not any(record):
+            continue
         cells = [cell if isinstance(cell, Number) else tidy(cell) for cell in record]
         if any(cells[len(header) :]):
             raise InputError(

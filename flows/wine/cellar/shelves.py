@@ -39,6 +39,15 @@ def identity(wine: Wine) -> str:
     return f"{key(title)}|{wine.vintage or ''}"
 
 
+def colour(wine: Wine) -> str | None:
+    """Sources disagree on whether a wine is White or Dessert, but a red and a white of one name are two wines."""
+    return wine.type if wine.type in ("Red", "White", "Rosé") else None
+
+
+def same_colour(one: Wine, other: Wine) -> bool:
+    return len({colour(one), colour(other)} - {None}) < 2
+
+
 def filed_region(wine: Wine) -> str:
     """Every wine of the cellar is filed under a region, or what stands in for one."""
     return wine.region or wine.country or UNKNOWN_REGION

@@ -11,7 +11,7 @@ from turnchart.engine.errors import ServiceError, StoreError
 from turnchart.flows.parts.database import Database
 from turnchart.flows.wine.catalogue import Catalogue
 from turnchart.flows.wine.cellar import tables
-from turnchart.flows.wine.cellar.shelves import Shelves
+from turnchart.flows.wine.cellar.shelves import Shelves, same_colour
 from turnchart.flows.wine.effects import Enrich
 from turnchart.flows.wine.enrichment import facts
 from turnchart.flows.wine.enrichment.cache import Cache, Hit
@@ -74,7 +74,7 @@ class Enricher:
         identified = facts.as_identified(wine)
         return (
             merge(*map(facts.facts, entries)),
-            merge(*(facts.kept(stored, today.year) for stored in reversed(same))),
+            merge(*(facts.kept(stored, today.year) for stored in reversed(same) if same_colour(stored.wine, wine))),
             merge(facts.overview([*entries, identified]), facts.facts(identified)),
         )
 

@@ -81,6 +81,18 @@ def test_bottles_kept_elsewhere_are_other_bottles_and_blanks_are_filled(store):
     ]
 
 
+def test_a_red_and_a_white_of_one_name_are_two_wines(store):
+    store.load("Producer,Wine,Colour\nA,B,red\n")
+    for _ in range(2):
+        store.load("Producer,Wine,Colour\nA,B,white\nA,B,\n")
+        assert store.bottles("type") == [("Red",), ("White",)]
+
+
+def test_a_vague_row_does_not_take_the_only_bottle_that_another_row_can_be(store):
+    store.load("Producer,Wine,Location,Price\nA,B,Garage,10\nA,B,Garage,20\n")
+    assert "Added 0 bottles" in store.load("Producer,Wine,Location,Price\nA,B,Garage,\nA,B,,10\n")
+
+
 def test_importing_a_file_again_never_adds_a_bottle(store):
     chance = random.Random(1)
     for wine in range(15):
