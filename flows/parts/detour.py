@@ -1,0 +1,20 @@
+"""Handlers and guards of the detour: `transitions` has no history states, so the way back is noted."""
+
+from attrs import frozen
+
+from turnchart.engine.turn import Guard, Turn
+
+
+@frozen
+class Detour:
+    state: str
+
+    def note_origin(self, turn: Turn) -> Turn:
+        return turn.note(f"before.{self.state}", turn.state)
+
+    def came_from(self, origin: str) -> Guard:
+        def guard(turn: Turn) -> bool:
+            return f".{origin.lstrip('/')}." in f".{turn.notes.get(f'before.{self.state}')}."
+
+        guard.__name__ = f"came_from_{origin.lstrip('/').replace('.', '_')}"
+        return guard

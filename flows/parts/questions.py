@@ -1,0 +1,35 @@
+"""Handlers and guards of the yes/no question, and of the limit on asking again."""
+
+from turnchart.engine.turn import Guard, Reader, Reading, Turn
+from turnchart.flows.parts.answers import read_answer
+
+_MISSES = "misses"
+
+
+def answer_reader(yes: str, no: str) -> Reader:
+    """Reads a yes or a no as these actions, and doubt as `unsure`. "Yes, but..." is no yes."""
+
+    def read(turn: Turn, text: str) -> Reading:
+        answer = read_answer(text)
+        if answer is None or (answer.kind == "yes" and answer.rest):
+            return None
+        return {"yes": yes, "no": no, "unsure": "unsure"}[answer.kind]
+
+    return read
+
+
+def count_miss(turn: Turn) -> Turn:
+    return turn.note(_MISSES, [turn.asked, _misses(turn) + 1]).ask_again()
+
+
+def asked_again(times: int) -> Guard:
+    def asked_enough(turn: Turn) -> bool:
+        return _misses(turn) >= times
+
+    return asked_enough
+
+
+def _misses(turn: Turn) -> int:
+    # The count is tied to the question, so a new question starts from none.
+    asked, count = turn.notes.get(_MISSES, (None, 0))
+    return int(count) if asked == turn.asked else 0

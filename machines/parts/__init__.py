@@ -1,0 +1,20 @@
+"""Pieces of conversation that any chart can use. Each gives ordinary states or transitions."""
+
+from turnchart.flows.parts.commands import read_commands
+from turnchart.flows.parts.form import Field, FillField, Form
+from turnchart.machines.parts.commands import global_commands
+from turnchart.machines.parts.detour import detour
+from turnchart.machines.parts.form import form_step
+from turnchart.machines.parts.questions import ask_again, yes_no
+
+__all__ = [
+    "Field",
+    "FillField",
+    "Form",
+    "ask_again",
+    "detour",
+    "form_step",
+    "global_commands",
+    "read_commands",
+    "yes_no",
+]

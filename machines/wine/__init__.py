@@ -1,0 +1,30 @@
+"""The wine assistant: identify a wine, then add it to the cellar, learn about it or remember it."""
+
+from turnchart.engine import Chart
+from turnchart.flows.wine import actions, readers, setup
+from turnchart.flows.wine.context import Tasting
+from turnchart.flows.wine.wording import WORDING
+from turnchart.machines.parts import FillField
+from turnchart.machines.wine.phases import STATES, TRANSITIONS
+
+chart = Chart(
+    "wine",
+    STATES,
+    TRANSITIONS,
+    context=Tasting,
+    actions=[
+        actions.SetFields,
+        actions.Refine,
+        actions.SelectMatch,
+        actions.BottleNext,
+        actions.BottleSubmit,
+        FillField,
+    ],
+    aliases={"try_again": "retry", "submit_bottle": "bottle_submit"},
+    # These throw a result or a draft away, or put words in the user's mouth.
+    unmistakable=["start_over", "go_back", "reset", "set_fields", "refine"],
+    commands=readers.command,
+    wording=WORDING,
+    services=setup.services,
+    data=setup.data,
+)
