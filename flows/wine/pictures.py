@@ -19,7 +19,7 @@ _FAINTEST_EDGE = 9
 def prepare(data: bytes) -> "Image":
     """The picture upright, in RGB, and at most 1,600 pixels a side. An unusable one raises `ServiceError`."""
     try:
-        from PIL import Image, ImageOps
+        from PIL import Image, ImageOps, UnidentifiedImageError
         from pillow_heif import register_heif_opener
     except ImportError as error:
         raise missing_extra(error) from error
@@ -36,7 +36,7 @@ def prepare(data: bytes) -> "Image":
         image = ImageOps.exif_transpose(image)
     except Image.DecompressionBombError as error:
         raise _refused(f"That picture is over {MOST_PIXELS // 10**6} megapixels. Send a smaller one.", error) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise _refused("That file is broken, or is not a JPEG, PNG, WebP or HEIC picture.", error) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise _refused("That picture is broken or cut short. Send it again.", error) from error

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
-from attrs import asdict, fields_dict
+from attrs import asdict, evolve, fields_dict
 from sqlalchemy import JSON, Column, Connection, Float, MetaData, Row, Table, Text, bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
@@ -111,7 +111,7 @@ def _terms_of(row: dict[str, Any]) -> set[str]:
 
 
 def _entry(row: Row[Any]) -> Entry:
-    return Entry(**row._asdict() | {"grapes": tuple(row.grapes), "pairings": tuple(row.pairings)})
+    return evolve(Entry(**row._asdict()), grapes=tuple(row.grapes), pairings=tuple(row.pairings))
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:

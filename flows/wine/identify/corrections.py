@@ -14,6 +14,7 @@ from turnchart.flows.wine.values import HIGH_CONFIDENCE, Wine
 
 MOST_LINES = 8
 MOST_WORDS = 40
+LONGEST_CORRECTION = 12
 
 # "It's Bin 707, not Grange". A capital Not may start a name.
 _DENIAL = re.compile(
@@ -54,8 +55,9 @@ def _correct(readings: Sequence[Wine], tokens: list[Token], year: int, lookup: L
     producer = tokenize(before.producer or "", year)
     name = tokenize(before.wine_name or " ".join(before.grapes) or before.appellation or "", year)
     # The message may add to the name, replace the name, replace the producer, or name another wine.
-    mixes = (producer + name + words, producer + words, words + name)
-    for mixed in (read(mixes[0], year, lookup), read(mixes[1], year, lookup), alone, read(mixes[2], year, lookup)):
+    mixes = (producer + name + words, producer + words, tokens, words + name)
+    for mix in mixes if len(words) <= LONGEST_CORRECTION else (tokens,):
+        mixed = alone if mix is tokens else read(mix, year, lookup)
         if mixed[0].confidence >= HIGH_CONFIDENCE:
             return [evolve(wine, vintage=wine.vintage or before.vintage) for wine in mixed]
     if not (said.producer or said.wine_name) or _reads_as_a_name(tokens, said, year, lookup):

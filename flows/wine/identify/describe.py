@@ -92,7 +92,7 @@ def _may_be_a_name(query: Query, run: Sequence[int], main: Sequence[int]) -> boo
 
 
 def _split(query: Query, run: Sequence[int]) -> tuple[list[int], list[int]]:
-    """The producer and the name. A producer runs up to a title such as Estate, or to the first grape, place or style."""
+    """The producer and the name. A producer ends with a title such as Estate, or before a grape, place or style."""
     run = _trim(query, run)
     own = _unlisted(query, run)
     titles = [at for at in run if query.words[at] in vocabulary("title")]

@@ -140,7 +140,8 @@ class Fit:
         if said.country != (known.country if known else entry.country):
             return False
         # A wine with a name of its own is the same wine whichever valley it is credited to.
-        if not said.region or (distinctive(self.name.seen) and not self.eponymous and not self.slips):
+        exact = not (self.eponymous or self.slips or self.name.missing)
+        if not said.region or (exact and distinctive(self.name.seen)):
             return True
         return known is not None and said.region == known.region and said.appellation in (None, known.appellation)
 

@@ -51,7 +51,10 @@ def _trace(fit: Fit) -> float:
 def _complete(fit: Fit) -> bool:
     own_name = set(distinctive(fit.name.seen)) - everyday()
     named = fit.has_producer or (bool(own_name) and fit.name.whole and not fit.eponymous and bool(fit.context))
-    return named and not distinctive(fit.name.missing) and (bool(own_name) or not untitled(fit.name.missing))
+    missing = untitled(fit.name.missing)
+    # Labels often leave out the grape or the colour that a catalogue adds to a name.
+    implied = bool(own_name) and not distinctive(missing) and vocabulary("rank").isdisjoint(missing)
+    return named and (not missing or implied)
 
 
 def _supported(fit: Fit) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 
 from attrs import frozen
 from rapidfuzz import process
@@ -82,6 +83,15 @@ class Query:
             ]
         return found
 
+    @cached_property
+    def dated(self) -> bool:
+        return any(token.dated for token in self.tokens)
+
+    @cached_property
+    def chatty(self) -> bool:
+        """A sentence with no vintage, grape, place or type, in which one word that is like a name proves little."""
+        return any(token.filler for token in self.tokens) and not (self.dated or self.mentions)
+
     def probes(self) -> dict[str, float]:
         """What to look up. A misread label can also be traced through its place."""
         found = probes(self.words)
@@ -106,7 +116,7 @@ class Query:
         if whole and (not whole.slips or all(len(word) > 1 or word in self.words for word in firm)):
             return Sighting(tuple(firm), (), whole.positions, whole.slips, whole=True)
         spots = {word: spot for word in firm if (spot := self._spot(word, 2))}
-        for first, second in zip(words, words[1:], strict=False):
+        for first, second in pairwise(words):
             lost = [word for word in (first, second) if word in firm and word not in spots]
             if lost and (pair := self._spot(first + second, 1 if min(map(len, lost)) > 2 else 0)):
                 spots |= dict.fromkeys(lost, pair)

@@ -16,7 +16,8 @@ LINKS = ARTICLES | {"and", "of", "y", "e"}
 _WORD = re.compile(r"[^\W_]+(?:['’‘`´ʼ][^\W_]+)*|&")
 _NON_VINTAGE = re.compile(r"\b(?:n[./]v\b\.?|non[- ]?vintage\b)", re.IGNORECASE)
 _AMOUNT = re.compile(
-    r"[$£€] ?\d[\d.,]{0,9}|\b\d[\d.,]{0,9} ?(?:%(?: ?(?:vol|abv))?|[$£€]|(?:[mc]?l|bottles?|euros?|dollars|pounds|x)\b)",
+    r"[$£€] ?\d[\d.,]{0,9}|\b\d[\d.,]{0,9} ?(?:%(?: ?(?:vol|abv))?|[$£€]"
+    r"|(?:[mc]?l|bottles?|euros?|dollars|pounds|x)\b)",
     re.IGNORECASE,
 )
 _SHORT_YEAR = re.compile(r"(?<!\w)['’‘](\d\d)\b(?!['’])")

@@ -27,6 +27,7 @@ def read(tokens: Sequence[Token], year: int, lookup: Lookup, *, expected: bool =
     others = [fit.wine(year, GUESS) for fit in near]
     if sure and not any(_rivals(sure[0], fit) for fit in sure[1:]):
         return [sure[0].wine(year, _confidence(sure[0])), *others]
+    # Several wines bear the name, so it is a name even if nothing else in the message says so.
     if sure and not (own_words.producer or own_words.wine_name):
         own_words = describe(query, year, None, expected=True)
     estate_wines = [fit for fit in fits if _is_the_estate_wine(fit)]
@@ -49,11 +50,11 @@ def _confidence(fit: Fit) -> int:
         return 0
     if not vocabulary("rank").isdisjoint(name.missing):
         return 0
-    dated = any(token.dated for token in fit.query.tokens)
     said = untitled(dict.fromkeys(producer.seen + name.seen))
-    if not dated and not (producer.whole and len(producer.seen) > 1):
+    if not fit.query.dated and not (producer.whole and len(producer.seen) > 1):
         ordinary = len(said) == 1 and said[0] in everyday()
-        if ordinary or all(fit.query.tokens[at].filler for at in fit.named):
+        doubtful = len(said) == 1 and fit.query.chatty and (fit.slips or name.missing)
+        if ordinary or doubtful or all(fit.query.tokens[at].filler for at in fit.named):
             return 0
     if fit.slips and len("".join(said)) < (6 if fit.has_producer else 8):
         return 0
@@ -84,10 +85,14 @@ def _names_its_producer(fit: Fit) -> bool:
     core = untitled(sighting.seen)
     if not fit.has_producer or (sighting.slips and len("".join(core)) < 5 + 2 * sighting.slips):
         return False
+    if fit.query.chatty and sighting.slips and len("".join(core)) < 8:
+        return False
     first, last = min(sighting.positions), max(sighting.positions)
     if everyday().issuperset(core) and not (sighting.whole and len(sighting.seen) > 1):
-        wine_talk = fit.query.mentions or any(token.dated for token in tokens) or fit.name.seen != sighting.seen
-        if not (wine_talk and (fit.query.mentions or fit.name.seen or first == 0)) or sighting.missing:
+        # An ordinary word names a producer only next to a grape, place or vintage.
+        marks = {at for mention in fit.query.mentions for at in mention.positions}
+        marks |= {at for at, token in enumerate(tokens) if token.dated}
+        if marks.isdisjoint((first - 1, last + 1)) or sighting.missing or tokens[first].filler:
             return False
     if last + 1 in fit.unexplained and tokens[last + 1].text.startswith("-"):
         return False

@@ -30,7 +30,7 @@ def name_terms(name_key: str) -> set[str]:
 
 
 def place_term(place: str) -> str:
-    """The term that leads to a place's producers. It is marked, so that only a search that wants them all pays for it."""
+    """The term for a place's producers. It is marked, so that only a search that wants them all pays for them."""
     return "@" + key(place)
 
 

@@ -52,7 +52,7 @@ def places() -> dict[str, Place]:
 @cache
 def grapes() -> dict[str, tuple[str, str]]:
     """By key, the name to show and the key of the variety."""
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for synonyms, short_forms in _rows("grapes", 2):
         names = synonyms.split("|")
         found |= {key(name): (name, key(names[0])) for name in names}

@@ -80,6 +80,12 @@ def test_gibberish_and_small_talk_give_nothing(identify, text):
     assert identify(text) == Wine()
 
 
+@pytest.mark.parametrize("text", ["open the list", "I want to go to los angeles", "we discovered many planetz"])
+def test_a_word_that_is_like_a_name_is_not_a_wine(stock, identify, text):
+    stock(Entry("Open", "Merlot"))
+    assert identify(text) == Wine()
+
+
 @pytest.mark.parametrize(
     ("correction", "expected"),
     [
@@ -133,9 +139,8 @@ def test_a_wine_is_found_in_a_very_long_message(identify):
     assert named(identify(text)) == ("Penfolds", "Grange", "2016")
 
 
-WORDS = (
-    ["Penfolds", "Grange", "château", "de", "la", "l'", "the", "by", "from", "not", "Bin", "707", "2016", "NV", "Estate", "Merlot", "Rioja", "red", "&", "-", "(", "\n", ",", "²", "ß", "红"]
-)
+VOCABULARY = "Penfolds Grange château de l' the by from not Bin 707 2016 NV Estate Merlot Rioja red"
+WORDS = [*VOCABULARY.split(), *"&-(\n,²ß红"]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
