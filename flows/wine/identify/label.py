@@ -5,7 +5,7 @@ from attrs import evolve
 from turnchart.flows.wine.identify.describe import KNOWN_PRODUCER, NO_NAME, OWN_WORDS, facts
 from turnchart.flows.wine.identify.fit import Fit, distinctive, untitled, weight
 from turnchart.flows.wine.identify.query import Query
-from turnchart.flows.wine.identify.tokens import LINKS, tokenize
+from turnchart.flows.wine.identify.tokens import LINKS, tokenize, vintage
 from turnchart.flows.wine.identify.typed import GUESS, Lookup
 from turnchart.flows.wine.names import name_words
 from turnchart.flows.wine.reference.lists import variety, vocabulary
@@ -33,7 +33,7 @@ def read_label(text: str, year: int, lookup: Lookup) -> list[Wine]:
         readings.append(_describe(text, query, year, maker))
     else:
         readings.insert(0, _describe(text, query, year, maker))
-    return [_without_founding_year(wine, year) for wine in readings]
+    return [_without_founding_year(wine, query, year) for wine in readings]
 
 
 def _rank(fit: Fit) -> float:
@@ -116,6 +116,8 @@ def _titled_line(text: str) -> str | None:
     return None
 
 
-def _without_founding_year(wine: Wine, year: int) -> Wine:
-    too_old = wine.vintage and wine.vintage.isdigit() and int(wine.vintage) < year - OLDEST_LIKELY
-    return evolve(wine, vintage=None) if too_old else wine
+def _without_founding_year(wine: Wine, query: Query, year: int) -> Wine:
+    old = {
+        at: word for at, word in enumerate(query.words) if query.tokens[at].dated and word < str(year - OLDEST_LIKELY)
+    }
+    return evolve(wine, vintage=vintage(query.tokens, year, old)) if wine.vintage in old.values() else wine

@@ -16,6 +16,7 @@ def test_misread_and_joined_words_still_match(read):
 
 def test_a_founding_year_is_not_a_vintage(read):
     assert read("Penfolds\n1844\nGrange").title == "Penfolds Grange"
+    assert read("Penfolds\nGrange\n2016\n1844").title == "Penfolds Grange 2016"
 
 
 def test_an_unknown_label_is_not_taken_for_a_famous_wine(read):
