@@ -31,6 +31,8 @@ class Claims:
 
     def judge(self, drawing: Drawing) -> Iterator[Problem]:
         routes = self._by_phase if drawing.compared == "phases" else self._by_state
+        for source, target in drawing.meant_edges():
+            self.covered.update(routes.between(source, target))
         for choices in drawing.starts:
             yield from self._start(drawing, choices, routes)
         for end in drawing.ends:
@@ -103,7 +105,8 @@ class Claims:
         for trigger in link.label.triggers:
             # An arrow that is one of the declared transitions stands for no other.
             own = self.declared.get((link.source, link.target, trigger)) if routes is self._by_state else None
-            self.covered.update(own or [move for move in direct if move.arrow.trigger == trigger] or direct)
+            fired = own or [move for move in direct if move.arrow.trigger == trigger]
+            self.covered.update(fired or (direct if wrong else filter(self.moves.is_unprompted, direct)))
 
     def _labels(
         self, drawing: Drawing, link: Link, routes: Routes, direct: list[Move], arrives: Callable[[str], bool]
@@ -146,9 +149,9 @@ class Claims:
         for link in drawing.links:
             if link.label.strays and (direct := routes.between(link.source, link.target)):
                 takers = {move.arrow.trigger for move in direct}
-                is_spare = takers <= named[link.source, link.target]
+                is_spare = is_usual and takers <= named[link.source, link.target]
                 is_typo = any(closest(word, sorted(takers)) for word in link.label.strays if word.islower())
-                if is_spare or is_usual or is_typo:
+                if is_usual or is_typo:
                     message = f"The code has no trigger {listed(link.label.strays)}.{self._hint(link, routes)}"
                     kind = "wrong-label" if is_spare else "doubtful-label"
                     yield Problem(kind, message, drawing.diagram.file, link.line, is_warning=not is_spare)
@@ -162,6 +165,9 @@ class Claims:
 
     def _instead(self, link: Link, routes: Routes) -> str:
         """What the machine does in place of an arrow that it lacks."""
+        declared = self.graph.arrows_from(link.source)
+        if any(arrow.dest == link.target and not self.declared[key_of(arrow)] for arrow in declared):
+            return " The one that it declares is never taken."
         leaving = list(routes.leaving(link.source))
         for name, fires in self._named(link.label):
             if fired := [move.landing for move in leaving if fires(move)]:
@@ -171,7 +177,7 @@ class Claims:
             if any(link.target in routes.groups(leaf) for leaf in self.moves.carried_on([target])):
                 return f" It gets there by way of {target!r}."
         back = " It has one the other way." if link.source and routes.between(link.target, link.source) else ""
-        return back + (f" From there it goes to {listed(targets)}." if targets else " Nothing leaves that state.")
+        return back or (f" From there it goes to {listed(targets)}." if targets else " Nothing leaves that state.")
 
     def _problem(
         self,

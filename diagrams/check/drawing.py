@@ -46,6 +46,8 @@ class Drawing:
         self.problems: list[Problem] = []
         self.states: dict[str, tuple[str, int]] = {}
         """The id and first line of each state that is drawn, by path."""
+        self.meant: dict[str, str] = {}
+        """What each misspelt id probably means, so that one slip is not reported again as extras."""
         self.links: list[Link] = []
         self.starts: list[list[End]] = []
         """A start that goes through a choice has several ends, of which the machine takes one."""
@@ -79,24 +81,42 @@ class Drawing:
                 f"{self.diagram.file}:{self.diagram.line}: no name in this diagram is a state of the machine. "
                 f"{drawn}, and the machine has {top}."
             )
+        if unknown:
+            self.problems += self._unknown_states(unknown)
+
+    def _unknown_states(self, unknown: dict[str, tuple[Block, int]]) -> Iterator[Problem]:
+        scopes = {id: self.names.scope(block) for id, (block, _) in unknown.items()}
+        paths = {id: f"{scope}.{id}" if scope and "." not in id else id for id, scope in scopes.items()}
         touching = defaultdict(list)
-        for edge in self.diagram.edges if unknown else ():
-            if TERMINAL not in (edge.source, edge.target):
-                source, target = (self.names.find(id, edge.block) or id for id in (edge.source, edge.target))
-                for end in (edge.source, edge.target):
-                    touching[end].append(Arrow(source, target, edge.label))
-        for id, (block, line) in unknown.items():
-            names = spellings(self.diagram.states[id])
-            if len(several := self.names.index.within(id, self.names.scope(block))) > 1:
+        for edge, source, target in self._edges_of(paths):
+            for id in {edge.source, edge.target}:
+                touching[id].append(Arrow(source, target, edge.label))
+        for id, (_, line) in unknown.items():
+            names, file = spellings(self.diagram.states[id]), self.diagram.file
+            if len(several := self.names.index.within(id, scopes[id])) > 1:
                 message = f"{id!r} is the name of {listed(several)}. Write the dotted path."
-                self.problems.append(Problem("ambiguous-state", message, self.diagram.file, line))
-            else:
-                shown = f"{id!r} ({names[1]!r})" if names[1:] else repr(id)
-                message = f"The code has no state {shown}.{self.names.index.hint(names)}"
-                ghosts = tuple(touching[id])
-                self.problems.append(
-                    Problem("missing-state", message, self.diagram.file, line, states=(id,), arrows=ghosts)
-                )
+                yield Problem("ambiguous-state", message, file, line)
+                continue
+            shown = f"{id!r} ({names[1]!r})" if names[1:] else repr(id)
+            similar = self.names.index.similar(names)
+            hint = f" Did you mean {listed(similar, 3, 'or')}?" if similar else ""
+            message = f"The code has no state {shown}.{hint}"
+            yield Problem("missing-state", message, file, line, states=(paths[id],), arrows=tuple(touching[id]))
+            if len(similar) == 1:
+                self.meant[id] = similar[0]
+
+    def meant_edges(self) -> Iterator[tuple[str, str]]:
+        """The ends of each arrow whose misspelt state has one likely reading."""
+        return ((source, target) for _, source, target in self._edges_of(self.meant))
+
+    def _edges_of(self, paths: dict[str, str]) -> Iterator[tuple[Edge, str, str]]:
+        """The arrows that touch the ids in `paths`, with both ends as paths."""
+        for edge in self.diagram.edges if paths else ():
+            ids = (edge.source, edge.target)
+            if TERMINAL not in ids and any(id in paths for id in ids):
+                source, target = (self.names.find(id, edge.block) or paths.get(id) for id in ids)
+                if source and target:
+                    yield edge, source, target
 
     def _read_edges(self) -> None:
         for edge in self.diagram.edges:

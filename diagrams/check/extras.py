@@ -41,7 +41,8 @@ class Extras:
         if move.leaf == move.landing and not self.graph.states[move.leaf].parent:
             # `transitions` spells a "*" out for every state, the one that it leads to among them.
             is_wildcard = self._sources[move.leaf, move.arrow.trigger] == len(self.graph.children()) > 1
-            return self.graph.plain and is_wildcard and not self._is_exact
+            has_phases = len(self.graph.states) > len(self.graph.children())
+            return move.leaf in self._phases and (has_phases or (self.graph.plain and is_wildcard))
         around = [outer for outer in self.moves.lineage[move.leaf] if outer in self.moves.lineage[move.landing]]
         if any(outer in self._boxes and self.graph.states[outer].children for outer in around):
             return self._phase(move.leaf) == self._phase(move.landing) or self._phases.isdisjoint(around)
@@ -52,9 +53,10 @@ class Extras:
         return self.graph.states[path].phase
 
     def _states(self) -> Iterator[Problem]:
+        shown = {*self._drawn_in, *self._opened, *(path for each in self.drawings for path in each.meant.values())}
         for path, state in self.graph.states.items():
             is_expected = state.parent in self._opened or (self._is_exact and state.parent in self._drawn_in)
-            if is_expected and path not in self._drawn_in and path not in self._opened:
+            if is_expected and path not in shown:
                 drawing, line = self._place_inside(state.parent)
                 message = f"No spec draws the state {path!r}."
                 yield Problem("extra-state", message, drawing.diagram.file, line, states=(path,))
@@ -66,16 +68,16 @@ class Extras:
         initials = {ROOT: self.graph.initial, **{path: state.initial for path, state in self.graph.states.items()}}
         for scope, path in initials.items():
             if path and scope not in started:
-                yield self._terminal(path, f"{path!r} is an initial state", "[*] --> {}")
+                yield self._terminal(path, scope, f"{path!r} is an initial state", "[*] --> {}")
         for path, state in self.graph.states.items():
             if state.final and path not in ended:
-                yield self._terminal(path, f"{path!r} is final", "{} --> [*]")
+                yield self._terminal(path, state.parent, f"{path!r} is final", "{} --> [*]")
 
-    def _terminal(self, path: str, fact: str, line: str) -> Problem:
+    def _terminal(self, path: str, scope: str, fact: str, line: str) -> Problem:
         state = self.graph.states[path]
-        drawing, at = self._place_inside(state.parent)
-        message = f"No spec shows that {fact}. Add{f' inside {state.parent!r}' if state.parent else ''}:"
-        add = line.format(safe_id(state.name))
+        drawing, at = self._place_inside(scope)
+        message = f"No spec shows that {fact}. Add{f' inside {scope!r}' if scope else ''}:"
+        add = line.format(safe_id(state.name if state.parent == scope else path))
         return Problem("extra-edge", message, drawing.diagram.file, at, add=add, states=(path,))
 
     def _place_inside(self, compound: str) -> tuple[Drawing, int]:

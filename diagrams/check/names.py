@@ -12,7 +12,7 @@ from turnchart.diagrams.mermaid.model import Block
 from turnchart.engine.errors import InputError
 
 _ANY_STATE = frozenset({"*", "any", "anystate", "allstates"})
-_MOST_HINTS = 200
+_MOST_SEARCHES = 200
 
 
 def fold(name: str) -> str:
@@ -32,12 +32,12 @@ class Index:
     """The machine's states, by each way of writing them."""
 
     def __init__(self, moves: Moves) -> None:
-        self.states, self.lineage = moves.graph.states, moves.lineage
+        self.states, self.lineage, self.entered = moves.graph.states, moves.lineage, moves.entered
         self.named: dict[str, list[str]] = defaultdict(list)
         self._children: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._joined: dict[str, list[str]] = defaultdict(list)
         self._exact = {f"/{path}": path for path in self.states}
-        self._hints = 0
+        self._searches = 0
         for path, state in self.states.items():
             name = fold(state.name)
             self.named[name].append(path)
@@ -65,14 +65,19 @@ class Index:
     def within(self, name: str, scope: str) -> list[str]:
         return [path for path in self.named.get(fold(name), ()) if scope in self.lineage[path]]
 
-    def hint(self, names: Iterable[str]) -> str:
-        """A sentence that offers the nearest state. Each reads the whole machine, so they stop once they are many."""
-        self._hints += 1
-        for name in names if self._hints <= _MOST_HINTS else ():
+    def around(self, paths: Iterable[str]) -> str:
+        """The innermost state that holds them all."""
+        levels: Iterable[tuple[str, ...]] = zip(*(self.lineage[path] for path in paths), strict=False)
+        return [level[0] for level in levels if len(set(level)) == 1][-1]
+
+    def similar(self, names: Iterable[str]) -> list[str]:
+        """The states with the nearest name. Each search reads the whole machine, so they stop once they are many."""
+        self._searches += 1
+        for name in names if self._searches <= _MOST_SEARCHES else ():
             own = fold(name.rpartition(".")[2])
             if paths := self.named.get(own) or self.named.get(closest(own, list(self.named)) or ""):
-                return f" Did you mean {listed(paths, 3).replace(' and ', ' or ')}?"
-        return ""
+                return paths
+        return []
 
 
 def spellings(node: Node) -> tuple[str, ...]:
@@ -91,7 +96,8 @@ class Names:
         arrow_lines = {edge.line for edge in diagram.edges}
         for mention in sorted(diagram.mentions, key=lambda mention: mention.line in arrow_lines):
             self._blocks[mention.id][mention.block] = None
-        self.anchor = self._choose_anchor()
+        self._move_to(self._best_fit())
+        self._move_to(self._widened())
 
     def scope(self, block: Block) -> str:
         """The innermost of the enclosing blocks that the machine has."""
@@ -103,10 +109,11 @@ class Names:
             return path
         if len(elsewhere := {self._in_place(id, other) for other in self._blocks[id]} - {None}) == 1:
             return elsewhere.pop()
-        names = spellings(self.diagram.states[id])
-        for name in names:
-            if len(inside := self.index.within(name, self.scope(block))) == 1:
-                return inside[0]
+        # Outside every block, the diagram makes no claim about where a state lies.
+        for scope in (self.scope(block),) if block else (self.anchor, ROOT):
+            for name in spellings(self.diagram.states[id]):
+                if len(inside := self.index.within(name, scope)) == 1:
+                    return inside[0]
         return None
 
     def is_any_state(self, id: str) -> bool:
@@ -130,15 +137,32 @@ class Names:
                     return path
         return None
 
-    def _choose_anchor(self) -> str:
-        best = self._candidates()
-        fits = {}
-        for self.anchor in best if len(best) > 1 else ():
-            self._found.clear()
-            fits[self.anchor] = sum(bool(self._in_place(m.id, m.block)) for m in self.diagram.mentions)
+    def _move_to(self, anchor: str) -> None:
+        self.anchor = anchor
         self._found.clear()
-        most = max(fits.values(), default=0)
-        best = [anchor for anchor in best if fits.get(anchor, 0) == most]
+
+    def _widened(self) -> str:
+        """A flat diagram may be full of one compound's children, and yet start where the whole machine does."""
+        for edge in self.diagram.edges:
+            if edge.source == TERMINAL != edge.target and not edge.block and (start := self.find(edge.target, ())):
+                around = self.index.around([self.anchor, start])
+                if any(start in self.index.lineage[leaf] for leaf in self.index.entered[around]):
+                    return around
+        return self.anchor
+
+    def _best_fit(self) -> str:
+        best = self._candidates()
+        if len(best) == 1:
+            return best[0]
+        fits = {}
+        for anchor in best:
+            self._move_to(anchor)
+            fits[anchor] = frozenset(m.id for m in self.diagram.mentions if self._in_place(m.id, m.block))
+        most = max(map(len, fits.values()))
+        best = [anchor for anchor in best if len(fits[anchor]) == most]
+        if len({fits[anchor] for anchor in best}) > 1:
+            # Each holds other states of the diagram, which is therefore about them all.
+            return self.index.around(best)
         if len(best) > 1:
             raise InputError(
                 f"{self.diagram.file}:{self.diagram.line}: this diagram fits "
@@ -150,11 +174,12 @@ class Names:
     def _candidates(self) -> list[str]:
         """The states with the most children among the diagram's outermost names. The start counts twice."""
         starts = {edge.target for edge in self.diagram.edges if edge.source == TERMINAL and not edge.block}
+        outermost = {mention.block[0] for mention in self.diagram.mentions if mention.block}
         votes: dict[str, int] = defaultdict(int)
         pinned = []
         for id, blocks in self._blocks.items():
             names = spellings(self.diagram.states[id])
-            if any(blocks) and not (self.diagram.states[id].is_compound and () in blocks):
+            if any(blocks) and id not in outermost:
                 continue
             if path := next(filter(None, map(self.index.exact, names)), None):
                 pinned.append(path)
@@ -163,8 +188,7 @@ class Names:
             for parent in dict.fromkeys(self.index.states[path].parent for path in paths):
                 votes[parent] += 1 + (id in starts)
         if not votes:
-            shared = zip(*(self.index.lineage[path][:-1] for path in pinned), strict=False)
-            return [[ROOT, *(level[0] for level in shared if len(set(level)) == 1)][-1]]
+            return [self.index.around([self.index.states[path].parent for path in pinned] or [ROOT])]
         most = max(votes.values())
         best = [parent for parent, count in votes.items() if count == most]
         parents = {self.index.states[path].parent for path in pinned}

@@ -20,9 +20,13 @@ class Problem:
     """The Mermaid line that would mend the spec."""
     is_warning: bool = field(default=False, kw_only=True)
     states: tuple[str, ...] = field(default=(), kw_only=True)
-    """The states at fault: their paths, or the drawn name of one that the code lacks."""
+    """The paths of the states at fault, be they declared or only drawn."""
     arrows: tuple[Arrow, ...] = field(default=(), kw_only=True)
     """The transitions at fault, be they declared or only drawn."""
+
+    @property
+    def is_extra(self) -> bool:
+        return self.kind.startswith("extra-")
 
     @property
     def severity(self) -> str:
@@ -80,12 +84,12 @@ class Report:
         }
 
 
-def listed(words: Iterable[str], most: int = 6) -> str:
+def listed(words: Iterable[str], most: int = 6, joint: str = "and") -> str:
     """Distinct words in quotes, cut short if they are many."""
     distinct = [repr(word) for word in dict.fromkeys(words)]
     if len(distinct) > most:
         distinct[most - 1 :] = [f"{len(distinct) - most + 1} more"]
-    return " and ".join(filter(None, (", ".join(distinct[:-1]), *distinct[-1:])))
+    return f" {joint} ".join(filter(None, (", ".join(distinct[:-1]), *distinct[-1:])))
 
 
 def described(path: str) -> str:

@@ -56,7 +56,7 @@ def check(
 def _summary(chart: str, report: "Report") -> str:
     warned = f" {_count(len(report.warnings), 'warning')}." if report.warnings else ""
     if report.problems:
-        only_extra = all(problem.kind.startswith("extra-") for problem in report.problems)
+        only_extra = all(problem.is_extra for problem in report.problems)
         advice = " If the specs are meant to be partial, pass --allow-extra." if only_extra else ""
         return f"{chart}: {_count(len(report.problems), 'problem')}.{warned}{advice}"
     if not report.diagrams:

@@ -18,13 +18,13 @@ def spec(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list, one item a diagram.")] = False,
 ) -> None:
     """Print the state diagrams in a Markdown or Mermaid file."""
-    from turnchart.diagrams.check.api import read_specs
+    from turnchart.diagrams.mermaid import read_diagrams
 
-    diagrams = [found.diagram for found in read_specs(file)]
+    diagrams = read_diagrams(file)
     if as_json:
         print(json.dumps([diagram.as_json() for diagram in diagrams]))
     else:
-        print(plain("\n\n".join("\n".join(_lines(diagram)) for diagram in diagrams)))
+        print(plain("\n\n".join("\n".join(_lines(diagram)) for diagram in diagrams) or f"{file}: no state diagram"))
 
 
 def _lines(diagram: "Diagram") -> Iterator[str]:
