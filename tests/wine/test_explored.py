@@ -1,0 +1,62 @@
+from turnchart.engine.testing import explore
+from turnchart.flows.wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
+from turnchart.flows.wine.values import Duplicate, Enrichment, Match, NearMatch, Wine
+from turnchart.machines.wine import chart
+
+WINES = [
+    Wine("Penfolds", "Grange", "2016", confidence=95),
+    Wine("Penfolds", "Grange", "2016", confidence=40),
+    Wine("Penfolds", "Grange", confidence=95),
+    Wine("Penfolds", "Grange", confidence=40),
+    Wine("Penfolds", vintage="2016", grapes=("Shiraz",), confidence=95),
+    Wine("Penfolds", vintage="2016", grapes=("Shiraz",), confidence=40),
+    Wine("Penfolds", confidence=40),
+    Wine(grapes=("Shiraz",)),
+    Wine(),
+]
+ACTIONS = [
+    {"type": "submit_image", "picture": "0" * 64},
+    {"type": "set_fields", "vintage": "2015"},
+    {"type": "set_fields", "vintage": "2999"},
+    {"type": "refine", "text": "Bin 707"},
+    {"type": "select_match", "match_id": 99},
+    {"type": "fill_field", "text": "skip"},
+    {"type": "bottle_next", "location": "Rack A"},
+    {"type": "bottle_next"},
+    {"type": "bottle_submit", "price": "30"},
+    {"type": "bottle_submit", "price": "dear"},
+]
+
+
+def only_a_confirmed_complete_wine_is_saved(trail):
+    started, context = trail.step.started, trail.step.snapshot.context
+    return not (started and started.write) or (context.confirmed and not context.wine.missing)
+
+
+def a_saved_bottle_has_a_place(trail):
+    started = trail.step.started
+    return not (started and started.name == "AddBottle") or started.args["bottle"]["location"]
+
+
+def a_model_never_throws_the_wine_away(trail):
+    by_model = trail.move.words.startswith("ReadText") and trail.step.understood
+    return not by_model or trail.step.snapshot.state not in ("awaiting_input", "greeting")
+
+
+def test_every_transition_is_reached_and_no_rule_is_broken():
+    found = explore(
+        chart,
+        texts=["Margaux", "Cloudy Bay", "not sure"],
+        actions=ACTIONS,
+        results={
+            Identify: WINES,
+            Enrich: [Enrichment(body="Full"), NearMatch("Grange", "La Grange")],
+            FindDuplicate: [None, Duplicate(1, 2)],
+            FindMatches: [(), (Match(1, "Barossa"), Match(2, "Barossa Valley"))],
+            AddBottle: [1],
+            Remember: [None],
+        },
+        rules=[only_a_confirmed_complete_wine_is_saved, a_saved_bottle_has_a_place, a_model_never_throws_the_wine_away],
+        has_model=(False, True),
+    )
+    assert found.ok, str(found)
