@@ -7,6 +7,7 @@ from typing import Any
 from turnchart.engine.codec import dumps, to_json
 from turnchart.engine.effects import Retry, Usage
 from turnchart.engine.errors import ServiceError
+from turnchart.engine.secrecy import without_secrets
 
 
 def new_reference() -> str:
@@ -42,7 +43,8 @@ def failed(key: str, error: ServiceError, reference: str, usage: Sequence[Usage]
 
 def describe(error: ServiceError, reference: str) -> dict[str, Any]:
     texts = {"detail": error.detail, "advice": error.advice}
-    storable = {name: text[:2000].encode(errors="replace").decode() for name, text in texts.items() if text}
+    safe = {name: without_secrets(text[:4000]) for name, text in texts.items() if text}
+    storable = {name: text[:2000].encode(errors="replace").decode() for name, text in safe.items()}
     return {"type": error.type, "retryable": error.retryable, "reference": reference, **storable}
 
 

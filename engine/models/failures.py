@@ -5,19 +5,17 @@ quota a RateLimitError), so this reads the provider's own status and words from 
 """
 
 import math
-import os
 import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from turnchart.engine.errors import ServiceError
+from turnchart.engine.secrecy import without_secrets
 
 _QUOTA = re.compile(r"insufficient_quota|credit balance|insufficient (?:balance|credits)|billing_hard_limit", re.I)
 _KEY = re.compile(r"api[ _-]?key|credentials", re.I)
 _TOO_LONG = re.compile(r"ContextWindowExceeded|context[ _](?:length|size|window)", re.I)
 _NO_VISION = re.compile(r"image|vision|multimodal", re.I)
-_SECRET_NAME = re.compile(r"KEY|SECRET|TOKEN|PASSWORD|CREDENTIAL", re.I)
-_SECRET = re.compile(r"\bsk-[\w*.-]+|\bAIza[\w-]+|(?<=Bearer )\S+|(?<=key=)[^\s&'\"]+|(?<=://)[^\s/@]+(?=@)")
 
 
 def classify(error: BaseException, model: str) -> ServiceError:
@@ -26,7 +24,7 @@ def classify(error: BaseException, model: str) -> ServiceError:
     status = _status(causes)
     # litellm wraps a stream's error in a copy of itself, and appends a traceback to errors that it does not know.
     words = str(getattr(error, "original_exception", None) or error).partition("Traceback (most recent")[0][:4000]
-    detail = _without_secrets(f"{model}: {' '.join(words.split())}")[:500]
+    detail = without_secrets(f"{model}: {' '.join(words.split())}")[:500]
 
     def passing(type: str, advice: str = "") -> ServiceError:
         return ServiceError(type, detail, retryable=True, retry_after=_retry_after(causes), advice=advice)
@@ -99,12 +97,3 @@ def _seconds(retry_after: str) -> float | None:
             return None
         seconds = (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
     return max(seconds, 0.0) if math.isfinite(seconds) else None
-
-
-def _without_secrets(text: str) -> str:
-    """Providers quote the key that they refuse, and some take it in the address."""
-    secrets = {value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)}
-    for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= 4:
-            text = text.replace(secret, "[secret]")
-    return _SECRET.sub("[secret]", text)
