@@ -44,8 +44,12 @@ class MemoryStore(Store):
         return kept is not None and action_id in kept.action_ids
 
     def journal(self, conversation: str, after: int = 0) -> list[tuple[int, str]]:
-        kept, after = self._all.get(conversation), max(after, 0)
-        return list(enumerate(kept.records[after:], after + 1)) if kept else []
+        with self._lock:
+            if (kept := self._all.get(conversation)) is None:
+                return []
+            absent = kept.row.turn - len(kept.records)  # A fork from a checkpoint lacks its first turns.
+            after = max(after, absent)
+            return list(enumerate(kept.records[after - absent :], after + 1))
 
     def blob(self, conversation: str, digest: str) -> bytes | None:
         kept = self._all.get(conversation)
