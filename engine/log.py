@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from turnchart.engine.errors import InputError
 from turnchart.engine.record import Record
+from turnchart.engine.secrecy import without_secrets
 from turnchart.engine.stores import Row, Store
 
 FORMAT = 1
@@ -40,7 +41,8 @@ class Log:
 
     def step(self, row: Row, snapshot: Mapping[str, Any], record: Record, *, checkpoint: bool = False) -> None:
         fields = {"step": record}
-        if checkpoint or row.turn % CHECKPOINT_EVERY == 0:
+        # Records hold only changes, so the first checkpoint is what tells a replay of the context's defaults.
+        if checkpoint or row.turn == 1 or row.turn % CHECKPOINT_EVERY == 0:
             fields["checkpoint"] = dict(snapshot)
         with self._lock:
             self._logged[row.id] = max(row.turn, self._logged.pop(row.id, 0))
@@ -56,7 +58,8 @@ class Log:
 
     def failure(self, row: Row, snapshot: Mapping[str, Any], attempt: Mapping[str, Any], error: Exception) -> None:
         """`attempt` holds the time, input and reference of a step that raised after turn `row.turn`."""
-        failure = {**attempt, "error": "".join(traceback.format_exception(error))}
+        trace = without_secrets("".join(traceback.format_exception(error)))
+        failure = {**attempt, "raised": type(error).__name__, "error": trace}
         fields = {"failure": failure, "checkpoint": dict(snapshot)}
         self._logger.error("turnchart.failure", **self._event(row, snapshot, fields))
 
@@ -68,9 +71,22 @@ class Log:
         # Details are nested, because log shippers add their own "input", "path" and "version" at the top.
         names = {"conversation": row.id, "turn": row.turn, "chart": row.chart, "owner": row.owner}
         event = {"turnchart": FORMAT, **names, "seed": snapshot["seed"], **fields}
-        if self._redact is None:
-            return event
-        return {**self._redact(json.loads(json.dumps(event))), "redacted": True}
+        return event if self._redact is None else _redacted(event, self._redact)
+
+
+def _redacted(event: dict[str, Any], redact: Redactor) -> dict[str, Any]:
+    """The hook's event, with a list of the parts that it changed, so that a replay knows what it can still check."""
+    text = json.dumps(event)
+    original, edited = json.loads(text), redact(json.loads(text))
+    kind = "step" if "step" in original else "failure"
+    record = edited.get(kind, {})
+    changed = [part for part, value in original[kind].items() if record.get(part) != value]
+    if "messages" in changed:
+        # A digest of a short secret gives it away to anyone who tries every value.
+        changed += [part for part in ("wording", "chips") if record.pop(part, None)]
+    if edited.get("checkpoint") != original.get("checkpoint"):
+        changed.append("checkpoint")
+    return {**edited, "redacted": changed} if changed else edited
 
 
 def _append_to(path: Path) -> Any:

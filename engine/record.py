@@ -1,13 +1,14 @@
 """The record of one step. The journal and the log hold it, and a replay makes it again to compare the two."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from attrs import asdict
 
 from turnchart.engine.chart import Chart
 from turnchart.engine.messages import Message, put_into_words
+from turnchart.engine.question import live_chips, turn_at
 from turnchart.engine.step import Input, Step
 
 Record = dict[str, Any]
@@ -22,7 +23,8 @@ def record_of(
         "path": list(step.path),
         "understood": step.understood,
         "messages": [asdict(message, recurse=False) for message in step.messages],
-        "wording": step.messages and _digest(chart, step.messages),
+        "wording": step.messages and _digest(put_into_words(message, chart.wording) for message in step.messages),
+        "chips": _chips(chart, step, input, now),
         "effect": step.started and after["effect"],
         "context": {name: value for name, value in new.items() if name not in old or old[name] != value},
     }
@@ -41,6 +43,13 @@ def messages_of(record: Mapping[str, Any]) -> list[Message]:
     return [Message(**fields) for fields in record.get("messages", ())]
 
 
-def _digest(chart: Chart, messages: tuple[Message, ...]) -> str:
-    words = "\n".join(put_into_words(message, chart.wording) for message in messages)
-    return hashlib.blake2b(words.encode(), digest_size=6).hexdigest()
+def _chips(chart: Chart, step: Step, input: Input, now: float) -> str | None:
+    """A digest of what the chips on offer would send, which tells a new label from a new choice."""
+    if not step.messages or step.messages[-1].category != "chips":
+        return None
+    chips = live_chips(chart, step.snapshot, turn_at(step.snapshot, now, bool(input.get("model"))))
+    return _digest(f"{key}={value}" for chip in chips for key, value in chip.action.items())
+
+
+def _digest(lines: Iterable[str]) -> str:
+    return hashlib.blake2b("\n".join(lines).encode(), digest_size=6).hexdigest()

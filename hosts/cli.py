@@ -7,7 +7,7 @@ import sys
 import typer
 
 from turnchart.engine import TurnchartError
-from turnchart.hosts.commands import check, conversations, data, diagram, new, run, spec
+from turnchart.hosts.commands import check, conversations, data, diagram, new, replay, run, spec
 from turnchart.hosts.printing import complain
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app.command("diagram")(diagram.diagram)
 app.command("check")(check.check)
 app.command("new")(new.new)
 app.command("spec")(spec.spec)
+app.command("replay")(replay.replay)
 app.add_typer(conversations.app, name="conversations")
 
 

@@ -1,0 +1,24 @@
+"""Rebuilding conversations from logs or journals: read recordings, `replay` each, and perhaps `fork` one."""
+
+from turnchart.engine.replay.comparing import Difference
+from turnchart.engine.replay.forking import Fork, fork
+from turnchart.engine.replay.journals import read_store
+from turnchart.engine.replay.logs import read_logs
+from turnchart.engine.replay.recording import Recording
+from turnchart.engine.replay.replaying import Divergence, Entry, Replay, replay
+from turnchart.engine.replay.staging import BLANK_PICTURE, driver_at
+
+__all__ = [
+    "BLANK_PICTURE",
+    "Difference",
+    "Divergence",
+    "Entry",
+    "Fork",
+    "Recording",
+    "Replay",
+    "driver_at",
+    "fork",
+    "read_logs",
+    "read_store",
+    "replay",
+]

@@ -1,0 +1,1 @@
+"""What `turnchart replay` prints and writes."""
