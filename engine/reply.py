@@ -81,7 +81,7 @@ def said(message: Message, wording: Wording) -> Said:
     except (KeyError, ValueError, TypeError):
         # The journal outlives wording: an old message may have a key or parameters that are no longer used.
         text = " ".join([message.key, *map(str, message.params.values())])
-    return Said(message.role, message.category, text, message.params)
+    return Said(message.role, message.category, text, message.params.get("data", message.params))
 
 
 def _records(dispatcher: Dispatcher, loaded: Loaded, after: int) -> list[tuple[int, Record]]:

@@ -70,7 +70,10 @@ class Turn(Generic[C]):
         return evolve(self, notes=notes if value is None else {**notes, name: to_json(value)})
 
     def say(self, key: str, category: str = "text", /, **params: Any) -> Self:
-        """Add a message. `key` is in the chart's wording or, if it holds a space, is the wording itself."""
+        """Add a message. `key` is in the chart's wording or, if it holds a space, is the wording itself.
+
+        A reply gives the parameters as the message's `data`. If one of them is named `data`, it gives that one alone.
+        """
         return evolve(self, messages=(*self.messages, Message("agent", category, key, to_json(params))))
 
     def report(self, failure: Failed) -> Self:
