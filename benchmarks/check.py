@@ -19,12 +19,12 @@ SIZES = (250, 500, 1000, 2000)
 GROUP = 10
 
 
-def seconds(work):
+def seconds(work, clock=time.perf_counter):
     times = []
     for _ in range(5):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return statistics.median(times)
 
 
@@ -52,14 +52,14 @@ def timed(machine, lines, folder, passes):
     spec = folder / "spec.mmd"
     spec.write_text("\n".join(["stateDiagram-v2", *lines, ""]))
     assert passes == (not check(machine, spec).problems)
-    return seconds(lambda: check(machine, spec))
+    return seconds(lambda: check(machine, spec), time.process_time)
 
 
 def main():
     spec = Path(__file__).parents[1] / "diagrams/specs/wine.md"
     command = [Path(sys.executable).with_name("turnchart"), "check", "wine", spec]
     print(f"wine, with start-up: {seconds(lambda: subprocess.run(command, check=True, capture_output=True)):.2f} s")
-    print("states      flat    nested  flat, each arrow wrong")
+    print("states      flat    nested  flat, each arrow wrong (processor time)")
     with tempfile.TemporaryDirectory() as name:
         for size in SIZES:
             machine, lines = flat(size)

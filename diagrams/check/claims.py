@@ -38,11 +38,10 @@ class Claims:
         for end in drawing.ends:
             yield from self._end(drawing, end, routes)
         for link in drawing.links:
-            yield from (
-                self._exact_link(drawing, link)
-                if drawing.compared == "transitions"
-                else self._link(drawing, link, routes)
-            )
+            if drawing.compared == "transitions":
+                yield from self._exact_link(drawing, link)
+            else:
+                yield from self._link(drawing, link, routes)
         if drawing.compared != "transitions":
             yield from self._strays(drawing, routes)
 
@@ -115,16 +114,15 @@ class Claims:
             if any(map(fires, direct)):
                 continue
             fired = list(filter(fires, routes.leaving(link.source)))
-            if any(map(arrives, self.moves.carried_on(move.landing for move in fired))):
+            if any(map(arrives, self.moves.carried_on(fired))):
                 continue
             if name not in self._reached:
-                self._reached[name] = self.moves.carried_on(move.landing for move in self.moves.all if fires(move))
+                self._reached[name] = self.moves.carried_on(filter(fires, self.moves.all))
             if any(self.moves.is_unprompted(move) and move.leaf in self._reached[name] for move in direct):
                 continue
             source = described(link.source)
-            does = (
-                f"from {source} leads to {listed(m.landing for m in fired)}" if fired else f"is not taken in {source}"
-            )
+            landings = listed(move.landing for move in fired)
+            does = f"from {source} leads to {landings}" if fired else f"is not taken in {source}"
             takers = f" This edge is taken by {listed(move.arrow.trigger for move in direct)}."
             yield self._problem("wrong-label", f"{name} {does}.{takers}", drawing, link, arrows=direct)
 
@@ -173,8 +171,8 @@ class Claims:
             if fired := [move.landing for move in leaving if fires(move)]:
                 return f" {name} leads to {listed(fired)}."
         targets = [move.arrow.dest for move in leaving if move.arrow.dest]
-        for target in dict.fromkeys(move.landing for move in leaving):
-            if any(link.target in routes.groups(leaf) for leaf in self.moves.carried_on([target])):
+        for target, move in {move.landing: move for move in leaving if move.arrow.dest}.items():
+            if any(link.target in routes.groups(leaf) for leaf in self.moves.carried_on([move])):
                 return f" It gets there by way of {target!r}."
         back = " It has one the other way." if link.source and routes.between(link.target, link.source) else ""
         return back or (f" From there it goes to {listed(targets)}." if targets else " Nothing leaves that state.")

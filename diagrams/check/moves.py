@@ -71,8 +71,14 @@ class Moves:
     def is_dead_end(self, leaf: str) -> bool:
         return all(move.landing == leaf for move in self.of_leaf[leaf])
 
-    def carried_on(self, leaves: Iterable[str]) -> set[str]:
-        """`leaves`, and all that the machine may go on to without waiting for the user."""
+    def carried_on(self, moves: Iterable[Move]) -> set[str]:
+        """Where `moves` land, and all that the machine may go on to without waiting for the user."""
+        # An action that only stays in a busy state has no part in where the effect then leads.
+        leaves = (
+            move.landing
+            for move in moves
+            if move.arrow.dest or self.is_unprompted(move) or not self.graph.states[move.leaf].effects
+        )
         return closure(leaves, lambda leaf: (move.landing for move in self.of_leaf[leaf] if self.is_unprompted(move)))
 
     def is_unprompted(self, move: Move) -> bool:

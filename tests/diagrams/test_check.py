@@ -54,6 +54,7 @@ def shop():
         ["buy", "review.offer", "review.saving"],
         ["done", "review.saving", "sold"],
         ["failed", "review.saving", "review.offer"],
+        ["help", "*", None],
     ]
     return Chart("shop", ["ask", review, State("sold", final=True)], rows)
 
@@ -244,6 +245,7 @@ def test_the_inside_of_a_compound_counts_once_a_spec_opens_it(kinds):
         ('saving --> sold: "Buy"', []),
         ('offer --> fix: "Buy it" or "Bu"', []),
         ("offer --> sold", ["missing-edge"]),
+        ("saving --> sold: help", ["wrong-label"]),
         ('offer --> fix: "Buy"', ["wrong-label"]),
         ('fix --> offer: "Change"', ["wrong-label"]),
         ('saving --> sold: "Change"', ["wrong-label"]),
