@@ -32,7 +32,7 @@ def turn_at(snapshot: Snapshot, now: float, has_model: bool = False) -> Turn:
         now=datetime.fromtimestamp(now, UTC),
         state=snapshot.state,
         has_model=has_model,
-        asked=snapshot.asked,
+        misses=snapshot.misses,
         notes=snapshot.notes,
         seed=f"{snapshot.seed}/{snapshot.turn + 1}",
     )

@@ -37,6 +37,7 @@ class Snapshot:
     turn: int = 0
     asked: int = 0
     """The step that asked the current question."""
+    misses: int = 0
     history_from: int = 0
     notes: Mapping[str, Any] = field(factory=dict)
     effect: Pending | None = None

@@ -88,6 +88,7 @@ def _conclude(run: Run) -> Step:
         seed=before.seed,
         turn=number,
         asked=number if is_new else before.asked,
+        misses=0 if is_new else turn.misses,
         history_from=number if turn.clears_history else before.history_from,
         notes=turn.notes,
         effect=run.effect,

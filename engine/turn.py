@@ -48,8 +48,8 @@ class Turn(Generic[C]):
     has_model: bool = False
     inferred: bool = False
     """Whether a model, not the user or a rule, chose the action."""
-    asked: int = 0
-    """The number of the step that asked the current question."""
+    misses: int = 0
+    """Replies that were counted as failing to answer the current question. A new question starts from none."""
     notes: Mapping[str, Any] = field(factory=dict)
     """The memory of reusable parts, which cannot know the context's fields."""
     seed: str = ""

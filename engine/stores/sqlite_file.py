@@ -17,6 +17,8 @@ def connect(path: str | Path) -> sqlite3.Connection:
     if "://" in str(path):
         raise StoreError(f"A store is the path of a SQLite file; {str(path).partition('://')[0]}:// is not supported.")
     try:
+        if Path(path).is_file() and Path(path).stat().st_size == 1:  # SQLite takes a file of one byte as empty.
+            raise _foreign(path)
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         connection = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
     except (OSError, sqlite3.Error) as error:

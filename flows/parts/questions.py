@@ -1,9 +1,9 @@
 """Handlers and guards of the yes/no question, and of the limit on asking again."""
 
+from attrs import evolve
+
 from turnchart.engine.turn import Guard, Reader, Reading, Turn
 from turnchart.flows.parts.answers import read_answer
-
-_MISSES = "misses"
 
 
 def answer_reader(yes: str, no: str) -> Reader:
@@ -19,17 +19,11 @@ def answer_reader(yes: str, no: str) -> Reader:
 
 
 def count_miss(turn: Turn) -> Turn:
-    return turn.note(_MISSES, [turn.asked, _misses(turn) + 1]).ask_again()
+    return evolve(turn, misses=turn.misses + 1).ask_again()
 
 
 def asked_again(times: int) -> Guard:
     def asked_enough(turn: Turn) -> bool:
-        return _misses(turn) >= times
+        return turn.misses >= times
 
     return asked_enough
-
-
-def _misses(turn: Turn) -> int:
-    # The count is tied to the question, so a new question starts from none.
-    asked, count = turn.notes.get(_MISSES, (None, 0))
-    return int(count) if asked == turn.asked else 0

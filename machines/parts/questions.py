@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from turnchart.engine import Chip, State, Transition, say
 from turnchart.engine.turn import Handler, Reader
+from turnchart.flows.parts.commands import repeat
 from turnchart.flows.parts.questions import answer_reader, asked_again, count_miss
 
 _YES, _NO = Chip("Yes", "yes", primary=True), Chip("No", "no")
@@ -15,7 +16,8 @@ def ask_again(
     """A state's transitions that repeat its question. After `limit` repeats, they give up and go to `then`."""
     if (limit is None) != (then is None):
         raise TypeError("ask_again needs `limit` and `then` together.")
-    again = [Transition(trigger, "*", None, before=[say(saying), count_miss]) for trigger in triggers]
+    handler = repeat if limit is None else count_miss
+    again = [Transition(trigger, "*", None, before=[say(saying), handler]) for trigger in triggers]
     if limit is None:
         return again
     give_up = say("Let's leave that for now.")
