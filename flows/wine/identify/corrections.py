@@ -8,7 +8,7 @@ from attrs import evolve
 from turnchart.flows.wine.identify.describe import KNOWN_PRODUCER, OWN_WORDS
 from turnchart.flows.wine.identify.tokens import LINKS, Token, tokenize
 from turnchart.flows.wine.identify.typed import Lookup, read
-from turnchart.flows.wine.names import key
+from turnchart.flows.wine.names import key, similar
 from turnchart.flows.wine.reference import names_a_wine
 from turnchart.flows.wine.values import HIGH_CONFIDENCE, Wine
 
@@ -59,10 +59,16 @@ def _correct(readings: Sequence[Wine], tokens: list[Token], year: int, lookup: L
     for mix in mixes if len(words) <= LONGEST_CORRECTION else (tokens,):
         mixed = alone if mix is tokens else read(mix, year, lookup)
         if mixed[0].confidence >= HIGH_CONFIDENCE:
-            return [evolve(wine, vintage=wine.vintage or before.vintage) for wine in mixed]
+            vintage = None if _is_another_wine(before, mixed[0]) else before.vintage
+            return [evolve(wine, vintage=wine.vintage or vintage) for wine in mixed]
     if not (said.producer or said.wine_name) or _reads_as_a_name(tokens, said, year, lookup):
         return [_merge(before, said)]
     return list(readings)
+
+
+def _is_another_wine(before: Wine, now: Wine) -> bool:
+    pairs = ((before.producer, now.producer), (before.wine_name, now.wine_name))
+    return all(old and new and not similar(old, new) for old, new in pairs)
 
 
 def _reads_as_a_name(tokens: list[Token], said: Wine, year: int, lookup: Lookup) -> bool:
