@@ -100,8 +100,8 @@ class Entities:
             if entity.active or ref not in known:
                 known.pop(ref, None)
                 known[ref] = evolve(entity, ref=ref, turn=self.turn)
-        # A draft exists nowhere else, so it is the last to go; and nothing of this turn goes.
-        older = sorted((one for one in known.values() if one.turn < self.turn), key=lambda one: one.id is None)
+        # A draft exists nowhere else, so it stays.
+        older = [one for one in known.values() if one.turn < self.turn and one.id is not None]
         for entity in older[: max(0, len(known) - CAPACITY)]:
             del known[entity.ref]
         return evolve(self, known=tuple(known.values()), issued=issued)
