@@ -4,8 +4,6 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from attrs import asdict
-
 from turnchart.engine.chart import Chart
 from turnchart.engine.messages import Message, put_into_words
 from turnchart.engine.question import live_chips, turn_at
@@ -22,7 +20,7 @@ def record_of(
     optional = {
         "path": list(step.path),
         "understood": step.understood,
-        "messages": [asdict(message, recurse=False) for message in step.messages],
+        "messages": [_fields(message) for message in step.messages],
         "wording": step.messages and _digest(put_into_words(message, chart.wording) for message in step.messages),
         "chips": _chips(chart, step, input, now),
         "effect": step.started and after["effect"],
@@ -41,6 +39,10 @@ def record_of(
 
 def messages_of(record: Mapping[str, Any]) -> list[Message]:
     return [Message(**fields) for fields in record.get("messages", ())]
+
+
+def _fields(message: Message) -> dict[str, Any]:
+    return {"role": message.role, "category": message.category, "key": message.key, "params": message.params}
 
 
 def _chips(chart: Chart, step: Step, input: Input, now: float) -> str | None:

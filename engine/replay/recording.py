@@ -64,8 +64,9 @@ class Recording:
             return
         if redacted:
             self.redacted.setdefault(turn, set()).update(redacted)
-        known, hidden = self.steps.setdefault(turn, event["step"]), self.redacted.get(turn, ())
-        if any(known.get(part) != event["step"].get(part) for part in {*known, *event["step"]}.difference(hidden)):
+        step = event["step"]
+        known, hidden = self.steps.setdefault(turn, step), self.redacted.get(turn, ())
+        if known is not step and any(known.get(part) != step.get(part) for part in {*known, *step}.difference(hidden)):
             self.conflicts.add(turn)
 
 

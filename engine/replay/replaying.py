@@ -193,8 +193,10 @@ class _Player:
             taken = self.stepper(chart, snapshots.load(chart, before), input, at)
             after, record = before, {}
             if taken.outcome == "accepted":
-                dumped = snapshots.dump(chart, taken.snapshot)
-                after, record = json.loads(dumps([dumped, record_of(chart, before, dumped, input, at, taken)]))
+                after = snapshots.dump(chart, taken.snapshot)
+                record = record_of(chart, before, after, input, at, taken)
+                if record != recorded:  # Otherwise both are plain JSON already.
+                    after, record = json.loads(dumps([after, record]))
         except Exception as error:
             trace = "".join(traceback.format_exception(error))
             failed = Entry(turn=turn, at=at, input=input, before=before, outcome="failed", traceback=trace)

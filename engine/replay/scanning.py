@@ -12,11 +12,13 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-LONGEST_EVENT = 8_000_000
+LONGEST_LINE = 4_000_000
+WINDOW = 2_000_000
 _MARK = "turnchart"
 # An object, or a string that holds one.
 _OPENING = re.compile(r'\{\s*"|"[^"\n{]*\{\\"')
 _CRI = re.compile(r"\d{4}-\S+ (stdout|stderr) ([PF]) ")
+_DOCKER_LINE_END = re.compile(r'\\n","stream"(?<!\\\\n","stream")')
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -53,17 +55,17 @@ class Scanner:
                     return
                 if self._needle in line or self._may_be_a_piece(line):
                     yield from self._in_line(line)
-            if len(tail) > LONGEST_EVENT:
+            if len(tail) > LONGEST_LINE:
                 yield from self._in_text(tail, chunks)
                 return
 
     def _may_be_a_piece(self, line: str) -> bool:
-        return '"log"' in line and (bool(self._unfinished) or '\\n","stream"' not in line)
+        return '"log"' in line and (bool(self._unfinished) or not _DOCKER_LINE_END.search(line))
 
     def _joined(self, stream: str, piece: str, *, is_last: bool) -> str:
         """Container runtimes split a long line. This gives it whole with its last piece, and nothing before."""
         line = self._unfinished.pop(stream, "") + piece
-        if is_last or len(line) > LONGEST_EVENT:
+        if is_last or len(line) > LONGEST_LINE:
             return line
         self._unfinished[stream] = line
         return ""
@@ -86,7 +88,7 @@ class Scanner:
                 yield from self._in_value(item)
         elif isinstance(value, dict):
             if _is_event(value):
-                yield value
+                yield _with_integers(value) if isinstance(value[_MARK], float) else value
             elif isinstance(piece := value.get("log"), str) and value.get("stream") in ("stdout", "stderr"):
                 yield from self._in_value(self._joined(value["stream"], piece, is_last=piece.endswith("\n")))
             else:
@@ -100,12 +102,17 @@ def _is_event(value: dict[str, Any]) -> bool:
     )
 
 
+def _with_integers(event: dict[str, Any]) -> Any:
+    """Some log stores keep every number as a float."""
+    return json.loads(json.dumps(event), parse_float=lambda text: int(n) if (n := float(text)).is_integer() else n)
+
+
 def _values(text: str, more: Iterable[str]) -> Iterator[Any]:
     """The outermost JSON values that parse."""
     at = 0
     for chunk in chain(more, [None]):
         text, at = _Window(text[at:] + (chunk or "")), 0
-        end = len(text) if chunk is None else len(text) - LONGEST_EVENT
+        end = len(text) if chunk is None else len(text) - WINDOW
         while at < end and (opening := _OPENING.search(text, at)) and opening.start() < end:
             try:
                 value, at = _decode(text, opening.start())

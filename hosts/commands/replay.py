@@ -1,5 +1,9 @@
 """`turnchart replay`."""
 
+import os
+import stat
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +15,10 @@ from turnchart.hosts.options import StoreOption
 
 
 def replay(
+    context: typer.Context,
     logs: Annotated[
-        list[str] | None, typer.Argument(metavar="LOG...", help="Log files, or - for stdin. With none, the store.")
+        list[str] | None,
+        typer.Argument(metavar="LOG...", help="Log files, or - for stdin. With none: a pipe, or the store."),
     ] = None,
     conversation: Annotated[str | None, Option(metavar="ID", help="Only this conversation.")] = None,
     reference: Annotated[str | None, Option(metavar="REF", help="Only the one with this support reference.")] = None,
@@ -32,6 +38,9 @@ def replay(
     """Rebuild conversations from logs or a store, and show where today's code differs."""
     from turnchart.hosts.replay.session import Session
 
+    names_a_store = getattr(context.get_parameter_source("store"), "name", None) == "COMMANDLINE"
+    if not logs and not names_a_store and _is_piped_to():
+        logs = ["-"]
     if listed and (emit_test or fork or debug):
         raise InputError("--list replays nothing, so it cannot go with --emit-test, --fork or --debug.")
     if debug and "-" in (logs or ()):
@@ -55,6 +64,12 @@ def replay(
         debug=debug,
     )
     try:
-        raise typer.Exit(session.list() if listed else session.replay())
+        raise typer.Exit(session.list_all() if listed else session.replay())
     except RecursionError:
         raise InputError("The log holds an event that is nested too deeply to replay.") from None
+
+
+def _is_piped_to() -> bool:
+    with suppress(OSError, AttributeError):
+        return stat.S_IFMT(os.fstat(sys.stdin.fileno()).st_mode) in (stat.S_IFIFO, stat.S_IFREG)
+    return False

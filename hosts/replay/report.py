@@ -51,9 +51,10 @@ def raised_again(replayed: Replay) -> list[Entry]:
     return [entry for entry in replayed.entries if entry.reference and entry.raised]
 
 
-def summary(standings: Counter[str]) -> str:
+def summary(standings: Counter[str], from_checkpoints: int) -> str:
     counts = ", ".join(f"{standings[kind]:,} {words}" for kind, words in _STANDINGS.items() if standings[kind])
-    return f"{standings.total():,} conversations: {counts}."
+    partial = f" {from_checkpoints:,} replayed only from a checkpoint on." if from_checkpoints else ""
+    return f"{standings.total():,} conversations: {counts}.{partial}"
 
 
 def as_json(replayed: Replay) -> dict[str, Any]:

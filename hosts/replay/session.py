@@ -47,9 +47,10 @@ class Session:
     forks: bool
     debug: int | None
     _standings: Counter[str] = Factory(Counter)
+    _from_checkpoints: int = 0
     _malformed: int = 0
 
-    def list(self) -> int:
+    def list_all(self) -> int:
         for recording in self._recordings():
             listed = report.listing(recording)
             print(json.dumps(listed) if self.as_json else plain(report.listing_line(listed)))
@@ -65,7 +66,7 @@ class Session:
         for recording in chain(first, recordings):
             self._replay_one(charts, recording, is_alone)
         if not is_alone:
-            self._note(report.summary(self._standings))
+            self._note(report.summary(self._standings, self._from_checkpoints))
         if self._malformed or self._standings["fault"]:
             return 2
         return int(self._standings["same"] < self._standings.total())
@@ -146,6 +147,7 @@ class Session:
 
     def _count(self, replayed: Replay) -> None:
         self._standings[report.standing(replayed)] += 1
+        self._from_checkpoints += replayed.checkpoint is not None
         if self.as_json:
             state = {} if self.until is None else {"snapshot": replayed.snapshot}
             print(json.dumps(report.as_json(replayed) | state))

@@ -85,6 +85,19 @@ def test_a_conversation_is_found_by_any_reference_that_a_user_saw(log, replay_co
         assert reference in replay_command(log.saved(), "--list", chart=None).out
 
 
+def test_a_piped_log_needs_no_dash(log, replay_command, monkeypatch):
+    log.purchase()
+    with log.saved().open() as piped:
+        monkeypatch.setattr(sys, "stdin", piped)
+        assert replay_command("--json").lines[0]["turn"] == 5
+
+
+def test_the_summary_counts_those_that_start_from_a_checkpoint(log, replay_command):
+    log.purchase("c1").say("boom")
+    log.purchase("c2")
+    assert "2 the same. 1 replayed only from a checkpoint on." in replay_command(log.saved(log[2:])).out
+
+
 def test_a_gap_is_status_2_with_the_result_so_far(log, replay_command):
     log.purchase()
     result = replay_command(log.saved(log[:2] + log[3:]), "--json", status=2)

@@ -28,11 +28,11 @@ def pieces(line, size=100):
     return [line[at : at + size] for at in range(0, len(line), size)]
 
 
-def docker(lines):
+def docker(lines, size=100):
     def record(text, stream):
         return json.dumps({"log": text, "stream": stream, "time": "2026-01-15T12:00:00Z"}, separators=(",", ":"))
 
-    split = (piece for line in lines for piece in pieces(f"{line}\n"))
+    split = (piece for line in lines for piece in pieces(f"{line}\n", size))
     return "".join(record(piece, "stdout") + "\n" + record("noise\n", "stderr") + "\n" for piece in split)
 
 
@@ -75,6 +75,7 @@ SAVED = {
     "split by CRI": each(cri),
     "with a renamed event and more fields": edited(lambda event: {"msg": event.pop("event"), "input": 1, **event}),
     "with sorted keys": edited(dict, sort_keys=True),
+    "with every number a float": each(lambda line: json.dumps(json.loads(line, parse_int=float))),
     "as a message": each(lambda line: json.dumps({"level": "info", "message": f"INFO {line}"})),
     "as a message in Docker": lambda lines: docker([json.dumps({"message": line}) for line in lines]),
     "in logfmt": each(lambda line: f'level=info pod="web" msg={json.dumps(line)}'),
@@ -114,10 +115,18 @@ def test_a_log_reads_like_a_clean_one_however_it_arrives(how, log, lines, tmp_pa
 def test_a_log_far_bigger_than_the_window_is_read_whole(how, log, lines, tmp_path, monkeypatch):
     clean, content, path = by_id(read_logs(log.saved())), SAVED[how](lines), tmp_path / "arrived"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    monkeypatch.setattr(scanning, "LONGEST_EVENT", 4000)
+    monkeypatch.setattr(scanning, "LONGEST_LINE", 4000)
+    monkeypatch.setattr(scanning, "WINDOW", 3000)
     monkeypatch.setattr(decoding, "_CHUNK", 97)
     assert len(content) > 4000
     assert by_id(read_logs(path)) == clean
+
+
+def test_a_docker_record_that_ends_in_an_escaped_line_feed_is_only_a_piece(log):
+    log.chat().say("one\ntwo")
+    clean, line = log.recording(log[1:]), json.dumps({"note": "a\nb", **log[1]})
+    log.path.write_text(docker([line], size=line.index("b")))
+    assert list(read_logs(log.path)) == [clean]
 
 
 def test_rotated_files_and_stdin_are_taken_together(log, lines, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from support import shop
 from turnchart.engine import Engine, ReadText
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, read_store, replay
 from turnchart.engine.testing import Driver, Fake
+from turnchart.hosts.replay.emitting import case_of
 
 
 def move_at_random(chat, choose):
@@ -44,6 +45,26 @@ def test_random_conversations_replay_to_the_same_snapshot(log):
                 seen |= {entry.record.get("understood", {}).get("by"), entry.before.get("parked") and "was parked"}
     assert not chats
     assert seen >= {"failed", "timeout", "cancel_request", "was parked", "model", "ValueError", "ZeroDivisionError"}
+
+
+def test_a_case_made_from_a_random_conversation_passes_or_raises_as_it_did(log):
+    for seed in range(40):
+        chat = log.chat(f"c{seed}", services={ReadText: None} if seed % 2 else None)
+        choose = random.Random(seed).choice
+        for _ in range(15):
+            move_at_random(chat, choose)
+    endings = set()
+    for recording in read_logs(log.saved()):
+        replayed, names = replay(shop.chart, recording), {}
+        exec(case_of(shop.chart, ("support.shop", "chart"), replayed).source, names)
+        ending = None
+        try:
+            names[f"test_conversation_{recording.conversation}"]()
+        except (ValueError, ZeroDivisionError) as error:
+            ending = type(error).__name__
+        assert ending == next((entry.raised for entry in replayed.entries if entry.raised), None)
+        endings.add(ending)
+    assert len(endings) == 3
 
 
 def test_a_handler_that_reads_the_real_clock_is_caught(log):
