@@ -15,7 +15,7 @@ SUFFIXES: dict[Format, str] = {"mermaid": ".mmd", "dot": ".dot", "svg": ".svg"}
 
 def draw(graph: Graph, format: Format = "mermaid", view: View = WHOLE, *, marks: Marks | None = None) -> str:
     """Raises InputError if the view names no compound state, or if SVG is asked for and there is no Graphviz."""
-    scene = scene_of(graph, view, marks or Marks())
+    scene = scene_of(graph, view, marks or Marks(), as_spec=(format, view) == ("mermaid", WHOLE))
     if format == "mermaid":
-        return to_mermaid(scene, as_spec=view == WHOLE)
+        return to_mermaid(scene)
     return to_dot(scene) if format == "dot" else to_svg(to_dot(scene))

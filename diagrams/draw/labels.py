@@ -3,20 +3,24 @@
 import html
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
-from turnchart.diagrams.draw.scene import Caption
+from turnchart.diagrams.draw.marks import PAINTS, Tone
+from turnchart.diagrams.draw.routes import Route
+from turnchart.diagrams.draw.scene import Box, Caption
 
-INK, FAINT = "#1f2933", "#66717e"
-_WIDTH = 26
+INK, FAINT = "#1f2933", "#5c6773"
+_FAR = "#2b5797"
+_WIDTH, _WIDE = 27, 70
 _LONGEST_WORD = 60
 # XML cannot carry some of these, and the rest are invisible or reorder a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u2028-\u202e\u2066-\u2069]")
 
 
-def label(rows: Iterable[str]) -> str:
-    """Centred rows. A table spaces them evenly in every version of Graphviz, which line breaks do not."""
-    cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
+def label(rows: Iterable[str], align: str = "") -> str:
+    """A table spaces rows evenly in every version of Graphviz, which line breaks do not."""
+    cell = f'<td align="{align}">' if align else "<td>"
+    cells = "".join(f"<tr>{cell}{row}</td></tr>" for row in rows)
     return f'<<table border="0" cellspacing="0" cellpadding="0">{cells}</table>>' if cells else ""
 
 
@@ -28,11 +32,47 @@ def rows(text: str, colour: str = FAINT, size: int = 11, width: int = _WIDTH) ->
     return (f'<font color="{colour}" point-size="{size}">{_text(line)}</font>' for line in _wrapped(text, width))
 
 
-def captions(stack: Iterable[Caption], colour: str = INK, prefix: str = "") -> Iterator[str]:
-    """Each trigger, with its guard in grey below."""
-    for caption in stack:
-        yield from rows(prefix + caption.trigger, colour, 12)
+def heading(root: Box, tones: Container[Tone | None]) -> Iterator[str]:
+    yield from title(root.title, size=18)
+    if root.stays:
+        yield from rows(f"in every state: {_listed(root.stays)}", size=12, width=_WIDE)
+    for tone, paint in PAINTS.items():
+        if tone in tones:
+            yield from title(paint.meaning, paint.ink, 12)
+
+
+def state(box: Box) -> Iterator[str]:
+    yield from title(box.title, PAINTS[box.tone].ink if box.tone else INK)
+    for fact in box.facts:
+        yield from rows(fact, INK)
+    if box.stays:
+        yield from rows(f"stays on: {_listed(box.stays)}", width=_WIDE if box.children else _WIDTH)
+
+
+def route(route: Route) -> Iterator[str]:
+    """Each trigger, with its guard in grey below, and the name of the end that is not drawn."""
+    colour = PAINTS[route.tone].ink if route.tone else None
+    for source in route.sources if route.course == "in" else ():
+        yield from _far_end("from", source, colour)
+    for caption in route.captions:
+        yield from rows(caption.trigger, colour or INK, 12)
         yield from rows(caption.guard)
+    if route.course == "out":
+        yield from _far_end("to", route.dest, colour)
+
+
+def _far_end(word: str, path: str, colour: str | None) -> Iterator[str]:
+    line = f"{word} "
+    for part in re.split(r"(?<=\.)", path):
+        if line.endswith(".") and len(line + part) > _WIDTH:
+            yield from title(line, colour or _FAR, 11)
+            line = ""
+        line += part
+    yield from title(line, colour or _FAR, 11)
+
+
+def _listed(captions: Iterable[Caption]) -> str:
+    return ", ".join(map(str, captions))
 
 
 def _wrapped(text: str, width: int) -> Iterator[str]:

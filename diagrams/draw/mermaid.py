@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from turnchart.diagrams.draw.marks import PAINTS
-from turnchart.diagrams.draw.scene import Box, Link, Scene, merged
+from turnchart.diagrams.draw.scene import Box, Link, Scene
 from turnchart.diagrams.graph import ROOT
 from turnchart.diagrams.mermaid import escape, safe_id
 
@@ -14,10 +12,8 @@ _INDENT = "    "
 _ANY = "any_x00"
 
 
-def to_mermaid(scene: Scene, *, as_spec: bool) -> str:
-    """A spec has no way to say "any state", so there such an arrow leaves each top-level state."""
-    root = scene.root
-    links = merged(_from_each_top_state(scene)) if as_spec else scene.links
+def to_mermaid(scene: Scene) -> str:
+    root, links = scene.root, scene.links
     lines = list(_contents(root))
     if any(link.source == ROOT for link in links):
         lines.append(f'state "any state" as {_ANY}')
@@ -26,11 +22,6 @@ def to_mermaid(scene: Scene, *, as_spec: bool) -> str:
     lines += _notes(root)
     lines += _colours(root)
     return "stateDiagram-v2\n" + "".join(f"{_INDENT}{line}\n" for line in lines)
-
-
-def _from_each_top_state(scene: Scene) -> Iterator[Link]:
-    for link in scene.links:
-        yield from [link] if link.source else (evolve(link, source=box.path) for box in scene.root.children)
 
 
 def _contents(box: Box) -> Iterator[str]:
@@ -59,7 +50,7 @@ def _declaration(box: Box) -> Iterator[str]:
 
 
 def _details(box: Box) -> list[str]:
-    return [*box.facts, *(f"↻ {caption}" for caption in box.stays)]
+    return [*box.facts, *(f"stays on {caption}" for caption in box.stays)]
 
 
 def _arrow(link: Link) -> str:
@@ -79,7 +70,9 @@ def _notes(root: Box) -> Iterator[str]:
 
 
 def _colours(root: Box) -> Iterator[str]:
-    styles = {tone: f"fill:{paint.fill},stroke:{paint.ink},color:{paint.ink}" for tone, paint in PAINTS.items()}
+    styles: dict[str, str] = {
+        tone: f"fill:{paint.fill},stroke:{paint.ink},color:{paint.ink}" for tone, paint in PAINTS.items()
+    }
     classes = {box.path: box.tone or box.role for box in root.walk()}
     for name, style in {**styles, "outside": "fill:none,stroke-dasharray:4"}.items():
         if members := [path for path, kind in classes.items() if kind == name]:

@@ -2,13 +2,14 @@
 
 import difflib
 from collections.abc import Iterator
+from itertools import takewhile
 
 from attrs import evolve, frozen
 
 from turnchart.diagrams.draw.marks import Marks, with_ghosts
 from turnchart.diagrams.draw.scene import Box, Caption, Link, Scene, merged
 from turnchart.diagrams.graph import ROOT, Arrow, Graph, GraphState
-from turnchart.engine.declare import NEXT
+from turnchart.engine.declare import NEXT, TIMEOUT
 from turnchart.engine.errors import InputError
 
 # In a smaller machine, a trigger that leaves every state is clearer as it is.
@@ -24,17 +25,32 @@ class View:
 WHOLE, PHASES = View(), View(phases=True)
 
 
-def scene_of(graph: Graph, view: View, marks: Marks) -> Scene:
+def scene_of(graph: Graph, view: View, marks: Marks, *, as_spec: bool = False) -> Scene:
+    """A spec holds only real states, so there a chart-wide arrow leaves each top-level state that takes it."""
     graph, marks = with_ghosts(graph, marks)
-    if graph.plain:
+    if graph.plain and not as_spec:
         graph = _with_wildcards(graph, marks)
     if view.phases:
         return _phases(graph, marks)
     if view.state:
         return _compound(graph, marks, _compound_named(graph, view.state))
+    return _whole(graph, marks, as_spec)
+
+
+def _whole(graph: Graph, marks: Marks, as_spec: bool) -> Scene:
     children = tuple(_box(graph, marks, path) for path in graph.children())
+    nested = {state.name.casefold() for state in graph.states.values() if state.parent}
+    if as_spec and all(box.title.casefold() in nested for box in children):
+        # Bare names could be taken for the inside of a compound.
+        children = tuple(evolve(box, title=f"/{box.title}") for box in children)
     root = Box(ROOT, graph.name, stays=_stays(graph, ROOT), children=children, starts=graph.regions or (graph.initial,))
-    return Scene(root, merged(_links(graph, marks)))
+    links = []
+    for arrow, link in _links(graph, marks):
+        if as_spec and arrow.source == ROOT:
+            links += [evolve(link, source=graph.lineage(leaf)[0]) for leaf in _takers(graph, arrow)]
+        else:
+            links.append(link)
+    return Scene(root, merged(links))
 
 
 def _box(graph: Graph, marks: Marks, path: str) -> Box:
@@ -55,13 +71,13 @@ def _box(graph: Graph, marks: Marks, path: str) -> Box:
 
 def _facts(graph: Graph, state: GraphState) -> Iterator[str]:
     if state.effects:
-        yield f"do: {' or '.join(state.effects)}"
+        yield f"do / {' or '.join(state.effects)}"
     if state.timeout:
-        yield f"timeout: {_duration(state.timeout)}"
+        yield f"timeout {_duration(state.timeout)}"
     if state.regions:
         yield "parallel"
     if state.phase not in (ROOT, graph.states[state.parent].phase if state.parent else state.path):
-        yield f"phase: {state.phase}"
+        yield f"in phase {state.phase}"
 
 
 def _duration(seconds: float) -> str:
@@ -75,10 +91,22 @@ def _stays(graph: Graph, path: str) -> tuple[Caption, ...]:
     return tuple(dict.fromkeys(Caption.of(arrow) for arrow in graph.arrows_from(path) if arrow.dest is None))
 
 
-def _links(graph: Graph, marks: Marks) -> Iterator[Link]:
+def _links(graph: Graph, marks: Marks) -> Iterator[tuple[Arrow, Link]]:
     for arrow in graph.arrows:
         if arrow.dest is not None:
-            yield Link(arrow.source, arrow.dest, (Caption.of(arrow),), marks.arrows.get(arrow))
+            yield arrow, Link(arrow.source, arrow.dest, (Caption.of(arrow),), marks.arrows.get(arrow))
+
+
+def _takers(graph: Graph, arrow: Arrow, within: str | None = None) -> list[str]:
+    """The leaves under the arrow's source, or under `within`, where no inner state always takes its trigger first."""
+
+    def is_overridden(leaf: str) -> bool:
+        inner = takewhile(lambda other: other.source != arrow.source, graph.arrows_in(leaf))
+        return any(Caption.of(other) == Caption(arrow.trigger) for other in inner)
+
+    # A state's own `timeout` answers only its own timer.
+    is_timer = arrow.trigger == TIMEOUT and not graph.plain
+    return [leaf for leaf in graph.leaves(within or arrow.source) if is_timer or not is_overridden(leaf)]
 
 
 def _with_wildcards(graph: Graph, marks: Marks) -> Graph:
@@ -111,10 +139,10 @@ def _phases(graph: Graph, marks: Marks) -> Scene:
         if states
     )
     links = []
-    for link in _links(graph, marks):
+    for arrow, link in _links(graph, marks):
         dest = graph.states[graph.leaf_entered(link.dest)].phase
-        sources = [graph.states[leaf].phase for leaf in graph.leaves(link.source)] if link.source else [ROOT]
-        triggers = tuple(Caption(caption.trigger) for caption in link.captions)
+        sources = [graph.states[leaf].phase for leaf in _takers(graph, arrow)] if link.source else [ROOT]
+        triggers = (Caption(arrow.trigger),)
         links += [Link(source, dest, triggers, link.tone) for source in dict.fromkeys(sources) if source != dest]
     starts = tuple(dict.fromkeys(graph.states[leaf].phase for leaf in graph.leaves_entered()))
     return Scene(Box(ROOT, f"{graph.name}: phases", children=boxes, starts=starts), merged(links))
@@ -127,8 +155,12 @@ def _count(states: list[GraphState]) -> str:
 def _compound(graph: Graph, marks: Marks, path: str) -> Scene:
     inside = {path, *graph.descendants(path)}
     above = {ROOT, *graph.lineage(path)} - inside
-    links = [evolve(link, source=path) if link.source in above else link for link in _links(graph, marks)]
-    links = [link for link in links if link.source in inside or link.dest in inside]
+    links = []
+    for arrow, link in _links(graph, marks):
+        if arrow.source in above:
+            links += [evolve(link, source=path)] if _takers(graph, arrow, path) else []
+        elif link.source in inside or link.dest in inside:
+            links.append(link)
     ends = dict.fromkeys(end for link in links for end in (link.source, link.dest) if end not in inside)
     outside = (Box(end, end, "outside", tone=marks.states.get(end)) for end in ends)
     box = evolve(_box(graph, marks, path), title=path)

@@ -1,10 +1,11 @@
 """The text of the three files."""
 
 import keyword
+import site
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from importlib.metadata import packages_distributions
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from turnchart.diagrams.graph import ROOT, Graph
@@ -87,7 +88,7 @@ def scaffold(name: str, spec: Path) -> dict[str, str]:
 def _check_name(name: str) -> None:
     if not name.isidentifier() or keyword.iskeyword(name):
         raise InputError(f"{name!r} cannot name a Python module. Use letters, digits and underscores, as in my_chart.")
-    if name in sys.stdlib_module_names or name == "turnchart" or name in packages_distributions():
+    if name in sys.stdlib_module_names or name == "turnchart" or PathFinder.find_spec(name, site.getsitepackages()):
         raise InputError(f"Python already has a module called {name!r}. Choose another name, such as {name}_chart.")
 
 

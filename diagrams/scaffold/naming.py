@@ -54,12 +54,14 @@ def snake(text: str) -> str:
 
 def _choose(
     graph: Graph,
-    candidates: Callable[[str, str], Iterator[str]],
+    candidates: Callable[[str, str, Iterator[int]], Iterator[str]],
     misread: Callable[[Graph, _Names], set[str]],
     key: Callable[[str], str],
 ) -> _Names:
     """For each arrow, the first candidate that no rival in the same state has, and that no other label claims."""
-    options = {arrow: candidates(arrow.trigger, graph.states[arrow.dest or ""].name) for arrow in graph.arrows}
+    # The last resort is a number that no other arrow gets, so the search ends.
+    numbers = count(2)
+    options = {arrow: candidates(arrow.trigger, graph.states[arrow.dest or ""].name, numbers) for arrow in graph.arrows}
     chosen = {arrow: next(options[arrow]) for arrow in graph.arrows}
     offered_together = [graph.arrows_in(leaf) for leaf in graph.leaves()]
     while True:
@@ -70,10 +72,10 @@ def _choose(
             for arrow in arrows:
                 rivals[key(chosen[arrow])].append(arrow)
             for first, *rest in rivals.values():
-                losers.update((first, *rest) if any(other.trigger != first.trigger for other in rest) else rest)
+                losers.update((first, *rest) if any(other.dest != first.dest for other in rest) else rest)
         if not losers:
             return chosen
-        chosen.update({arrow: next(options[arrow]) for arrow in losers})
+        chosen.update({arrow: next(options[arrow]) for arrow in graph.arrows if arrow in losers})
 
 
 def _misread_triggers(graph: Graph, chosen: _Names) -> set[str]:
@@ -90,23 +92,23 @@ def _misread_chips(graph: Graph, chosen: _Names) -> set[str]:
     return {label for own, text in quoted for _, label in vocabulary.offers(text) if label != own}
 
 
-def _triggers(label: str, dest: str) -> Iterator[str]:
+def _triggers(label: str, dest: str, numbers: Iterator[int]) -> Iterator[str]:
     written = _UML.fullmatch(label)
     gist = snake(next(iter(_QUOTED.findall(label)), label))
     towards = f"{gist or 'go'}_to_{snake(dest) or 'state'}"
     names = (written[1] if written else gist, gist, snake(label), towards)
     yield from dict.fromkeys(STAND_INS.get(name, name) for name in names if name)
-    yield from (f"{towards}_{number}" for number in count(2))
+    yield from (f"{towards}_{number}" for number in numbers)
 
 
-def _chips(label: str, dest: str) -> Iterator[str]:
+def _chips(label: str, dest: str, numbers: Iterator[int]) -> Iterator[str]:
     quoted = [" ".join(text.split()) for text in _QUOTED.findall(label) if len(text) <= _LONGEST_CHIP]
     whole = _sentence(label)
     towards = f"{whole} ({_sentence(dest)})" if fold(whole) else f"Go to {_sentence(dest)}"
     names = (*(quoted if len(quoted) == 1 else ()), whole, towards)
     # A chip whose label is a key of the wording would be shown as that wording.
     yield from (name for name in dict.fromkeys(names) if fold(name) and name not in ENGINE_WORDING)
-    yield from (f"{towards} {number}" for number in count(2))
+    yield from (f"{towards} {number}" for number in numbers)
 
 
 def _sentence(label: str) -> str:

@@ -20,7 +20,10 @@ def new(
 
     from turnchart.diagrams.scaffold import scaffold
 
-    _write_all({output / file: text for file, text in scaffold(name, spec).items()})
+    files = scaffold(name, spec)
+    if (output / name / "__init__.py").exists():
+        raise InputError(f"The package {output / name} would hide {name}.py. Choose another name or folder.")
+    _write_all({output / file: text for file, text in files.items()})
     steps = [
         f"turnchart run {name}:chart",
         shlex.join(["turnchart", "check", f"{name}:chart", os.path.relpath(spec, output)]),

@@ -1,0 +1,79 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from turnchart.diagrams.draw.gallery import drawn_before, gallery
+from turnchart.diagrams.sources import graph_of
+from turnchart.engine import InputError
+from turnchart.hosts.charts import find, installed
+from turnchart.hosts.cli import app
+
+RENDERED = Path(__file__).resolve().parents[2] / "diagrams/rendered"
+needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz's dot")
+
+
+def diagram(*arguments):
+    return CliRunner().invoke(app, ["diagram", *map(str, arguments)], catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize("name", installed())
+def test_the_rendered_diagrams_are_up_to_date(name):
+    graph = graph_of(find(name))
+    fresh = gallery(graph, ["mermaid", "dot"])
+    kept = {path.name: path.read_text(encoding="utf-8") for path in drawn_before(graph, RENDERED)}
+    pictures = {file.removesuffix(".dot") + ".svg" for file in fresh if file.endswith(".dot")}
+    stale = [file for file, text in fresh.items() if kept.get(file) != text]
+    assert not stale, f"run: turnchart diagram {name} --all diagrams/rendered"
+    assert kept.keys() == fresh.keys() | pictures
+
+
+def test_the_output_does_not_depend_on_the_hash_seed():
+    command = [
+        sys.executable,
+        "-c",
+        "from turnchart.hosts.cli import main; main()",
+        "diagram",
+        "wine",
+        "--format",
+        "dot",
+    ]
+    other = subprocess.run(command, capture_output=True, encoding="utf-8", env={**os.environ, "PYTHONHASHSEED": "7"})
+    assert other.stdout == diagram("wine", "--format", "dot")
+
+
+def test_the_format_follows_the_suffix_unless_it_is_given(tmp_path):
+    assert diagram("wine", "--phases").startswith("stateDiagram-v2")
+    assert diagram("wine", "--state", "bottle_details", "--output", tmp_path / "a.DOT") == ""
+    diagram("wine", "--format", "mermaid", "--output", tmp_path / "b.dot")
+    assert (tmp_path / "a.DOT").read_text().startswith("digraph")
+    assert (tmp_path / "b.dot").read_text().startswith("stateDiagram-v2")
+
+
+@needs_dot
+def test_all_replaces_the_views_of_that_chart_only(tmp_path):
+    others = {"wine.md", "wine.notes.svg", "winery.svg", "story.state.gone.svg"}
+    for name in (*others, "wine.state.gone.svg"):
+        (tmp_path / name).write_text("old")
+    diagram("wine", "--all", tmp_path)
+    views = ("wine", "wine.phases", "wine.state.confirming", "wine.state.adding_wine")
+    written = {view + suffix for view in views for suffix in (".mmd", ".dot", ".svg")}
+    assert {path.name for path in tmp_path.iterdir()} == others | written
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["wine", "--phases", "--state", "confirming"], "not both"),
+        (["wine", "--all", "unused", "--phases"], "no other option"),
+        (["wine", "--output", "no/such/folder/wine.mmd"], "Cannot write no/such"),
+        (["os:sep"], "Chart or a transitions Machine"),
+    ],
+)
+def test_bad_usage_names_its_cause(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        diagram(*arguments)

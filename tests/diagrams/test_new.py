@@ -1,0 +1,170 @@
+import importlib
+import random
+import subprocess
+import sys
+from itertools import count
+
+import pytest
+from typer.testing import CliRunner
+
+from support.outside import shared
+from turnchart.diagrams.check.api import check
+from turnchart.diagrams.draw import draw
+from turnchart.diagrams.mermaid import escape, safe_id
+from turnchart.diagrams.sources import graph_of
+from turnchart.engine import InputError
+from turnchart.engine.testing import Driver
+from turnchart.hosts.charts import find
+from turnchart.hosts.cli import app
+
+NUMBERS = count()
+GAPS = {"dead-end", "unreachable"}
+ORDER = """
+    [*] --> cart
+    cart --> checkout: "Check out" tapped
+    state checkout {
+        [*] --> address
+        address --> payment: next
+        payment --> address: go_back
+    }
+    checkout --> cart: cancel
+    payment --> paid: done
+    payment --> declined: the bank says no
+    paid --> [*]
+"""
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """Runs `new` on a spec or a diagram's body, runs the test that it wrote, and gives the chart and its check."""
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def start(spec):
+        name = f"draft{next(NUMBERS)}"
+        if isinstance(spec, str):
+            body, spec = spec, tmp_path / f"{name}.mmd"
+            spec.write_text(f"stateDiagram-v2\n{body}\n", encoding="utf-8")
+        new(name, "--from", spec, "--output", tmp_path)
+        importlib.invalidate_caches()
+        written = importlib.import_module(f"test_{name}")
+        for taps, state in written.ROUTES:
+            written.test_the_chips_lead_to_the_state(taps, state)
+        return written.chart, check(written.chart, spec)
+
+    return start
+
+
+def new(*arguments):
+    return CliRunner().invoke(app, ["new", *map(str, arguments)], catch_exceptions=False)
+
+
+def kinds(report):
+    return {problem.kind for problem in report.problems}
+
+
+def ruff_accepts(folder):
+    pytest.importorskip("ruff", reason="needs ruff")
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,I,UP,W"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_chart_runs_at_once_and_the_check_lists_the_dead_end(start, tmp_path):
+    chart, report = start(ORDER)
+    user = Driver(chart)
+    user.tap("Check out")
+    assert (user.state, user.labels) == ("checkout.address", ["Next", "Cancel"])
+    user.say("next")
+    assert user.labels == ["Go back", "Done", "The bank says no", "Cancel"]
+    assert [(problem.kind, problem.states) for problem in report.problems] == [("dead-end", ("declined",))]
+    assert report.warnings == ()
+    ruff_accepts(tmp_path)
+
+
+def test_ways_with_one_label_each_get_a_chip(start):
+    chart, report = start("[*] --> a\na --> b: go\na --> c: go\na --> d\nb --> a: go\nc --> a\nd --> a")
+    assert Driver(chart).labels == ["Go (B)", "Go (C)", "Go to D"]
+    assert report.problems == ()
+
+
+def test_a_choice_waits_for_the_user_and_any_state_is_every_state(start):
+    chart, report = start("state c <<choice>>\n[*] --> c\nc --> a: small\nc --> b: big\nany_state --> c: restart")
+    assert list(graph_of(chart).states) == ["c", "a", "b"]
+    assert Driver(chart).labels == ["Small", "Big", "Restart"]
+    assert report.problems == ()
+
+
+def test_any_names_and_labels_stay_text(start, tmp_path):
+    pieces = [*"a '\"{}\\\n#é酒🍷,[]_", "class", "done", "timeout", "next", "error", '"""', "{0}", "retry", "x" * 90]
+    for seed in range(12):
+        chance = random.Random(seed)
+        words = ["".join(chance.choices(pieces, k=chance.randint(1, 3))) for _ in range(12)]
+        ids = [safe_id(word) for word in words[:4]]
+        edges = [f"{chance.choice(ids)} --> {chance.choice(ids)}: {escape(word)}" for word in words[4:]]
+        chart, report = start("\n".join([f"[*] --> {ids[0]}", *edges]))
+        assert kinds(report) <= GAPS, seed
+        assert words[0].replace("_", " ") in Driver(chart).last.messages[0].text
+    ruff_accepts(tmp_path)
+
+
+def test_our_own_drawing_gives_back_the_same_states(start):
+    wine = graph_of(find("wine"))
+    chart, report = start(draw(wine).partition("\n")[2])
+    assert list(graph_of(chart).states) == list(wine.states)
+    assert kinds(report) <= GAPS
+
+
+def test_a_later_diagram_details_the_state_that_its_introduction_names(start, tmp_path):
+    def spec(introduction):
+        fence = "```mermaid\nstateDiagram-v2\n{}\n```\n"
+        first, second = fence.format("[*] --> idle\nidle --> busy"), fence.format("[*] --> one\none --> idle")
+        (path := tmp_path / "spec.md").write_text(f"{first}\n{introduction}\n\n{second}")
+        return path
+
+    chart, report = start(spec("Inside `busy`:"))
+    assert (list(graph_of(chart).states), report.problems) == (["idle", "busy", "busy.one"], ())
+    with pytest.raises(InputError, match=r"spec\.md:10: .*which state it details"):
+        start(spec("And then:"))
+
+
+def test_every_published_diagram_is_matched_or_refused_with_its_line(start, tmp_path):
+    specs = [*shared("data/mermaid").glob("*.mmd"), *shared("specs").glob("*-states.md")]
+    refusals = []
+    for spec in (*specs, shared("specs/wine-sommelier.md")):
+        try:
+            assert kinds(start(spec)[1]) <= GAPS, spec
+        except InputError as error:
+            refusals.append(str(error))
+    causes = ("parallel regions", "is a fork", "are starts", "expected a state")
+    assert [text for text in refusals if not any(cause in text for cause in causes)] == []
+    ruff_accepts(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("state a {\nb\n--\nc\n}", ":2: a has parallel regions"),
+        ("state f <<fork>>\n[*] --> f", ":2: f is a fork"),
+        ("[*] --> a\n[*] --> b", ":3: both a and b are starts"),
+        ("[*] --> a/b", ":2: 'a/b' cannot name a state"),
+        ("", "no states"),
+    ],
+)
+def test_what_no_chart_could_match_is_refused(start, tmp_path, body, cause):
+    with pytest.raises(InputError, match=cause):
+        start(body)
+    assert list(tmp_path.glob("*.py")) == []
+
+
+@pytest.mark.parametrize("name", ["my-chart", "class", "json", "turnchart", "pytest", "../up"])
+def test_a_name_that_could_not_be_imported_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match="module"):
+        new(name, "--from", tmp_path / "unread.mmd", "--output", tmp_path)
+
+
+def test_no_file_is_written_if_one_of_them_is_there(tmp_path):
+    (tmp_path / "order.mmd").write_text(f"stateDiagram-v2{ORDER}")
+    (tmp_path / "test_order.py").write_text("mine")
+    with pytest.raises(InputError, match=r"test_order\.py: File exists"):
+        new("order", "--from", tmp_path / "order.mmd", "--output", tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.glob("*.py")} == {"test_order.py": "mine"}
