@@ -1,0 +1,1 @@
+"""The single-line-diagram assistant: electrical drawings, edited through typed tools."""

@@ -1,0 +1,1 @@
+"""Where items stand, how connectors run, and the picture of both."""
