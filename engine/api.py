@@ -61,7 +61,7 @@ class _Core:
     ) -> None:
         """
         - `services`: a function for each kind of effect, in place of or beside the chart's own.
-        - `store`: the path of a SQLite file, or a `Store`. With none, conversations last as long as the engine.
+        - `store`: a SQLite file's path, a `postgresql://` URL or a `Store`. With none, nothing outlasts the engine.
         - `models`: litellm model names, one for each tier.
         - `log`: a file or structlog logger for the replayable log. `redact` may edit each event first.
         - `sweep`: fire timers and finish effects for the whole store, not only for conversations used here.
@@ -78,11 +78,18 @@ class _Core:
         self._dispatcher = Dispatcher(chart, self.store, clock, self._log, has_model=ReadText in self._services)
         self._watched: set[str] | None = None if sweep else set()
         self._runner: Runner | None = None
+        self._unfollow: Callable[[], None] | None = None
+        self._following = threading.Lock()
         self._begin()
 
     def listen(self, listener: Callable[[Event], None]) -> Callable[[], None]:
-        """Hear of commits, streamed output and unexpected errors, until the returned function is called."""
+        """Hear of commits, streamed output and unexpected errors, until the returned function is called.
+
+        On PostgreSQL, the commits and output of other processes are heard too.
+        """
         self._dispatcher.listeners.append(listener)
+        with self._following:
+            self._unfollow = self._unfollow or self.store.follow(self.chart.name, self._dispatcher.tell)
         return lambda: self._dispatcher.listeners.remove(listener)
 
     def _begin(self) -> None:
@@ -129,6 +136,8 @@ class _Core:
         return reply_of(self._dispatcher, loaded, exchange.verdict, exchange.since, exchange.began)
 
     def _release(self) -> None:
+        if self._unfollow:
+            self._unfollow()
         if self._log:
             self._log.close()
         if self._owns_store:

@@ -21,6 +21,8 @@ class Streamed:
     effect: str
     attempt: int
     chunk: Any
+    key: str
+    """The effect's key, which tells it from the next effect of its kind."""
 
 
 @frozen

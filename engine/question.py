@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from turnchart.engine.actions import Action
 from turnchart.engine.chart import Chart
+from turnchart.engine.copying import changed
 from turnchart.engine.declare import ENGINE_TRIGGERS, Chip
 from turnchart.engine.effects import Offer
 from turnchart.engine.messages import Message, put_into_words
 from turnchart.engine.snapshot import Snapshot
 from turnchart.engine.text import fold
-from turnchart.engine.turn import Reading, Turn, say
+from turnchart.engine.turn import Reading, Turn
 
 _LONGEST_LABEL = 500
 
@@ -56,12 +57,12 @@ def ask(chart: Chart, snapshot: Snapshot, turn: Turn) -> tuple[Message, ...]:
     """The state's prompt and chips, unless it is busy."""
     if snapshot.running:
         return ()
-    turn = evolve(turn, messages=())
-    if not snapshot.parked and (prompt := chart.hierarchy.nodes[snapshot.state].state.prompt):
-        turn = (say(prompt) if isinstance(prompt, str) else prompt)(turn)
+    said = len(turn.messages)
+    if not snapshot.parked and (prompt := chart.hierarchy.nodes[snapshot.state].prompt):
+        turn = prompt(turn)
     if chips := live_chips(chart, snapshot, turn):
         turn = turn.say("chips", "chips", labels=[chip.label for chip in chips])
-    return turn.messages
+    return turn.messages[said:]
 
 
 def in_words(chart: Chart, snapshot: Snapshot, turn: Turn) -> str:
@@ -76,9 +77,8 @@ def read_by_rules(chart: Chart, turn: Turn, text: str, chips: Sequence[LiveChip]
         numbered = [chip for number, chip in enumerate(chips, 1) if text.strip() == str(number)]
         if len(chosen := named or numbered) == 1:
             return chosen[0].action
-    lineage = chart.hierarchy.nodes[turn.state].lineage
-    readers = [reader for path in reversed(lineage) for reader in chart.hierarchy.nodes[path].state.readers]
-    for reader in [chart.commands, *readers] if chart.commands else readers:
+    readers = chart.hierarchy.nodes[turn.state].readers
+    for reader in (chart.commands, *readers) if chart.commands else readers:
         if (reading := reader(turn, text)) is not None:
             return reading
     return None
@@ -98,7 +98,7 @@ def _legal_actions(chart: Chart, turn: Turn) -> Iterator[str]:
         if edge.trigger in ENGINE_TRIGGERS:
             continue
         # The guards of an action with a payload may read it, so they can only be asked once it is chosen.
-        probe = evolve(turn, event=Action(type=edge.trigger))
+        probe = changed(turn, event=Action(type=edge.trigger))
         if chart.actions[edge.trigger] is not Action or (
             all(guard(probe) for guard in edge.transition.conditions)
             and not any(guard(probe) for guard in edge.transition.unless)

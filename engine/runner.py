@@ -4,37 +4,39 @@ It lives on one event loop. An `async def` service is a task there; a `def` serv
 """
 
 import asyncio
-import inspect
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from attrs import Factory, define
 
-from turnchart.engine import results
-from turnchart.engine.codec import from_json
 from turnchart.engine.dispatcher import LEASE, Dispatcher, Loaded
-from turnchart.engine.effects import Call, Effect, Service, Services, Usage
-from turnchart.engine.errors import ServiceError, StoreError
-from turnchart.engine.events import Raised, Streamed
-from turnchart.engine.snapshot import Pending
+from turnchart.engine.effects import Services
+from turnchart.engine.errors import StoreError
+from turnchart.engine.events import Raised
+from turnchart.engine.job import Job
 from turnchart.engine.step import Input, Step
-from turnchart.engine.stores import Row
+from turnchart.engine.threads import Threads
 
 T = TypeVar("T")
 SWEEP_EVERY = 0.2
 POLL_EVERY = 0.05
+BRIEFLY = 0.02
+"""How long a caller waits on a service itself, before it leaves the effect to the loop."""
 
 
 @define(eq=False)
-class _Job:
-    row: Row
-    effect: Pending
-    work: "asyncio.Task[Input] | None" = None
+class _Running:
+    job: Job
+    work: "asyncio.Task[Input]"
     ended: asyncio.Event = Factory(asyncio.Event)
+
+
+class _Caller(threading.local):
+    jobs: list[Job] | None = None
+    """Where this thread's commits put their effects, while it means to wait for them."""
 
 
 class Runner:
@@ -51,111 +53,125 @@ class Runner:
     ) -> None:
         self.loop = loop
         self._dispatcher, self._services, self._owns_loop, self._watched = dispatcher, services, owns_loop, watched
-        self._jobs: dict[str, list[_Job]] = {}
+        self._threads, self._caller = Threads(), _Caller()
+        self._running: dict[str, list[_Running]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._stuck: set[str] = set()
         self._stopped = False
         dispatcher.on_commit = self._committed
-        self._sweeping = asyncio.run_coroutine_threadsafe(self._sweep(), loop)
+        self._on_loop(lambda: self._spawn(self._sweep()))
+
+    def attend(self, work: Callable[[], Loaded]) -> Loaded:
+        """Do `work`, and see the effects that it starts through on this thread, for as long as they are quick.
+
+        Waking the loop, and being woken by it, costs several times what a turn does.
+        """
+        outer, jobs = self._caller.jobs, list[Job]()
+        self._caller.jobs = jobs
+        try:
+            loaded = work()
+            while len(jobs) == 1 and jobs[0].held is loaded and (end := jobs[0].try_briefly(BRIEFLY)):
+                try:
+                    finished = self._dispatcher.finish(loaded, end)
+                except StoreError:  # The loop will store the result, or report that it cannot.
+                    break
+                del jobs[0]
+                loaded = finished or loaded
+            return loaded
+        finally:
+            self._caller.jobs = outer
+            for job in jobs:
+                self._on_loop(self._start, job, 0.0)
 
     async def settle(self, conversation: str) -> None:
         """Wait until no effect is running or awaiting a retry, here or on another worker."""
         while not self._stopped:
-            if jobs := self._jobs.get(conversation):
-                await jobs[0].ended.wait()
+            if running := self._running.get(conversation):
+                await running[0].ended.wait()
             elif not await self._catch_up(conversation):
                 return
             else:
                 await asyncio.sleep(0)
-                if conversation not in self._jobs:
+                if conversation not in self._running:
                     await asyncio.sleep(POLL_EVERY)
 
     async def stop(self) -> None:
         """Give writes a moment to end, and hand every other effect back for the next worker."""
         self._stopped = True
-        self._sweeping.cancel()
-        jobs = [job for some in self._jobs.values() for job in some]
+        unfinished = [running for some in self._running.values() for running in some]
         with suppress(TimeoutError):
             async with asyncio.timeout(LEASE):
-                for job in jobs:
-                    if job.effect.write:
-                        await job.ended.wait()
+                for running in unfinished:
+                    if running.job.effect.write:
+                        await running.ended.wait()
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await asyncio.gather(*self._tasks, *(running.work for running in unfinished), return_exceptions=True)
         with suppress(StoreError):
-            for job in jobs:
-                await self._blocking(self._dispatcher.store.renew, job.row, 0.0)
+            for running in unfinished:
+                await self._blocking(self._dispatcher.store.renew, running.job.held.row, 0.0)
 
     def _committed(self, before: Loaded, after: Loaded, step: Step) -> None:
-        if before.row.effect != after.row.effect:
-            with suppress(RuntimeError):  # The loop has closed; the lease will lapse and another worker take over.
-                self.loop.call_soon_threadsafe(self._follow, after, step.started is not None)
+        if before.row.effect == after.row.effect:
+            return
+        attended = self._caller.jobs
+        if before.row.effect and not (attended and attended[0].held is before):
+            self._on_loop(self._drop_ended, after)
+        if step.started:
+            job = Job(self._dispatcher, self._services, self._threads, after, step.started)
+            if attended is None:
+                self._on_loop(self._start, job)
+            else:
+                attended.append(job)
 
-    def _follow(self, loaded: Loaded, started: bool) -> None:
+    def _on_loop(self, function: Callable[..., object], *args: object) -> None:
+        with suppress(RuntimeError):  # The loop has closed; the lease will lapse and another worker take over.
+            self.loop.call_soon_threadsafe(function, *args)
+
+    def _spawn(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        task = self.loop.create_task(coroutine)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _drop_ended(self, loaded: Loaded) -> None:
         row = loaded.row
-        for job in self._jobs.get(row.id, ()):
-            if job.work and job.row.turn <= row.turn and (job.row.effect, job.row.fence) != (row.effect, row.fence):
-                job.work.cancel()
-        if started and loaded.snapshot.running and not self._stopped:
-            job = _Job(row, loaded.snapshot.running)
-            job.work = self.loop.create_task(self._fulfil(job))
-            self._jobs.setdefault(row.id, []).append(job)
-            task = self.loop.create_task(self._see_through(job, job.work))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+        for running in self._running.get(row.id, ()):
+            held = running.job.held.row
+            if held.turn <= row.turn and (held.effect, held.fence) != (row.effect, row.fence):
+                running.work.cancel()
 
-    async def _see_through(self, job: _Job, work: "asyncio.Task[Input]") -> None:
-        row = job.row
+    def _start(self, job: Job, renew_in: float = LEASE / 3) -> None:
+        if self._stopped:
+            job.abandon()
+            return
+        running = _Running(job, self.loop.create_task(job.fulfil()))
+        self._running.setdefault(job.held.row.id, []).append(running)
+        self._spawn(self._see_through(running, renew_in))
+
+    async def _see_through(self, running: _Running, renew_in: float) -> None:
+        """Renewing the lease is also how a job learns that another thread or process has ended its visit."""
+        held, work = running.job.held, running.work
         try:
-            while not (await asyncio.wait([work], timeout=LEASE / 3))[0]:
+            while not (await asyncio.wait([work], timeout=renew_in))[0]:
+                renew_in = LEASE / 3
                 with suppress(StoreError):  # The result may yet be stored before the lease lapses.
-                    if not await self._blocking(self._dispatcher.store.renew, row, time.time() + LEASE):
+                    if not await self._blocking(self._dispatcher.store.renew, held.row, time.time() + LEASE):
                         return
             if not work.cancelled():
-                await self._blocking(self._dispatcher.finish, row, work.result())
+                await self._blocking(self._dispatcher.finish, held, work.result())
         except Exception as error:
-            self._dispatcher.tell(Raised(row.id, error))
+            self._dispatcher.tell(Raised(held.row.id, error))
         finally:
             work.cancel()
-            self._jobs[row.id].remove(job)
-            if not self._jobs[row.id]:
-                del self._jobs[row.id]
-            job.ended.set()
-
-    async def _fulfil(self, job: _Job) -> Input:
-        key, attempt = job.effect.key, 0
-        usage: list[Usage] = []
-        kind = self._dispatcher.chart.effects.get(job.effect.name, Effect)
-        while True:
-            attempt += 1
-            call = self._call(job, attempt, usage)
-            try:
-                async with asyncio.timeout(kind.timeout):
-                    result = await _invoke(self._services[kind], from_json(job.effect.args, kind), call)
-                return results.done(key, result, usage)
-            except Exception as raised:
-                error, reference = results.as_service_error(raised), results.new_reference()
-                if not isinstance(raised, ServiceError | TimeoutError):
-                    self._dispatcher.tell(Raised(job.row.id, raised, reference))
-            finally:
-                call.cancelled.set()
-            if (delay := results.delay_before_retry(kind.retry, attempt, error)) is None:
-                return results.failed(key, error, reference, usage)
-            await asyncio.sleep(delay)
-
-    def _call(self, job: _Job, attempt: int, usage: list[Usage]) -> Call:
-        row, cancelled = job.row, threading.Event()
-
-        def stream(chunk: Any) -> None:
-            if not cancelled.is_set():
-                self._dispatcher.tell(Streamed(row.id, job.effect.name, attempt, chunk))
-
-        return self._dispatcher.call(row, stream=stream, spent=usage.append, cancelled=cancelled)
+            running.job.abandon()
+            self._running[held.row.id].remove(running)
+            if not self._running[held.row.id]:
+                del self._running[held.row.id]
+            running.ended.set()
 
     async def _sweep(self) -> None:
         dispatcher = self._dispatcher
-        while True:
+        while not self._stopped:
             await asyncio.sleep(SWEEP_EVERY)
             with suppress(StoreError):  # Users hear of a broken store in their replies.
                 due = await self._blocking(dispatcher.store.due, dispatcher.chart.name, dispatcher.clock(), time.time())
@@ -176,33 +192,12 @@ class Runner:
     async def _catch_up(self, conversation: str) -> bool:
         """Fire overdue timers, take over a lapsed effect, and say whether an effect is still to end."""
         loaded = await self._blocking(self._dispatcher.expire, conversation)
-        if loaded is None or loaded.row.effect is None:
+        if loaded is None or (effect := loaded.snapshot.running) is None:
             return False
-        if conversation not in self._jobs and (taken := await self._blocking(self._dispatcher.take_over, loaded)):
-            self._follow(taken, started=True)
+        if conversation not in self._running and (taken := await self._blocking(self._dispatcher.take_over, loaded)):
+            self._start(Job(self._dispatcher, self._services, self._threads, taken, effect))
         return True
 
     async def _blocking(self, function: Callable[..., T], *args: Any) -> T:
         # On a loop of our own, a hop to a thread would cost more than the store does.
         return function(*args) if self._owns_loop else await asyncio.to_thread(function, *args)
-
-
-async def _invoke(service: Service, effect: Effect, call: Call) -> Any:
-    is_async = inspect.iscoroutinefunction(service) or inspect.iscoroutinefunction(type(service).__call__)
-    result = service(effect, call) if is_async else await asyncio.wrap_future(_on_a_thread(service, effect, call))
-    return await result if inspect.isawaitable(result) else result
-
-
-def _on_a_thread(service: Service, effect: Effect, call: Call) -> "Future[Any]":
-    # A daemon thread and no pool: a service that hangs can neither starve the others nor keep the process alive.
-    future: Future[Any] = Future()
-    future.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            future.set_result(service(effect, call))
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, name=f"turnchart {type(effect).__name__}", daemon=True).start()
-    return future
