@@ -10,7 +10,7 @@ from typing import Annotated, Any, NoReturn
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
-from turnchart.engine.codec import dumps
+from turnchart.engine.codec import strict_dumps
 from turnchart.engine.errors import InputError
 
 MAX_TEXT = 100_000
@@ -22,6 +22,8 @@ MAX_LINE = MAX_PICTURE * 3 // 2
 """The most bytes that one encoded action can need: a picture in base64, with line breaks."""
 
 _PICTURE_LIMIT = "a picture may be at most 25 MB."
+_NOT_JSON = "it holds a value that JSON in UTF-8 cannot carry."
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _DEPTH_LIMIT = f"an action may have at most {MAX_DEPTH} levels of nesting."
 
 
@@ -81,8 +83,9 @@ def admit(raw: object) -> tuple[dict[str, Any], dict[str, bytes]]:
     `raw` is typed text, an action, or an action as JSON bytes. Raises InputError if it is malformed or too big.
     """
     if isinstance(raw, str):
-        raw = {"type": "submit_text", "text": raw}
-    elif isinstance(raw, bytes):
+        _check_text(raw, may_be_blank=False)
+        return {"kind": "action", "action": {"type": "submit_text", "text": raw}}, {}
+    if isinstance(raw, bytes):
         raw = _decode(raw)
     elif isinstance(raw, Action):
         raw = raw.model_dump(mode="json", exclude_unset=True)
@@ -114,13 +117,19 @@ def _decode(line: bytes) -> Any:
         raise InputError(f"it is not JSON in UTF-8 ({error}).") from None
 
 
+def _check_text(text: str, *, may_be_blank: bool) -> None:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"text may be at most {MAX_TEXT:,} characters.")
+    if not (may_be_blank or text.strip()):
+        raise InputError("the text is empty.")
+    if not text.isascii() and _HALF_A_CHARACTER.search(text):
+        raise InputError(_NOT_JSON)
+
+
 def _check_limits(action: Mapping[str, Any]) -> None:
     text = action.get("text")
     if action.get("type") in ("submit_text", "submit_image") and isinstance(text, str):
-        if len(text) > MAX_TEXT:
-            raise InputError(f"text may be at most {MAX_TEXT:,} characters.")
-        if action["type"] == "submit_text" and not text.strip():
-            raise InputError("the text is empty.")
+        _check_text(text, may_be_blank=action["type"] == "submit_image")
     level: list[Any] = [action]
     for _ in range(MAX_DEPTH):
         inside = (value for box in level for value in (box.values() if isinstance(box, Mapping) else box))
@@ -129,9 +138,9 @@ def _check_limits(action: Mapping[str, Any]) -> None:
     else:
         raise InputError(_DEPTH_LIMIT)
     try:
-        size = len(dumps(action).encode())
+        size = len(strict_dumps(action).encode())
     except (TypeError, ValueError):
-        raise InputError("it holds a value that JSON in UTF-8 cannot carry.") from None
+        raise InputError(_NOT_JSON) from None
     if size > MAX_ACTION:
         raise InputError("an action may be at most 1 MB.")
 

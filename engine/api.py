@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from attrs import evolve, frozen
+from attrs import define
 
 from turnchart.engine.actions import Action
 from turnchart.engine.chart import Chart
@@ -26,7 +26,7 @@ Sendable = str | Mapping[str, Any] | Action | bytes
 """Typed text, an action, or an action as JSON bytes."""
 
 
-@frozen
+@define
 class _Exchange:
     """A call between its own work and its reply, which may have to wait for effects."""
 
@@ -66,7 +66,7 @@ class _Core:
         - `log`: a file or structlog logger for the replayable log. `redact` may edit each event first.
         - `sweep`: fire timers and finish effects for the whole store, not only for conversations used here.
         """
-        self.chart = chart
+        self.chart, self.clock = chart, clock
         self._owns_store = not isinstance(store, Store)
         self.store = store if isinstance(store, Store) else open_store(store)
         models = (models,) if isinstance(models, str) else tuple(models)
@@ -108,13 +108,21 @@ class _Core:
 
     def _resume(self, conversation: str | None, owner: str) -> _Exchange:
         exchange = self._open(conversation, owner)
-        self._dispatcher.expire(exchange.loaded.row.id)
+        exchange.loaded = self._dispatcher.expire(exchange.loaded.row.id) or exchange.loaded
         return exchange
 
-    def _send(self, conversation: str, action: Sendable, owner: str, since: int | None) -> _Exchange:
-        opened = self._open(conversation, owner)
-        verdict = self._dispatcher.act(opened.loaded, action)
-        return evolve(opened, since=opened.began if since is None else since, verdict=verdict)
+    def _send(
+        self, conversation: str, action: Sendable, owner: str, since: int | None, attend: Runner | None
+    ) -> _Exchange:
+        exchange = self._open(conversation, owner)
+        exchange.since = exchange.began if since is None else since
+
+        def act() -> Loaded:
+            loaded, exchange.verdict = self._dispatcher.act(exchange.loaded, action)
+            return loaded
+
+        exchange.loaded = attend.attend(act) if attend else act()
+        return exchange
 
     def _read(self, conversation: str, owner: str, since: int | None) -> _Exchange:
         loaded = self._dispatcher.load(conversation, owner)
@@ -122,18 +130,20 @@ class _Core:
             raise ConversationError(f"There is no conversation {conversation!r}.")
         return _Exchange(loaded, loaded.row.turn if since is None else since, since)
 
-    async def _settle(self, runner: Runner, exchange: _Exchange) -> _Exchange:
+    async def _settle(self, runner: Runner, exchange: _Exchange) -> None:
         try:
             await runner.settle(exchange.loaded.row.id)
         except StoreError as error:
             # The action itself has its outcome. Its effect is finished once the store is back.
             warned = self._dispatcher.store_failure(exchange.loaded.row.id, error).refusal
-            return evolve(exchange, verdict=Verdict(exchange.verdict.outcome, exchange.verdict.refusal or warned))
-        return exchange
+            exchange.verdict = Verdict(exchange.verdict.outcome, exchange.verdict.refusal or warned)
 
     def _reply(self, exchange: _Exchange) -> Reply:
-        loaded = self._dispatcher.reload(exchange.loaded)
-        return reply_of(self._dispatcher, loaded, exchange.verdict, exchange.since, exchange.began)
+        return reply_of(self._dispatcher, exchange.loaded, exchange.verdict, exchange.since, exchange.began)
+
+    def _reply_afresh(self, exchange: _Exchange) -> Reply:
+        exchange.loaded = self._dispatcher.reload(exchange.loaded)
+        return self._reply(exchange)
 
     def _release(self) -> None:
         if self._unfollow:
@@ -164,7 +174,7 @@ class Engine(_Core):
         self, conversation: str, action: Sendable, *, owner: str = "local", wait: bool = True, since: int | None = None
     ) -> Reply:
         """Act, starting the conversation if it is new. The reply holds what is new, or all said after turn `since`."""
-        return self._answer(self._send(conversation, action, owner, since), wait)
+        return self._answer(self._send(conversation, action, owner, since, self._running if wait else None), wait)
 
     def read(self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None) -> Reply:
         """The conversation as it stands, with its last 30 messages, or those after turn `since`."""
@@ -186,12 +196,12 @@ class Engine(_Core):
         self.close()
 
     def _answer(self, exchange: _Exchange, wait: bool) -> Reply:
-        reply = self._reply(exchange)
-        if reply.input_enabled or not wait:
-            return reply
+        if not (wait and exchange.loaded.row.effect):
+            return self._reply(exchange)
         settling = asyncio.run_coroutine_threadsafe(self._settle(self._running, exchange), self._running.loop)
         try:
-            return self._reply(settling.result())
+            settling.result()
+            return self._reply_afresh(exchange)
         finally:
             settling.cancel()
 
@@ -208,7 +218,7 @@ class AsyncEngine(_Core):
     async def send(
         self, conversation: str, action: Sendable, *, owner: str = "local", wait: bool = True, since: int | None = None
     ) -> Reply:
-        return await self._answer(wait, self._send, conversation, action, owner, since)
+        return await self._answer(wait, self._send, conversation, action, owner, since, None)
 
     async def read(
         self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None
@@ -229,5 +239,12 @@ class AsyncEngine(_Core):
 
     async def _answer(self, wait: bool, work: Callable[..., _Exchange], *args: Any) -> Reply:
         runner = self._run_on(asyncio.get_running_loop(), owns_loop=False)
-        exchange = await asyncio.to_thread(work, *args)
-        return await asyncio.to_thread(self._reply, await self._settle(runner, exchange) if wait else exchange)
+
+        def begin() -> Reply | _Exchange:
+            exchange = work(*args)
+            return exchange if wait and exchange.loaded.row.effect else self._reply(exchange)
+
+        if isinstance(begun := await asyncio.to_thread(begin), Reply):
+            return begun
+        await self._settle(runner, begun)
+        return await asyncio.to_thread(self._reply_afresh, begun)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
+import pydantic_core
 from cattrs.preconf.json import make_converter
 from pydantic import BaseModel
 
@@ -16,7 +17,15 @@ _converter.register_unstructure_hook(BaseModel, lambda model: model.model_dump(m
 _converter.register_structure_hook(BaseModel, lambda value, kind: kind.model_validate(value))
 _converter.register_structure_hook(type(None), lambda value, kind: None)
 
-dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+strict_dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+"""Raises TypeError or ValueError for whatever is not plain JSON."""
+loads = pydantic_core.from_json
+
+
+def dumps(value: Any) -> str:
+    """Several times quicker than `strict_dumps`, for values that have been through `to_json`."""
+    text = pydantic_core.to_json(value).decode()
+    return strict_dumps(value) if "NaN" in text or "Infinity" in text else text
 
 
 def to_json(value: Any) -> Any:

@@ -4,22 +4,21 @@ Each commit is a compare-and-swap. If another thread or process got there first,
 state that it left, so nothing here holds a lock.
 """
 
-import json
 import secrets
-import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from turnchart.engine import results
 from turnchart.engine import snapshot as snapshots
 from turnchart.engine.actions import admit
 from turnchart.engine.chart import Chart
-from turnchart.engine.codec import dumps
+from turnchart.engine.codec import dumps, from_json, loads
+from turnchart.engine.copying import changed
 from turnchart.engine.effects import Call
 from turnchart.engine.errors import ChartError, ConversationError, InputError, ServiceError, StoreError
-from turnchart.engine.events import Committed, Event, Raised
+from turnchart.engine.events import Committed, Event, Raised, Streamed
 from turnchart.engine.log import Log
 from turnchart.engine.messages import Message
 from turnchart.engine.record import record_of
@@ -29,13 +28,16 @@ from turnchart.engine.stores import Row, Store
 
 LEASE = 5.0
 MAX_NAME = 200
+_STEPS_KEPT = 8
 
 
-@frozen
+@frozen(slots=False)
 class Loaded:
     row: Row
     snapshot: Snapshot
     dumped: Mapping[str, Any]
+    steps: tuple[Step, ...] = ()
+    """The latest steps, where they were taken here. They spare a reply from reading the journal."""
 
 
 @frozen
@@ -71,7 +73,7 @@ class Dispatcher:
             raise ConversationError(f"The conversation id {conversation!r} is taken by another owner. Choose another.")
         if row.chart != self.chart.name:
             raise ConversationError(f"Conversation {conversation!r} belongs to {row.chart}, not to {self.chart.name}.")
-        dumped = json.loads(row.snapshot)
+        dumped = loads(row.snapshot)
         return Loaded(row, snapshots.load(self.chart, dumped), dumped)
 
     def open(self, conversation: str, owner: str) -> tuple[Loaded, int]:
@@ -91,32 +93,36 @@ class Dispatcher:
         self._logging(loaded, lambda log: log.take_over(loaded.row, loaded.dumped, self.store))
         return loaded, loaded.row.turn
 
-    def act(self, loaded: Loaded, raw: object) -> Verdict:
+    def act(self, loaded: Loaded, raw: object) -> tuple[Loaded, Verdict]:
         """The checks run in this order: invalid, duplicate, overdue timers, stale, rejected."""
         try:
             input, blobs = admit(raw)
-            self.chart.parse(input["action"])
+            if not isinstance(raw, str):
+                self.chart.parse(input["action"])
         except InputError as error:
-            return Verdict("invalid", (warning("invalid", cause=str(error)),))
+            return loaded, Verdict("invalid", (warning("invalid", cause=str(error)),))
         try:
             while True:
                 if "id" in input and self.store.has_action(loaded.row.id, str(input["id"])):
-                    return Verdict("duplicate", (warning("duplicate"),))
+                    return loaded, Verdict("duplicate", (warning("duplicate"),))
                 if not self._fire_timer(loaded):
                     after, taken = self._apply(loaded, input, blobs)
                     if after:
-                        return Verdict(taken.outcome, () if taken.outcome == "accepted" else taken.messages)
+                        return after, ACCEPTED if after is not loaded else Verdict(taken.outcome, taken.messages)
                 loaded = self.reload(loaded)
         except _HandlerError as raised:
-            return _failure("server_error", raised.reference)
+            return loaded, _failure("server_error", raised.reference)
         except StoreError as error:
-            return self.store_failure(loaded.row.id, error)
+            return loaded, self.store_failure(loaded.row.id, error)
 
-    def finish(self, held: Row, input: Input) -> None:
+    def finish(self, held: Loaded, input: Input) -> Loaded | None:
         """Give an effect's end to its conversation, unless the visit is over or another worker has taken it on."""
-        while (loaded := self.load(held.id)) and (loaded.row.effect, loaded.row.fence) == (held.effect, held.fence):
-            if self._insist(loaded, input):
-                return
+        loaded: Loaded | None = held
+        while loaded and (loaded.row.effect, loaded.row.fence) == (held.row.effect, held.row.fence):
+            if after := self._insist(loaded, input):
+                return after
+            loaded = self.load(held.row.id)
+        return loaded
 
     def expire(self, conversation: str) -> Loaded | None:
         """Fire the overdue timers, and give the conversation as they leave it."""
@@ -126,11 +132,11 @@ class Dispatcher:
 
     def take_over(self, loaded: Loaded) -> Loaded | None:
         """Claim the conversation's effect if its lease has lapsed."""
-        row, now = loaded.row, time.time()
+        row, now = loaded.row, self.store.now()
         if not row.effect or row.lease > now or not self.store.claim(row, now + LEASE):
             return None
         self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store))
-        return evolve(loaded, row=evolve(row, fence=row.fence + 1, lease=now + LEASE))
+        return changed(loaded, row=changed(row, fence=row.fence + 1, lease=now + LEASE))
 
     def reload(self, loaded: Loaded) -> Loaded:
         if (again := self.load(loaded.row.id, loaded.row.owner)) is None:
@@ -151,6 +157,11 @@ class Dispatcher:
         reference = results.new_reference()
         self.tell(Raised(conversation, error, reference))
         return _failure("store_error", reference)
+
+    def announce(self, event: Committed | Streamed) -> None:
+        """Tell the listeners here, and those of other processes if the store reaches them."""
+        self.store.announce(self.chart.name, event)
+        self.tell(event)
 
     def tell(self, event: Event) -> None:
         for listener in tuple(self.listeners):
@@ -191,17 +202,21 @@ class Dispatcher:
                 return loaded, taken
             dumped = snapshots.dump(self.chart, taken.snapshot)
             record = record_of(self.chart, loaded.dumped, dumped, input, now, taken)
-            after, text = Loaded(_next_row(row, taken, dumps(dumped)), taken.snapshot, dumped), dumps(record)
+            # Read back, so that a run of steps here behaves as it would across restarts, and in a replay.
+            snapshot = changed(taken.snapshot, context=from_json(dumped["context"], self.chart.context))
+            steps = (*loaded.steps[-_STEPS_KEPT:], taken)
+            after = Loaded(_next_row(row, taken, dumps(dumped), self.store.now()), snapshot, dumped, steps)
+            text = dumps(record)
         except Exception as error:
             raise self._raised(loaded, {"at": now, "input": input}, error) from error
         action_id = str(input["id"]) if "id" in input else None
         if not self.store.commit(row if row.turn else None, after.row, text, action_id, blobs or {}):
             return None, taken
-        if row.turn:
+        if self.log:
             self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store))
-        self._logging(after, lambda log: log.step(after.row, dumped, record))
+            self._logging(after, lambda log: log.step(after.row, dumped, record))
         self.on_commit(loaded, after, taken)
-        self.tell(Committed(row.id, after.row.turn))
+        self.announce(Committed(row.id, after.row.turn))
         return after, taken
 
     def _raised(self, loaded: Loaded, attempt: dict[str, Any], error: Exception) -> _HandlerError:
@@ -219,9 +234,9 @@ class Dispatcher:
             self.tell(Raised(loaded.row.id, error))
 
 
-def _next_row(row: Row, taken: Step, snapshot: str) -> Row:
-    after, now = taken.snapshot, time.time()
-    return evolve(
+def _next_row(row: Row, taken: Step, snapshot: str, now: float) -> Row:
+    after = taken.snapshot
+    return changed(
         row,
         turn=after.turn,
         state=after.state,

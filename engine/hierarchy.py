@@ -14,6 +14,7 @@ from attrs import frozen
 from turnchart.engine.declare import NEXT, State, Transition
 from turnchart.engine.effects import Effect
 from turnchart.engine.errors import ChartError
+from turnchart.engine.turn import Handler, Reader, say
 
 ROOT = ""
 
@@ -29,6 +30,9 @@ class Node:
     phase: str
     effects: tuple[type[Effect], ...]
     """The kinds of effect that the state may start."""
+    prompt: Handler | None
+    readers: tuple[Reader, ...]
+    """The state's own, then its ancestors'."""
 
 
 @frozen(eq=False)
@@ -93,7 +97,10 @@ class Hierarchy:
         initial = prefix + (state.initial or names[0]) if names else None
         phase = state.phase or phase or path
         children = tuple(prefix + name for name in names)
-        self.nodes[path] = Node(path, state, lineage, children, initial, phase, _effects_of(state, where))
+        prompt = say(state.prompt) if isinstance(state.prompt, str) else state.prompt
+        readers = (*state.readers, *(self.nodes[lineage[-2]].readers if lineage[1:] else ()))
+        effects = _effects_of(state, where)
+        self.nodes[path] = Node(path, state, lineage, children, initial, phase, effects, prompt, readers)
         for child, child_path in zip(state.children, children, strict=True):
             self._add(child, child_path, (*lineage, child_path), phase)
 

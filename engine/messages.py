@@ -1,6 +1,7 @@
 """A message is a key and parameters. It is put into words only at the edge, so wording can change or be translated."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from string import Formatter
 from typing import Any
 
@@ -42,8 +43,9 @@ class Message:
     params: Mapping[str, Any]
 
 
-def placeholders(template: str) -> list[str]:
-    return [name for _, name, _, _ in Formatter().parse(template) if name]
+@lru_cache(maxsize=4096)
+def placeholders(template: str) -> tuple[str, ...]:
+    return tuple(name for _, name, _, _ in Formatter().parse(template) if name)
 
 
 def put_into_words(message: Message, wording: Wording) -> str:

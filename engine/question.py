@@ -86,14 +86,15 @@ def read_by_rules(chart: Chart, turn: Turn, text: str, chips: Sequence[LiveChip]
 
 def offers(chart: Chart, turn: Turn, chips: Sequence[LiveChip]) -> tuple[Offer, ...]:
     """The actions that a model may choose among here. There are none where free text is the only answer wanted."""
-    legal = dict.fromkeys(_legal_actions(chart, turn))
+    legal = dict.fromkeys(legal_actions(chart, turn))
     if "submit_text" in legal and not chips:
         return ()
     barred = {"submit_text", "submit_image", "cancel_request", *chart.unmistakable}
     return tuple(_offer(name, chart.actions[name], chips) for name in legal if name not in barred)
 
 
-def _legal_actions(chart: Chart, turn: Turn) -> Iterator[str]:
+def legal_actions(chart: Chart, turn: Turn) -> Iterator[str]:
+    """The actions that the state takes, once for each edge that may."""
     for edge in chart.hierarchy.edges_from(turn.state):
         if edge.trigger in ENGINE_TRIGGERS:
             continue

@@ -1,16 +1,15 @@
 """What a host shows: the conversation's state and chips, and its messages put into words."""
 
-import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from turnchart.engine.codec import to_json
+from turnchart.engine.codec import loads, to_json
 from turnchart.engine.dispatcher import Dispatcher, Loaded, Verdict
 from turnchart.engine.messages import Message, Wording, put_into_words
 from turnchart.engine.question import LiveChip, live_chips, turn_at
-from turnchart.engine.record import Record, messages_of
+from turnchart.engine.record import messages_of
 from turnchart.engine.step import Outcome
 
 HISTORY = 30
@@ -24,7 +23,7 @@ class Said:
     data: Mapping[str, Any]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Reply:
     conversation: str
     turn: int
@@ -50,28 +49,44 @@ class Reply:
         return fields
 
 
+class _Told(NamedTuple):
+    """What one step has for a reply."""
+
+    turn: int
+    messages: Sequence[Message]
+    path: Sequence[str]
+    understood: Any
+
+
 def reply_of(dispatcher: Dispatcher, loaded: Loaded, verdict: Verdict, since: int | None, began: int) -> Reply:
     """Messages are those after turn `since`, or the last 30 for None. The path is of the steps after turn `began`."""
     chart, snapshot = dispatcher.chart, loaded.snapshot
     first = min(began, snapshot.turn - HISTORY if since is None else since)
-    records = _records(dispatcher, loaded, first)
-    if since is None:
-        messages = _history(dispatcher, loaded, records, first)
-    else:
-        messages = [message for turn, record in records if turn > since for message in messages_of(record)]
-    own = [record for turn, record in records if turn > began]
-    chips = live_chips(chart, snapshot, turn_at(snapshot, dispatcher.clock(), dispatcher.has_model))
+    steps = _told(dispatcher, loaded, first)
+    messages = _history(dispatcher, loaded, steps, first) if since is None else []
+    path: list[str] = []
+    understood = None
+    for step in steps:
+        if since is not None and step.turn > since:
+            messages += step.messages
+        if step.turn > began:
+            path += step.path
+            understood = understood if step.understood is None else step.understood
+    node = chart.hierarchy.nodes[snapshot.state]
+    chips = []
+    if node.state.chips or snapshot.parked:
+        chips = live_chips(chart, snapshot, turn_at(snapshot, dispatcher.clock(), dispatcher.has_model))
     return Reply(
         conversation=loaded.row.id,
         turn=snapshot.turn,
         outcome=verdict.outcome,
         state=snapshot.state,
-        phase=chart.hierarchy.nodes[snapshot.state].phase,
+        phase=node.phase,
         input_enabled=snapshot.running is None,
-        path=tuple(state for record in own for state in record.get("path", ())),
-        messages=tuple(said(message, chart.wording) for message in (*messages, *verdict.refusal)),
-        chips=tuple(LiveChip(chip.label, {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips),
-        understood=next((record["understood"] for record in reversed(own) if "understood" in record), None),
+        path=tuple(path),
+        messages=tuple([said(message, chart.wording) for message in (*messages, *verdict.refusal)]),
+        chips=tuple([LiveChip(chip.label, {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips]),
+        understood=understood,
     )
 
 
@@ -84,18 +99,20 @@ def said(message: Message, wording: Wording) -> Said:
     return Said(message.role, message.category, text, message.params.get("data", message.params))
 
 
-def _records(dispatcher: Dispatcher, loaded: Loaded, after: int) -> list[tuple[int, Record]]:
-    if after >= loaded.row.turn:
-        return []
+def _told(dispatcher: Dispatcher, loaded: Loaded, after: int) -> list[_Told]:
+    """The steps after turn `after`, and perhaps a few before."""
+    if loaded.row.turn - len(loaded.steps) <= max(after, 0):
+        return [_Told(step.snapshot.turn, step.messages, step.path, step.understood) for step in loaded.steps]
     journal = dispatcher.store.journal(loaded.row.id, after)
-    return [(turn, json.loads(record)) for turn, record in journal if turn <= loaded.row.turn]
+    records = ((turn, loads(record)) for turn, record in journal if turn <= loaded.row.turn)
+    return [_Told(turn, messages_of(it), it.get("path", ()), it.get("understood")) for turn, it in records]
 
 
-def _history(dispatcher: Dispatcher, loaded: Loaded, records: list[tuple[int, Record]], after: int) -> list[Message]:
+def _history(dispatcher: Dispatcher, loaded: Loaded, steps: list[_Told], after: int) -> list[Message]:
     oldest = loaded.snapshot.history_from
     while True:
-        messages = [message for turn, record in records if turn >= oldest for message in messages_of(record)]
+        messages = [message for step in steps if step.turn >= oldest for message in step.messages]
         if len(messages) >= HISTORY or after < max(oldest, 1):
             return messages[-HISTORY:]
         after -= loaded.row.turn - after
-        records = _records(dispatcher, loaded, after)
+        steps = _told(dispatcher, loaded, after)

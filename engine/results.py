@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from turnchart.engine.codec import dumps, to_json
+from turnchart.engine.codec import strict_dumps, to_json
 from turnchart.engine.effects import Retry, Usage
 from turnchart.engine.errors import ServiceError
 from turnchart.engine.secrecy import without_secrets
@@ -33,7 +33,7 @@ def delay_before_retry(retry: Retry, attempt: int, error: ServiceError) -> float
 def done(key: str, result: Any, usage: Sequence[Usage] = ()) -> dict[str, Any]:
     """Raises if the result cannot be stored."""
     stored = to_json(result)
-    dumps(stored).encode()
+    strict_dumps(stored).encode()
     return {"kind": "done", "key": key, "result": stored, **_usage(usage)}
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import attrs
-from attrs import evolve
 
 from turnchart.engine.chart import Chart
 from turnchart.engine.codec import to_json
+from turnchart.engine.copying import changed
 from turnchart.engine.declare import NEXT, TIMEOUT
 from turnchart.engine.effects import Effect, Write
 from turnchart.engine.errors import ChartError
@@ -36,7 +36,7 @@ class Run:
         known = self.chart.machine.events.get(trigger)
         if known is None or self.state not in known.transitions:
             return False
-        self.turn = evolve(self.turn, event=event)
+        self.turn = changed(self.turn, event=event)
         return bool(known.trigger(self, self))
 
     def pass_through(self) -> None:
@@ -71,7 +71,7 @@ class Run:
 
     def enter(self, node: Node) -> None:
         if self.turn.state != self.state:
-            self.turn = evolve(self.turn, state=self.state)
+            self.turn = changed(self.turn, state=self.state)
         if node.state.timeout:
             self.timers[node.path] = self.now + node.state.timeout
         if not node.children:

@@ -5,7 +5,6 @@ It lives on one event loop. An `async def` service is a task there; a `def` serv
 
 import asyncio
 import threading
-import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -150,12 +149,12 @@ class Runner:
 
     async def _see_through(self, running: _Running, renew_in: float) -> None:
         """Renewing the lease is also how a job learns that another thread or process has ended its visit."""
-        held, work = running.job.held, running.work
+        held, work, store = running.job.held, running.work, self._dispatcher.store
         try:
             while not (await asyncio.wait([work], timeout=renew_in))[0]:
                 renew_in = LEASE / 3
                 with suppress(StoreError):  # The result may yet be stored before the lease lapses.
-                    if not await self._blocking(self._dispatcher.store.renew, held.row, time.time() + LEASE):
+                    if not await self._blocking(store.renew, held.row, store.now() + LEASE):
                         return
             if not work.cancelled():
                 await self._blocking(self._dispatcher.finish, held, work.result())
@@ -171,10 +170,12 @@ class Runner:
 
     async def _sweep(self) -> None:
         dispatcher = self._dispatcher
+        # An engine that tends only its own conversations must not take a share of the others.
+        find = dispatcher.store.take_due if self._watched is None else dispatcher.store.due
         while not self._stopped:
             await asyncio.sleep(SWEEP_EVERY)
             with suppress(StoreError):  # Users hear of a broken store in their replies.
-                due = await self._blocking(dispatcher.store.due, dispatcher.chart.name, dispatcher.clock(), time.time())
+                due = await self._blocking(find, dispatcher.chart.name, dispatcher.clock(), dispatcher.store.now())
                 for conversation in due:
                     if self._watched is None or conversation in self._watched:
                         await self._tend(conversation)

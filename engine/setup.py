@@ -4,15 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
 
 @frozen
 class Setup:
     """The host's choices, from which a chart builds its services."""
 
-    store: str | None = None
-    """The path of the SQLite file, or None to keep everything in memory."""
+    store: str | None = field(default=None, repr=False)
+    """The path of a SQLite file, a PostgreSQL URL with its password, or None to keep everything in memory."""
     models: tuple[str, ...] = ()
     """litellm model names, one for each tier."""
 

@@ -28,7 +28,7 @@ class Pending:
         return self.name == ReadText.__name__
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Snapshot:
     state: str
     context: Any
@@ -59,8 +59,11 @@ class Snapshot:
 
 
 def dump(chart: Chart, snapshot: Snapshot) -> dict[str, Any]:
-    fields = {name: value for name, value in to_json(snapshot).items() if value or name == "context"}
-    return {"format": FORMAT, "version": chart.version, **fields}
+    dumped = {"format": FORMAT, "version": chart.version, **{name: it for name, it in vars(snapshot).items() if it}}
+    dumped["context"] = to_json(snapshot.context)
+    if snapshot.effect:
+        dumped["effect"] = to_json(snapshot.effect)
+    return dumped
 
 
 def load(chart: Chart, stored: Mapping[str, Any]) -> Snapshot:

@@ -16,12 +16,13 @@ Any of them may hold `"model": true`, which says that a language model is at han
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from turnchart.engine import question
 from turnchart.engine.actions import Action, SubmitImage, SubmitText
 from turnchart.engine.chart import Chart
 from turnchart.engine.codec import from_json
+from turnchart.engine.copying import changed
 from turnchart.engine.declare import DONE, FAILED, TIMEOUT
 from turnchart.engine.effects import ReadText, result_type
 from turnchart.engine.errors import InputError
@@ -35,7 +36,7 @@ Input = Mapping[str, Any]
 Outcome = Literal["accepted", "rejected", "invalid", "stale", "duplicate", "failed"]
 
 
-@frozen
+@frozen(slots=False)
 class Step:
     """Unless the outcome is `accepted`, the snapshot is the one given, and the messages say why."""
 
@@ -95,7 +96,7 @@ def _conclude(run: Run) -> Step:
         timers=run.timers,
         parked=run.parked,
     )
-    messages = tuple(said for said in turn.messages if not (turn.clears_history and said.role == "user"))
+    messages = tuple(said for said in turn.messages if said.role != "user") if turn.clears_history else turn.messages
     if is_new or turn.asking:
         messages += question.ask(run.chart, after, turn)
     started = after.running if after.running != before.running else None
@@ -121,7 +122,7 @@ def _act(run: Run, input: Input) -> None:
     if running and (running.write or isinstance(action, SubmitText)):
         raise _RefusedError("rejected", "busy")
     chips = question.live_chips(run.chart, run.before, run.turn)
-    run.turn = evolve(run.turn, messages=_echo(action, input["action"], chips))
+    run.turn = changed(run.turn, messages=_echo(action, input["action"], chips))
     if running and running.is_reading:
         run.effect = None
         if action.type == "cancel_request":
@@ -166,7 +167,7 @@ def _take_reading(run: Run, reading: Pending, choice: Any) -> None:
             pass
         else:
             unread = run.turn
-            run.turn = evolve(unread, inferred=True).understand({"intent": action.type, "by": "model"})
+            run.turn = changed(unread, inferred=True).understand({"intent": action.type, "by": "model"})
             if run.fire(action.type, action):
                 return
             run.turn = unread

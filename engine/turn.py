@@ -9,6 +9,7 @@ from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
 from turnchart.engine.codec import to_json
+from turnchart.engine.copying import changed
 from turnchart.engine.messages import Message, placeholders
 
 C = TypeVar("C", default=Any)
@@ -38,7 +39,7 @@ class Timeout:
     state: str
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Turn(Generic[C]):
     context: C
     event: Any = None
@@ -62,19 +63,19 @@ class Turn(Generic[C]):
     def set(self, **changes: Any) -> Self:
         """Change fields of the context."""
         context: Any = self.context
-        return evolve(self, context=evolve(context, **changes))
+        return changed(self, context=evolve(context, **changes))
 
     def note(self, name: str, value: Any) -> Self:
         """Keep a JSON value in `notes`; None removes it."""
         notes = {key: kept for key, kept in self.notes.items() if key != name}
-        return evolve(self, notes=notes if value is None else {**notes, name: to_json(value)})
+        return changed(self, notes=notes if value is None else {**notes, name: to_json(value)})
 
     def say(self, key: str, category: str = "text", /, **params: Any) -> Self:
         """Add a message. `key` is in the chart's wording or, if it holds a space, is the wording itself.
 
         A reply gives the parameters as the message's `data`. If one of them is named `data`, it gives that one alone.
         """
-        return evolve(self, messages=(*self.messages, Message("agent", category, key, to_json(params))))
+        return changed(self, messages=(*self.messages, Message("agent", category, key, to_json(params))))
 
     def report(self, failure: Failed) -> Self:
         """Add the message `error.<type>`, with a reference that finds this step in the log."""
@@ -89,19 +90,19 @@ class Turn(Generic[C]):
 
     def ask_again(self) -> Self:
         """Repeat the question. Its chips stay good."""
-        return evolve(self, asking=self.asking or "again")
+        return changed(self, asking=self.asking or "again")
 
     def ask_anew(self) -> Self:
         """Ask the next question without leaving the state. Earlier chips go stale."""
-        return evolve(self, asking="anew")
+        return changed(self, asking="anew")
 
     def understand(self, reading: Any) -> Self:
         """Set the reply's `understood`."""
-        return evolve(self, understood=to_json(reading))
+        return changed(self, understood=to_json(reading))
 
     def clear_history(self) -> Self:
         """Hide earlier messages from the history. The journal keeps them."""
-        return evolve(self, clears_history=True)
+        return changed(self, clears_history=True)
 
     def fresh_id(self, purpose: str = "") -> str:
         """An id unique to this step and purpose, and the same in a replay."""

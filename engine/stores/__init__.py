@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from turnchart.engine.stores.base import Row, Store
+from turnchart.engine.stores.locations import is_postgres
 from turnchart.engine.stores.memory import MemoryStore
 from turnchart.engine.stores.sqlite import SQLiteStore
 
@@ -10,5 +11,9 @@ __all__ = ["MemoryStore", "Row", "SQLiteStore", "Store", "open_store"]
 
 
 def open_store(location: str | Path | None) -> Store:
-    """The SQLite file at `location`, created if it is new; or memory, for None."""
+    """The SQLite file or `postgresql://` URL at `location`, created if it is new; or memory, for None."""
+    if is_postgres(location):
+        from turnchart.engine.stores.postgres import PostgresStore
+
+        return PostgresStore(str(location))
     return MemoryStore() if location in (None, ":memory:") else SQLiteStore(str(location))

@@ -1,12 +1,20 @@
 """What the engine needs of a store. tests/engine/test_stores.py holds every store to it."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from attrs import frozen
 
+from turnchart.engine.events import Committed, Streamed
 
-@frozen(kw_only=True)
+Hearer = Callable[[Committed | Streamed], None]
+
+SHARE = 32
+"""How many due conversations one worker takes at a time, from a store that shares them out."""
+
+
+@frozen(kw_only=True, slots=False)
 class Row:
     """One conversation as stored. Times are Unix times."""
 
@@ -22,7 +30,7 @@ class Row:
     effect: str | None = None
     """The key of the effect that must run."""
     lease: float = 0.0
-    """Until this real time, the effect belongs to the worker that holds `fence`."""
+    """Until this time by `Store.now`, the effect belongs to the worker that holds `fence`."""
     fence: int = 0
 
 
@@ -74,6 +82,23 @@ class Store(ABC):
     @abstractmethod
     def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
         """Delete the conversations last used before this time, except those with an effect or timer still to run."""
+
+    # A store that workers on several machines share overrides the next four.
+
+    def now(self) -> float:
+        """The real time that leases go by. It neither waits nor raises."""
+        return time.time()
+
+    def take_due(self, chart: str, now: float, real_now: float) -> list[str]:
+        """What is `due`, or a share of it that other workers are not given for a moment."""
+        return self.due(chart, now, real_now)
+
+    def announce(self, chart: str, event: Committed | Streamed) -> None:  # noqa: B027
+        """Pass an event to those who `follow` the chart elsewhere. It neither waits nor raises."""
+
+    def follow(self, chart: str, hear: Hearer) -> Callable[[], None]:
+        """Hear what is announced elsewhere, until the returned function is called."""
+        return lambda: None
 
     def close(self) -> None:  # noqa: B027 - not every store holds something open
         pass

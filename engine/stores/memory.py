@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Mapping
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
+from turnchart.engine.copying import changed
 from turnchart.engine.stores.base import Row, Store
 
 
@@ -36,7 +37,7 @@ class MemoryStore(Store):
             kept.records.append(record)
             kept.action_ids.add(action_id)
             kept.blobs.update(blobs)
-            kept.row = evolve(after, lease=max(after.lease, kept.row.lease))
+            kept.row = changed(after, lease=max(after.lease, kept.row.lease))
             return True
 
     def has_action(self, conversation: str, action_id: str) -> bool:
@@ -66,13 +67,13 @@ class MemoryStore(Store):
         with self._lock:
             if not self._holds(row) or (kept := self._all[row.id]).row.lease != row.lease:
                 return False
-            kept.row = evolve(kept.row, lease=until, fence=row.fence + 1)
+            kept.row = changed(kept.row, lease=until, fence=row.fence + 1)
             return True
 
     def renew(self, row: Row, until: float) -> bool:
         with self._lock:
             if held := self._holds(row):
-                self._all[row.id].row = evolve(self._all[row.id].row, lease=until)
+                self._all[row.id].row = changed(self._all[row.id].row, lease=until)
             return held
 
     def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from attrs import asdict, fields_dict
+from attrs import fields_dict
 
 from turnchart.engine.errors import StoreError
 from turnchart.engine.stores import sqlite_file
@@ -59,7 +59,7 @@ class SQLiteStore(Store):
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
     ) -> bool:
-        values = {**asdict(after, recurse=False), "old_fence": before and before.fence}
+        values = {**vars(after), "old_fence": before and before.fence}
         with self._using() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             if not connection.execute(_UPDATE if before else _INSERT, values).rowcount:

@@ -15,7 +15,8 @@ PATIENCE = 10.0
 def connect(path: str | Path) -> sqlite3.Connection:
     """A connection in autocommit mode. A file that is not a turnchart store, or is a newer one, is left untouched."""
     if "://" in str(path):
-        raise StoreError(f"A store is the path of a SQLite file; {str(path).partition('://')[0]}:// is not supported.")
+        scheme = str(path).partition("://")[0]
+        raise StoreError(f"A store is the path of a SQLite file or a postgresql:// URL; {scheme}:// is not supported.")
     try:
         if Path(path).is_file() and Path(path).stat().st_size == 1:  # SQLite takes a file of one byte as empty.
             raise _foreign(path)

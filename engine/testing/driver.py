@@ -81,7 +81,7 @@ class Driver:
         return [message.data for message in self.last.messages if message.category == category]
 
     def send(self, action: Sendable) -> Reply:
-        return self._play(lambda: self._dispatcher.act(self._loaded, action))
+        return self._play(lambda: self._dispatcher.act(self._loaded, action)[1])
 
     def say(self, text: str) -> Reply:
         return self.send(text)
@@ -107,11 +107,12 @@ class Driver:
         row = self._loaded.row
         assert row.effect, f"no effect is running in {self.state}"
         input = ending(row.effect)
-        return self._play(lambda: self._dispatcher.finish(row, input))
+        return self._play(lambda: self._dispatcher.finish(self._loaded, input))
 
-    def _play(self, move: Callable[[], Verdict | None]) -> Reply:
+    def _play(self, move: Callable[[], object]) -> Reply:
         began = self._loaded.row.turn
-        self.last = self._reply(move() or ACCEPTED, began, began)
+        verdict = move()
+        self.last = self._reply(verdict if isinstance(verdict, Verdict) else ACCEPTED, began, began)
         return self.last
 
     def _reply(self, verdict: Verdict, since: int | None, began: int) -> Reply:
@@ -122,7 +123,7 @@ class Driver:
                 raise self._errors.pop()
             if not self.pending or not self.services.get(type(self.pending)):
                 return reply_of(self._dispatcher, self._loaded, verdict, since, began)
-            self._dispatcher.finish(self._loaded.row, self._fulfil(self.pending))
+            self._dispatcher.finish(self._loaded, self._fulfil(self.pending))
 
     def _fulfil(self, effect: Effect) -> Input:
         call = self._dispatcher.call(self._loaded.row, stream=self.streamed.append)

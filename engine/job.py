@@ -1,0 +1,86 @@
+"""One effect, from its first attempt to the input that ends it."""
+
+import asyncio
+import inspect
+import threading
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from turnchart.engine import results
+from turnchart.engine.codec import from_json
+from turnchart.engine.dispatcher import Dispatcher, Loaded
+from turnchart.engine.effects import Call, Effect, Services, Usage
+from turnchart.engine.errors import ServiceError
+from turnchart.engine.events import Raised, Streamed
+from turnchart.engine.snapshot import Pending
+from turnchart.engine.step import Input
+from turnchart.engine.threads import Threads
+
+
+class Job:
+    def __init__(
+        self, dispatcher: Dispatcher, services: Services, threads: Threads, held: Loaded, effect: Pending
+    ) -> None:
+        self.held, self.effect = held, effect
+        self._dispatcher, self._services, self._threads = dispatcher, services, threads
+        self._kind = dispatcher.chart.effects.get(effect.name, Effect)
+        self._usage: list[Usage] = []
+        self._attempts = 0
+        self._under_way: tuple[Call, Future[Any]] | None = None
+
+    def try_briefly(self, seconds: float) -> Input | None:
+        """The end, if a blocking service succeeds within `seconds`. Otherwise `fulfil` carries on from this attempt."""
+        if self._is_async():
+            return None
+        call = self._next_call()
+        self._under_way = call, self._threads.submit(partial(self._invoke, call))
+        try:
+            result = self._under_way[1].result(min(seconds, self._kind.timeout))
+            return None if inspect.isawaitable(result) else results.done(self.effect.key, result, self._usage)
+        except Exception:
+            return None
+
+    async def fulfil(self) -> Input:
+        while True:
+            call, future = self._under_way or (self._next_call(), None)
+            self._under_way = None
+            try:
+                async with asyncio.timeout(self._kind.timeout):
+                    return results.done(self.effect.key, await self._attempt(call, future), self._usage)
+            except Exception as raised:
+                error, reference = results.as_service_error(raised), results.new_reference()
+                if not isinstance(raised, ServiceError | TimeoutError):
+                    self._dispatcher.tell(Raised(self.held.row.id, raised, reference))
+            finally:
+                call.cancelled.set()
+            if (delay := results.delay_before_retry(self._kind.retry, self._attempts, error)) is None:
+                return results.failed(self.effect.key, error, reference, self._usage)
+            await asyncio.sleep(delay)
+
+    def abandon(self) -> None:
+        if self._under_way:
+            self._under_way[0].cancelled.set()
+
+    async def _attempt(self, call: Call, future: Future[Any] | None) -> Any:
+        if self._is_async():
+            return await self._invoke(call)
+        result = await asyncio.wrap_future(future or self._threads.submit(partial(self._invoke, call)))
+        return await result if inspect.isawaitable(result) else result
+
+    def _invoke(self, call: Call) -> Any:
+        return self._services[self._kind](from_json(self.effect.args, self._kind), call)
+
+    def _is_async(self) -> bool:
+        service = self._services.get(self._kind)
+        return inspect.iscoroutinefunction(service if inspect.isroutine(service) else type(service).__call__)
+
+    def _next_call(self) -> Call:
+        self._attempts += 1
+        row, attempt, cancelled = self.held.row, self._attempts, threading.Event()
+
+        def stream(chunk: Any) -> None:
+            if not cancelled.is_set():
+                self._dispatcher.tell(Streamed(row.id, self.effect.name, attempt, chunk, self.effect.key))
+
+        return self._dispatcher.call(row, stream=stream, spent=self._usage.append, cancelled=cancelled)
