@@ -81,6 +81,6 @@ class Job:
 
         def stream(chunk: Any) -> None:
             if not cancelled.is_set():
-                self._dispatcher.tell(Streamed(row.id, self.effect.name, attempt, chunk, self.effect.key))
+                self._dispatcher.announce(Streamed(row.id, self.effect.name, attempt, chunk, self.effect.key))
 
         return self._dispatcher.call(row, stream=stream, spent=self._usage.append, cancelled=cancelled)
