@@ -1,0 +1,56 @@
+PYTHON ?= python3
+CHART ?= wine
+CHARTS := wine story kitchen sld
+PACKAGES := engine flows machines diagrams hosts
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test lint diagrams bench chaos constraints
+
+# Chat in the terminal. For example: make run CHART=story ARGS="--model ollama_chat/llama3.2"
+run: .venv/.run
+	@$(BIN)/turnchart run $(CHART) $(ARGS)
+
+# The everyday suite. ARGS=--everything adds the slow tests, and makes a skip a failure.
+test: .venv/.dev
+	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@mkdir -p build/typing/turnchart
+	@for package in $(PACKAGES); do ln -sfn ../../../$$package build/typing/turnchart/$$package; done
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+diagrams: .venv/.dev
+	for chart in $(CHARTS); do $(BIN)/turnchart diagram $$chart --all diagrams/rendered || exit; done
+
+# The peers get an environment of their own, so that nothing else can come to depend on them.
+bench: build/bench/.ready
+	build/bench/bin/python benchmarks/peers/compare.py
+	build/bench/bin/python benchmarks/scale.py
+
+chaos: .venv/.dev
+	$(BIN)/python benchmarks/chaos $(ARGS)
+
+constraints: .venv/.dev
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "turnchart needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing turnchart into .venv; the first time takes a few minutes." >&2
+	@$(BIN)/python $(INSTALL) --editable '.[llm,ocr]' >&2
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python $(INSTALL) --editable '.[all,dev]'
+	@touch $@ .venv/.run
+
+build/bench/.ready: pyproject.toml benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv build/bench
+	build/bench/bin/python -m pip install --quiet --requirement benchmarks/peers/requirements.txt --editable .
+	@touch $@

@@ -1,0 +1,58 @@
+"""CPU and bytes a turn, beside LangGraph and Burr. Rounds are interleaved, and each figure is the median round's."""
+
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import on_burr
+import on_langgraph
+import on_turnchart
+from script import TURNS, Cellar
+
+ROUNDS, CONVERSATIONS = 7, 100
+LIBRARIES = {
+    "turnchart": on_turnchart.start,
+    "turnchart, async": on_turnchart.start_async,
+    "LangGraph": on_langgraph.start,
+    "Burr, kept in memory": on_burr.start,
+    "Burr, loaded each turn": partial(on_burr.start, resident=False),
+}
+STORES = ("FULL", "NORMAL", "memory")
+
+
+def play(start, store):
+    """Microseconds of CPU a turn, over all threads; bytes stored a turn; and everything that was said and saved."""
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        path, cellar = None if store == "memory" else f"{folder}/store.db", Cellar()
+        send, close = start(path, "FULL" if store == "memory" else store, cellar)
+        for text in TURNS:
+            send("warm-up", text)
+        began = time.process_time()
+        said = [send(f"conversation-{number}", text) for number in range(CONVERSATIONS) for text in TURNS]
+        cpu = time.process_time() - began
+        close()
+        stored = sum(file.stat().st_size for file in Path(folder).iterdir())
+    return cpu / len(said) * 1e6, stored / (len(said) + len(TURNS)), (said, cellar.bottles)
+
+
+def main(rounds=ROUNDS):
+    cpu, stored, expected = {}, {}, None
+    for _ in range(rounds):
+        for store in STORES:
+            for name, start in LIBRARIES.items():
+                took, size, outcome = play(start, store)
+                expected = expected or outcome
+                if outcome != expected:
+                    sys.exit(f"{name} on {store} said or saved something else.")
+                cpu.setdefault((name, store), []).append(took)
+                stored[name] = max(size, stored.get(name, 0))
+    print(f"{'µs of CPU a turn':24}", *(f"{store:>8}" for store in STORES), f"{'bytes':>8}")
+    for name in LIBRARIES:
+        print(f"{name:24}", *(f"{median(cpu[name, store]):8.0f}" for store in STORES), f"{stored[name]:8.0f}")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
