@@ -8,6 +8,7 @@ from turnchart.engine.errors import InputError
 from turnchart.flows.parts.database import Database
 from turnchart.flows.parts.files.json_file import read_json
 from turnchart.flows.parts.files.text import quoted
+from turnchart.flows.sld.drawing.svg import as_svg
 from turnchart.flows.sld.project import Project
 from turnchart.flows.sld.project.document import read_project
 from turnchart.flows.sld.project.state import state
@@ -19,7 +20,7 @@ def _as_json(project: Project) -> str:
     return json.dumps(state(project, project.sheets), indent=2, ensure_ascii=False)
 
 
-_FORMATS = {"json": _as_json}
+_FORMATS = {"json": _as_json, "svg": as_svg}
 
 
 class SldData:

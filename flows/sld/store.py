@@ -61,6 +61,8 @@ class Projects:
             if len(numbers) < 2:
                 return False
             connection.execute(_versions.delete().where(mine, _versions.c.number == max(numbers)))
+            # The oldest version is what the others go back to, so its group must not rewrite it.
+            connection.execute(_versions.update().where(mine, _versions.c.number == min(numbers)), {"edit_group": None})
             return True
 
         return self._database.write_once(owner, key, work)
@@ -92,11 +94,15 @@ def _save(connection: Connection, owner: str, group: str | None, project: Projec
         connection.execute(_versions.insert(), row)
 
     mine, numbers = _versions.c.owner == owner, _versions.c.number
-    newest = connection.execute(select(numbers, _versions.c.edit_group).where(mine).order_by(numbers.desc())).first()
+    latest = select(numbers, _versions.c.edit_group).where(mine).order_by(numbers.desc()).limit(1)
+    newest = connection.execute(latest).first()
     if newest is None:
         insert(0, None, Project())
     number, newest_group = newest or (0, None)
-    if group is None or group != newest_group:
-        number += 1
-    connection.execute(_versions.delete().where(mine, (numbers == number) | (numbers < number - UNDO_DEPTH)))
-    insert(number, group, project)
+    if group is not None and group == newest_group:
+        connection.execute(_versions.delete().where(mine, numbers == number))
+        if project != _newest(connection, owner):  # A group may end where it began.
+            insert(number, group, project)
+    else:
+        insert(number + 1, group, project)
+        connection.execute(_versions.delete().where(mine, numbers <= number - UNDO_DEPTH))

@@ -7,14 +7,16 @@ from typing import NamedTuple
 from turnchart.flows.sld.drawing.geometry import Box, around, outline
 from turnchart.flows.sld.library import PORTAL, TEXT
 from turnchart.flows.sld.library.builds import RATING
-from turnchart.flows.sld.library.kinds import SOCKET_BOARD, SOURCE
+from turnchart.flows.sld.library.kinds import SOURCE
 from turnchart.flows.sld.project import Connector, Item
 
 FONT_SIZE = 12
 LEADING = 1.25
 CABLE_FONT_SIZE = 10
+ROOM_FONT_SIZE = 13
 _GAP = 6
-_NARROW, _WIDE = 14, 28
+_NARROW, _WIDE = 12, 28
+_LONG_REMARK = "100.0 kW, 100.0 A"
 _SHORT = {"Aluminium": "Al", "Copper": "Cu", "Armoured": "armoured"}
 
 
@@ -33,25 +35,27 @@ def text_width(text: str, size: float) -> float:
     return size * sum(1.05 if unicodedata.east_asian_width(c) in "WF" or c in "MWmw@" else 0.62 for c in text)
 
 
-def caption(item: Item) -> Caption:
+def caption(item: Item, remark: str) -> Caption:
     """Under what ends a circuit, and beside anything else, where no connector leaves."""
     box = outline(item)
     if item.name == TEXT:
         size = float(item.properties["FontSize"])
         return _block(item.properties["Text"].splitlines(), box.left, box.top, "start", size)
     columns = _WIDE if item.build.outs or item.name == PORTAL else _NARROW
-    name = "5 A sockets" if item.name == SOCKET_BOARD else item.name
-    heading = textwrap.wrap(item.label.strip() or name, columns)
-    details = [name] if item.label.strip() and item.name != PORTAL else []
+    heading = textwrap.wrap(item.label.strip() or item.name, columns)
+    details = [item.name] if item.label.strip() and item.name != PORTAL else []
     lines = heading + [line for detail in details + _ratings(item) for line in textwrap.wrap(detail, columns)]
+    lines += [remark] if remark else []
     if item.build.outs:
         return _block(lines, box.right + 2 * _GAP, box.top, "start", FONT_SIZE, len(heading))
     return _block(lines, box.middle, box.bottom + _GAP, "middle", FONT_SIZE, len(heading))
 
 
 def footprint(item: Item) -> Box:
-    """The item with its caption."""
-    return around((outline(item), caption(item).box))
+    """The item with its caption, and space for what a drawing may add: a remark, and the name of its room."""
+    remark = _LONG_REMARK if item.build.outs or item.name == PORTAL else ""
+    box = around((outline(item), caption(item, remark).box))
+    return box._replace(right=max(box.right, box.left + text_width(item.room, ROOM_FONT_SIZE)))
 
 
 def is_crowded(source: Item, target: Item) -> bool:

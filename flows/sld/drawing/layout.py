@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from itertools import groupby
+from statistics import median_low
 
 from attrs import evolve
 
@@ -101,7 +102,7 @@ class _Circuit:
 
     def rows(self, top: float, xs: dict[str, float]) -> dict[str, float]:
         """Each item's y, leaving room between rows for the connectors' lanes and captions."""
-        ys = {}
+        ys: dict[str, float] = {}
         for _, ids in groupby(sorted(self.order, key=self.row.__getitem__), self.row.__getitem__):
             row = {id: outline(self.items[id]).top for id in ids}
             top += max(edge - self.boxes[id].top + LANE * len(self.feeds[id]) for id, edge in row.items())
@@ -161,14 +162,13 @@ class _Circuit:
 
 
 def _rising(wishes: Sequence[float]) -> list[float]:
-    """The closest sequence that never falls: neighbours that would cross share their mean."""
-    pools: list[tuple[float, int]] = []
+    """The closest sequence that never falls. Neighbours that would cross share their median, so one gets its wish."""
+    pools: list[list[float]] = []
     for wish in wishes:
-        total, count = wish, 1
-        while pools and pools[-1][0] / pools[-1][1] > total / count:
-            total, count = total + pools[-1][0], count + pools.pop()[1]
-        pools.append((total, count))
-    return [round(total / count, 2) for total, count in pools for _ in range(count)]
+        pools.append([wish])
+        while len(pools) > 1 and median_low(pools[-2]) > median_low(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    return [median_low(pool) for pool in pools for _ in pool]
 
 
 def _by_room(items: list[Item]) -> list[list[Item]]:

@@ -47,7 +47,7 @@ class Choice:
         return next((option for option in self.values if self._bare(option) == wanted), None)
 
     def _bare(self, value: str) -> str:
-        return _squeezed(value).removesuffix(self.suffix).removesuffix("-")
+        return _squeezed(value).removesuffix(self.suffix).removesuffix("-").removesuffix(".0")
 
 
 @frozen

@@ -4,10 +4,10 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Annotated, Any
 
 from attrs import evolve
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from turnchart.engine.errors import InputError
 from turnchart.engine.models.shapes import explain
@@ -25,9 +25,19 @@ from turnchart.flows.sld.project.validation import errors
 from turnchart.flows.sld.project.wiring import defaults_for
 
 
+def _with_floats(value: Any) -> Any:
+    """The file reader keeps a fraction as text, which a view state must get back as the number that it was."""
+    if isinstance(value, dict):
+        return {key: _with_floats(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_floats(inner) for inner in value]
+    return json.loads(value) if isinstance(value, Number) else value
+
+
 class _Position(Fields):
-    x: fields.Coordinate
-    y: fields.Coordinate
+    # Wider than a tool's range, which a copy or a layout may step outside.
+    x: float = Field(ge=-1e12, le=1e12)
+    y: float = Field(ge=-1e12, le=1e12)
 
 
 class _Size(Fields):
@@ -78,13 +88,13 @@ class _Sheet(Fields):
     name: Name
     items: list[_Item] = Field(default_factory=list, max_length=MOST_ITEMS)
     connectors: list[_Connector] = Field(default_factory=list)
-    view_state: fields.View | None = None
+    view_state: Annotated[fields.View | None, BeforeValidator(_with_floats)] = None
 
 
 class _Document(Fields):
     sheets: list[_Sheet] = Field(min_length=1, max_length=MOST_SHEETS)
     active_sheet_id: Name | None = None
-    sheet_count: int | None = None
+    sheet_count: Any = None
     total_items: Any = None
     total_connectors: Any = None
 
@@ -142,7 +152,7 @@ def _sheet(written: _Sheet) -> Sheet:
         Connector(end(each.source_item_id, each.source_point_key), end(each.target_item_id, each.target_point_key))
         for each in written.connectors
     )
-    return Sheet(written.sheet_id, written.name, items, dict(enumerate(connectors)), _with_floats(written.view_state))
+    return Sheet(written.sheet_id, written.name, items, dict(enumerate(connectors)), written.view_state)
 
 
 def _item(written: _Item) -> Item:
@@ -162,15 +172,6 @@ def _specified(network: Network, bare: Connector, written: _Connector) -> Connec
     usual = defaults_for(network, material, bare.target)
     properties = merged({} if written.properties else usual, written.properties or {}, SETTINGS[material], material)
     return Connector(bare.source, bare.target, material, properties, written.length, written.laying, written.companies)
-
-
-def _with_floats(value: Any) -> Any:
-    """The file reader keeps a fraction as text, which a view state must get back as the number that it was."""
-    if isinstance(value, dict):
-        return {key: _with_floats(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_with_floats(inner) for inner in value]
-    return json.loads(value) if isinstance(value, Number) else value
 
 
 @contextmanager

@@ -21,7 +21,7 @@ def _no_boolean(value: Any) -> Any:
     return value
 
 
-def _small(view: JsonValue) -> JsonValue:
+def _small(view: dict[str, JsonValue]) -> dict[str, JsonValue]:
     if len(json.dumps(view, allow_nan=False, ensure_ascii=False).encode()) > _LARGEST_VIEW:
         raise ValueError(f"a view state holds at most {_LARGEST_VIEW:,} bytes")
     return view
@@ -29,7 +29,7 @@ def _small(view: JsonValue) -> JsonValue:
 
 _NUMBER = BeforeValidator(_no_boolean)
 
-Coordinate = Annotated[float, Field(ge=-1e12, le=1e12), _NUMBER]
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9), _NUMBER]
 Extent = Annotated[float, Field(ge=1, le=100_000), _NUMBER]
 Degrees = Annotated[float, Field(ge=-3600, le=3600), _NUMBER]
 Metres = Annotated[float, Field(ge=0, le=100_000), _NUMBER]
@@ -42,4 +42,4 @@ Accessories = Annotated[
 ]
 Laying = Line | Values
 Material = Annotated[materials.Material, BeforeValidator(lambda v: v.strip().title() if isinstance(v, str) else v)]
-View = Annotated[dict[str, Any], AfterValidator(_small)]
+View = Annotated[dict[str, JsonValue], AfterValidator(_small)]

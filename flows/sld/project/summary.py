@@ -16,8 +16,8 @@ def summary(project: Project) -> str:
     sheet = project.active
     return "\n".join(
         [
-            f"The project has {len(project.sheets)} sheets, {project.item_count} items and "
-            f"{project.connector_count} connectors. The active sheet is {_json(sheet.name)} ({sheet.id}).",
+            f"Sheets: {len(project.sheets)}, items: {project.item_count}, connectors: {project.connector_count}. "
+            f"The active sheet is {_json(sheet.name)} ({sheet.id}).",
             *_listed("Sheets", project.sheets, map(_sheet, reversed(project.sheets)), _FOR_SHEETS),
             *_listed(
                 "Items on the active sheet",

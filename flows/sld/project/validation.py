@@ -35,7 +35,13 @@ def errors(project: Project) -> list[str]:
 def warnings(project: Project) -> list[str]:
     """For a project with no errors."""
     network = Network(project)
-    return [*overloads(network), *_odd_nets(network), *_odd_feeds(network), *_unsupplied(network)]
+    return [
+        *overloads(network),
+        *_odd_nets(network),
+        *_odd_feeds(network),
+        *_too_few_cores(network),
+        *_unsupplied(network),
+    ]
 
 
 def misfit(sheet: Sheet, connector: Connector) -> str | None:
@@ -107,6 +113,15 @@ def _odd_feeds(network: Network) -> Iterator[str]:
                         f"The feed order is broken: {source.title} feeds {target.title}, "
                         f"which is usually fed by: {', '.join(target.kind.fed_by)}."
                     )
+
+
+def _too_few_cores(network: Network) -> Iterator[str]:
+    for sheet in network.project.sheets:
+        for connector in sheet.connectors.values():
+            if connector.material == "Cable" and connector.properties.get("Core") == "2 Core":
+                target = sheet.items[connector.target.item]
+                if target.takes == 3:
+                    yield f"{target.title} is three-phase, and its cable has only 2 cores."
 
 
 def _unsupplied(network: Network) -> Iterator[str]:
