@@ -130,19 +130,21 @@ class _Core:
             raise ConversationError(f"There is no conversation {conversation!r}.")
         return _Exchange(loaded, loaded.row.turn if since is None else since, since)
 
-    async def _settle(self, runner: Runner, exchange: _Exchange) -> None:
+    async def _settle(self, runner: Runner, exchange: _Exchange) -> Loaded | None:
         try:
-            await runner.settle(exchange.loaded.row.id)
+            return await runner.settle(exchange.loaded.row.id)
         except StoreError as error:
             # The action itself has its outcome. Its effect is finished once the store is back.
             warned = self._dispatcher.store_failure(exchange.loaded.row.id, error).refusal
             exchange.verdict = Verdict(exchange.verdict.outcome, exchange.verdict.refusal or warned)
+            return None
 
     def _reply(self, exchange: _Exchange) -> Reply:
         return reply_of(self._dispatcher, exchange.loaded, exchange.verdict, exchange.since, exchange.began)
 
-    def _reply_afresh(self, exchange: _Exchange) -> Reply:
-        exchange.loaded = self._dispatcher.reload(exchange.loaded)
+    def _reply_afresh(self, exchange: _Exchange, settled: Loaded | None) -> Reply:
+        is_later = settled and settled.row.turn > exchange.loaded.row.turn
+        exchange.loaded = settled if settled and is_later else self._dispatcher.reload(exchange.loaded)
         return self._reply(exchange)
 
     def _release(self) -> None:
@@ -200,8 +202,7 @@ class Engine(_Core):
             return self._reply(exchange)
         settling = asyncio.run_coroutine_threadsafe(self._settle(self._running, exchange), self._running.loop)
         try:
-            settling.result()
-            return self._reply_afresh(exchange)
+            return self._reply_afresh(exchange, settling.result())
         finally:
             settling.cancel()
 
@@ -246,5 +247,4 @@ class AsyncEngine(_Core):
 
         if isinstance(begun := await asyncio.to_thread(begin), Reply):
             return begun
-        await self._settle(runner, begun)
-        return await asyncio.to_thread(self._reply_afresh, begun)
+        return await asyncio.to_thread(self._reply_afresh, begun, await self._settle(runner, begun))

@@ -95,16 +95,17 @@ def test_a_service_that_hangs_times_out_on_every_try(monkeypatch):
 
 
 def test_a_retry_can_succeed_and_streaming_says_which_attempt_it_is():
-    answers = Fake(ServiceError("overloaded", retryable=True), 12)
+    answers, keys = Fake(ServiceError("overloaded", retryable=True), 12), []
 
     def quote(effect, call):
+        keys.append(call.key)
         call.stream("looking")
         return answers(effect, call)
 
     with Engine(chart, {**SERVICES, Quote: quote}) as engine:
         chunks = hear(engine, Streamed)
         assert engine.send("c", "teapot").state == "confirming"
-    assert list(chunks.queue) == [Streamed("c", "Quote", attempt, "looking") for attempt in (1, 2)]
+    assert list(chunks.queue) == [Streamed("c", "Quote", attempt, "looking", keys[0]) for attempt in (1, 2)]
 
 
 @pytest.mark.parametrize("answer", [KeyError("the password"), object(), "twelve"])
