@@ -21,8 +21,8 @@ def timeline(chart: Chart, replayed: Replay) -> Iterator[str]:
         why = f"where it was forked from {fork['of']!r}" if fork else "as the turns before it are not replayed"
         yield f"Starts from the checkpoint at turn {turn}, {why}."
     for entry in replayed.entries:
-        yield f"\nTurn {entry.turn}  {moment(entry.at)}  {_input(entry)}"
-        yield from (row(label, text) for label, text in _details(chart, entry))
+        yield f"\nTurn {entry.turn}  {moment(entry.at)}  {in_words(entry)}"
+        yield from (row(label, text) for label, text in details(chart, entry))
 
 
 def heading(recording: Recording) -> str:
@@ -53,7 +53,7 @@ def _without_blanks(value: Any) -> Any:
     return value
 
 
-def _input(entry: Entry) -> str:
+def in_words(entry: Entry) -> str:
     input = entry.input
     effect = entry.before.get("effect", {}).get("name", "the effect")
     match input["kind"]:
@@ -74,7 +74,7 @@ def _input(entry: Entry) -> str:
     return "start"
 
 
-def _details(chart: Chart, entry: Entry) -> Iterator[tuple[str, str]]:
+def details(chart: Chart, entry: Entry) -> Iterator[tuple[str, str]]:
     record = entry.record
     if usage := entry.input.get("usage"):
         yield "model", _brief(usage)
