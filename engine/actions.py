@@ -6,9 +6,9 @@ import io
 import json
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, NoReturn
+from typing import Any, NoReturn
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from turnchart.engine.codec import strict_dumps
 from turnchart.engine.errors import InputError
@@ -54,13 +54,6 @@ class SubmitImage(Action):
     text: str = ""
 
 
-class _Envelope(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-    id: Annotated[str, Field(min_length=1, max_length=200)] | StrictInt | None = None
-    turn: StrictInt | None = None
-
-
 def type_of(kind: type[Action]) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", kind.__name__).lower()
 
@@ -95,11 +88,10 @@ def admit(raw: object) -> tuple[dict[str, Any], dict[str, bytes]]:
     blobs = _lift_picture(action) if action.get("type") == "submit_image" else {}
     _check_limits(action)
     keys = {key: value for key in ("id", "turn") if (value := action.pop(key, None)) is not None}
-    if keys:
-        try:
-            _Envelope.model_validate(keys)
-        except ValidationError as error:
-            raise InputError(_first_problem(error)) from None
+    if type(keys.get("turn", 0)) is not int:
+        raise InputError('"turn" is a whole number.')
+    if type(name := keys.get("id", 0)) not in (str, int) or not (0 < len(str(name)) <= 200 and str(name).isprintable()):
+        raise InputError('"id" is a whole number, or from 1 to 200 printable characters.')
     return {"kind": "action", "action": action, **keys}, blobs
 
 

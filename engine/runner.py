@@ -31,6 +31,7 @@ class _Running:
     job: Job
     work: "asyncio.Task[Input]"
     ended: asyncio.Event = Factory(asyncio.Event)
+    left: Loaded | None = None
 
 
 class _Caller(threading.local):
@@ -82,17 +83,24 @@ class Runner:
             for job in jobs:
                 self._on_loop(self._start, job, 0.0)
 
-    async def settle(self, conversation: str) -> None:
-        """Wait until no effect is running or awaiting a retry, here or on another worker."""
+    async def settle(self, conversation: str) -> Loaded | None:
+        """Wait until no effect is running or awaiting a retry, here or on another worker.
+
+        Gives the conversation as its last effect left it, if that effect ran here.
+        """
         while not self._stopped:
             if running := self._running.get(conversation):
-                await running[0].ended.wait()
+                first = running[0]
+                await first.ended.wait()
+                if first.left and not first.left.row.effect and conversation not in self._running:
+                    return first.left
             elif not await self._catch_up(conversation):
-                return
+                break
             else:
                 await asyncio.sleep(0)
                 if conversation not in self._running:
                     await asyncio.sleep(POLL_EVERY)
+        return None
 
     async def stop(self) -> None:
         """Give writes a moment to end, and hand every other effect back for the next worker."""
@@ -157,7 +165,7 @@ class Runner:
                     if not await self._blocking(store.renew, held.row, store.now() + LEASE):
                         return
             if not work.cancelled():
-                await self._blocking(self._dispatcher.finish, held, work.result())
+                running.left = await self._blocking(self._dispatcher.finish, held, work.result())
         except Exception as error:
             self._dispatcher.tell(Raised(held.row.id, error))
         finally:
