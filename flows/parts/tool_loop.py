@@ -78,9 +78,9 @@ class ToolLoop:
 
     # The ways in, and out
 
-    def begin(self, turn: Turn, request: str) -> Turn:
+    def begin(self, turn: Turn, request: str, group: str = "") -> Turn:
         """Before entering the asking state."""
-        return turn.note(self.name, Progress(turn.fresh_id(self.name), request))
+        return turn.note(self.name, Progress(group or turn.fresh_id(self.name), request))
 
     def call(self, turn: Turn, calls: Sequence[ToolCall], group: str = "") -> Turn:
         """Before entering the running state with calls that no model made."""

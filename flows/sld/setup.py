@@ -1,0 +1,33 @@
+"""The sld assistant's default services and data. They are imported only when a host asks for them."""
+
+from turnchart.engine import ReadText, Setup
+from turnchart.engine.effects import Services
+from turnchart.engine.setup import OwnerData
+from turnchart.flows.sld.effects import AskDrafter, EditDrawing, PlanCommand, Undo
+from turnchart.flows.sld.handlers import LOOP
+
+
+def services(setup: Setup) -> Services:
+    from turnchart.engine.models import TextReader
+    from turnchart.flows.parts.database import Database
+    from turnchart.flows.parts.models import gateway
+    from turnchart.flows.sld.services import Drafter, Drawings
+    from turnchart.flows.sld.store import Projects
+
+    database = Database(setup.store)
+    projects = Projects(database)
+    drawings, models = Drawings(projects), gateway(setup, database)
+    return {
+        PlanCommand: drawings.plan,
+        EditDrawing: drawings.edit,
+        Undo: drawings.undo,
+        AskDrafter: Drafter(models, projects, LOOP.max_rounds, LOOP.max_calls),
+        **({ReadText: TextReader(models)} if models else {}),
+    }
+
+
+def data(setup: Setup) -> OwnerData:
+    from turnchart.flows.parts.database import Database
+    from turnchart.flows.sld.data import SldData
+
+    return SldData(Database(setup.store))

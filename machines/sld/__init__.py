@@ -1,0 +1,91 @@
+"""The single-line-diagram assistant: plain commands, a model's calls and a UI's edits, all through one tool loop."""
+
+from turnchart.engine import Chart, Chip, State, Transition, Turn, report, say
+from turnchart.flows.sld import handlers as do
+from turnchart.flows.sld import readers, setup
+from turnchart.flows.sld.actions import CallTool
+from turnchart.flows.sld.context import Drafting
+from turnchart.flows.sld.effects import Undo
+from turnchart.flows.sld.handlers import LOOP, WHICH
+from turnchart.flows.sld.wording import WORDING
+from turnchart.machines.clarification import Choose, clarification
+from turnchart.machines.parts import global_commands
+from turnchart.machines.tool_loop import tool_loop
+
+_LOOP_STATES, _LOOP_TRANSITIONS = tool_loop(
+    LOOP, "asking_model", "running_tools", then="ready", ask=do.ask_drafter, run=do.edit_drawing
+)
+
+STATES = [
+    State(
+        "ready",
+        on_enter=[do.greet, do.drop_commands],
+        chips=[Chip("Try Again", "retry", LOOP.can_resume, primary=True)],
+        readers=[readers.any_text],
+    ),
+    *_LOOP_STATES,
+    State("resolving", effect=do.plan_command),
+    clarification(
+        "clarification",
+        WHICH,
+        home="ready",
+        new_request="resolving",
+        forget=[do.drop_commands],
+        take_request=[do.take_commands],
+    ),
+    State("undoing", on_enter=LOOP.forget, effect=Undo),
+]
+
+TRANSITIONS = [
+    # Requests
+    Transition(
+        "submit_text",
+        "ready",
+        "running_tools",
+        [do.is_plain_command, do.names_nothing],
+        before=[do.take_commands, do.run_command],
+    ),
+    Transition("submit_text", "ready", "resolving", do.is_plain_command, before=do.take_commands),
+    Transition("submit_text", "ready", "asking_model", do.has_model, before=do.ask_model),
+    Transition("submit_text", "ready", None, before=say("needs_model", variant="warning")),
+    Transition("call_tool", ["ready", "clarification"], "running_tools", before=do.call_tool),
+    Transition("retry", "ready", "asking_model", [do.has_model, LOOP.can_resume]),
+    Transition("retry", "ready", None, before=say("nothing_to_retry", variant="info")),
+    # Plain commands, one at a time
+    Transition("done", "resolving", "running_tools", do.is_planned, before=do.run_plan),
+    Transition("done", "resolving", "clarification", do.is_ambiguous, before=do.keep_doubt),
+    Transition("done", "resolving", "asking_model", do.has_model, before=do.leave_the_rest_to_the_model),
+    Transition("done", "resolving", "ready", before=do.tell_problem),
+    Transition("failed", "resolving", "ready", before=report),
+    Transition("cancel_request", "resolving", "ready", before=say("stopped", variant="info")),
+    Transition(
+        "choose", "clarification", None, do.model_chose_what_to_delete, before=[say("pick_it_yourself"), Turn.ask_again]
+    ),
+    Transition("choose", "clarification", "resolving", before=do.keep_choice),
+    Transition("go_back", "clarification", "ready", before=say("stopped", variant="info")),
+    Transition("done", "running_tools", "resolving", do.has_more_commands, before=[LOOP.keep_results, LOOP.forget]),
+    # The tool loop
+    *_LOOP_TRANSITIONS,
+    Transition("cancel", "asking_model", "ready", before=[LOOP.tell_of_cancel, LOOP.forget]),
+    # Undo
+    Transition("undo", ["ready", "clarification"], "undoing"),
+    Transition("done", "undoing", "ready", before=do.tell_undone),
+    Transition("failed", "undoing", "ready", before=report),
+    Transition("go_back", "ready", None, before=say("nowhere_back", variant="info")),
+    Transition("repeat", "ready", None, before=[say("what_next"), Turn.ask_again]),
+    *global_commands(help="help", home="ready", forget=[do.forget_conversation, say("drawing_kept", variant="info")]),
+]
+
+chart = Chart(
+    "sld",
+    STATES,
+    TRANSITIONS,
+    context=Drafting,
+    actions=[CallTool, Choose],
+    # At a question, a model may only read the user's answer.
+    unmistakable=["call_tool", "undo", "start_over"],
+    commands=readers.command,
+    wording=WORDING,
+    services=setup.services,
+    data=setup.data,
+)
