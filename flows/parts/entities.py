@@ -62,6 +62,8 @@ class Entities:
     """The most recently touched come last, and those touched together keep the order in which they were shown."""
     issued: Mapping[str, int] = field(factory=dict)
     turn: int = 0
+    listed: tuple[str, ...] = ()
+    """The refs that were last shown together, in which "the second one" counts."""
 
     @property
     def active(self) -> tuple[Entity, ...]:
@@ -90,6 +92,7 @@ class Entities:
         """
         known, issued = {entity.ref: entity for entity in self.known}, dict(self.issued)
         refs = {(entity.kind, entity.id): entity.ref for entity in self.known if entity.id is not None}
+        shown = []
         for entity in entities:
             if not (ref := entity.ref or refs.get((entity.kind, entity.id))):
                 prefix = entity.kind if entity.id is not None else f"gen_{entity.kind}"
@@ -97,6 +100,8 @@ class Entities:
                 ref = f"{prefix}_{issued[prefix]}"
             if entity.id is not None:
                 refs[entity.kind, entity.id] = ref
+            if entity.active:
+                shown.append(ref)
             if entity.active or ref not in known:
                 known.pop(ref, None)
                 known[ref] = evolve(entity, ref=ref, turn=self.turn)
@@ -104,7 +109,9 @@ class Entities:
         older = [one for one in known.values() if one.turn < self.turn and one.id is not None]
         for entity in older[: max(0, len(known) - CAPACITY)]:
             del known[entity.ref]
-        return evolve(self, known=tuple(known.values()), issued=issued)
+        listed = tuple(dict.fromkeys(shown))
+        is_a_list = len(listed) > 1 or not set(listed) <= set(self.listed)
+        return evolve(self, known=tuple(known.values()), issued=issued, listed=listed if is_a_list else self.listed)
 
     def curate(self, *, keep: Collection[str] = (), demote: Collection[str] = (), drop: Collection[str] = ()) -> Self:
         """For a ref in several lists, `drop` beats `keep`, which beats `demote`. Unlisted refs stay as they are."""
@@ -114,15 +121,15 @@ class Entities:
         return evolve(self, known=(*rest, *kept))
 
     def clear(self) -> Self:
-        return evolve(self, known=())
+        return evolve(self, known=(), listed=())
 
     def resolve(
         self, phrase: str, kinds: Collection[str] = (), stem: Callable[[str], str] = lambda word: word
     ) -> Match:
         """What a noun phrase means. Take out any word that names the kind, and give that in `kinds`.
 
-        A pronoun is exact if one active entity fits, and inferred if several do but one was touched last, or if the
-        only fit is in the background. "Those" is the active entities of one kind, never all that are stored.
+        A pronoun is exact if one active entity fits, or the last turn touched just one. Otherwise the one touched last
+        is inferred. "Those" is the active entities of one kind, never all that are stored.
         `stem` evens out word forms, such as plurals.
         """
         said = words(phrase)
@@ -131,12 +138,12 @@ class Entities:
         active = [entity for entity in pool if entity.active]
         wanted = {stem(word) for word in said if word not in _POINTING}
         if not wanted:
-            return _pointed_at(active, pool, plural)
+            return _pointed_at(active, pool, plural, self.turn)
         if match := _described(wanted, active, plural, stem):
             return match
-        shown = _latest(active)
-        if (place := read_option(phrase, [""] * len(shown))) is not None:
-            return Match("exact", (shown[place],))
+        place = read_option(phrase, [""] * len(self.listed))
+        if place is not None and (counted := self.get(self.listed[place])) and counted in pool:
+            return Match("exact" if counted.active else "inferred", (counted,))
         return _described(wanted, pool, plural, stem) or Match("unknown", plural=plural)
 
 
@@ -145,7 +152,7 @@ def _latest(entities: Sequence[Entity]) -> list[Entity]:
     return [one for one in entities if (one.kind, one.turn) == (entities[-1].kind, entities[-1].turn)]
 
 
-def _pointed_at(active: Sequence[Entity], pool: Sequence[Entity], plural: bool) -> Match:
+def _pointed_at(active: Sequence[Entity], pool: Sequence[Entity], plural: bool, turn: int) -> Match:
     if not pool:
         return Match("unknown", plural=plural)
     if plural:
@@ -154,7 +161,8 @@ def _pointed_at(active: Sequence[Entity], pool: Sequence[Entity], plural: bool) 
     latest = _latest(active or pool)
     if len(latest) > 1:
         return Match("ambiguous", tuple(latest))
-    return Match("exact" if len(active) == 1 else "inferred", tuple(latest))
+    is_plain = len(active) == 1 or (bool(active) and turn - latest[0].turn <= 1)
+    return Match("exact" if is_plain else "inferred", tuple(latest))
 
 
 def _described(wanted: set[str], pool: Sequence[Entity], plural: bool, stem: Callable[[str], str]) -> Match | None:
