@@ -4,12 +4,22 @@ from turnchart.engine.actions import Action, SubmitImage, SubmitText
 from turnchart.engine.api import AsyncEngine, Engine
 from turnchart.engine.chart import Chart
 from turnchart.engine.declare import Chip, Options, State, Transition
-from turnchart.engine.effects import Call, Effect, ReadText, Retry, Write
-from turnchart.engine.errors import ChartError, ConversationError, InputError, ServiceError, StoreError, TurnchartError
+from turnchart.engine.effects import Call, Effect, ReadText, Retry, Usage, Write
+from turnchart.engine.errors import (
+    ChartError,
+    ConversationError,
+    InputError,
+    NewerError,
+    ServiceError,
+    StoreError,
+    StrandedError,
+    TurnchartError,
+)
 from turnchart.engine.events import Committed, Raised, Streamed
+from turnchart.engine.migration import Migration
 from turnchart.engine.reply import Reply
-from turnchart.engine.setup import Setup
-from turnchart.engine.turn import Done, Failed, Refusal, Timeout, Turn, report, say
+from turnchart.engine.setup import OwnerData, Setup
+from turnchart.engine.turn import Done, Failed, Guard, Handler, Reader, Reading, Refusal, Timeout, Turn, report, say
 
 __all__ = [
     "Action",
@@ -24,10 +34,17 @@ __all__ = [
     "Effect",
     "Engine",
     "Failed",
+    "Guard",
+    "Handler",
     "InputError",
+    "Migration",
+    "NewerError",
     "Options",
+    "OwnerData",
     "Raised",
     "ReadText",
+    "Reader",
+    "Reading",
     "Refusal",
     "Reply",
     "Retry",
@@ -35,6 +52,7 @@ __all__ = [
     "Setup",
     "State",
     "StoreError",
+    "StrandedError",
     "Streamed",
     "SubmitImage",
     "SubmitText",
@@ -42,6 +60,7 @@ __all__ = [
     "Transition",
     "Turn",
     "TurnchartError",
+    "Usage",
     "Write",
     "report",
     "say",

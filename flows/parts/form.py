@@ -27,7 +27,7 @@ class FillField(Action):
 class Field:
     name: str
     label: str
-    read: Callable[[str, Values, Turn], str | Values]
+    read: Callable[[str, Values, Turn], str | Values] = lambda text, values, turn: " ".join(text.split())
     """Gives the value to store, or values for several fields. Raises InputError with the cause."""
     required: bool = False
     default: str | None = None
@@ -51,10 +51,7 @@ class Form:
         return values
 
     def clear(self, turn: Turn) -> Turn:
-        return turn.note(self.name, None)
-
-    def begin(self, turn: Turn) -> Turn:
-        return turn.note(_ASKING, self.fields[0].name)
+        return turn.note(self.name, None).note(_ASKING, None)
 
     def prompt(self, turn: Turn) -> Turn:
         values, asking = self.values(turn), self._asking(turn)
@@ -96,7 +93,7 @@ class Form:
         return not self._submitted(turn)[1]
 
     def save(self, turn: Turn) -> Turn:
-        return turn.note(self.name, self._submitted(turn)[0])
+        return turn.note(self.name, self._submitted(turn)[0]).note(_ASKING, None)
 
     def explain(self, turn: Turn) -> Turn:
         """Keep the good values, say what is wrong with the rest, and ask for the first of those."""

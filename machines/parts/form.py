@@ -9,7 +9,6 @@ def form_step(name: str, form: Form) -> State:
     """
     return State(
         name,
-        on_enter=form.begin,
         prompt=form.prompt,
         readers=[form.read],
         transitions=[

@@ -73,16 +73,12 @@ def number(text, values, turn):
     return text
 
 
-def as_typed(text, values, turn):
-    return text
-
-
 FORM = Form(
     "booking",
     (
         Field("guests", "Guests", number, default="2"),
-        Field("name", "Name", as_typed, required=True),
-        Field("note", "Note", as_typed),
+        Field("name", "Name", required=True),
+        Field("note", "Note"),
     ),
     submit="book",
 )
