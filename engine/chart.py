@@ -14,6 +14,7 @@ from turnchart.engine.effects import Effect, ReadText, Services
 from turnchart.engine.errors import ChartError
 from turnchart.engine.hierarchy import Hierarchy, Node
 from turnchart.engine.messages import ENGINE_WORDING, Wording, is_literal, placeholders
+from turnchart.engine.migration import Migration, check_chain, check_fallback, check_targets
 from turnchart.engine.setup import OwnerData, Setup
 from turnchart.engine.turn import Reader
 
@@ -33,6 +34,7 @@ class Chart:
     - `actions`: classes for the triggers that carry a payload. `aliases` gives an action a second name.
     - `unmistakable`: actions that a model may never choose for the user, such as one that destroys data.
     - `commands`: a reader that hears text in every state, before the state's own readers.
+    - `version`, `migrations`: how stored conversations follow a change. Those that cannot go to the state `fallback`.
     - `services`, `data`: build the default services, and the owner's data for `import` and `export`.
     """
 
@@ -50,6 +52,8 @@ class Chart:
         commands: Reader | None = None,
         wording: Wording | None = None,
         version: int = 1,
+        migrations: Sequence[Migration] = (),
+        fallback: str | None = None,
         services: Callable[[Setup], Services] | None = None,
         data: Callable[[Setup], OwnerData] | None = None,
     ) -> None:
@@ -77,6 +81,12 @@ class Chart:
         for node in self.hierarchy.leaves():
             self._add_effects(node)
             self._check_question(node)
+        check_chain(f"Chart {name!r}", version, migrations)
+        self.migrations, self.fallback = sorted(migrations, key=lambda migration: migration.version), fallback
+        if migrations:
+            check_targets(f"Chart {name!r}", self.migrations[-1], self.hierarchy, self.effects)
+        if fallback is not None:
+            check_fallback(f"Chart {name!r}", fallback, self.hierarchy)
 
     def __repr__(self) -> str:
         return f"<Chart {self.name}>"

@@ -13,8 +13,24 @@ class StoreError(TurnchartError):
     """The store cannot be opened, read or written."""
 
 
+class UnconfirmedError(StoreError):
+    """The connection was lost during a commit, which may have landed, or may yet land."""
+
+
 class ConversationError(TurnchartError):
     """The conversation is missing, or is not this owner's or this chart's."""
+
+
+class StrandedError(ConversationError):
+    """This chart cannot take the stored conversation up. It is left as it is."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"This conversation cannot go on, and was left as it is: {cause}.")
+        self.cause = cause
+
+
+class NewerError(StrandedError):
+    """A later chart or turnchart wrote the conversation, as in a rolling deploy. A worker of that version can go on."""
 
 
 class InputError(TurnchartError):

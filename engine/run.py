@@ -55,6 +55,15 @@ class Run:
             raise ChartError(f"State {self.state!r} started {name}, which its effect function is not annotated with.")
         self.effect = Pending(name, to_json(effect), self.turn.fresh_id("effect"), isinstance(effect, Write))
 
+    def resume(self, effect: Pending) -> None:
+        """Take up an effect that an earlier step started."""
+        self.effect, self.before, self._effect_due = effect, changed(self.before, effect=effect), False
+
+    def restart_effect(self) -> None:
+        """Start the state's effect afresh, or ask its question if it has none."""
+        self._effect_due = self.chart.hierarchy.nodes[self.state].state.effect is not None
+        self.parked, self.turn = False, self.turn.ask_anew()
+
     def allows(self, edge: Edge) -> bool:
         if edge.trigger == TIMEOUT and not answers_timer(self.chart.hierarchy, edge, self.turn.event.state):
             return False

@@ -3,15 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field, fields_dict, frozen
 from cattrs import BaseValidationError, transform_error
 
 from turnchart.engine.chart import Chart
 from turnchart.engine.codec import from_json, to_json
 from turnchart.engine.effects import ReadText
-from turnchart.engine.errors import ConversationError
+from turnchart.engine.errors import NewerError, StrandedError
 
 FORMAT = 1
+
+
+class MisfitError(StrandedError):
+    """An earlier chart wrote the snapshot. A migration may yet mend that."""
 
 
 @frozen
@@ -67,20 +71,36 @@ def dump(chart: Chart, snapshot: Snapshot) -> dict[str, Any]:
 
 
 def load(chart: Chart, stored: Mapping[str, Any]) -> Snapshot:
-    """Raises ConversationError if this chart cannot carry on from `stored`."""
+    """Raises MisfitError if `stored` must be migrated first, and NewerError if it is beyond this chart."""
     fields = dict(stored)
-    if fields.pop("format") > FORMAT or fields.pop("version") > chart.version:
-        raise ConversationError(
-            f"A newer version of {chart.name} wrote this conversation. Upgrade, or start a new one."
-        )
+    if (format := fields.pop("format")) > FORMAT:
+        raise NewerError(f"it has format {format}, and this turnchart reads up to {FORMAT}")
+    if (version := fields.pop("version")) != chart.version:
+        cause = f"it is at version {version} of {chart.name}, and this is version {chart.version}"
+        raise NewerError(cause) if version > chart.version else MisfitError(cause)
     node = chart.hierarchy.nodes.get(fields["state"])
     if node is None or node.children:
-        raise ConversationError(f"This conversation is in {fields['state']!r}, which {chart.name} no longer has.")
+        raise MisfitError(f"it is in {fields['state']!r}, which {chart.name} no longer has")
     try:
         fields["context"] = from_json(fields["context"], chart.context)
     except BaseValidationError as error:
-        cause = transform_error(error)[0]
-        raise ConversationError(f"This conversation's context no longer fits {chart.name}: {cause}.") from error
+        raise MisfitError(f"its context no longer fits {chart.name}: {transform_error(error)[0]}") from error
     if "effect" in fields:
         fields["effect"] = Pending(**fields["effect"])
+        if misfit := effect_misfit(chart, node.path, fields["effect"]):
+            raise MisfitError(misfit)
     return Snapshot(**fields)
+
+
+def effect_misfit(chart: Chart, leaf: str, effect: Pending) -> str | None:
+    """Why the chart cannot see this effect through in `leaf`, if so."""
+    kind = chart.effects.get(effect.name)
+    if kind is None or not (effect.is_reading or kind in chart.hierarchy.nodes[leaf].effects):
+        return f"{leaf!r} no longer has the effect {effect.name}"
+    if effect.write and (lost := effect.args.keys() - fields_dict(kind)):  # type: ignore[arg-type]
+        return f"its pending {effect.name} would lose the field {min(lost)!r}"
+    try:
+        from_json(effect.args, kind)
+    except BaseValidationError as error:
+        return f"its pending {effect.name} does not fit: {transform_error(error, effect.name)[0]}"
+    return None

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from turnchart.engine.migration import origin_note
 from turnchart.engine.turn import Guard, Turn
 
 
@@ -10,11 +11,11 @@ class Detour:
     state: str
 
     def note_origin(self, turn: Turn) -> Turn:
-        return turn.note(f"before.{self.state}", turn.state)
+        return turn.note(origin_note(self.state), turn.state)
 
     def came_from(self, origin: str) -> Guard:
         def guard(turn: Turn) -> bool:
-            return f".{origin.lstrip('/')}." in f".{turn.notes.get(f'before.{self.state}')}."
+            return f".{origin.lstrip('/')}." in f".{turn.notes.get(origin_note(self.state))}."
 
         guard.__name__ = f"came_from_{origin.lstrip('/').replace('.', '_')}"
         return guard
