@@ -44,11 +44,11 @@ class Log:
         # Records hold only changes, so the first checkpoint is what tells a replay of the context's defaults.
         if checkpoint or row.turn == 1 or row.turn % CHECKPOINT_EVERY == 0:
             fields["checkpoint"] = dict(snapshot)
-        with self._lock:
+        self._logger.info("turnchart.step", **self._event(row, snapshot, fields))
+        with self._lock:  # Only now, so that a step whose line was not written is logged again before the next.
             self._logged[row.id] = max(row.turn, self._logged.pop(row.id, 0))
             if len(self._logged) > _CONVERSATIONS_REMEMBERED:
                 del self._logged[next(iter(self._logged))]
-        self._logger.info("turnchart.step", **self._event(row, snapshot, fields))
 
     def take_over(self, row: Row, snapshot: Mapping[str, Any], store: Store) -> None:
         """Log the last step again unless it was ours: its writer may have died between the commit and the log."""

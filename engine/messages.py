@@ -24,6 +24,8 @@ ENGINE_WORDING: Wording = {
     "busy": "I'm still working on your last request.",
     "not_understood": "Sorry, I didn't follow that.",
     "reading_cancelled": "Stopped.",
+    "fell_back": "I've been updated, and can't pick up exactly where we left off. Let's go on from here.",
+    "streamed_text": "{text} [cut short]",
     "error": "Something went wrong on our side.",
     "error.expired": "That question has expired, so I've done nothing.",
     "error.timeout": "That took too long, so I stopped waiting.",
@@ -31,6 +33,9 @@ ENGINE_WORDING: Wording = {
     "error.overloaded": "The service that I rely on is overloaded just now.",
     "error.limit_exceeded": "The usage limit has been reached.",
     "error.store_error": "I couldn't save that.",
+    "error.store_delay": "The store isn't answering, so the rest of my reply will come later.",
+    "error.unconfirmed": "I lost touch with the store, and can't tell whether that was saved.",
+    "error.interrupted": "That was interrupted every time I tried it, so I've stopped.",
     "error.reference": "(Reference {reference})",
 }
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
+from turnchart.engine.chart import Chart
 from turnchart.engine.codec import loads, to_json
 from turnchart.engine.dispatcher import Dispatcher, Loaded, Verdict
 from turnchart.engine.messages import Message, Wording, put_into_words
@@ -87,6 +88,22 @@ def reply_of(dispatcher: Dispatcher, loaded: Loaded, verdict: Verdict, since: in
         messages=tuple([said(message, chart.wording) for message in (*messages, *verdict.refusal)]),
         chips=tuple([LiveChip(chip.label, {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips]),
         understood=understood,
+    )
+
+
+def reply_unread(chart: Chart, conversation: str, verdict: Verdict, turn: int) -> Reply:
+    """For a conversation that the store cannot give. Its state is not known, and is left empty."""
+    return Reply(
+        conversation=conversation,
+        turn=turn,
+        outcome=verdict.outcome,
+        state="",
+        phase="",
+        input_enabled=True,
+        path=(),
+        messages=tuple(said(message, chart.wording) for message in verdict.refusal),
+        chips=(),
+        understood=None,
     )
 
 

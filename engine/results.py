@@ -6,7 +6,7 @@ from typing import Any
 
 from turnchart.engine.codec import strict_dumps, to_json
 from turnchart.engine.effects import Retry, Usage
-from turnchart.engine.errors import ServiceError
+from turnchart.engine.errors import ServiceError, StoreError
 from turnchart.engine.secrecy import without_secrets
 
 
@@ -19,7 +19,14 @@ def as_service_error(error: Exception) -> ServiceError:
         return error
     if isinstance(error, TimeoutError):
         return ServiceError("timeout", str(error), retryable=True)
+    if isinstance(error, StoreError):
+        return ServiceError("store_error", str(error), retryable=True)
     return ServiceError("server_error", f"{type(error).__name__}: {error}", retryable=True)
+
+
+def unconfirmed(error: ServiceError) -> ServiceError:
+    """The failure of a write that may have landed. A new try would have a new key, so none is invited."""
+    return ServiceError(error.type, error.detail, advice="It may still have gone through, so check before you retry.")
 
 
 def delay_before_retry(retry: Retry, attempt: int, error: ServiceError) -> float | None:

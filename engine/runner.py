@@ -1,17 +1,24 @@
 """The background work of an engine: running effects under their leases, and firing timers.
 
-It lives on one event loop. An `async def` service is a task there; a `def` service has a thread while it runs.
+It lives on one event loop. An `async def` service is a task there; a `def` service has a thread while it runs, and
+so has each call to the store, so that one that blocks holds up no other conversation.
 """
 
 import asyncio
+import contextvars
+import random
 import threading
+import time
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from attrs import Factory, define
 
-from turnchart.engine.dispatcher import LEASE, Dispatcher, Loaded
+from turnchart.engine import leases
+from turnchart.engine.dispatcher import Dispatcher, Loaded
 from turnchart.engine.effects import Services
 from turnchart.engine.errors import StoreError
 from turnchart.engine.events import Raised
@@ -20,10 +27,15 @@ from turnchart.engine.step import Input, Step
 from turnchart.engine.threads import Threads
 
 T = TypeVar("T")
+_chance = random.SystemRandom()
 SWEEP_EVERY = 0.2
 POLL_EVERY = 0.05
 BRIEFLY = 0.02
 """How long a caller waits on a service itself, before it leaves the effect to the loop."""
+BLIP = 0.3
+"""How long the store may refuse a result before those who wait for it are told."""
+LONGEST_REST = 60.0
+"""The sweep leaves a conversation that it cannot tend for twice as long each time, up to this."""
 
 
 @define(eq=False)
@@ -31,7 +43,10 @@ class _Running:
     job: Job
     work: "asyncio.Task[Input]"
     ended: asyncio.Event = Factory(asyncio.Event)
+    """Set once the result is stored or dropped, and each time that the store refuses it."""
     left: Loaded | None = None
+    refused: StoreError | None = None
+    """Why the result is not stored yet."""
 
 
 class _Caller(threading.local):
@@ -48,15 +63,15 @@ class Runner:
         services: Services,
         loop: asyncio.AbstractEventLoop,
         *,
-        owns_loop: bool,
         watched: set[str] | None,
     ) -> None:
         self.loop = loop
-        self._dispatcher, self._services, self._owns_loop, self._watched = dispatcher, services, owns_loop, watched
+        self._dispatcher, self._services, self._watched = dispatcher, services, watched
         self._threads, self._caller = Threads(), _Caller()
         self._running: dict[str, list[_Running]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._stuck: set[str] = set()
+        self._resting: dict[str, tuple[float, float]] = {}
+        self._unstarted: list[Job] = []
         self._stopped = False
         dispatcher.on_commit = self._committed
         self._on_loop(lambda: self._spawn(self._sweep()))
@@ -73,7 +88,7 @@ class Runner:
             while len(jobs) == 1 and jobs[0].held is loaded and (end := jobs[0].try_briefly(BRIEFLY)):
                 try:
                     finished = self._dispatcher.finish(loaded, end)
-                except StoreError:  # The loop will store the result, or report that it cannot.
+                except StoreError:  # The loop will go on trying to store the result.
                     break
                 del jobs[0]
                 loaded = finished or loaded
@@ -87,11 +102,14 @@ class Runner:
         """Wait until no effect is running or awaiting a retry, here or on another worker.
 
         Gives the conversation as its last effect left it, if that effect ran here.
+        Raises StoreError, rather than wait, while the store refuses a result.
         """
         while not self._stopped:
             if running := self._running.get(conversation):
                 first = running[0]
                 await first.ended.wait()
+                if first.refused:
+                    raise first.refused.with_traceback(None)
                 if first.left and not first.left.row.effect and conversation not in self._running:
                     return first.left
             elif not await self._catch_up(conversation):
@@ -103,20 +121,21 @@ class Runner:
         return None
 
     async def stop(self) -> None:
-        """Give writes a moment to end, and hand every other effect back for the next worker."""
+        """Give writes and results a moment to be stored, and hand every other effect back for the next worker."""
         self._stopped = True
         unfinished = [running for some in self._running.values() for running in some]
         with suppress(TimeoutError):
-            async with asyncio.timeout(LEASE):
+            async with asyncio.timeout(leases.LEASE):
                 for running in unfinished:
-                    if running.job.effect.write:
+                    if running.job.effect.write or running.work.done():
                         await running.ended.wait()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, *(running.work for running in unfinished), return_exceptions=True)
         with suppress(StoreError):
-            for running in unfinished:
-                await self._blocking(self._dispatcher.store.renew, running.job.held.row, 0.0)
+            for job in (*(running.job for running in unfinished), *self._unstarted):
+                await self._blocking(self._dispatcher.store.renew, job.held.row, 0.0)
+                await self._blocking(self._dispatcher.keep_text, job.held)
 
     def _committed(self, before: Loaded, after: Loaded, step: Step) -> None:
         if before.row.effect == after.row.effect:
@@ -147,56 +166,93 @@ class Runner:
             if held.turn <= row.turn and (held.effect, held.fence) != (row.effect, row.fence):
                 running.work.cancel()
 
-    def _start(self, job: Job, renew_in: float = LEASE / 3) -> None:
+    def _start(self, job: Job, renew_in: float | None = None) -> None:
         if self._stopped:
             job.abandon()
+            self._unstarted.append(job)
             return
         running = _Running(job, self.loop.create_task(job.fulfil()))
         self._running.setdefault(job.held.row.id, []).append(running)
+        if renew_in is None:  # The commit that took the lease may have waited for a lock.
+            renew_in = job.held.row.lease - self._dispatcher.store.now() - leases.LEASE * 2 / 3
         self._spawn(self._see_through(running, renew_in))
 
     async def _see_through(self, running: _Running, renew_in: float) -> None:
         """Renewing the lease is also how a job learns that another thread or process has ended its visit."""
-        held, work, store = running.job.held, running.work, self._dispatcher.store
+        held, work = running.job.held, running.work
         try:
             while not (await asyncio.wait([work], timeout=renew_in))[0]:
-                renew_in = LEASE / 3
-                with suppress(StoreError):  # The result may yet be stored before the lease lapses.
-                    if not await self._blocking(store.renew, held.row, store.now() + LEASE):
-                        return
-            if not work.cancelled():
-                running.left = await self._blocking(self._dispatcher.finish, held, work.result())
+                renew_in = leases.LEASE / 3
+                if not await self._renew(held):
+                    work.cancel()
+                    break
+            await self._store_end(running, work.result() if work.done() and not work.cancelled() else None)
         except Exception as error:
             self._dispatcher.tell(Raised(held.row.id, error))
         finally:
             work.cancel()
             running.job.abandon()
+            if not self._stopped:
+                self._dispatcher.streams.forget(held.row)
             self._running[held.row.id].remove(running)
             if not self._running[held.row.id]:
                 del self._running[held.row.id]
             running.ended.set()
+
+    async def _store_end(self, running: _Running, end: Input | None) -> None:
+        """A result may have cost money or changed the world, so it is offered until the store takes it."""
+        dispatcher, held = self._dispatcher, running.job.held
+        store = partial(dispatcher.finish, held, end) if end else partial(dispatcher.keep_text, held)
+        began = time.monotonic()
+        while True:
+            try:
+                running.left, running.refused = await self._blocking(store), None
+                return
+            except StoreError as error:
+                if time.monotonic() > began + BLIP:
+                    if not running.refused:
+                        dispatcher.tell(Raised(held.row.id, error))
+                    running.refused = error
+                    running.ended.set()
+                    running.ended = asyncio.Event()
+            await asyncio.sleep(SWEEP_EVERY if running.refused else POLL_EVERY)
+            await self._renew(held)
+
+    async def _renew(self, held: Loaded) -> bool:
+        """False once the effect is no longer this job's. A store that cannot say may be back in time."""
+        store = self._dispatcher.store
+        with suppress(StoreError):
+            return await self._blocking(store.renew, held.row, store.now() + leases.LEASE)
+        return True
 
     async def _sweep(self) -> None:
         dispatcher = self._dispatcher
         # An engine that tends only its own conversations must not take a share of the others.
         find = dispatcher.store.take_due if self._watched is None else dispatcher.store.due
         while not self._stopped:
-            await asyncio.sleep(SWEEP_EVERY)
+            # Out of step with other workers, or an old one could keep taking what only a newer one can run.
+            await asyncio.sleep(SWEEP_EVERY * _chance.uniform(0.6, 1))
             with suppress(StoreError):  # Users hear of a broken store in their replies.
                 due = await self._blocking(find, dispatcher.chart.name, dispatcher.clock(), dispatcher.store.now())
                 for conversation in due:
                     if self._watched is None or conversation in self._watched:
                         await self._tend(conversation)
+            forgotten = time.monotonic() - LONGEST_REST
+            self._resting = {id: rest for id, rest in self._resting.items() if rest[0] > forgotten}
 
     async def _tend(self, conversation: str) -> None:
+        until, rest = self._resting.get(conversation, (0.0, 0.0))
+        if until > time.monotonic():
+            return
         try:
             await self._catch_up(conversation)
-            self._stuck.discard(conversation)
+            self._resting.pop(conversation, None)
         except Exception as error:
-            if conversation not in self._stuck:
-                self._stuck.add(conversation)
+            if not rest:
                 self._dispatcher.tell(Raised(conversation, error))
-        await asyncio.sleep(0)
+            # A store comes back by itself. A conversation that cannot be loaded waits for a deploy.
+            rest = min(2 * (rest or SWEEP_EVERY), 1.0 if isinstance(error, StoreError) else LONGEST_REST)
+            self._resting[conversation] = time.monotonic() + rest, rest
 
     async def _catch_up(self, conversation: str) -> bool:
         """Fire overdue timers, take over a lapsed effect, and say whether an effect is still to end."""
@@ -208,5 +264,6 @@ class Runner:
         return True
 
     async def _blocking(self, function: Callable[..., T], *args: Any) -> T:
-        # On a loop of our own, a hop to a thread would cost more than the store does.
-        return function(*args) if self._owns_loop else await asyncio.to_thread(function, *args)
+        # Not the loop's executor, whose few threads could all be waiting for one lock.
+        future: Future[T] = self._threads.submit(partial(contextvars.copy_context().run, function, *args))
+        return await asyncio.wrap_future(future)

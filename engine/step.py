@@ -9,8 +9,11 @@ An input is JSON, so that a log can hold it:
     {"kind": "timeout", "state": ...}
     {"kind": "failed", "key" or "state": ..., "error": {"type", "retryable", "reference", "advice", "detail"}}
     {"kind": "parked", "error": ...}
+    {"kind": "migrate", "snapshot": ...}
+    {"kind": "cut_short"}
 
-Any of them may hold `"model": true`, which says that a language model is at hand.
+Any of them may hold `"model": true`, which says that a language model is at hand, and `"cut_short": {"key", "text"}`,
+the text that an effect had streamed when it ended without a result. The last kind does nothing but bring that text.
 """
 
 from collections.abc import Mapping
@@ -28,6 +31,7 @@ from turnchart.engine.effects import ReadText, result_type
 from turnchart.engine.errors import InputError
 from turnchart.engine.hierarchy import ROOT, Edge
 from turnchart.engine.messages import Message
+from turnchart.engine.migrating import MIGRATE, migrate
 from turnchart.engine.run import Run
 from turnchart.engine.snapshot import Pending, Snapshot
 from turnchart.engine.turn import Done, Failed, Refusal, Timeout
@@ -69,6 +73,8 @@ def warning(key: str, /, **params: Any) -> Message:
 
 def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
     """Whatever a handler raises is raised here, and nothing has changed."""
+    if "cut_short" in input:
+        return _keep_text(chart, snapshot, input, now)
     has_model = bool(input.get("model"))
     run = Run(chart, snapshot, now, has_model)
     try:
@@ -78,6 +84,15 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
         return Step(refused.outcome, snapshot, (refused.message, *asked), guards=tuple(run.guards))
     run.pass_through()
     return _conclude(run)
+
+
+def _keep_text(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
+    if input["kind"] == "cut_short":
+        taken = Step("accepted", changed(snapshot, turn=snapshot.turn + 1))
+    else:
+        taken = step(chart, snapshot, {name: held for name, held in input.items() if name != "cut_short"}, now)
+    kept = Message("agent", "text", "streamed_text", {"text": input["cut_short"]["text"], "cut_short": True})
+    return changed(taken, messages=(kept, *taken.messages)) if taken.outcome == "accepted" else taken
 
 
 def _conclude(run: Run) -> Step:
@@ -200,7 +215,8 @@ def _done(run: Run, input: Input) -> None:
 
 def _timeout(run: Run, input: Input) -> None:
     _end_timer(run, input)
-    run.fire(TIMEOUT, Timeout(input["state"]))
+    if run.chart.hierarchy.nodes[input["state"]].state.timeout:  # An earlier chart may have set the timer.
+        run.fire(TIMEOUT, Timeout(input["state"]))
 
 
 def _failed(run: Run, input: Input) -> None:
@@ -223,4 +239,12 @@ def _failure(input: Input) -> Failed:
     return Failed(error["type"], error.get("retryable", False), error.get("reference"), error.get("advice", ""))
 
 
-_INPUTS = {"start": _start, "action": _act, "done": _done, "timeout": _timeout, "failed": _failed, "parked": _park}
+_INPUTS = {
+    "start": _start,
+    "action": _act,
+    "done": _done,
+    "timeout": _timeout,
+    "failed": _failed,
+    "parked": _park,
+    MIGRATE: migrate,
+}

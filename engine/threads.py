@@ -1,4 +1,4 @@
-"""Threads for blocking services.
+"""Threads for blocking services, and for the background's calls to the store.
 
 They are daemons, and there is no limit to them: a service that hangs can neither starve the others nor keep the
 process alive. An idle one is used again, since starting a thread costs more than a whole turn.
@@ -34,9 +34,11 @@ class Threads:
             future, function = work
             try:
                 result = function()
-            except Exception as error:
+            except BaseException as error:
                 self._idle.append(inbox)
-                future.set_exception(error)
+                # An asyncio future refuses StopIteration, and SystemExit would end the loop that awaits it.
+                is_plain = isinstance(error, Exception) and not isinstance(error, StopIteration)
+                future.set_exception(error if is_plain else RuntimeError(f"the service raised {error!r}"))
             else:
                 self._idle.append(inbox)
                 future.set_result(result)

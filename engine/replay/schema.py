@@ -19,6 +19,11 @@ class _Error(TypedDict):
     reference: NotRequired[str]
 
 
+class _Streamed(TypedDict):
+    key: str
+    text: str
+
+
 class _Start(TypedDict):
     kind: Literal["start"]
 
@@ -27,6 +32,7 @@ class _Action(TypedDict):
     kind: Literal["action"]
     action: _Object
     turn: NotRequired[int]
+    cut_short: NotRequired[_Streamed]
 
 
 class _Done(TypedDict):
@@ -38,6 +44,12 @@ class _Done(TypedDict):
 class _Timeout(TypedDict):
     kind: Literal["timeout"]
     state: str
+    cut_short: NotRequired[_Streamed]
+
+
+class _Migrate(TypedDict):
+    kind: Literal["migrate"]
+    snapshot: "_Checkpoint"
 
 
 class _Failed(TypedDict):
@@ -45,9 +57,15 @@ class _Failed(TypedDict):
     error: _Error
     key: NotRequired[str]
     state: NotRequired[str]
+    cut_short: NotRequired[_Streamed]
 
 
-_Input = Annotated[_Start | _Action | _Done | _Timeout | _Failed, Field(discriminator="kind")]
+class _CutShort(TypedDict):
+    kind: Literal["cut_short"]
+    cut_short: _Streamed
+
+
+_Input = Annotated[_Start | _Action | _Done | _Timeout | _Migrate | _Failed | _CutShort, Field(discriminator="kind")]
 
 
 class _Message(TypedDict):
@@ -71,6 +89,7 @@ class _Fork(TypedDict):
 
 
 class _Step(TypedDict):
+    version: NotRequired[int]
     at: _Time
     input: _Input
     before: str

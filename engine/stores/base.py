@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from attrs import frozen
 
@@ -10,6 +10,7 @@ from turnchart.engine.events import Committed, Streamed
 
 Hearer = Callable[[Committed | Streamed], None]
 
+PAGE = 200
 SHARE = 32
 """How many due conversations one worker takes at a time, from a store that shares them out."""
 
@@ -47,7 +48,10 @@ class Store(ABC):
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
     ) -> bool:
-        """Write a step, unless the turn or fence has moved since `before` was loaded. A lease is never shortened."""
+        """Write a step, unless the turn or fence has moved since `before` was loaded. A lease is never shortened.
+
+        A StoreError means that nothing was written. If that is not known, raise UnconfirmedError.
+        """
 
     @abstractmethod
     def has_action(self, conversation: str, action_id: str) -> bool: ...
@@ -82,6 +86,10 @@ class Store(ABC):
     @abstractmethod
     def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
         """Delete the conversations last used before this time, except those with an effect or timer still to run."""
+
+    def scan(self, chart: str) -> Iterator[Row]:
+        """All of a chart's conversations. A store on disk reads them a page at a time, and is not held meanwhile."""
+        return iter(self.conversations(chart))
 
     # A store that workers on several machines share overrides the next four.
 

@@ -14,9 +14,10 @@ from turnchart.engine.chart import Chart
 from turnchart.engine.codec import dumps, from_json
 from turnchart.engine.dispatcher import ACCEPTED, Dispatcher, Loaded, Verdict
 from turnchart.engine.effects import Effect, ReadText, Services
-from turnchart.engine.errors import ServiceError
+from turnchart.engine.errors import ServiceError, StrandedError
 from turnchart.engine.events import Event, Raised
 from turnchart.engine.log import Log, Logger
+from turnchart.engine.migrating import met_by
 from turnchart.engine.record import record_of
 from turnchart.engine.reply import Reply, reply_of
 from turnchart.engine.setup import Setup
@@ -55,7 +56,13 @@ class Driver:
         self._dispatcher = Dispatcher(chart, self.store, self.clock, logged, has_model=ReadText in self.services)
         self._dispatcher.listeners.append(self._hear)
         self._dispatcher.on_commit = self._verify
-        self._loaded, began = self._dispatcher.open(conversation, owner)
+        self._dispatcher.heeds_leases = False  # An earlier Driver on this store is running nothing.
+        try:
+            self._loaded, began = self._dispatcher.open(conversation, owner)
+        except StrandedError:
+            if self._errors and raises:
+                raise self._errors.pop() from None
+            raise
         self.last = self._reply(ACCEPTED, None, began)
 
     @property
@@ -126,8 +133,8 @@ class Driver:
             self._dispatcher.finish(self._loaded, self._fulfil(self.pending))
 
     def _fulfil(self, effect: Effect) -> Input:
-        call = self._dispatcher.call(self._loaded.row, stream=self.streamed.append)
         for attempt in itertools.count(1):
+            call = self._dispatcher.call(self._loaded.row, stream=self._stream())
             try:
                 result = self.services[type(effect)](effect, call)
                 return results.done(call.key, asyncio.run(_awaited(result)) if inspect.isawaitable(result) else result)
@@ -139,6 +146,15 @@ class Driver:
                 break
         return results.failed(call.key, error, results.new_reference())
 
+    def _stream(self) -> Callable[[Any], None]:
+        keep = self._dispatcher.streams.attempt(self._loaded.row)
+
+        def stream(chunk: Any) -> None:
+            self.streamed.append(chunk)
+            keep(chunk)
+
+        return stream
+
     def _hear(self, event: Event) -> None:
         if isinstance(event, Raised):
             self._errors.append(event.error)
@@ -149,7 +165,7 @@ class Driver:
         saved = json.loads(after.row.snapshot)
         assert snapshots.load(chart, saved) == taken.snapshot, f"turn {turn} changes when it is saved and reloaded"
         record = json.loads(self.store.journal(after.row.id, turn - 1)[0][1])
-        again = step(chart, snapshots.load(chart, before.dumped), record["input"], record["at"])
+        again = step(chart, met_by(record["input"], chart, before.dumped), record["input"], record["at"])
         dumped = snapshots.dump(chart, again.snapshot)
         replayed = json.loads(dumps(record_of(chart, before.dumped, dumped, record["input"], record["at"], again)))
         assert replayed == record, f"turn {turn} replays differently, so a handler is impure:\n{record}\n{replayed}"

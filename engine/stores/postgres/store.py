@@ -4,13 +4,14 @@ Each method is one statement, so a worker that stalls holds no lock.
 """
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from attrs import asdict, fields_dict
 
+from turnchart.engine.errors import StoreError, UnconfirmedError
 from turnchart.engine.events import Committed, Streamed
-from turnchart.engine.stores.base import SHARE, Hearer, Row, Store
+from turnchart.engine.stores.base import PAGE, SHARE, Hearer, Row, Store
 from turnchart.engine.stores.locations import address_of
 from turnchart.engine.stores.postgres import schema
 from turnchart.engine.stores.postgres.connections import Connection, Pool
@@ -80,15 +81,26 @@ class PostgresStore(Store):
             "pictures": list(blobs.values()),
         }
 
+        is_in_doubt = False
+
         def write(connection: Connection) -> bool:
-            return bool(connection.execute(_UPDATE if before else _INSERT, values).rowcount)
+            nonlocal is_in_doubt
+            try:
+                return bool(connection.execute(_UPDATE if before else _INSERT, values).rowcount)
+            finally:
+                is_in_doubt |= connection.closed
 
         def write_unless_written(connection: Connection) -> bool:
             # The connection may have dropped after the commit, and only its answer be lost.
             ours = "SELECT 1 FROM journal WHERE conversation = %(id)s AND turn = %(turn)s AND record = %(record)s"
             return write(connection) or bool(connection.execute(ours, values).rowcount)
 
-        return self._pool.run(write, write_unless_written)
+        try:
+            return self._pool.run(write, write_unless_written)
+        except StoreError as error:
+            if is_in_doubt:
+                raise UnconfirmedError(str(error)) from error
+            raise
 
     def has_action(self, conversation: str, action_id: str) -> bool:
         query = "SELECT 1 FROM journal WHERE conversation = %s AND action_id = %s"
@@ -121,6 +133,12 @@ class PostgresStore(Store):
         scope, values = _scope(chart, owner)
         query = f"{_SELECT} WHERE {scope} ORDER BY updated DESC LIMIT %s"
         return list(map(_row, self._rows(query, *values, None if limit < 0 else limit)))
+
+    def scan(self, chart: str) -> Iterator[Row]:
+        last = ""
+        while page := self._rows(f"{_SELECT} WHERE id > %s AND chart = %s ORDER BY id LIMIT {PAGE}", last, chart):
+            yield from map(_row, page)
+            last = page[-1][0]
 
     def delete(self, conversation: str) -> bool:
         return bool(self._change("DELETE FROM conversations WHERE id = %s", conversation))
