@@ -1,0 +1,1 @@
+"""The story assistant: what its chart reads, decides, says and asks of the outside."""

@@ -1,0 +1,50 @@
+"""The story assistant's default services and data. They are imported only when a host asks for them."""
+
+from typing import NoReturn
+
+from turnchart.engine import Call, ServiceError, Setup
+from turnchart.engine.effects import Effect, Service, Services
+from turnchart.engine.setup import OwnerData
+from turnchart.flows.story import effects
+
+
+def services(setup: Setup) -> Services:
+    from turnchart.flows.parts.database import Database
+    from turnchart.flows.story.canvas import Canvas, changes
+
+    canvas = Canvas(Database(setup.store))
+    chosen: dict[type[Effect], Service] = {
+        effects.FindDocuments: canvas.find,
+        effects.Locate: canvas.locate,
+        effects.CreateDocument: canvas.once(changes.create),
+        effects.DeleteDocument: canvas.once(changes.delete),
+        effects.Restructure: canvas.once(changes.restructure),
+        effects.Dictate: canvas.once(changes.dictate),
+        effects.SaveDrafts: canvas.once(changes.save_drafts),
+        effects.Revert: canvas.once(changes.revert),
+        **dict.fromkeys((effects.Analyse, effects.Compose, effects.Answer), _without_a_model),
+    }
+    if setup.models:
+        from turnchart.engine import ReadText
+        from turnchart.engine.models import TextReader
+        from turnchart.flows.parts.models import gateway
+        from turnchart.flows.story.models import Models
+
+        if models := gateway(setup, canvas.database):
+            asked = Models(models, canvas)
+            chosen |= {effects.Analyse: asked.analyse, effects.Compose: asked.compose, effects.Answer: asked.answer}
+            chosen[ReadText] = TextReader(models)
+    return chosen
+
+
+def data(setup: Setup) -> OwnerData:
+    from turnchart.flows.parts.database import Database
+    from turnchart.flows.story.canvas import Canvas
+    from turnchart.flows.story.files import StoryData
+
+    return StoryData(Canvas(Database(setup.store)))
+
+
+def _without_a_model(effect: Effect, call: Call) -> NoReturn:
+    """Reached when a conversation that began with a model is taken over by a process that has none."""
+    raise ServiceError("needs_model")

@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from turnchart.engine import ReadText
+from turnchart.engine.models import Reply, Shape
+from turnchart.engine.stores import open_store
+from turnchart.engine.testing import Driver, Fake
+from turnchart.flows.parts.database import Database
+from turnchart.flows.story.canvas import Canvas
+from turnchart.flows.story.effects import Analyse, Answer, Compose
+from turnchart.flows.story.files import StoryData
+from turnchart.flows.story.models import Models
+from turnchart.machines.story import chart
+
+
+def node(id, label, format, **sections):
+    rows = [{"id": name.lower(), "name": name.replace("_", " "), "content": text} for name, text in sections.items()]
+    return {"id": id, "label": label, "format": format, "sections": rows}
+
+
+CANVAS = [
+    node(
+        "short", "Novel", "novel", Prologue="Before.", Chapter_1="Mara rows out.", Chapter_2="She lands.", Chapter_3=""
+    ),
+    node("long", "Novel", "novel", Chapter_1="word " * 79_200),
+    node("study", "Harbour Study", "report", Introduction="Tides rise.", Tidal_Findings="They also fall."),
+    node("pilot", "Low Tide", "screenplay", Scene_1="FADE IN."),
+    node("last", "The Last Word", "screenplay"),
+    node("show", "Night Shift", "podcast", Episode_1="Welcome."),
+]
+
+
+class Scripted:
+    """A gateway that gives these answers in turn. An exception is raised, and a function is called first."""
+
+    def __init__(self, *answers):
+        self.answers, self.prompts = list(answers), []
+
+    def ask(self, prompt, shape, call):
+        return Shape.of(shape).read(json.dumps(self._next(prompt)))
+
+    def reply(self, prompt, call, on_text):
+        answer = self._next(prompt)
+        reply = answer if isinstance(answer, Reply) else Reply(answer)
+        on_text(reply.text)
+        return reply
+
+    def _next(self, prompt):
+        self.prompts.append(prompt)
+        answer = self.answers.pop(0)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer() if callable(answer) else answer
+
+
+class Writer(Driver):
+    @property
+    def actions(self):
+        return [(action["type"], action["payload"]) for action in self.data("action")]
+
+    @property
+    def errors(self):
+        return [error["type"] for error in self.data("error")]
+
+    def says(self, *texts):
+        for text in texts:
+            self.say(text)
+        return self.last
+
+
+class Studio:
+    """A store with a canvas, and conversations on it."""
+
+    def __init__(self, folder):
+        self.folder, self.store = folder, open_store(folder / "store.db")
+        self.canvas = Canvas(Database(self.store.location))
+        self.data = StoryData(self.canvas)
+        self.chats = 0
+
+    def load(self, content, name="canvas.json", owner="local", **options):
+        file = self.folder / name
+        content = content if isinstance(content, str | bytes) else json.dumps(content)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self.data.load(owner, file, **options)
+
+    def nodes(self, owner="local"):
+        return {found["id"]: found for found in json.loads(self.data.dump(owner))["nodes"]}
+
+    def sections(self, id):
+        return {section["name"]: section["content"] for section in self.nodes()[id]["sections"]}
+
+    def chat(self, *answers, choice=None, services=None, **options):
+        """With `answers` or a `choice`, the conversation has a model."""
+        self.chats += 1
+        self.model, given = Scripted(*answers), {}
+        if answers or choice:
+            models = Models(self.model, self.canvas)
+            given = {Analyse: models.analyse, Compose: models.compose, Answer: models.answer, ReadText: Fake(choice)}
+        return Writer(chart, given | (services or {}), store=self.store, conversation=f"c{self.chats}", **options)
+
+
+@pytest.fixture
+def empty(tmp_path):
+    studio = Studio(tmp_path)
+    yield studio
+    studio.canvas.database.close()
+    studio.store.close()
+
+
+@pytest.fixture
+def studio(empty):
+    empty.load({"nodes": CANVAS})
+    return empty
