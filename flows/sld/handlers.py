@@ -9,13 +9,14 @@ from turnchart.engine.models import ToolCall
 from turnchart.flows.parts.clarification import Clarification, Question
 from turnchart.flows.parts.tool_loop import ToolLoop
 from turnchart.flows.sld import telling
-from turnchart.flows.sld.commands.grammar import LONGEST, read_commands
+from turnchart.flows.sld.commands.grammar import LONGEST, MOST_COMMANDS, read_commands
 from turnchart.flows.sld.commands.values import Recent, direct_call
 from turnchart.flows.sld.context import Line, SldTurn
 from turnchart.flows.sld.effects import AskDrafter, EditDrawing, PlanCommand
 
 _LINES_KEPT = 8
 _IDS_KEPT = 100
+_LONG_MESSAGE = 150
 
 
 def show_result(turn: SldTurn, call: ToolCall, result: dict[str, Any]) -> SldTurn:
@@ -100,12 +101,8 @@ def greet(turn: SldTurn) -> SldTurn:
     return turn.say("greeting", variant="greeting") if turn.event is None else turn
 
 
-def take_text(turn: SldTurn) -> SldTurn:
-    return _remember(turn, "user", turn.event.text).set(group=turn.fresh_id("message"))
-
-
 def take_commands(turn: SldTurn) -> SldTurn:
-    return take_text(turn).set(commands=read_commands(turn.event.text), untouched=turn.event.text)
+    return _take_text(LOOP.forget(turn)).set(commands=read_commands(turn.event.text), untouched=turn.event.text)
 
 
 def drop_commands(turn: SldTurn) -> SldTurn:
@@ -143,12 +140,18 @@ def keep_choice(turn: SldTurn) -> SldTurn:
 
 
 def ask_model(turn: SldTurn) -> SldTurn:
-    return LOOP.begin(take_text(turn), turn.event.text, turn.fresh_id("message"))
+    turn = _take_text(turn)
+    return LOOP.begin(turn, turn.event.text, turn.context.group)
 
 
 def leave_the_rest_to_the_model(turn: SldTurn) -> SldTurn:
     request = turn.context.untouched or "; ".join(command.text for command in turn.context.commands)
     return LOOP.begin(drop_commands(turn), request, turn.context.group)
+
+
+def tell_needs_model(turn: SldTurn) -> SldTurn:
+    limits = {"characters": LONGEST, "commands": MOST_COMMANDS} if len(turn.event.text) > _LONG_MESSAGE else {}
+    return turn.say("needs_model", variant="warning", **limits)
 
 
 def tell_problem(turn: SldTurn) -> SldTurn:
@@ -171,6 +174,10 @@ def tell_undone(turn: SldTurn) -> SldTurn:
 
 def forget_conversation(turn: SldTurn) -> SldTurn:
     return LOOP.forget(turn).set(recent=Recent(), lines=())
+
+
+def _take_text(turn: SldTurn) -> SldTurn:
+    return _remember(turn, "user", turn.event.text).set(group=turn.fresh_id("message"))
 
 
 def _run(turn: SldTurn, calls: Sequence[ToolCall]) -> SldTurn:

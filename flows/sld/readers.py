@@ -4,8 +4,9 @@ import re
 
 from turnchart.engine.text import fold
 from turnchart.engine.turn import Reading
-from turnchart.flows.parts.commands import read_commands
+from turnchart.flows.parts.commands import NOTHING_CHANGED, read_commands
 from turnchart.flows.sld.context import SldTurn
+from turnchart.flows.sld.handlers import LOOP
 
 _LONGEST = 100
 _UNDO = re.compile(
@@ -19,7 +20,10 @@ def command(turn: SldTurn, text: str) -> Reading:
     """Only a plain "undo" takes edits back; "go back" does not. At a question, either just drops the question."""
     if turn.state == "ready" and len(text) < _LONGEST and _UNDO.fullmatch(fold(text)):
         return "undo"
-    return read_commands(turn, text)
+    reading = read_commands(turn, text)
+    # "Do it again" and "don't stop" are requests, where a model is there to hear them.
+    for_the_model = reading == NOTHING_CHANGED or (reading == "retry" and not LOOP.can_resume(turn))
+    return None if for_the_model and turn.has_model and turn.state == "ready" else reading
 
 
 def any_text(turn: SldTurn, text: str) -> Reading:

@@ -66,13 +66,18 @@ def _state(call: ToolCall, result: Json, titles: Titles) -> dict[str, Any]:
     for sheet in result["sheets"]:
         names = {item["id"]: item["properties"].get("Label") or item["name"] for item in sheet["items"]}
         feeds = {c["targetItemId"]: f"← {names[c['sourceItemId']]} {c['sourcePointKey']}" for c in sheet["connectors"]}
-        items = (
-            " ".join(filter(None, (f"{i['name']} ({i['shortId']})", _values(i["properties"]), feeds.get(i["id"]))))
-            for i in sheet["items"]
-        )
+        items = (_item(item, feeds.get(item["id"], "")) for item in sheet["items"])
         lines += [f"{sheet['name']}:", _bullets(items, _MOST_ITEMS) or "–"]
     totals = {"items": result["totalItems"], "connectors": result["totalConnectors"], "sheets": result["sheetCount"]}
     return {**totals, "lines": "\n".join(lines)}
+
+
+def _item(item: Json, feed: str) -> str:
+    load = item["load"]
+    carried = (
+        f"[{load['watts']:,} W, {load['amperes']} A]" if load["watts"] and "Power" not in item["properties"] else ""
+    )
+    return " ".join(filter(None, (f"{item['name']} ({item['shortId']})", _values(item["properties"]), feed, carried)))
 
 
 def _sheets(call: ToolCall, result: Json, titles: Titles) -> dict[str, Any]:
@@ -87,7 +92,8 @@ def _options(call: ToolCall, result: Json, titles: Titles) -> dict[str, Any]:
 
 
 def _connector(call: ToolCall, result: Json, titles: Titles) -> dict[str, Any]:
-    return {"link": _link(result, titles), "material": result["materialType"], "values": _values(result["properties"])}
+    values = _values({**result["properties"], "length": f"{result['length']} m" if result["length"] else ""})
+    return {"link": _link(result, titles), "material": result["materialType"], "values": values}
 
 
 def _sheet(call: ToolCall, result: Json, titles: Titles) -> dict[str, Any]:

@@ -51,6 +51,7 @@ WORDING: Wording = {
         '  add an 8 way SPN DB called "Kitchen DB"      add 3 bulbs to the switch board',
         "  connect the source to the main switch        disconnect the geyser",
         "  set the fan to 60 W                          delete the second bulb",
+        "  set the cable to the geyser to 12 m          connect them",
         "  move, rotate, lock, unlock, copy or rename an item",
         "  add a sheet called First floor               go to sheet 1",
         "  show      library      options for the HTPN      validate      tidy up      undo",
@@ -59,7 +60,8 @@ WORDING: Wording = {
     ),
     "needs_model": (
         'That isn\'t a command that I know, so nothing has changed. "Help" lists them. '
-        "Requests in your own words need a model: set --model or TURNCHART_MODEL."
+        "Requests in your own words need a model: set --model or TURNCHART_MODEL.",
+        "A message of commands holds at most {characters:,} characters and {commands} commands.",
     ),
     "error.no_model": "That request needs a model: set --model or TURNCHART_MODEL.",
     "problem": (
@@ -74,6 +76,7 @@ WORDING: Wording = {
     "nowhere_back": 'There is no earlier step. To take back the last change, say "undo".',
     "drawing_kept": 'The drawing is kept. For a clean page, say "add a sheet".',
     "stopped": "Stopped.",
+    "question_dropped": "All right, I have dropped that request.",
     "tool.error": "Not done: {error}",
     "tool.batch": (*_BATCH, *_WARNINGS),
     "tool.empty_batch": "The batch had no operations.",

@@ -47,7 +47,7 @@ TRANSITIONS = [
     ),
     Transition("submit_text", "ready", "resolving", do.is_plain_command, before=do.take_commands),
     Transition("submit_text", "ready", "asking_model", do.has_model, before=do.ask_model),
-    Transition("submit_text", "ready", None, before=say("needs_model", variant="warning")),
+    Transition("submit_text", "ready", None, before=do.tell_needs_model),
     Transition("call_tool", ["ready", "clarification"], "running_tools", before=do.call_tool),
     Transition("retry", "ready", "asking_model", [do.has_model, LOOP.can_resume]),
     Transition("retry", "ready", None, before=say("nothing_to_retry", variant="info")),
@@ -62,7 +62,7 @@ TRANSITIONS = [
         "choose", "clarification", None, do.model_chose_what_to_delete, before=[say("pick_it_yourself"), Turn.ask_again]
     ),
     Transition("choose", "clarification", "resolving", before=do.keep_choice),
-    Transition("go_back", "clarification", "ready", before=say("stopped", variant="info")),
+    Transition("go_back", "clarification", "ready", before=say("question_dropped", variant="info")),
     Transition("done", "running_tools", "resolving", do.has_more_commands, before=[LOOP.keep_results, LOOP.forget]),
     # The tool loop
     *_LOOP_TRANSITIONS,

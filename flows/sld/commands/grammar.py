@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 from turnchart.flows.sld.commands.mentions import read_mention, read_new_items, read_ratings
 from turnchart.flows.sld.commands.values import Command, Mention, Verb
 
 LONGEST = 1000
+MOST_COMMANDS = 30
 
 _ADD = "add|insert|place|put|create|draw|install|attach|hang|give me|i need|i want|we need|i'd like|i would like"
 _CONNECT = "connect|wire up|wire|link|join|hook up|hook|attach"
@@ -17,6 +18,7 @@ _VERBS = (
     f"{_ADD}|{_CONNECT}|{_DELETE}|feed|supply|disconnect|unplug|set|change|make|move|rotate|lock|unlock|duplicate|copy"
     "|rename|label|go to|switch to|open|validate|check|verify|tidy|clean|arrange|lay out|auto|show|list"
 )
+_HEDGES = {"if", "unless", "when", "not", "but", "except", "or", "only", "maybe"}
 _UNQUOTED = r'(?=[^"]*(?:"[^"]*"[^"]*)*$)'
 _CLAUSES = re.compile(
     rf"(?:; ?|(?<!avg)[.!] |,? (?:and )?then |(?:,? and |, )(?=(?:also |please |finally )?(?:{_VERBS})\b)){_UNQUOTED}",
@@ -51,6 +53,7 @@ _RULES: list[tuple[Verb, str]] = [
     ("library", r"(?:what|which) (?:items|components) (?:are available|can (?:i|you) add)"),
     ("show", rf"{_SHOW}(?: (?:{_DRAWING}|items|components|everything|state|it))?|status|what (?:do|have) (?:i|we) \w+"),
     ("show", rf"what(?:'?s| is) (?:on|in) {_DRAWING}"),
+    ("show", rf"(?:{_SHOW} |what(?:'?s| is) the )(?:total |connected )?loads?"),
     ("options", rf"(?:{_SHOW} |what are the )?(?:options|properties) (?:for|of) (?P<subject>.+)"),
     ("add_sheet", rf"(?:(?:{_ADD}|make|start) (?:an? |another )?(?:new )?|new ){_SHEET}"
                   r"(?: (?:called|named|for the|for))?(?::? (?P<name>.+))?"),
@@ -67,6 +70,8 @@ _RULES: list[tuple[Verb, str]] = [
     ("connect", rf"(?:feed|supply|power|{_CONNECT}) (?P<target>.+?) from (?P<subject>.+?){_MATERIAL}"),
     ("connect", rf"(?:{_CONNECT}) (?P<subject>.+?) (?:and|with) (?P<target>.+?){_MATERIAL}"),
     ("connect", rf"(?:{_CONNECT}) (?P<subject>them|these|those)(?: all)?(?: up| together)?{_MATERIAL}"),
+    ("measure", r"(?:set|change) (?:the length of )?the (?:cable|wire|wiring|connector) (?:to|of|feeding) "
+                r"(?P<subject>.+?) to (?P<length>\d{1,6}(?:\.\d+)?) ?(?:m|met(?:re|er)s?)?"),
     ("delete", rf"(?:{_DELETE}) (?P<subject>.+?)(?: (?:from|on) {_DRAWING}| (?:from|on) (?P<target>.+))?"),
     ("move", rf"move (?P<subject>.+?) to {_PLACE}"),
     ("move", r"move (?P<subject>.+?) (?:to the )?(?P<way>left|right|up|down)(?: by)?(?: (?P<by>\d{1,6})(?: ?px)?)?"),
@@ -83,7 +88,7 @@ _RULES: list[tuple[Verb, str]] = [
 ]  # fmt: skip
 _COMPILED = [(verb, re.compile(pattern, re.I)) for verb, pattern in _RULES]
 _ADDING = re.compile(
-    rf"(?:{_ADD}|(?:{_CONNECT})(?= (?:an?|\d+) )) (?P<items>.+?)(?: at {_PLACE})?(?: (?:to|on|in|onto) {_DRAWING})?"
+    rf"(?:{_ADD}) (?P<items>.+?)(?: at {_PLACE})?(?: (?:to|on|in|onto) {_DRAWING})?"
     rf"(?: (?:(?:connected|wired|fed) )?(?:to|on|onto|under|below|from|off|after|by) {_UNQUOTED}(?P<target>.+?))?"
     + _MATERIAL,
     re.I,
@@ -105,7 +110,9 @@ def read_commands(text: str) -> tuple[Command, ...]:
         link for clause in clauses if clause.lower() not in ("", "thanks", "thank you") for link in _links(clause)
     ]
     read = [_adding(clause) or _other(clause) for clause in clauses]
-    return tuple(command for commands in read for command in commands) if all(read) else ()
+    commands = tuple(command for some in read for command in some)
+    hedged = any(_HEDGES & {*command.subject.words, *command.target.words} for command in commands)
+    return commands if all(read) and not hedged and len(commands) <= MOST_COMMANDS else ()
 
 
 def _links(clause: str) -> list[str]:
@@ -140,16 +147,13 @@ def _other(clause: str) -> list[Command]:
         if not (found := pattern.fullmatch(clause)):
             continue
         parts = found.groupdict()
-        values = _values(found, "name", "material", "x", "y", "way", "by")
+        values = _values(found, "name", "material", "x", "y", "way", "by", "length")
         if verb == "set" and not (values := _setting(parts.get)):
             continue
         if "sheet" in parts:
             return [Command(verb, clause, Mention(_unquoted(parts["sheet"])), values=values)]
-        return [
-            Command(verb, clause, subject, target, values)
-            for subject in _mentions(parts.get("subject"))
-            for target in _mentions(parts.get("target"))
-        ]
+        pairs = product(_mentions(parts.get("subject")), _mentions(parts.get("target")))
+        return [Command(verb, clause, subject, target, values) for subject, target in pairs]
     return []
 
 

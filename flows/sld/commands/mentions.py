@@ -50,7 +50,7 @@ _KINDS: dict[str, tuple[str, ...]] = {
     for phrase in phrases.split(",")
 }
 _LONGEST_ALIAS = 4
-_SHORT_ID = 4
+_ID = re.compile(r"[0-9a-f]{4,}")
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _COUNTS = {word: number for number, word in enumerate(f"{_NUMBERS} seventeen eighteen nineteen twenty".split())}
 _COUNTS |= {"couple": 2, "pair": 2, "dozen": 12}
@@ -86,7 +86,7 @@ _RATINGS = {
     "Way": re.compile(r"\b(2 ?\+ ?\d\d?)(?:[ -]?ways?\b)?|\b(\d\d?)[ -]?ways?\b", re.I),
     "Power": re.compile(r"\b(\d+(?:\.\d+)? ?-?(?:k?w|(?:kilo)?watts?))\b", re.I),
     "Current Rating": re.compile(r"\b(?!5 ?a(?:mp)? (?:switch|board))(\d+ ?-?(?:a|amps?))\b", re.I),
-    "Phases": re.compile(r"\b(1|3|one|single|three)[ -]?(?:phase|ph)\b", re.I),
+    "Phases": re.compile(r"\b(1|3|one|single|three)[ -]?(?:phase|ph)\b|\b(230|415) ?v\b(?! (?:dp|fp|tpn))", re.I),
     "Poles": re.compile(r"\b(?:(?:230|415) ?v )?(dp|fp|tpn(?= main| change))\b", re.I),
     "Room": re.compile(
         r"\b(?:(?:in|for) (?:the |my )?)?((?:master |guest )?(?:bedroom|kitchen|living room|living|dining room|toilet"
@@ -108,12 +108,15 @@ def read_mention(text: str) -> Mention:
         return Mention(text, recent=True, many=_PRONOUNS[said[0]], point=point)
     before, kinds, plural, after = _find_kind(said)
     position = count = None
-    others, numbers = [], []
+    others: list[str] = []
+    numbers: list[str] = []
     for at, word in enumerate((*before, *after)):
         if kinds and (ordinal := _ordinal(word)):
             position = ordinal
             numbers.append(word)
-        elif kinds and len(word) < _SHORT_ID and (number := _number(word)) is not None:
+        elif others and at < len(before) and word.isdigit():  # "The bedroom 2 bulbs"
+            others.append(word)
+        elif kinds and not _ID.fullmatch(word) and (number := _number(word)) is not None:
             position, count = (position, number) if at < len(before) else (number, count)
             numbers.append(word)
         elif word not in {*_FILLER, *_EVERY, *_PRONOUNS}:

@@ -23,12 +23,13 @@ def plan(project: Project, command: Command, recent: Recent) -> Plan:
     planner = _Planner(project, command, recent)
     try:
         _VERBS[command.verb](planner)
+        calls = planner.trial.calls()
     except AmbiguityError as error:
         return Plan(doubt=error.doubt)
     except InputError as error:
         return Plan(problem=str(error))
     subjects, targets = (tuple(item.id for item in items) for items in (planner.subjects, planner.targets))
-    return Plan(planner.trial.calls(), subjects, targets)
+    return Plan(calls, subjects, targets)
 
 
 class _Planner:
@@ -53,7 +54,7 @@ class _Planner:
                 raise InputError(f"{target.title} has room for only {free} more.")
         x, y = self._place()
         for _ in range(count):
-            item = self.trial.add(itemName=kind.name, x=x, y=y, **({"properties": properties} if properties else {}))
+            item = self.trial.add(kind, properties, x, y)
             x += item.width + _GAP
             if incomer:
                 self.trial.do("update_item_fields", itemId=item.id, incomer=incomer)
@@ -84,11 +85,20 @@ class _Planner:
         for index in sorted(indices, reverse=True):
             self.trial.do("delete_connector", connectorIndex=index)
 
+    def measure(self) -> None:
+        for item in self._each(self._connectors):
+            if not (indices := self._connectors(item)):
+                raise InputError(f"Nothing is connected to {item.title}.")
+            for index in indices:
+                self.trial.do(
+                    "update_connector", connectorIndex=index, updates={"length": float(self.values["length"])}
+                )
+
     def delete(self) -> None:
         for item in self._narrowed(self._connectors if self.command.target.text else bool):
             if self.targets and not self._connectors(item):
                 raise InputError(f"{item.title} is not connected to {self.targets[0].title}.")
-            if item.id in self.trial.sheet.items:  # An out portal takes its partner with it.
+            if not item.is_in_portal or item.id in self.trial.sheet.items:  # An out portal takes its partner with it.
                 self.trial.do("delete_item_from_diagram", itemId=item.id)
 
     def set(self) -> None:
@@ -148,7 +158,7 @@ class _Planner:
         return self._each(suits)
 
     def _connectors(self, item: Item) -> list[int]:
-        """Those to the targets; with no target, those that feed it, or else those that it feeds."""
+        """Those to the targets; with no target, those that feed it, or for a supply those that it feeds."""
         if self.targets:
             return [index for other in self.targets for index in connectors_between(self.sheet, item, other)]
         attached = self.sheet.attached(item)
@@ -186,6 +196,7 @@ _VERBS: dict[Verb, Callable[[_Planner], None]] = {
     "add": _Planner.add,
     "connect": _Planner.connect,
     "disconnect": _Planner.disconnect,
+    "measure": _Planner.measure,
     "delete": _Planner.delete,
     "set": _Planner.set,
     "move": _Planner.move,

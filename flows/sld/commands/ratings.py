@@ -15,8 +15,10 @@ _UNITS = ((r"[ -]*kilowatts?$", " kW"), (r"[ -]*watts?$", " W"), (r"[ -]*amps?$"
 def as_settings(kind: Kind, said: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
     """The item's properties, and its incomer's. Whatever fits neither is left for the tool to refuse."""
     properties = dict(_setting(kind, _NAMES.get(name.lower(), name.title()), value) for name, value in said.items())
-    has_incomer = kind.build(defaults(kind.settings)).incomer
-    return properties, {RATING: properties.pop(RATING)} if has_incomer and RATING in properties else {}
+    build = kind.build(defaults(kind.settings))
+    if properties.get("Phases") == f"{build.takes}-phase":  # "A three-phase HTPN" says nothing new.
+        del properties["Phases"]
+    return properties, {RATING: properties.pop(RATING)} if build.incomer and RATING in properties else {}
 
 
 def name_property(kind: Kind) -> str:
@@ -26,7 +28,7 @@ def name_property(kind: Kind) -> str:
 
 def _setting(kind: Kind, name: str, value: str) -> tuple[str, str]:
     if name == "Phases":
-        single = value.lower() in ("1", "one", "single")
+        single = value.lower() in ("1", "one", "single", "230")
         if RATING in kind.settings:
             return "Voltage", _POLES["dp" if single else "tpn"]
         return ("Type" if "Frequency" in kind.settings else name), "1-phase" if single else "3-phase"

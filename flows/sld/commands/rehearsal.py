@@ -1,48 +1,54 @@
 """A command's calls, tried on a copy of the project, so that it is carried out whole or not at all."""
 
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from turnchart.engine import InputError
 from turnchart.engine.models import ToolCall
 from turnchart.flows.sld import tools
+from turnchart.flows.sld.library import Kind
 from turnchart.flows.sld.project import Item, Project, Sheet
 
 MOST_CALLS = 400
-_NEW = "new"
+_BATCH = "apply_sld_operations"
 
 
 class Rehearsal:
+    """Steps are tried when their outcome is next needed, which raises `InputError` if a tool refuses one."""
+
     def __init__(self, project: Project) -> None:
-        self.project = project
-        self._steps: list[tuple[str, dict[str, Any]]] = []
-        self._names = (name for number in count(1) if (name := f"{_NEW} {number}") not in project.active.items)
+        self._project = project
+        self._steps: list[dict[str, Any]] = []
+        self._tried = 0
+        taken = {item.id for item in project.items()}
+        self._ids = (id for id in map("new {}".format, count(1)) if id not in taken)
 
     @property
     def sheet(self) -> Sheet:
-        return self.project.active
+        self._catch_up()
+        return self._project.active
 
     def do(self, tool: str, /, **args: Any) -> None:
-        """Raises `InputError` if the tool refuses."""
-        self._try(tool, args, next(self._names) if tool in ("add_sheet", "duplicate_item") else "")
-
-    def add(self, **args: Any) -> Item:
-        """The new item's id here is its alias in the batch, so later steps name it alike in both."""
-        name = next(self._names)
-        self._try("add_item_to_diagram", {**args, "alias": name}, name)
-        return self.sheet.items[name]
-
-    def calls(self) -> tuple[ToolCall, ...]:
-        if len(self._steps) == 1:
-            [(tool, args)] = self._steps
-            return (ToolCall("command", tool, {name: value for name, value in args.items() if name != "alias"}),)
-        operations = [{"tool": tool, "args": args} for tool, args in self._steps]
-        return (ToolCall("command", "apply_sld_operations", {"operations": operations}),)
-
-    def _try(self, tool: str, args: dict[str, Any], new_id: str) -> None:
         if len(self._steps) >= MOST_CALLS:
             raise InputError(f"One command makes at most {MOST_CALLS} changes.")
-        self.project, result = tools.call(self.project, iter([new_id]), tool, args)
-        if "error" in result:
-            raise InputError(result["error"])
-        self._steps.append((tool, args))
+        self._steps.append({"tool": tool, "args": args})
+
+    def add(self, kind: Kind, properties: dict[str, str], x: float, y: float) -> Item:
+        """The new item's id here is its alias in the batch, so later steps name it alike in both."""
+        item = Item.new(next(self._ids), kind, properties, x, y)
+        self.do("add_item_to_diagram", itemName=kind.name, x=x, y=y, properties=properties, alias=item.id)
+        return item
+
+    def calls(self) -> tuple[ToolCall, ...]:
+        self._catch_up()
+        if len(self._steps) == 1:
+            return (ToolCall("command", self._steps[0]["tool"], self._steps[0]["args"]),)
+        return (ToolCall("command", _BATCH, {"operations": self._steps}),)
+
+    def _catch_up(self) -> None:
+        if steps := self._steps[self._tried :]:
+            aliases = (step["args"]["alias"] for step in steps if "alias" in step["args"])
+            self._project, result = tools.call(self._project, chain(aliases, self._ids), _BATCH, {"operations": steps})
+            if "error" in result:
+                raise InputError(result.get("results", [result])[-1]["error"])
+            self._tried = len(self._steps)

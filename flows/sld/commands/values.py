@@ -7,9 +7,10 @@ from attrs import Factory, frozen
 from turnchart.engine.models import ToolCall
 from turnchart.flows.parts.clarification import Option
 
-ItemVerb = Literal["add", "connect", "disconnect", "delete", "set", "move", "rotate", "lock", "unlock", "duplicate"]
+ItemVerb = Literal["add", "delete", "set", "move", "rotate", "lock", "unlock", "duplicate"]
+ConnectorVerb = Literal["connect", "disconnect", "measure"]
 SheetVerb = Literal["add_sheet", "open_sheet", "rename_sheet", "remove_sheet"]
-Verb = Literal[ItemVerb, SheetVerb, "validate", "tidy", "show", "list_sheets", "library", "options"]
+Verb = Literal[ItemVerb, ConnectorVerb, SheetVerb, "validate", "tidy", "show", "list_sheets", "library", "options"]
 Role = Literal["subject", "target"]
 
 
