@@ -45,6 +45,7 @@ def plausible(random, project):
             operation("update_item_fields", itemId=item.id, incomer={"Pole": pick(["DP", "FP"])}),
             operation("update_connector", connectorIndex=index, updates={"materialType": pick(["Cable", "Wiring"])}),
             operation("delete_connector", connectorIndex=index),
+            operation("set_item_transform", itemId=item.id, rotation=45 * index, width=pick([1, 300])),
             pick([operation(tool, itemId=item.id) for tool in ("delete_item_from_diagram", "duplicate_item")]),
             pick([operation("lock_item", itemId=item.id, locked=True), operation("auto_layout_active_sheet")]),
             operation("move_items", moves=[{"itemId": each.id, "x": index, "y": 0.5} for each in (item, other)]),

@@ -21,7 +21,7 @@ FEEDS = {
     "Source": ["Main Switch", "VTPN", "HTPN"],
     "Main Switch": ["VTPN", "HTPN"],
     "Change Over Switch": ["VTPN", "HTPN"],
-    "VTPN": ["HTPN", "Main Switch", "Portal"],
+    "VTPN": ["HTPN", "Main Switch", "Portal", "Change Over Switch"],
     "HTPN": ["SPN DB", "AC Point", "Geyser Point", "Portal"],
     "SPN DB": ["Point Switch Board", "Avg. 5A Switch Board"],
     "Point Switch Board": ["Bulb", "Ceiling Fan"],
@@ -29,7 +29,7 @@ FEEDS = {
 
 
 def forest(seed):
-    """Two random trees, one of them from two sources, with some loose items. Also a way to make more calls."""
+    """Two random trees, with standby sources, with some loose items. Also a way to make more calls."""
     random, ids, project = Random(seed), ids_from("forest"), Project()
 
     def do(tool, **args):
@@ -54,7 +54,10 @@ def forest(seed):
     for _ in range(40):
         source = random.choice([item for item in fed if project.active.free_outs(item)])
         fed.append(add(random.choice(FEEDS[source.name])))
-        do("connect_items", **ends(source.id, random.choice(project.active.free_outs(source)), fed[-1].id))
+        point, *standby = random.sample(fed[-1].build.ins, len(fed[-1].build.ins))
+        do("connect_items", **ends(source.id, random.choice(project.active.free_outs(source)), fed[-1].id, point))
+        for point in standby:
+            do("connect_items", **ends(add("Source").id, "out", fed[-1].id, point))
     return do, fed
 
 
@@ -85,7 +88,7 @@ def test_layout_keeps_clear_of_locked_and_turned_items(seed):
     do, fed = forest(seed)
     random = Random(seed)
     fixed = random.sample(fed, 1 + seed % 3)
-    do("set_item_transform", itemId=fed[3].id, rotation=45 * seed, width=300)
+    do("set_item_transform", itemId=fed[3].id, rotation=45 * seed % 360, width=300)
     for number, item in enumerate(fixed):
         do("set_item_transform", itemId=item.id, x=random.randrange(2000), y=600 * number)
     fixed = [do("lock_item", itemId=item.id, locked=True) for item in fixed]
@@ -93,6 +96,27 @@ def test_layout_keeps_clear_of_locked_and_turned_items(seed):
     assert [sheet.items[item.id] for item in fixed] == fixed
     assert overlapping(sheet) == []
     assert all(min(leg.width, leg.height) < 0.01 for route in routes(sheet).values() for leg in legs(route))
+
+
+def test_a_second_feed_from_a_board_goes_round_other_items(desk):
+    top, switch = desk.add("VTPN"), desk.add("Change Over Switch")
+    desk.connect(desk.feed(top, "out1", "VTPN"), "out1", switch, "in1")
+    desk.feed(top, "out2", "HTPN")
+    desk.connect(desk.feed(top, "out3", "Main Switch"), "out", switch, "in2")
+    desk.call("auto_layout_active_sheet")
+    bodies = [outline(item).grown(-0.1) for item in desk.project.items()]
+    wires = routes(desk.project.active).values()
+    assert not any(leg.overlaps(body) for route in wires for leg in legs(route) for body in bodies)
+
+
+def test_a_change_over_on_its_side_is_laid_out(desk):
+    board, switch = desk.add("VTPN"), desk.add("Change Over Switch")
+    desk.feed(board, "out1", "HTPN")
+    desk.connect(board, "out2", switch, "in1")
+    desk.connect(desk.add("Source"), "out", switch, "in2")
+    desk.call("set_item_transform", itemId=switch, rotation=270)
+    desk.call("auto_layout_active_sheet")
+    assert overlapping(desk.project.active) == []
 
 
 def test_rooms_get_columns_with_boards_above_loads(desk):
@@ -111,6 +135,12 @@ def test_one_document_holds_every_sheet_with_its_ratings_and_cables(desk):
     desk.call("add_sheet")
     words = {text.strip() for text in fromstring(desk.data.dump("ann", "svg")).itertext()}
     assert words >= {"Roof", "Sheet 3 of 3", "63 A", "FP MCB", "10A", "4C x 4 mm²", "To sheet 2", "From sheet 1"}
+
+
+def test_an_edited_wire_size_is_drawn(desk):
+    desk.feed(desk.add("Point Switch Board"), "out1", "Bulb")
+    desk.call("update_connector", connectorIndex=0, updates={"properties": {"Size": "6 sq.mm"}})
+    assert "6 mm²" in desk.data.dump("ann", "svg")
 
 
 def test_users_text_stays_text(desk):

@@ -1,6 +1,6 @@
 import pytest
 
-from support.desk import Desk, ends
+from support.desk import Desk, ends, operation
 
 
 @pytest.fixture
@@ -33,6 +33,13 @@ def test_the_virtual_connector_follows_every_change_to_the_real_one(desk, pair):
     desk.call("delete_connector", connectorIndex=1)
     assert desk.connectors(1)[0]["properties"] == {}
     assert "mirror" in desk.warnings
+
+
+def test_a_look_in_the_middle_of_a_batch_is_already_mirrored(desk, pair):
+    upstream(desk)
+    rewiring = operation("update_connector", connectorIndex=1, updates={"materialType": "Wiring"})
+    batch = desk.call("apply_sld_operations", operations=[rewiring, operation("get_diagram_state_json", scope="all")])
+    assert batch["results"][1]["sheets"][1]["connectors"][0]["materialType"] == "Wiring"
 
 
 def test_the_in_side_may_be_wired_first(desk):

@@ -8,6 +8,7 @@ from turnchart.flows.sld.drawing.geometry import Box, around, outline
 from turnchart.flows.sld.library import PORTAL, TEXT
 from turnchart.flows.sld.library.builds import RATING
 from turnchart.flows.sld.library.kinds import SOURCE
+from turnchart.flows.sld.library.materials import SETTINGS
 from turnchart.flows.sld.project import Connector, Item
 
 FONT_SIZE = 12
@@ -71,6 +72,9 @@ def cable_caption(connector: Connector, x: float, bottom: float, *, upright: boo
         size = " x ".join(filter(None, (cores, values.get("Conductor Size") or values.get("Size"))))
     else:
         size = values.get("Conductor Size", "").replace(" x ", "x")
+        own = values.get("Size", "")
+        if own != SETTINGS["Wiring"]["Size"].default and own.removesuffix(" sq.mm") not in size:
+            size = f"{own} ({size})"  # Only one of the two sizes was edited.
     make = " ".join(_SHORT.get(values[key], values[key]) for key in ("Conductor", "Type") if key in values)
     length = f"{connector.length:g} m" if connector.length else ""
     lines = [line for line in (size.replace(" sq.mm", " mm²"), ", ".join(filter(None, (make, length)))) if line]

@@ -20,10 +20,13 @@ from turnchart.flows.sld.library import KINDS, TEXT
 from turnchart.flows.sld.project import Connector, End, Item, Sheet
 
 _MARGIN = 40
-_GAP = 12
+_GAP = 8
 _ROOM_GAP = 48
 _LOOSE_IN_A_ROW = 6
 _LIBRARY_ORDER = {name: number for number, name in enumerate(KINDS)}
+
+Link = tuple[End, End]
+"""A connector's near end and far end."""
 
 
 def arranged(sheet: Sheet) -> list[Item]:
@@ -69,7 +72,9 @@ class _Circuit:
         self.supply_lines: set[str] = set()
         for id in self.order:
             above = feeders.get(id, [])
-            self.row[id] = max((self.row[feeder] + 1 for feeder in above), default=0)
+            lines = [self.row[feeder] + 1 for feeder in above if feeder in self.supply_lines]
+            boards = [self.row[feeder] + 1 for feeder in above if feeder not in self.supply_lines]
+            self.row[id] = max(boards, default=0) + max(lines, default=0)
             if len(self.branches[id]) == 1 and len(above) <= 1 and self.supply_lines.issuperset(above):
                 self.supply_lines.add(id)
         for id in reversed(self.order):
@@ -80,6 +85,7 @@ class _Circuit:
     def columns(self, left: float) -> tuple[dict[str, float], float]:
         """Each item's x, and the first x that is free."""
         below, above, roots = self._hangings()
+        drops = {far.item: self._x(far) for links in below.values() for _, far in links}
         order = list(roots)
         for id in order:
             order.extend(far.item for _, far in (*below[id], *above[id]))
@@ -87,10 +93,10 @@ class _Circuit:
         offsets: dict[str, tuple[str, float]] = {}
         for id in reversed(order):
             boxes = [self.boxes[id]]
-            for links in (below[id], above[id]):
-                for (_, far), offset in zip(links, self._side_by_side(links, spans), strict=True):
-                    offsets[far.item] = (id, offset)
-                    boxes.append(spans[far.item].moved(offset, 0))
+            placed = [*self._side_by_side(below[id], spans), *self._standing(above[id], drops.get(id), spans)]
+            for far, offset in placed:
+                offsets[far] = (id, offset)
+                boxes.append(spans[far].moved(offset, 0))
             spans[id] = around(boxes)
         xs = {}
         for id in roots:
@@ -118,19 +124,16 @@ class _Circuit:
             placed[item.id] = evolve(item, y=max(item.y, floor - self.boxes[item.id].top))
         return [placed[item.id] for item in free]
 
-    def _hangings(self) -> tuple[dict[str, list[tuple[End, End]]], dict[str, list[tuple[End, End]]], list[str]]:
-        """What hangs below each item and what stands on it, as (near end, far end), and the items that do neither."""
-        below: dict[str, list[tuple[End, End]]] = defaultdict(list)
-        above: dict[str, list[tuple[End, End]]] = defaultdict(list)
+    def _hangings(self) -> tuple[dict[str, list[Link]], dict[str, list[Link]], list[str]]:
+        """What hangs below each item and what stands on it, and the items that do neither."""
+        below: dict[str, list[Link]] = defaultdict(list)
+        above: dict[str, list[Link]] = defaultdict(list)
         for id in self.order:
-            if shared := [feed for feed in self.feeds[id] if feed.source.item not in self.supply_lines]:
+            above[id] = [(feed.target, feed.source) for feed in self.feeds[id] if feed.source.item in self.supply_lines]
+            shared = [feed for feed in self.feeds[id] if feed.source.item not in self.supply_lines]
+            if shared:
                 main = max(shared, key=lambda feed: self.row[feed.source.item])
                 below[main.source.item].append((main.source, main.target))
-            else:
-                above[id] = [(feed.target, feed.source) for feed in self.feeds[id]]
-        # A supply line to an item that hangs from something else gets a column of its own.
-        for id in self.supply_lines:
-            above[id] = [(feed.target, feed.source) for feed in self.feeds[id]]
         held = set()
         for links in (*below.values(), *above.values()):
             links.sort(key=lambda link: self._x(link[0]))
@@ -138,7 +141,7 @@ class _Circuit:
         roots = [item for id, item in self.items.items() if id in self.row and id not in held]
         return below, above, [item.id for room in _by_room(roots) for item in room]
 
-    def _side_by_side(self, links: list[tuple[End, End]], spans: dict[str, Box]) -> list[float]:
+    def _side_by_side(self, links: list[Link], spans: dict[str, Box]) -> list[tuple[str, float]]:
         """Offsets for the far columns that keep them apart, each as near to a straight drop as that allows."""
         packed: list[float] = []
         right, room = 0.0, None
@@ -147,7 +150,17 @@ class _Circuit:
             packed.append(right + (_GAP if own_room == room else _ROOM_GAP) - spans[far.item].left)
             right, room = packed[-1] + spans[far.item].right, own_room
         wishes = [self._x(near) - self._x(far) - x for (near, far), x in zip(links, packed, strict=True)]
-        return [x + shift for x, shift in zip(packed, _rising(wishes), strict=True)]
+        return [(far.item, x + shift) for (_, far), x, shift in zip(links, packed, _rising(wishes), strict=True)]
+
+    def _standing(self, links: list[Link], drop: float | None, spans: dict[str, Box]) -> list[tuple[str, float]]:
+        """Offsets for the supply lines on an item, which leave a way for the connector that it hangs from."""
+        if drop is None:
+            return self._side_by_side(links, spans)
+        left = self._side_by_side([link for link in links if self._x(link[0]) < drop], spans)
+        right = self._side_by_side([link for link in links if self._x(link[0]) >= drop], spans)
+        back = max((x + spans[id].right - drop + _GAP for id, x in left), default=0)
+        on = max((drop + _ROOM_GAP - x - spans[id].left for id, x in right), default=0)
+        return [(id, x - max(back, 0)) for id, x in left] + [(id, x + max(on, 0)) for id, x in right]
 
     def _lanes(self, id: str, xs: dict[str, float]) -> int:
         runs = [xs[c.target.item] + self._x(c.target) - xs[id] - self._x(c.source) for c in self.branches[id]]

@@ -1,5 +1,6 @@
 """A project as one SVG document: its sheets one under another, each with a border and a title block."""
 
+from itertools import pairwise
 from xml.etree.ElementTree import Element, indent, tostring
 
 from turnchart.flows.sld.drawing.captions import (
@@ -109,8 +110,11 @@ def _connector(parent: Element, sheet: Sheet, connector: Connector, route: list[
         drawn.set("stroke-dasharray", "6 5")
     x, top = route[-1][0], outline(target).top
     words = cable_caption(connector, x, top, upright=is_crowded(source, target))
-    if words.box.top < route[-2][1] < top:  # The drop is too short to write along.
+    bend = next((y for (a, y), (b, _) in reversed(list(pairwise(route))) if a != b), None)
+    if bend is not None and words.box.top < bend < top:  # The drop is too short to write along.
         words = cable_caption(connector, x, top, upright=False)
+        if words.box.top < bend:
+            words = cable_caption(connector, x, bend, upright=False)
     _write(group, words, FAINT)
     return words.box
 

@@ -74,9 +74,9 @@ class Network:
         items = {item.id: item for item in self.project.items()}
         return [items[id] for id in TopologicalSorter({id: self.fed_by(items[id]) for id in items}).static_order()]
 
-    def mirror(self) -> None:
+    def mirror(self, *only: Item) -> None:
         """Make each in portal's connector a copy of the real one, of no length."""
-        for portal in (portal for net in self.nets.values() for portal in net if portal.is_in_portal):
+        for portal in only or (portal for net in self.nets.values() for portal in net if portal.is_in_portal):
             sheet = self.project.sheet_of(portal.id)
             for index, own in sheet.attached(portal).items():
                 real = next(iter(self.beyond(portal)), Connector(own.source, own.target))

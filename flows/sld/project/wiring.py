@@ -27,7 +27,7 @@ def connect(project: Project, source: End, target: End, material: Material | Non
     _refuse_mismatch(network, connector)
     if upstream.is_in_portal:
         _refit_feed(network, upstream)
-        network.mirror()
+        network.mirror(upstream)
     return index
 
 

@@ -17,7 +17,9 @@ from turnchart.flows.sld.tools import connectors, items, placing, reading, sheet
 from turnchart.flows.sld.tools.bench import Bench, tool
 
 _MOST_OPERATIONS = 5_000
-_MOST_LOOKS = 20
+# Each of these goes over a whole project or sheet.
+_SWEEPING = (reading.get_diagram_state_json.name, reading.validate_diagram.name, placing.auto_layout_active_sheet.name)
+_MOST_SWEEPS = 20
 _MOST_WARNINGS = 10
 
 
@@ -37,11 +39,12 @@ class Batch(Fields):
 def apply_sld_operations(bench: Bench, args: Batch) -> Json:
     """Run other tools in order, each as {tool, args}. An add may give an alias for later operations to use as its id.
     Connector indices mean what they did when the batch began. The operations before an error are kept."""
-    # Each look may be as large as the project.
-    if sum(not edits(operation.tool) and operation.tool in _BY_NAME for operation in args.operations) > _MOST_LOOKS:
-        raise InputError(f"A batch holds at most {_MOST_LOOKS} operations that only read.")
+    if sum(operation.tool in _SWEEPING for operation in args.operations) > _MOST_SWEEPS:
+        raise InputError(f"A batch holds at most {_MOST_SWEEPS} calls of these together: {', '.join(_SWEEPING)}.")
     results, failures = [], []
     for number, operation in enumerate(args.operations):
+        if operation.tool == reading.get_diagram_state_json.name:
+            Network(bench.project).mirror()  # Otherwise once, after the whole batch.
         if operation.tool == apply_sld_operations.name:
             result: Json = {"error": "A batch cannot be nested in a batch."}
         else:
@@ -95,9 +98,11 @@ def call(project: Project, ids: Iterator[str], name: str, args: Mapping[str, Any
     bench = Bench(project, ids)
     result = _attempt(bench, name, args)
     if bench.project is not project:
+        network = Network(bench.project)
+        network.mirror()
         for sheet in bench.project.sheets:
             sheet.renumber()
-        if overloaded := overloads(Network(bench.project)):
+        if overloaded := overloads(network):
             result |= {"warnings": [*result.get("warnings", ()), *overloaded[:_MOST_WARNINGS]], "note": CAUTION}
     return bench.project, result
 
@@ -118,6 +123,5 @@ def _attempt(bench: Bench, name: str, args: Mapping[str, Any]) -> Json:
         return {"error": str(refusal)}
     if not chosen.edits:
         return result
-    Network(trial.project).mirror()
     bench.project, bench.aliases = trial.project, trial.aliases
     return {"success": "error" not in result, **result}
