@@ -1,0 +1,55 @@
+"""The HTTP API, chat page and inspector, as one ASGI app.
+
+host.mount("/chat", create_app(wine, owner=user_of, store="app.db"))
+"""
+
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from turnchart.engine import AsyncEngine, Chart, Engine, InputError
+from turnchart.engine.log import Logger
+
+if TYPE_CHECKING:
+    from starlette.requests import Request
+
+    from turnchart.hosts.web.app import WebApp
+
+__all__ = ["create_app"]
+
+
+def create_app(
+    *assistants: Chart | Engine | AsyncEngine,
+    owner: "Callable[[Request], Awaitable[str | None] | str | None]",
+    store: str | Path | None = None,
+    models: Sequence[str] = (),
+    log: str | Path | Logger | None = None,
+    page: bool = True,
+    inspect: bool = False,
+    origins: Collection[str] = (),
+) -> "WebApp":
+    """An app to run alone, or to mount under any prefix.
+
+    - `assistants`: charts, which the app runs on `store`, `models` and `log`; or engines, which stay yours to close.
+    - `owner`: whose request this is. None answers 401.
+    - `page`: serve the chat page. `inspect`: show owners the context and journal of their conversations.
+    - `origins`: other sites, as "https://example.com", whose pages may call the API.
+    """
+    try:
+        from turnchart.hosts.web.app import WebApp
+    except ModuleNotFoundError as error:
+        raise missing_extra() from error
+
+    names = [(given if isinstance(given, Chart) else given.chart).name for given in assistants]
+    if not names or len(set(names)) < len(names):
+        raise InputError(f"Give one or more charts or engines, each with its own name, and not {names}.")
+    engines = [
+        Engine(given, store=store, models=models, log=log) if isinstance(given, Chart) else given
+        for given in assistants
+    ]
+    own = [engine for engine in engines if isinstance(engine, Engine) and engine not in assistants]
+    return WebApp(engines, own, owner, page=page, inspect=inspect, origins=origins)
+
+
+def missing_extra() -> InputError:
+    return InputError("The web host needs the web extra: pip install 'turnchart[web]'")

@@ -1,0 +1,85 @@
+// How a message looks. Its `text` is always enough; a card uses `data` where it knows the category.
+import { facts, h, plainly, titled } from "./dom.js";
+
+const VARIANTS = ["info", "warning", "success", "divider"];
+const LABELLED = /^([A-Z][\w ]{0,20}): (.+)$/;
+const CARDS = new Map([
+  ["text", bubble],
+  ["form", (message) => bubble({ ...message, text: message.data?.field ? message.text.split("\n")[0] : message.text })],
+  ["chips", (message) => h(".chips", (message.data?.labels ?? []).map((label) => h("button.chip", { disabled: true }, String(label))))],
+  ["image", photo],
+  ["error", failure],
+  ["wine_result", wineCard],
+  ["action", (message) => withData(message, titled(message.data?.type ?? "action"), message.data?.payload)],
+  ["tool_result", (message) => withData(message, message.data?.error ? "Not done" : "Result", message.data)],
+]);
+
+/** `pictureAt` gives a picture's address from its hash. Without it, pictures are only mentioned. */
+export function card(message, pictureAt) {
+  let body;
+  try {
+    body = (CARDS.get(message.category) ?? anyCard)(message, pictureAt);
+  } catch {
+    body = bubble(message); // Another chart may use a known category for data of its own.
+  }
+  return h(`.message.${message.role === "user" ? "user" : "agent"}`, { "data-category": message.category }, body);
+}
+
+function bubble({ text, data }) {
+  return text ? h(VARIANTS.includes(data?.variant) ? `p.bubble.${data.variant}` : "p.bubble", { dir: "auto" }, text) : null;
+}
+
+/** The first line is a title, and lines such as "Body: full" are facts. */
+function anyCard(message) {
+  const [title, ...lines] = message.text.split("\n");
+  if (!lines.length) return bubble(message);
+  const blocks = [];
+  for (const line of lines) {
+    const pair = LABELLED.exec(line)?.slice(1);
+    if (pair && Array.isArray(blocks.at(-1))) blocks.at(-1).push(pair);
+    else if (pair) blocks.push([pair]);
+    else if (typeof blocks.at(-1) === "string") blocks.push(`${blocks.pop()}\n${line}`);
+    else blocks.push(line);
+  }
+  return h("article.card", h("h3", title), blocks.map((block) => (Array.isArray(block) ? facts(block) : h("p", { dir: "auto" }, block.trim()))));
+}
+
+function photo(message, pictureAt) {
+  if (!pictureAt || !message.data.picture) return bubble(message);
+  // Not every browser shows every format that a phone saves.
+  const onerror = (event) => event.target.replaceWith(bubble(message));
+  return h("img.photo", { src: pictureAt(message.data.picture), alt: "The picture that was sent", onerror });
+}
+
+function failure({ text, data }) {
+  const at = data?.reference ? text.lastIndexOf("(", text.indexOf(data.reference)) : -1;
+  return h("p.bubble.error", at > 0 ? [text.slice(0, at), h("small", text.slice(at))] : text);
+}
+
+function wineCard({ text, data }) {
+  const name = data.wine_name ?? data.producer ?? text.split("\n")[0];
+  return h(
+    "article.card.wine",
+    { "data-type": data.type },
+    h(
+      "header",
+      h("", h("p.maker", data.producer === name ? null : data.producer), h("h3", name || "Unknown wine")),
+      data.vintage && h("span.vintage", data.vintage),
+    ),
+    facts([["From", data.origin], ["Type", data.type], ["Grapes", plainly(data.grapes)]]),
+    h(
+      "footer",
+      h("meter", { min: 0, max: 100, low: 69.5, high: 69.5, optimum: 100, value: data.confidence, "aria-label": "Confidence" }),
+      `${data.confidence}% sure`,
+    ),
+  );
+}
+
+function withData(message, label, data) {
+  return h(
+    "article.card.done",
+    { "data-failed": Boolean(message.data?.error) },
+    message.text && h("p", { dir: "auto" }, message.text),
+    data && h("details", h("summary", label), h("pre", JSON.stringify(data, null, 2))),
+  );
+}

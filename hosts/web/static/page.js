@@ -1,0 +1,70 @@
+// The page. The address holds the chart and the conversation, as #chart/conversation.
+import { address, explained, request } from "./api.js";
+import { Chat } from "./chat.js";
+import { fill, h } from "./dom.js";
+import { Side } from "./side.js";
+
+const [charts, conversations, place] = ["charts", "conversations", "chat"].map((id) => document.getElementById(id));
+const hashOf = (...parts) => `#${parts.map(encodeURIComponent).join("/")}`;
+const WHEN = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
+let served, visit, chart, conversation;
+
+function wanted() {
+  try {
+    return location.hash.slice(1).split("/").map(decodeURIComponent);
+  } catch {
+    return [];
+  }
+}
+
+async function start() {
+  return (await request(`${address(chart.name, "conversations")}?wait=false`, "POST")).conversation;
+}
+
+async function open() {
+  visit?.abort();
+  const { signal } = (visit = new AbortController());
+  served ??= await request(address("charts"));
+  const [name, id] = wanted();
+  chart = served.charts.find((each) => each.name === name) ?? served.charts[0];
+  document.title = `${chart.name} · turnchart`;
+  fill(charts, served.charts.map((each) => h("a", { href: hashOf(each.name), "aria-current": each === chart && "page" }, each.name)));
+  const listed = (await request(address(chart.name, "conversations"))).conversations;
+  if (signal.aborted) return;
+  const chosen = id || listed[0]?.conversation || (await start());
+  if (signal.aborted) return;
+  conversation = chosen;
+  history.replaceState(null, "", hashOf(chart.name, conversation));
+  if (!listed.some((row) => row.conversation === conversation)) listed.unshift({ conversation, updated: Date.now() / 1000 });
+  fill(conversations, listed.map((row) => h("option", { value: row.conversation }, new Date(row.updated * 1000).toLocaleString([], WHEN))));
+  conversations.value = conversation;
+  const side = new Side(chart, conversation, served.inspect, signal);
+  const deleted = () => stop("This conversation is not here. It may have been deleted.", "Start a new one", startNew);
+  fill(place, new Chat(chart, conversation, { changed: () => side.refresh(), deleted }, signal).element);
+}
+
+function stop(text, label, action) {
+  visit?.abort();
+  fill(place, h(".empty", { role: "alert" }, h("p", text), h("button.chip.primary", { type: "button", onclick: guarded(action) }, label)));
+}
+
+const guarded = (action) => (event) => event?.detail > 1 || action().catch((error) => stop(explained(error), "Try again", open));
+
+async function startNew() {
+  location.hash = hashOf(chart.name, await start());
+}
+
+async function remove() {
+  if (!confirm("Delete this conversation and its pictures? Your stored data stays.")) return;
+  visit.abort();
+  await request(address(chart.name, "conversations", conversation), "DELETE").catch((error) => {
+    if (error.status !== 404) throw error;
+  });
+  location.replace(hashOf(chart.name));
+}
+
+document.getElementById("new").addEventListener("click", guarded(startNew));
+document.getElementById("delete").addEventListener("click", guarded(remove));
+conversations.addEventListener("change", () => (location.hash = hashOf(chart.name, conversations.value)));
+addEventListener("hashchange", guarded(open));
+guarded(open)();

@@ -1,0 +1,86 @@
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from support.web import PATIENCE, following, serving
+from support.web_shop import Shop
+from turnchart.hosts.charts import installed
+from turnchart.hosts.cli import main
+from turnchart.hosts.web import create_app
+
+TOKEN = "sixteen-letters-or-more"
+
+
+@contextmanager
+def gated(token):
+    from turnchart.hosts.web.gate import Gate
+
+    with Shop().engine as engine, serving(Gate(create_app(engine, owner=lambda request: "local"), token)) as url:
+        yield url
+
+
+def test_without_a_token_only_this_machines_names_are_answered(client_for):
+    hosts = {"localhost:8000": 200, "[::1]:80": 200, "127.0.0.1": 200}
+    hosts |= dict.fromkeys(["other.example", "127.0.0.1.other.example", "localhost.other.example:80", "["], 403)
+    with gated(None) as url:
+        client = client_for(base=url)
+        assert {host: client.get("/api/charts", headers={"host": host}).status_code for host in hosts} == hosts
+
+
+def test_a_token_is_asked_of_programs_and_browsers(client_for):
+    with gated(TOKEN) as url:
+        client = client_for(base=url)
+        assert [client.get(path).status_code for path in ("/", "/?token=é", "/api/charts")] == [401] * 3
+        assert client.get("/api/charts", headers={"authorization": "Bearer wrong"}).status_code == 401
+        assert client.get("/api/charts", headers={"authorization": f"Bearer {TOKEN}"}).status_code == 200
+        entered = client.get(f"/?token={TOKEN}")
+        assert (entered.status_code, "HttpOnly" in entered.headers["set-cookie"]) == (303, True)
+        assert TOKEN not in str(entered.headers)
+        assert client.post("/api/shop/conversations").status_code == 201
+        assert client.post("/api/shop/conversations", headers={"origin": "https://other.example"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--host", "0.0.0.0"], "set a token"),
+        (["--host", ""], "set a token"),
+        (["--token", "short"], "at least 16"),
+        (["nothing"], "no chart called"),
+        (["wine"], "Cannot listen"),
+    ],
+)
+def test_what_cannot_be_served_gets_one_line(monkeypatch, capsys, tmp_path, options, cause):
+    monkeypatch.delenv("TURNCHART_TOKEN", raising=False)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        common = ["--port", str(taken.getsockname()[1]), "--store", str(tmp_path / "store.db")]
+        monkeypatch.setattr(sys, "argv", ["turnchart", "serve", *common, *options])
+        with pytest.raises(SystemExit, match="2"):
+            main()
+    [line] = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.slow)])
+def test_it_serves_every_installed_chart_and_stops_cleanly_with_a_stream_open(client_for, tmp_path, monkeypatch, stop):
+    monkeypatch.delenv("TURNCHART_TOKEN", raising=False)
+    log, options = tmp_path / "app.log", ["--port", "0", "--store", tmp_path / "store.db", "--owner", "ann"]
+    command = [sys.executable, "-c", "from turnchart.hosts.cli import main; main()", "serve", *options, "--log", log]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            client = client_for(base=re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0])
+            assert [chart["name"] for chart in client.get("/api/charts").json()["charts"]] == installed()
+            started = client.post("/api/wine/conversations").json()["conversation"]
+            with following(client, f"/api/wine/conversations/{started}") as events:
+                events.through("state")
+                server.send_signal(stop)
+                assert (server.wait(PATIENCE), server.stderr.read()) == (0, "")
+        finally:
+            server.kill()
+    assert json.loads(log.read_text())["owner"] == "ann"
