@@ -7,7 +7,7 @@ import sys
 import typer
 
 from turnchart.engine import TurnchartError
-from turnchart.hosts.commands import check, conversations, data, diagram, new, replay, run, spec
+from turnchart.hosts.commands import check, conversations, data, diagram, new, replay, run, serve, spec
 from turnchart.hosts.printing import complain
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command("check")(check.check)
 app.command("new")(new.new)
 app.command("spec")(spec.spec)
 app.command("replay")(replay.replay)
+app.command("serve")(serve.serve)
 app.add_typer(conversations.app, name="conversations")
 
 
