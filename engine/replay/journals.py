@@ -12,6 +12,7 @@ from turnchart.engine.log import FORMAT
 from turnchart.engine.replay.recording import Event, Recording
 from turnchart.engine.replay.schema import checked
 from turnchart.engine.stores import Row, SQLiteStore, Store, sqlite_file
+from turnchart.engine.stores.locations import is_postgres
 
 
 class _ReadOnlyStore(SQLiteStore):
@@ -36,7 +37,7 @@ def read_store(
     store: str | Path | Store, *, conversation: str | None = None, reference: str | None = None
 ) -> Iterator[Recording]:
     """The conversations in a store, which is neither created nor changed. A journal holds no attempt that raised."""
-    with nullcontext(store) if isinstance(store, Store) else closing(_ReadOnlyStore(Path(store))) as opened:
+    with nullcontext(store) if isinstance(store, Store) else closing(open_existing(str(store))) as opened:
         rows = opened.conversations()[::-1] if conversation is None else [opened.load(conversation)]
         for row in filter(None, rows):
             try:
@@ -45,6 +46,17 @@ def read_store(
                 raise StoreError(f"The journal of {row.id!r} is damaged: {error}.") from error
             if reference is None or reference in recording.references:
                 yield recording
+
+
+def open_existing(location: str) -> Store:
+    """A store to read, which is not created if it is missing."""
+    if is_postgres(location):
+        from turnchart.engine.stores.postgres import PostgresStore
+
+        return PostgresStore(location, create=False)
+    if "://" in location:
+        raise StoreError("A store is the path of a SQLite file or a postgresql:// URL.")
+    return _ReadOnlyStore(Path(location))
 
 
 def _events(store: Store, row: Row) -> Iterator[Event]:

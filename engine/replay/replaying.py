@@ -11,6 +11,7 @@ from turnchart.engine import snapshot as snapshots
 from turnchart.engine.chart import Chart
 from turnchart.engine.codec import dumps
 from turnchart.engine.errors import ConversationError
+from turnchart.engine.migrating import MIGRATE, met_by
 from turnchart.engine.record import Record, record_of
 from turnchart.engine.replay.comparing import Difference, compare_snapshots, compare_steps
 from turnchart.engine.replay.recording import Recording
@@ -67,6 +68,8 @@ class Replay:
     reworded: list[int] = Factory(list)
     redacted_from: int | None = None
     """From this turn on the inputs are not the real ones, so values are not compared."""
+    migrated_at: int | None = None
+    """The turn of the migration that it starts from. The turns before it ran on an earlier chart."""
 
     @property
     def turn(self) -> int:
@@ -128,7 +131,8 @@ class _Player:
         self.result.snapshot = self.dumped
         while (turn := self.result.turn + 1) <= (last + 1 if until is None else until):
             for failure in self.recording.failures.get(turn, ()):
-                self._repeat_failure(turn, failure)
+                if turn == self.result.migrated_at or not _is_migration(failure):
+                    self._repeat_failure(turn, failure)
             if turn > last:
                 return
             self._repeat_step(turn)
@@ -136,6 +140,8 @@ class _Player:
 
     def _begin(self, since: int, until: int) -> None:
         recording = self.recording
+        if self._begin_at_migration(since, until):
+            return
         if since <= 1 and (1 in recording.steps or 1 in recording.failures):
             forks = [record["fork"] for _, record in sorted(recording.steps.items()) if "fork" in record]
             seed = forks[0]["seeds"][0] if forks else recording.seed
@@ -148,11 +154,33 @@ class _Player:
             usable = "no checkpoint follows" if turn is None else f"the first checkpoint is at turn {turn}"
             raise _FaultError(f"{self._missing(1)}, and {usable}. Add the older logs.")
         try:
-            self.dumped = snapshots.dump(self.chart, snapshots.load(self.chart, recording.checkpoints[turn]))
+            # The turns that follow are tried on today's chart whatever their version, and so is the checkpoint.
+            checkpoint = {**recording.checkpoints[turn], "version": self.chart.version}
+            self.dumped = snapshots.dump(self.chart, snapshots.load(self.chart, checkpoint))
         except (ConversationError, TypeError) as error:
             raise _FaultError(f"The checkpoint at turn {turn} cannot be used. {error}") from error
         self.result.checkpoint = turn
         self._note_redaction(turn, "checkpoint" in recording.redacted.get(turn, ()))
+
+    def _begin_at_migration(self, since: int, until: int) -> bool:
+        """Start with the last migration that this chart could have made, or with one that raised and never ended."""
+        recording, last = self.recording, self.recording.last_turn
+        raised = [failure for failure in recording.failures.get(last + 1, ()) if _is_migration(failure)]
+        if raised and until >= last and (stored := raised[0]["input"]["snapshot"])["version"] <= self.chart.version:
+            self.dumped, self.result.checkpoint, self.result.migrated_at = stored, last, last + 1
+            return True
+        made = (turn for turn, it in recording.steps.items() if _is_migration(it) and not self._is_later(it))
+        turn = max((turn for turn in made if since <= turn <= until), default=None)
+        if turn is None:
+            return False
+        self.dumped, self.result.migrated_at = recording.steps[turn]["input"]["snapshot"], turn
+        self._repeat_step(turn)
+        self.result.checkpoint = turn
+        recording.checkpoints.setdefault(turn, dict(self.dumped))
+        return True
+
+    def _is_later(self, recorded: Record) -> bool:
+        return bool(recorded.get("version", 1) > self.chart.version)
 
     def _repeat_failure(self, turn: int, failure: Record) -> None:
         entry, _ = self._take(turn, failure)
@@ -164,6 +192,11 @@ class _Player:
 
     def _repeat_step(self, turn: int) -> None:
         recorded, hidden = self._recorded(turn), self.recording.redacted.get(turn, set())
+        if _is_migration(recorded) and self._is_later(recorded):
+            raise _FaultError(
+                f"Turn {turn} migrates to version {recorded['version']} of {self.chart.name}, and this is version "
+                f"{self.chart.version}. Replay the rest against that chart."
+            )
         self._note_redaction(turn, "input" in hidden)
         entry, after = self._take(turn, recorded)
         self.result.entries.append(entry)
@@ -190,7 +223,7 @@ class _Player:
         """Like the dispatcher, this loads the snapshot from JSON and saves it again, and counts that as the step."""
         chart, before, input, at = self.chart, self.dumped, recorded["input"], recorded["at"]
         try:
-            taken = self.stepper(chart, snapshots.load(chart, before), input, at)
+            taken = self.stepper(chart, met_by(input, chart, before), input, at)
             after, record = before, {}
             if taken.outcome == "accepted":
                 after = snapshots.dump(chart, taken.snapshot)
@@ -229,6 +262,10 @@ class _Player:
 def forked(snapshot: Dumped, fork: Mapping[str, Any]) -> Dumped:
     """A snapshot as its fork takes it up: under a new seed, and with its deadlines moved."""
     return {**snapshot, "seed": fork["seeds"][1], **({"timers": fork["timers"]} if fork["timers"] else {})}
+
+
+def _is_migration(record: Record) -> bool:
+    return bool(record["input"]["kind"] == MIGRATE)
 
 
 def _only_wording(differences: tuple[Difference, ...]) -> bool:

@@ -11,7 +11,7 @@ from attrs import fields_dict
 
 from turnchart.engine.errors import StoreError
 from turnchart.engine.stores import sqlite_file
-from turnchart.engine.stores.base import Row, Store
+from turnchart.engine.stores.base import PAGE, Row, Store
 
 _SCHEMA = """
 BEGIN IMMEDIATE;
@@ -97,6 +97,14 @@ class SQLiteStore(Store):
     def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:
         scope, values = _scope(chart, owner)
         return list(map(_row, self._rows(f"{_SELECT} WHERE {scope} ORDER BY updated DESC LIMIT ?", *values, limit)))
+
+    def scan(self, chart: str) -> Iterator[Row]:
+        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'conversations'"):
+            return  # A file that is only being read may hold nothing but imported data.
+        last = ""
+        while page := self._rows(f"{_SELECT} WHERE id > ? AND chart = ? ORDER BY id LIMIT {PAGE}", last, chart):
+            yield from map(_row, page)
+            last = page[-1][0]
 
     def delete(self, conversation: str) -> bool:
         return bool(self._change("DELETE FROM conversations WHERE id = ?", conversation))

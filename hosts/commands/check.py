@@ -1,18 +1,30 @@
-"""`turnchart check`: lint a machine, and compare it with its specs."""
+"""`turnchart check`: lint a machine, and compare it with its specs and with stored conversations."""
 
 import json
 import os
+import sys
+from collections import Counter
+from contextlib import closing, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from turnchart.hosts.options import ChartName
+from turnchart.hosts.options import ChartName, store_location
 from turnchart.hosts.printing import plain
 
 if TYPE_CHECKING:
     from turnchart.diagrams import Problem, Report
     from turnchart.diagrams.draw import Format
+    from turnchart.engine import Chart
+
+_FATES = {
+    "fits": "fit as they are",
+    "migrates": "would be migrated",
+    "doubtful": "would go on unmigrated, and may go wrong",
+    "falls-back": "would fall back",
+    "stranded": "would be stranded",
+}
 
 
 def check(
@@ -30,27 +42,67 @@ def check(
         Path | None,
         typer.Option("--picture", metavar="FILE", help="Draw the differences in colour: .svg, .dot or .mmd."),
     ] = None,
+    # Not the shared option: TURNCHART_STORE must not make a lint read a live store.
+    store: Annotated[
+        str | None,
+        typer.Option("--store", metavar="PATH_OR_URL", help="Name the stored conversations that could not go on."),
+    ] = None,
 ) -> None:
     """Lint a chart or a `transitions` machine, and compare it with the state diagrams in its specs."""
     from turnchart import diagrams
     from turnchart.engine import InputError
-    from turnchart.hosts.charts import find
+    from turnchart.hosts.charts import find, find_chart
 
     if as_json and github:
         raise InputError("Choose one of --json and --github.")
     format = _format_of(picture, specs or []) if picture else None
+    if store == "":
+        raise InputError("--store is empty. Give the path of a SQLite file, or a postgresql:// URL.")
     machine = find(chart)
     report = diagrams.check(machine, *specs or [], allow_extra=allow_extra)
-    if as_json:
-        print(json.dumps(report.as_json()))
-    else:
+    result, fates = report.as_json(), Counter[str]()
+    if not as_json:
         for problem in (*report.problems, *report.warnings):
-            print(_annotation(problem) if github else plain(str(problem)))
+            _show(problem, github)
         print(plain(_summary(chart, report)))
+    if store:
+        fates = _check_store(find_chart(chart), store, result if as_json else None, github)
+        result |= {"ok": result["ok"] and not fates["stranded"], "store": {fate: fates[fate] for fate in _FATES}}
+    if as_json:
+        print(json.dumps(result))
+    elif store:
+        counts = "".join(f" {words.capitalize()}: {fates[fate]:,}." for fate, words in _FATES.items() if fates[fate])
+        print(plain(f"The store holds {_count(fates.total(), 'conversation')} of {chart}.{counts}"))
     if picture and format:
         _draw(machine, report, picture, format)
-    if report.problems:
+    if not result["ok"]:
         raise typer.Exit(1)
+
+
+def _check_store(chart: "Chart", store: str, result: dict[str, Any] | None, github: bool) -> Counter[str]:
+    """Findings are added to `result`, or else printed as they are made."""
+    from turnchart.diagrams import Problem
+    from turnchart.engine.forecast import forecast
+    from turnchart.engine.replay.journals import open_existing
+
+    fates = Counter[str]()
+    # A migration may print.
+    with closing(open_existing(store_location(store))) as opened, redirect_stdout(sys.stderr if result else sys.stdout):
+        for found in forecast(chart, opened):
+            fates[found.fate] += 1
+            if found.cause:
+                message = f"Conversation {found.conversation!r} {_FATES[found.fate]}: {found.cause}."
+                problem = Problem(found.fate, message, is_warning=found.fate != "stranded")
+                if result:
+                    finding = problem.as_json() | {"conversation": found.conversation}
+                    result["warnings" if problem.is_warning else "problems"].append(finding)
+                else:
+                    _show(problem, github)
+    return fates
+
+
+def _show(problem: "Problem", github: bool) -> None:
+    print(_annotation(problem) if github else plain(str(problem)))
 
 
 def _summary(chart: str, report: "Report") -> str:

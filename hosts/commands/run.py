@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from turnchart.engine import Engine, InputError, Raised
+from turnchart.engine import Engine, InputError, Raised, StrandedError
 from turnchart.engine.events import Event
 from turnchart.hosts.charts import find_chart
 from turnchart.hosts.options import ChartName, OwnerOption, StoreOption, store_location
@@ -47,7 +47,10 @@ def run(
 
         if conversation is None and not new:
             conversation = next((row.id for row in engine.store.conversations(found.name, owner, limit=1)), None)
-        Terminal(engine, conversation, owner).chat()
+        try:
+            Terminal(engine, conversation, owner).chat()
+        except StrandedError as error:
+            raise InputError(f"{error} To start a new one, pass --new and no --conversation.") from error
 
 
 def models(given: list[str] | None) -> list[str]:

@@ -35,6 +35,7 @@ def case_of(chart: Chart, location: tuple[str, str], replayed: Replay, reference
     entries = [
         entry
         for entry in replayed.entries
+        if entry.input["kind"] != "migrate"
         if reference is None or entry.reference in (None, reference) or entry.input["kind"] != "action"
     ]
     # Leaving out short pauses reads better, but a handler may have looked at the time.

@@ -41,6 +41,9 @@ def verdict(chart: Chart, replayed: Replay) -> Iterator[str]:
     elif replayed.state:
         reworded = ", apart from wording" if replayed.reworded else ""
         yield f"Replays as recorded{reworded}, to {replayed.state} at turn {replayed.turn}."
+    versions = {record.get("version", 1) for record in replayed.recording.steps.values()}
+    if replayed.migrated_at is None and versions and chart.version not in versions:
+        yield f"It was recorded under version {max(versions)} of the chart, and this is version {chart.version}."
     for entry in raised_again(replayed):
         yield f"Turn {entry.turn} raises {entry.raised} again (reference {entry.reference})."
     if replayed.redacted_from is not None:
@@ -68,6 +71,7 @@ def as_json(replayed: Replay) -> dict[str, Any]:
         "chart": recording.chart,
         "seed": recording.seed,
         "checkpoint": replayed.checkpoint,
+        "migrated_at": replayed.migrated_at,
         "redacted_from": replayed.redacted_from,
         "raised": [
             {"turn": entry.turn, "reference": entry.reference, "type": entry.raised, "traceback": entry.traceback}

@@ -16,7 +16,9 @@ _LABEL = 12
 
 def timeline(chart: Chart, replayed: Replay) -> Iterator[str]:
     yield heading(replayed.recording)
-    if (turn := replayed.checkpoint) is not None:
+    if (turn := replayed.migrated_at) is not None:
+        yield f"Starts from the migration at turn {turn}. For the turns before it, pass the earlier chart and --until."
+    elif (turn := replayed.checkpoint) is not None:
         fork = replayed.recording.steps.get(turn, {}).get("fork")
         why = f"where it was forked from {fork['of']!r}" if fork else "as the turns before it are not replayed"
         yield f"Starts from the checkpoint at turn {turn}, {why}."
@@ -69,6 +71,8 @@ def in_words(entry: Entry) -> str:
             return f"timeout in {_brief(input['state'])}"
         case "failed":
             return f"{effect if 'key' in input else 'the timeout'} fails: {_brief(input['error'])}"
+        case "migrate":
+            return f"migration from version {input['snapshot']['version']}"
         case "parked":
             return f"parked: {_brief(input['error'])}"
     return "start"

@@ -1,0 +1,56 @@
+"""What a chart would make of the conversations in a store, found without writing to it."""
+
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+from attrs import frozen
+
+from turnchart.engine import migrating
+from turnchart.engine import snapshot as snapshots
+from turnchart.engine.chart import Chart
+from turnchart.engine.codec import from_json, loads
+from turnchart.engine.errors import StrandedError
+from turnchart.engine.record import record_of
+from turnchart.engine.secrecy import without_secrets
+from turnchart.engine.step import step
+from turnchart.engine.stores import Store
+
+Fate = Literal["fits", "migrates", "doubtful", "falls-back", "stranded"]
+"""A `doubtful` conversation would be loaded with no migration, though it needs one."""
+
+
+@frozen
+class Forecast:
+    conversation: str
+    fate: Fate
+    cause: str | None = None
+
+
+def forecast(chart: Chart, store: Store) -> Iterator[Forecast]:
+    """One for each of the chart's conversations. The migrations run, and their results are thrown away."""
+    now = time.time()
+    for row in store.scan(chart.name):
+        try:
+            yield Forecast(row.id, *_fate(chart, loads(row.snapshot), now))
+        except StrandedError as error:
+            yield Forecast(row.id, "stranded", error.cause)
+        except Exception as error:
+            cause = without_secrets(f"{type(error).__name__}: {error}"[:200])
+            yield Forecast(row.id, "stranded", f"taking it up raises {cause}")
+
+
+def _fate(chart: Chart, stored: Mapping[str, Any], now: float) -> tuple[Fate, str | None]:
+    try:
+        snapshots.load(chart, stored)
+    except snapshots.MisfitError:
+        input = migrating.input_for(stored)
+        taken = step(chart, migrating.shell(chart, stored), input, now)
+        # A worker also records the step and reads it back, and either may raise.
+        dumped = snapshots.dump(chart, taken.snapshot)
+        record_of(chart, stored, dumped, input, now, taken)
+        from_json(dumped["context"], chart.context)
+        cause = migrating.migrated(chart, stored)[1]
+        return "falls-back" if cause else "migrates", cause
+    cause = migrating.migrated(chart, stored)[1]
+    return "doubtful" if cause else "fits", cause
