@@ -1,0 +1,26 @@
+"""Turning off the compare-and-swap, from outside, to show that the run can fail. The last writer then wins."""
+
+from importlib import import_module
+
+from turnchart.engine.stores import SQLiteStore, Store
+
+# The journal's primary key would refuse a second record of one turn, and so do the compare-and-swap's work.
+_MAKE_ROOM = """CREATE TEMP TRIGGER make_room BEFORE INSERT ON journal BEGIN
+    DELETE FROM journal WHERE conversation = NEW.conversation AND turn = NEW.turn;
+END"""
+_OVERWRITE = "ON CONFLICT (conversation, turn) DO UPDATE SET action_id = excluded.action_id, record = excluded.record"
+
+
+def turn_off_compare_and_swap(store: Store) -> None:
+    module = import_module(type(store).__module__)
+    if isinstance(store, SQLiteStore):
+        module._UPDATE = _without(module._UPDATE, " AND turn = :turn - 1 AND fence = :old_fence")
+        store._change(_MAKE_ROOM)
+    else:
+        module._UPDATE = _without(module._UPDATE, " AND turn = %(turn)s - 1 AND fence = %(old_fence)s") + _OVERWRITE
+
+
+def _without(statement: str, guard: str) -> str:
+    if guard not in statement:
+        raise SystemExit("The store's statement has changed, and sabotage.py must follow it.")
+    return statement.replace(guard, "")
