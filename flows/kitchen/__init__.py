@@ -1,0 +1,1 @@
+"""The kitchen assistant: what it understands, decides, does and says."""
