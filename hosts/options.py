@@ -12,8 +12,8 @@ StoreOption = Annotated[
     typer.Option(
         "--store",
         envvar="TURNCHART_STORE",
-        metavar="PATH",
-        help="The SQLite file of conversations and data. Default: in your data folder.",
+        metavar="PATH_OR_URL",
+        help="The SQLite file or postgresql:// URL of conversations and data. Default: a file in your data folder.",
     ),
 ]
 OwnerOption = Annotated[str, typer.Option("--owner", metavar="NAME", help="Whose conversations and data.")]

@@ -7,12 +7,15 @@ import pytest
 from attrs import evolve
 
 from turnchart.engine import StoreError
-from turnchart.engine.stores import MemoryStore, Row, SQLiteStore
+from turnchart.engine.stores import MemoryStore, Row, SQLiteStore, open_store
 
 
-@pytest.fixture(params=["memory", "sqlite"])
+@pytest.fixture(params=["memory", "sqlite", "postgres"])
 def store(request, tmp_path):
-    store = MemoryStore() if request.param == "memory" else SQLiteStore(tmp_path / "store.db")
+    if request.param == "postgres":
+        store = open_store(request.getfixturevalue("postgres_location"))
+    else:
+        store = MemoryStore() if request.param == "memory" else SQLiteStore(tmp_path / "store.db")
     yield store
     store.close()
 
@@ -84,7 +87,15 @@ def test_due_finds_deadlines_and_lapsed_leases_of_one_chart(store):
     begin(store, "lapsed", effect="a", lease=7.0)
     begin(store, "held", effect="b", lease=8.0)
     begin(store, "other", chart="wine", due=1.0)
-    assert sorted(store.due("shop", 100.0, 7.0)) == ["lapsed", "timer"]
+    assert sorted(store.due("shop", 100.0, 7.0)) == sorted(store.take_due("shop", 100.0, 7.0)) == ["lapsed", "timer"]
+
+
+def test_any_text_and_any_time_come_back_exactly(store):
+    odd = "\0\x01\x01\x02'%s\\🍷"
+    first = begin(store, odd, owner=odd, updated=0.1 + 0.2, lease=1798171851.1234567)
+    assert store.commit(first, evolve(first, turn=2, snapshot=odd), odd, odd, {})
+    assert store.conversations(owner=odd) == [evolve(first, turn=2, snapshot=odd)]
+    assert (store.journal(odd, 1), store.has_action(odd, odd), store.load(odd[1:])) == ([(2, odd)], True, None)
 
 
 def test_conversations_are_listed_latest_first(store):
