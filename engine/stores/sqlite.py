@@ -128,11 +128,15 @@ class SQLiteStore(Store):
 
     @contextmanager
     def _using(self) -> Iterator[sqlite3.Connection]:
+        # Without a limit, each thread would wait out the patience of all those ahead of it.
+        if not self._lock.acquire(True, sqlite_file.PATIENCE):
+            raise StoreError(f"Cannot use the store {self.location}: database is locked.")
         try:
-            with self._lock:
-                yield self._connection
+            yield self._connection
         except sqlite3.Error as error:
             raise StoreError(f"Cannot use the store {self.location}: {error}.") from error
+        finally:
+            self._lock.release()
 
 
 def _row(values: tuple[Any, ...]) -> Row:
