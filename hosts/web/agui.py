@@ -13,9 +13,10 @@ from pydantic import ValidationError
 from sse_starlette import EventSourceResponse
 from starlette.responses import Response
 
-from turnchart.engine import InputError, Reply
+from turnchart.engine import InputError, Reply, StoreError
 from turnchart.engine.stores import Row
 from turnchart.hosts.web.assistant import Assistant, MissingError
+from turnchart.hosts.web.border import STORE_DOWN
 from turnchart.hosts.web.feed import Cursor, follow
 
 _NO_HISTORY = 2**62
@@ -105,6 +106,9 @@ async def _events(
                     yield core.CustomEvent(name="turnchart.message", value={"id": id, **item.data})
     except MissingError as error:
         yield core.RunErrorEvent(message=error.detail, code="deleted")
+        return
+    except StoreError:
+        yield core.RunErrorEvent(message=STORE_DOWN, code="failed")
         return
     if reply and outcome in ("invalid", "failed"):
         yield core.RunErrorEvent(message=reply.messages[0].text, code=outcome)

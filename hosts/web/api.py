@@ -17,7 +17,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from turnchart.engine import InputError, Reply
+from turnchart.engine import InputError, Reply, StoreError
 from turnchart.engine.actions import MAX_ACTION, MAX_LINE, MAX_TEXT
 from turnchart.engine.replay import read_store
 from turnchart.engine.stores import Row
@@ -162,6 +162,8 @@ async def _events(request: Request, assistant: Assistant, owner: str) -> Respons
                     yield {"event": item.kind, "id": str(item.cursor), "data": json.dumps(item.data, default=str)}
         except MissingError:
             yield {"event": "deleted", "data": "{}"}
+        except StoreError:
+            pass  # The client comes back with its last id, and is told then.
 
     return EventSourceResponse(events())
 

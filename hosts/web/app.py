@@ -16,7 +16,7 @@ from starlette.types import Receive, Scope, Send
 from turnchart.engine import AsyncEngine, ConversationError, Engine, InputError, StoreError
 from turnchart.hosts.web.api import Api, Owner
 from turnchart.hosts.web.assistant import Assistant
-from turnchart.hosts.web.border import Border, problem
+from turnchart.hosts.web.border import STORE_DOWN, Border, problem
 
 _STATIC = Path(__file__).with_name("static")
 # Named here because Python's own table comes from the system, where .js is sometimes text/plain.
@@ -80,6 +80,6 @@ def _page() -> list[Route]:
 async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return problem(error.status_code, str(error.detail), error.headers)
-    if isinstance(error, StoreError):  # Its text names the store, which is the host's business.
-        return problem(503, "The store cannot be used just now. Try again.")
+    if isinstance(error, StoreError):
+        return problem(503, STORE_DOWN)
     return problem(409 if isinstance(error, ConversationError) else 400, str(error))

@@ -1,5 +1,6 @@
 """What every request passes first, and what every response carries."""
 
+import asyncio
 from collections.abc import Collection, Mapping
 from urllib.parse import urlsplit
 
@@ -22,6 +23,8 @@ _HEADERS = {
 }
 INERT = {"content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
 """For what an owner made or sent: opened by itself, it can run nothing and fetch nothing."""
+STORE_DOWN = "The store cannot be used just now. Try again."
+"""The error's own text names the store, which is the host's business."""
 
 
 def problem(status: int, text: str, headers: Mapping[str, str] | None = None) -> Response:
@@ -39,6 +42,9 @@ class Border:
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)
+            if message.get("more_body"):
+                # A long burst of events would otherwise hold the loop, and not notice that its client has left.
+                await asyncio.sleep(0)
 
         app = self._app
         if scope["type"] == "http" and self._is_cross_site(scope["method"], Headers(scope=scope)):

@@ -29,7 +29,7 @@ def site(tmp_path_factory):
     store = tmp_path_factory.mktemp("web") / "store.db"
     shop = Shop(store)
     plain = create_app(shop.engine, wine.chart, owner=user_of, store=store, origins=["https://friend.example"])
-    debug = create_app(shop.engine, wine.chart, owner=user_of, store=store, inspect=True)
+    debug = create_app(shop.engine, owner=user_of, store=store, inspect=True)
     with shop.engine, serving(Starlette(routes=[Mount("/in/chat", plain), Mount("/debug", debug)])) as url:
         yield SimpleNamespace(url=url, shop=shop, store=store)
         plain.close()

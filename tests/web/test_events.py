@@ -1,5 +1,6 @@
-from support.web import following
+from support.web import following, serving
 from support.web_shop import Shop
+from turnchart.hosts.web import create_app
 
 
 def act(client, chat, action):
@@ -74,11 +75,14 @@ def test_a_timer_speaks_unprompted(client, chat, shop):
         assert events.through("state")[0].data["data"]["type"] == "expired"
 
 
-def test_a_step_that_no_listener_hears_of_arrives_too(site, client, chat):
-    with following(client, chat) as events, Shop(site.store, sweep=False).engine as elsewhere:
-        events.through("state")
-        elsewhere.send(chat.rpartition("/")[2], {"type": "help"}, owner=client.headers["x-user"])
-        assert texts(events.through("state")) == ["Name a thing.", "What would you like?"]
+def test_another_workers_steps_arrive_on_each_kind_of_store(client_for, store_location):
+    here, there = (Shop(store_location).engine for _ in range(2))
+    with here, there, serving(create_app(here, owner=lambda request: "local")) as url:
+        there.open("c")
+        with following(client_for(base=url), "/api/shop/conversations/c") as events:
+            events.through("state")
+            there.send("c", "cup")
+            assert texts(events.through("state", state="confirming"))[:2] == ["cup", "Buy cup for 12?"]
 
 
 def test_cleared_history_is_not_sent_to_a_new_client(client, chat):

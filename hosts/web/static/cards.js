@@ -10,6 +10,7 @@ const CARDS = new Map([
   ["image", photo],
   ["error", failure],
   ["wine_result", wineCard],
+  ["draft", ({ data }) => h("article.card.draft", h("h3", data.name), h("p.prose", { dir: "auto" }, data.text.trim()))],
   ["action", (message) => withData(message, titled(message.data?.type ?? "action"), message.data?.payload)],
   ["tool_result", (message) => withData(message, message.data?.error ? "Not done" : "Result", message.data)],
 ]);
@@ -80,6 +81,6 @@ function withData(message, label, data) {
     "article.card.done",
     { "data-failed": Boolean(message.data?.error) },
     message.text && h("p", { dir: "auto" }, message.text),
-    data && h("details", h("summary", label), h("pre", JSON.stringify(data, null, 2))),
+    data && h("details", h("summary", { "aria-label": label, title: label }, "{ }"), h("pre", JSON.stringify(data, null, 2))),
   );
 }

@@ -30,7 +30,7 @@ export function shape(tag, attributes, ...children) {
 
 export const icon = (path) => shape("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": "true" }, shape("path", { d: path }));
 
-export const titled = (name) => String(name).replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+export const titled = (name) => String(name).replace(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
 
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 

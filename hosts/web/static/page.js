@@ -40,7 +40,7 @@ async function open() {
   conversations.value = conversation;
   const side = new Side(chart, conversation, served.inspect, signal);
   const deleted = () => stop("This conversation is not here. It may have been deleted.", "Start a new one", startNew);
-  fill(place, new Chat(chart, conversation, { changed: () => side.refresh(), deleted }, signal).element);
+  fill(place, new Chat(chart, conversation, { changed: (state) => side.follow(state), deleted }, signal).element);
 }
 
 function stop(text, label, action) {

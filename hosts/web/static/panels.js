@@ -10,8 +10,8 @@ export class Panel {
   element = h(".panel", { tabindex: 0 });
   /** Which folds the user has opened or closed, so that new data leaves them as they are. */
   folds = new Map();
+  seen = new Map();
   zoom = 1;
-  version = 0;
 
   constructor(url) {
     this.url = url;
@@ -20,8 +20,9 @@ export class Panel {
   show(data) {
     const text = JSON.stringify(data);
     if (text === this.shown) return;
+    if (Array.isArray(data.sheets) && "totalItems" in data) fill(this.element, this.drawing(data));
+    else fill(this.element, Array.isArray(data.nodes) ? this.canvas(data.nodes) : this.tables(data));
     this.shown = text;
-    fill(this.element, Array.isArray(data.sheets) ? this.drawing(data) : Array.isArray(data.nodes) ? this.canvas(data.nodes) : this.tables(data));
   }
 
   fold(key, summary, open, content) {
@@ -36,10 +37,17 @@ export class Panel {
     if (!nodes.length) return empty("The canvas is empty.", "Documents appear here as you make them.");
     return nodes.map((node, at) => {
       const sections = node.sections ?? [];
+      for (const { id, content } of sections) this.openIfChanged(`${node.id} ${id}`, content ?? "", content);
+      this.openIfChanged(node.id, JSON.stringify(node), true);
       const about = [node.format && titled(node.format), sections.length && counted(sections.length, "section"), counted(node.word_count ?? 0, "word")];
       const summary = [h("h3", node.label), h("span.aside", about.filter(Boolean).join(" · "))];
-      return h("article.sheet", this.fold(node.id, summary, at >= nodes.length - 3, () => sections.map((section) => this.section(node, section))));
+      return h("article.sheet", this.fold(node.id, summary, at === nodes.length - 1, () => sections.map((section) => this.section(node, section))));
     });
+  }
+
+  openIfChanged(key, value, isWorthOpening) {
+    if (this.shown && this.seen.get(key) !== value && isWorthOpening) this.folds.set(key, true);
+    this.seen.set(key, value);
   }
 
   section(node, { id, name, content, summary, level }) {
@@ -55,7 +63,7 @@ export class Panel {
   drawing({ sheets, totalItems, totalConnectors }) {
     if (!totalItems) return empty("The drawing is empty.", "Items appear here as you add them.");
     // As a picture, the drawing can run nothing.
-    const source = `${this.url}?format=svg&version=${(this.version += 1)}-${Date.now()}`;
+    const source = `${this.url}?format=svg&version=${performance.timeOrigin + performance.now()}`;
     const about = [counted(sheets.length, "sheet"), counted(totalItems, "item"), counted(totalConnectors, "connector")].join(" · ");
     const picture = h("img", { src: source, alt: `The drawing: ${about}` });
     const resize = (factor) => {

@@ -42,6 +42,11 @@ export class Side {
     this.refresh();
   }
 
+  /** The inspector shows every step. Data may be large, so it waits until the work is done. */
+  follow(state) {
+    if (state.input_enabled || this.chosen === "inspector") this.refresh();
+  }
+
   /** Loads one at a time, and once more if there was a change meanwhile. */
   async refresh() {
     this.isStale = true;
