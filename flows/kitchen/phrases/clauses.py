@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from turnchart.engine.text import words
-from turnchart.flows.kitchen.phrases.places import MARK, locate
+from turnchart.flows.kitchen.phrases.places import MARK, locate, locate_all
 from turnchart.flows.kitchen.subdomains import TASKS
 
 _POLITE = r"""please pls plz kindly just also now then and so ok okay oh hey hi hello alfred actually well um right can
@@ -20,7 +20,7 @@ _ASIDES = frozenset(
 )
 _VERBS = r"""add|put|remove|delete|erase|take (?!out the)|cross|scratch|strike|tick|untick|uncheck|mark|clear|show
     |display|tell me|read (?:me|my|the|it|out|back)|list (?:my|the|all|out|what)|include|get rid|forget|rename|what|whats
-    |remind me|need|save|replace|swap|i'?m|i am|we'?re|we are|i've|we've|(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
+    |(?:it|they|that) (?:needs?|should|must|has to)|remind me|need|save|replace|swap|i'?m|i am|we'?re|we are|i've|we've|(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
     |cooked|made|also)|do (?:i|we)|is there|are there|how (?:much|many)|don't|do not|never"""
 # These also start what one might put on a to-do list.
 _CHORE_VERBS = r"""check|change|set|update|move|make|use|keep|plan|buy|get|order|suggest|create|give|find|no|without|avoid
@@ -65,8 +65,17 @@ def clauses(text: str) -> list[str]:
         if place and re.match(rf"(?:(?:on|to|for|in|from) )?{MARK}[,:] ", marked, re.I):
             sentence = re.sub("[,:]", "", sentence, count=1)
         splitter = _SPLIT_AROUND_CHORES if place and place.table == TASKS else _SPLIT
-        found += [_TAIL.sub("", clause.strip(" ,")) for clause in splitter.split(sentence)]
+        found += [_TAIL.sub("", one) for clause in splitter.split(sentence) for one in _unfolded(clause.strip(" ,"))]
     return [clause for clause in found if words(clause)]
+
+
+def _unfolded(clause: str) -> list[str]:
+    """ "Add milk to my list and rice to the pantry" is two clauses, which share a verb."""
+    verb, places = re.match(rf"{LEAD}(add|put|remove|delete|take) ", clause, re.I), locate_all(clause)[0]
+    cut = places and re.search(rf" (?:to|in|on|from|off) {re.escape(places[0].words)}(,? (?:and|plus|as well as|along with) |, )", clause, re.I)
+    if not (verb and cut) or is_aside(rest := clause[cut.end() :]) or re.match(r"(?:if|unless|due|by|expir\w+|for|i|we)\b", rest, re.I):
+        return [clause]
+    return [clause[: cut.start(1)], *_unfolded(f"{verb[1]} {rest}")]
 
 
 def is_aside(clause: str) -> bool:

@@ -26,17 +26,18 @@ _FRAME = frozenset(
     how number count make made note sure big long empty coming somewhere anywhere kind kinds sort type actually ok okay
     hey hi then again find go over through saved stored available inside home house hand wondering wonder was one place
     placed forget forgot not am food full whole entire current planned confirm verify search appear mentioned present
-    buy purchase today""")
+    buy purchase today isnt arent doesnt dont when""")
 )
 _ASKS = re.compile(
     rf"{LEAD}(?:what|whats|which|how|is|are|was|were|do|does|did|have|has|am|will|where|any|anything|show|list|read"
     r"|display|tell|give|check|see|view|open|pull|bring|recite|hear|know|look|let|find|go|count|describe|name|print"
-    r"|review|say|repeat|run|speak|remind|search|confirm|verify|get (?:me )?§|access|wonder|i'm wondering|i was wondering)\b(?<!§)"
+    r"|review|say|repeat|run|speak|remind|search|confirm|verify|get (?:me )?§|get an?|when|walk|access|wonder|i'm wondering|i was wondering)\b(?<!§)"
     rf"|.*\b(?:what|read)\b|{LEAD}get (?:me )?§",
     re.I,
 )
 _YES_OR_NO = re.compile(
     r"(?:(?:hey|ok|so|and|please|actually),? )*(?:is|are|was|were|do|does|did|have|has|am|will(?! you))\b"
+    r"|.+ (?:is|are) (?:on|in) §,? (?:right|correct|isn't it)"
     r"|.*\b(?:if|whether|how (?:many|much))\b|.*\b(?:check|search|look)\b.* for (?!me)",
     re.I,
 )
@@ -56,17 +57,23 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
     ("find", RECIPES, rf"(?:{_SHOW}|what's in|what is in) (?P<name>(?!an? ).+ recipe)"),
     ("search", RECIPES, rf"(?:do {_I} have|is there) (?:an?|any) (?P<name>recipe for .+|.+ recipe)"),
     ("show", TASKS, rf"what(?: else)? (?:do {_I} (?:still )?(?:have|need)(?: left)?|is left|is there|'s left|are the \w+) to (?:do|get done|be done)(?: today)?|what's left to do|know what i have to do"),
-    ("show", SHOPPING, rf"(?:(?:tell me|know) )?what(?: \w+)? (?:(?:do|did) )?{_I} (?:still )?(?:(?:need|have|plan|want) to (?:buy|get|pick up|purchase|shop for)\b.*|need(?: (?:at|from|for) the .+| when .*shopping)?)|what's left to buy"),
+    ("show", SHOPPING, rf"(?:(?:tell me|know) )?what(?: \w+)? (?:(?:do|did) )?{_I} (?:still )?(?:(?:need|have|plan|want) to (?:buy|get|pick up|purchase|shop for)\b.*|need(?: (?:at|from|for) the .+| when .*shopping)?)|what's left to buy|what (?:should {_I} (?:buy|get)|am i shopping for)"),
     ("find", SHOPPING, rf"do {_I} (?:still )?need (?:to (?:buy|get|pick up|purchase) )?(?P<name>(?!to )[^,]+?)(?: (?:at|from) the .+)?"),
     ("show", PREFERENCES, r"what am i allergic to|am i allergic to .+"),
     ("show", INVENTORY, rf"what(?: food)? (?:do {_I} have|have {_I} got)(?: (?:at home|on hand|left))?"),
     ("find", INVENTORY, rf"how (?:much|many) (?P<name>.+?) (?:do {_I} (?:still )?have|have {_I} got|(?:is|are)(?: there| left))(?: left)?"),
     ("find", INVENTORY, rf"(?:do {_I} (?:still )?have|have {_I}(?: got| any)|(?:check|see|tell me) (?:if|whether) {_I} have|(?:am i|are we) (?:out of|low on)) (?P<name>(?!to |enough ).+)"),
+    ("find", INVENTORY, rf"{_I} (?:already have|have (?:enough|plenty of)) (?P<name>(?:\S+ ?){{1,3}})"),
     ("find", INVENTORY, r"(?:is there|are there|where(?: is| are|'s)|when (?:does|do)|any|got any) (?P<food>.+?)(?: left| expire| go off)?"),
     ("find", None, rf"(?:{_SHOW}|what's in|what is in|what about) (?P<pointer>.+)"),
     ("explain", None, r"(?:show|open|display|view|what's in|what is in)(?: me)? (?P<name>(?!an? |some |how |what )(?:\S+ ?){1,5})"),
 ]
-_PATTERNS = [(verb, table, re.compile(rf"{LEAD}(?:{pattern})", re.I)) for verb, table, pattern in _WITHOUT_A_PLACE]
+# An order that no rule for writes could read must not pass for a question.
+_COMMANDS = re.compile(
+    rf"^{LEAD}(?:add|put|make|create|start|write|place|include|buy|note|remove|delete|take)\b(?! a look)|\bnew \w* ?list\b"
+    r"|\b(?:and|then|please|not|so),? (?:add|put|remove|delete|erase)\b",
+    re.I,
+)
 _EXPIRING = re.compile(r"(?:what|anything|show|list|which|is)\b.*\b(?:expir\w+|going (?:off|bad)|use up)\b(?: soon| this week)?", re.I)
 _PLANNED = re.compile(r"what(?:'s|s| is| am i| are we| have (?:i|we))(?: (?:planned|cooking|eating|having|making)| (?=for (?:breakfast|lunch|dinner|supper))) ?", re.I)
 _COOKED = re.compile(r"what (?:did|have) (?:i|we) (?:cook|make|eat|cooked|made|eaten)(?: recently| lately)?", re.I)
@@ -74,13 +81,15 @@ _COOKED = re.compile(r"what (?:did|have) (?:i|we) (?:cook|make|eat|cooked|made|e
 
 def read(clause: str, today: date) -> list[Command] | None:
     places, marked = locate_all(clause)
+    if _COMMANDS.search(clause):
+        return None
     if _EXPIRING.fullmatch(clause):
         return [Command("show", INVENTORY, scope=Scope(until=(today + timedelta(SOON)).isoformat()))]
     for table, opening in ((MEALS, _PLANNED), (HISTORY, _COOKED)):
         if (found := opening.match(clause)) and (shown := _dated(table, clause[found.end() :], today)):
             return shown
-    for verb, where, pattern in _PATTERNS:
-        if (not places or verb in ("cookable", "missing")) and (found := pattern.fullmatch(clause)):
+    for verb, where, pattern in _WITHOUT_A_PLACE:
+        if (not places or verb in ("cookable", "missing")) and (found := re.fullmatch(rf"{LEAD}(?:{pattern})", clause, re.I)):
             named = found.groupdict()
             if ("food" in named and not is_grocery(named["food"])) or ("pointer" in named and not is_pointer(named["pointer"])):
                 continue

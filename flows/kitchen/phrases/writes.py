@@ -19,7 +19,7 @@ from turnchart.flows.kitchen.phrases.reads import take_meal_type
 from turnchart.flows.kitchen.subdomains import HISTORY, INVENTORY, MEALS, PREFERENCES, RECIPES, SHOPPING, TASKS
 
 _ADD = r"(?:re[ -]?)?(?:add|put|place|include|insert|append|write|jot|stick|throw|toss|pop|enter|note|tack|store|list(?! (?:out|all|every|what|the|my|off|items|§)))"
-_REMOVE = r"(?:remove|delete|erase|drop|discard|eliminate|scratch|strike|cancel|trash|nix|ditch|omit|exclude|get rid of|throw (?:away|out)|toss(?: out)?|bin)"
+_REMOVE = r"(?:remove|removing|delete|erase|drop|discard|eliminate|scratch|strike|cancel(?=.* §)|trash|nix|ditch|omit|exclude|get rid of|throw (?:away|out)|toss(?: out)?|bin)"
 _CLEAR = r"(?:clear|empty|wipe|clean|blank|nuke|reset|purge)"
 _TICK = r"(?:tick|check|cross|mark)"
 _DONE = r"(?:bought|purchased|done|complete|completed|finished|ticked(?: off)?|checked(?: off)?|crossed off)"
@@ -34,7 +34,7 @@ _TICKED = re.compile(
     re.I,
 )
 _EDGES = frozenset(words("please also down back off out in on to onto from for of me and with"))
-_LOOSE_LEAD = r"(?:(?!(?:did|does|do|have|has|had|what|whats|which|how|why|when|whether|who|should|not|never|know|tell|see|check|was|were|already|said|thought|if(?! you)|is(?! it (?:possible|ok))|are(?! you able)|dont|didnt|cant|wont|show|read|stop|without)\b|\w+n't)[\w']+,? ){1,10}?"
+_LOOSE_LEAD = r"(?:(?!(?:did|does|do|have|has|had|what|whats|which|how|why|when|whether|who|should|not|never|know|tell|see|check|was|were|already|said|thought|if(?! you)|is(?! it (?:possible|ok))|are(?! you able)|dont|didnt|cant|wont|show|read|list|give|hear|things|items|stuff|everything|stop|without)\b|\w+n't)[\w']+,? ){1,10}?"
 
 
 @frozen
@@ -62,16 +62,14 @@ class Said:
 
 
 Rule = Callable[[Said], list[Command] | None]
-_RULES: list[tuple[re.Pattern[str], re.Pattern[str], Rule]] = []
+_RULES: list[tuple[str, Rule]] = []
 
 
 def rule(*patterns: str) -> Callable[[Rule], Rule]:
     """Rules are tried in the order of this file."""
 
     def register(function: Rule) -> Rule:
-        for pattern in patterns:
-            strict, loose = (re.compile(rf"{lead}(?:{pattern})", re.I) for lead in (LEAD, _LOOSE_LEAD))
-            _RULES.append((strict, loose, function))
+        _RULES.extend((pattern, function) for pattern in patterns)
         return function
 
     return register
@@ -84,8 +82,12 @@ def write(clause: str, today: date, *, loosely: bool = False) -> list[Command] |
         return None
     if fronted := re.fullmatch(rf"(?:(?:on|to|for|in|from) )?§[,:]? ({LEAD}(?:{_ADD}|{_REMOVE}|i need) .+)", marked, re.I):
         marked = f"{fronted[1]} on §"
-    for strict, loose, function in _RULES:
-        if (found := (loose if loosely else strict).fullmatch(marked)) and (commands := function(Said(found, place, today))):
+    if loosely:
+        verb = re.match(rf"{_LOOSE_LEAD}(?=(?:{_ADD}|{_REMOVE}|{_TICK}|take|adding|putting|removing)\b)", marked, re.I)
+        marked = marked[verb.end() :] if verb else ""
+    for pattern, function in _RULES:
+        found = re.fullmatch(rf"{LEAD}(?:{pattern})", marked, re.I)
+        if found and (commands := function(Said(found, place, today))):
             return commands
     return None
 
@@ -97,7 +99,8 @@ def write(clause: str, today: date, *, loosely: bool = False) -> list[Command] |
     r"(?:shop|(?:make|create|build) §) for (?P<name>.+)",
 )
 def _shop_for(said: Said) -> list[Command] | None:
-    return [Command("shop_for", RECIPES, said["name"] or "that recipe")] if said.table in (None, SHOPPING) else None
+    is_for_the_list = said.table in (None, SHOPPING) and not locate(said["name"])[0]
+    return [Command("shop_for", RECIPES, said["name"] or "that recipe")] if is_for_the_list else None
 
 
 @rule(r"(?:put away|unpack) (?P<name>.+)", r"put (?P<name>.+) away")
@@ -193,14 +196,17 @@ def _clear(said: Said) -> list[Command] | None:
 
 
 @rule(
-    rf"(?:{_REMOVE}|(?:take|knock) (?:off|out|away)|clear(?: out| off)?|forget(?: about)?(?=.* §)) (?P<name>.+?)(?:{_FROM}(?P<after> .+)?)?",
+    rf"(?:{_REMOVE}|(?:take|knock) (?:off|out|away)|clear(?: out| off)?(?=.* §|.*\b{_DONE})|forget(?: about)?(?=.* §)) (?P<name>.+?)(?:{_FROM}(?P<after> .+)?)?",
     rf"(?:take|get|knock|pull|wipe|{_CLEAR}) (?P<name>.+?)(?: (?:off|out|from|removed|deleted)(?: of| from)? §| off(?: of)?(?: it| there)?)",
     rf"{_CLEAR} (?P<name>.+?){_FROM}",
+    r"(?:update|amend|edit) § (?:by removing|by deleting|to remove) (?P<name>.+)",
     rf"(?:{_I} (?:need|want)|like|have|can) (?P<name>.+?) (?:to be |be )?(?:removed|deleted|erased|taken off|taken|off)(?: §|{_FROM})",
     rf"{_I} (?:no longer|don't|do not|dont) (?:need|want)(?: to (?:buy|get))? (?P<name>.+?){_FROM}",
 )
 def _remove(said: Said) -> list[Command] | None:
     name = said["name"]
+    if re.search(r"\blists?\b", name, re.I):
+        return None
     if _TICKED.fullmatch(name):
         return [Command("clear", TASKS if "task" in name else said.table or SHOPPING, scope=Scope(done=True))]
     if said.table == PREFERENCES:
@@ -244,7 +250,12 @@ def _log(said: Said) -> list[Command] | None:
     return [Command("log", RECIPES, take_meal_type(name)[1], values)]
 
 
-@rule(rf"(?:replace|swap|switch|substitute) (?P<name>.+?){_FROM}? (?:with|for) (?P<new>.+?){_FROM}?")
+@rule(
+    rf"(?:replace|swap|switch|substitute)(?: out)? (?P<name>.+?){_FROM}? (?:with|for) (?P<new>.+?){_FROM}?",
+    rf"instead of (?P<name>.+?),? {_ADD} (?P<new>.+?) {_IN} §",
+    rf"{_ADD} (?P<new>.+?) {_IN} § (?:instead|in place) of (?P<name>.+)",
+    rf"{_ADD} (?P<new>.+?) (?:instead|in place) of (?P<name>.+) {_IN} §",
+)
 def _replace(said: Said) -> list[Command] | None:
     return [*said.command("remove"), Command("add", said.table, said["new"])] if said.table in (SHOPPING, TASKS) else None
 
@@ -295,20 +306,22 @@ def _plan(said: Said) -> list[Command] | None:
 
 @rule(
     rf"(?:{_ADD}|remind me)(?P<name>) {_IN} §",
-    rf"{_ADD}(?: down)?(?: {_IN})? §[,:]? (?:that )?(?:{_I} need (?:to (?:buy|get) )?)?(?P<name>.+)",
+    rf"{_ADD}(?: down)? {_IN} §[,:]? (?:that )?(?:{_I} need (?:to (?:buy|get) )?)?(?P<name>.+)",
     rf"(?:update|amend) § (?:with|to include|to have|by adding) (?P<name>.+)",
     rf"(?:make sure|ensure|be sure|see to it)(?: that)? (?:(?:i have|there is|there's) )?(?P<name>.+?)(?: (?:is|are|gets?|goes))?(?: (?:added|put|included|listed))?{_ONTO}",
     rf"(?:{_ADD}|adding|putting)(?: down| in)? (?P<name>.+?){_ONTO}",
-    rf"(?:(?:get|have) )?(?P<name>(?!(?:i|i'd|we|you|need|want|like|to|for|get|have|please|can|could|would)\b).+?) (?:(?:needs? to|should|must|has to|to|can) (?:be|go|get)(?: (?:added|put|placed|included|listed))?|(?:be )?(?:added|placed|included)){_ONTO}",
+    rf"(?:(?:get|have) )?(?P<name>(?:(?!(?:i|i'd|we|you|needs?|want|like|get|have|please|can|could|would|list|out)\b)\S+ ?){{1,6}}?) (?:(?:needs? to|should|must|has to|to|can) (?:be|go|get)(?: (?:added|put|placed|included|listed))?|(?:be )?(?:added|placed|included)){_ONTO}",
     rf"(?:need|want|like|get)(?: to (?:buy|get|have))? (?P<name>(?!to |you ).+?)(?: put)? (?:on|in) §",
     r"§ (?:should (?:have|include|contain)|needs(?: to (?:have|include))?|is missing|could use) (?P<name>.+?)(?: (?:added|put))?(?: (?:on|in|to) it)?",
-    r"(?:add|include|put(?= (?:it|that|them|some) on$))(?: (?P<name>(?!.* (?:to|into|onto) ).+?))?(?: on| in)?",
+    rf"(?:(?:don't|do not) forget(?: about)?|remember|remind me (?:about|to (?:buy|get))) (?P<name>(?!to ).+?) {_IN} §",
+    r"(?:add|include|put(?= .+ (?:on|in)$))(?: (?P<name>(?!.* (?:to|into|onto) ).+?))?(?: on| in)?",
 )
 def _add(said: Said) -> list[Command] | None:
     name, table = said["name"], said.table
     if re.match(r"(?:what|which|how|is|are|did|do|does|can|will|have|has|was|were|tell|show|read|everything|all)\b", name, re.I) and table != TASKS:
         return None
-    if said.place and not table:
+    is_no_item = re.search(r"^(?:together|up|away|(?:an? |the )?order)\b|\b(?:i|you|we|to|onto|is|are)\b(?![-'])", name, re.I)
+    if (said.place and not table) or (is_no_item and table != TASKS):
         return None
     if table == PREFERENCES and said.place:
         named = {"allerg": "allergies", "dislike": "disliked_ingredients", "diet": "dietary_restrictions", "restrict": "dietary_restrictions"}
@@ -322,8 +335,6 @@ def _add(said: Said) -> list[Command] | None:
     day, after = take_day(said["after"], said.today)
     if re.search(rf"\b(?:{_ADD}|{_REMOVE}|if|unless|when(?! i go))\b", after, re.I) or (locate(after)[0] and table != TASKS):
         return None
-    if more := re.match(r"(?:and|plus|along with|as well as) (.+)", after, re.I):
-        name = f"{name} and {more[1]}"
     if table == TASKS and not day:
         day, name = take_day(name, said.today)
     values = {"due_date": day} if table == TASKS else {"location": said.place.location, "expiry_date": day} if said.place and table == INVENTORY else {}
