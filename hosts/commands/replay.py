@@ -31,6 +31,7 @@ def replay(
     json: Annotated[bool, Option("--json", help="Print one line of JSON a conversation.")] = False,
     timeline: Annotated[bool, Option("--timeline", help="Print every timeline, even of many conversations.")] = False,
     emit_test: Annotated[Path | None, Option(metavar="FILE", help="Write the conversation as a pytest case.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write the inspector as one HTML file.")] = None,
     fork: Annotated[bool, Option("--fork", help="Copy it into the store, to go on live from --until.")] = False,
     debug: Annotated[int | None, Option(metavar="TURN", min=1, help="Open the debugger before that step.")] = None,
     store: StoreOption = None,
@@ -41,12 +42,14 @@ def replay(
     names_a_store = getattr(context.get_parameter_source("store"), "name", None) == "COMMANDLINE"
     if not logs and not names_a_store and _is_piped_to():
         logs = ["-"]
-    if listed and (emit_test or fork or debug):
-        raise InputError("--list replays nothing, so it cannot go with --emit-test, --fork or --debug.")
+    if listed and (emit_test or html or fork or debug):
+        raise InputError("--list replays nothing, so it cannot go with --emit-test, --html, --fork or --debug.")
     if debug and "-" in (logs or ()):
         raise InputError("The debugger needs stdin, so give the log as a file.")
     if emit_test and emit_test.exists():
         raise InputError(f"{emit_test} already exists, and was left as it is. Choose another name.")
+    if html and html.exists() and html.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{html} already exists and is not named as a page, so it was left as it is.")
     session = Session(
         logs=logs or (),
         store=store,
@@ -60,6 +63,7 @@ def replay(
         as_json=json,
         timelines=timeline,
         test_file=emit_test,
+        html_file=html,
         forks=fork,
         debug=debug,
     )

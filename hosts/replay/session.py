@@ -17,6 +17,7 @@ from turnchart.engine.replay import Recording, Replay, fork, read_logs, read_sto
 from turnchart.engine.snapshot import Snapshot
 from turnchart.engine.step import Input, Step, step
 from turnchart.engine.stores import open_store
+from turnchart.engine.stores.locations import shown
 from turnchart.hosts.options import store_location
 from turnchart.hosts.printing import complain, plain
 from turnchart.hosts.replay import report
@@ -44,6 +45,7 @@ class Session:
     as_json: bool
     timelines: bool
     test_file: Path | None
+    html_file: Path | None
     forks: bool
     debug: int | None
     _standings: Counter[str] = Factory(Counter)
@@ -61,7 +63,7 @@ class Session:
         charts, recordings = Charts(self.charts), self._recordings()
         first = [*islice(recordings, 2)]
         is_alone = len(first) == 1
-        if not is_alone and (self.test_file or self.forks or self.debug):
+        if not is_alone and (self.test_file or self.html_file or self.forks or self.debug):
             raise InputError("There are several conversations. Choose one of --list with --conversation or --seed.")
         for recording in chain(first, recordings):
             self._replay_one(charts, recording, is_alone)
@@ -94,7 +96,7 @@ class Session:
             complain(error)
 
     def _nothing_found(self) -> str:
-        where = ", ".join(self.logs) if self.logs else store_location(self.store)
+        where = ", ".join(self.logs) if self.logs else shown(store_location(self.store))
         sought = {"id": self.conversation, "reference": self.reference, "seed": self.seed}
         if wanted := " and ".join(f"the {name} {value!r}" for name, value in sought.items() if value is not None):
             return f"No conversation in {where} has {wanted}. See them all with --list."
@@ -124,6 +126,8 @@ class Session:
             raise InputError(f"The replay never takes turn {self.debug}, so there was nothing to debug.")
         if self.test_file and replayed.snapshot:
             self._emit(self.test_file, name, chart, replayed)
+        if self.html_file:
+            self._write_page(self.html_file, chart, recording)
         if self.forks:
             self._fork(name, chart, replayed)
 
@@ -162,6 +166,15 @@ class Session:
         file.write_text(case.source, encoding="utf-8")
         self._note(f"Wrote {file}. " + (f"Its last line raises {case.raises} today." if case.raises else "It passes."))
 
+    def _write_page(self, file: Path, chart: Chart, recording: Recording) -> None:
+        from turnchart.hosts.web.inspector.report import as_html
+
+        with redirect_stdout(sys.stderr):
+            page = as_html(chart, recording, since=self.since, until=self.until, ignore_wording=self.ignore_wording)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(page, encoding="utf-8")
+        self._note(f"Wrote {file}.")
+
     def _fork(self, name: str, chart: Chart, replayed: Replay) -> None:
         if report.standing(replayed) not in ("same", "wording"):
             hint = f" To fork before that, pass --until {replayed.turn}." if replayed.turn else ""
@@ -176,7 +189,7 @@ class Session:
             self._note(f"A write was under way at turn {replayed.turn}. The fork takes its recorded end.")
         if made.missing_pictures:
             self._note("A log holds no pictures, so a step that needs one will ask for it again.")
-        options = {"store": path, "owner": replayed.recording.owner, "conversation": made.conversation}
+        options = {"store": shown(path), "owner": replayed.recording.owner, "conversation": made.conversation}
         command = ["turnchart", "run", name, *chain.from_iterable((f"--{key}", it) for key, it in options.items())]
         self._note(f"Forked at turn {made.turn}. Continue with:\n{shlex.join(command)}")
 
