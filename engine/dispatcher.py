@@ -30,6 +30,7 @@ from turnchart.engine.errors import (
     UnconfirmedError,
 )
 from turnchart.engine.events import Committed, Event, Raised, Streamed
+from turnchart.engine.forecast import preview
 from turnchart.engine.log import Log
 from turnchart.engine.messages import Message
 from turnchart.engine.record import record_of
@@ -214,18 +215,18 @@ class Dispatcher:
 
     def _migrate(self, row: Row, dumped: Mapping[str, Any]) -> Loaded | None:
         """None if another writer got there first."""
-        before, input = Loaded(row, migrating.shell(self.chart, dumped), dumped), migrating.input_for(dumped)
         if self.heeds_leases and row.effect and dumped["effect"]["write"] and row.lease > self.store.now():
             # A commit would keep an older worker from storing the result of its write, which would then run again.
             # Nothing else can happen during a write, so it is enough to show the conversation as it will be.
             with suppress(Exception):
-                ahead = step(self.chart, before.snapshot, input, self.clock()).snapshot
+                ahead = preview(self.chart, dumped, self.clock())
                 if ahead.running and ahead.running.key == row.effect:
-                    return Loaded(changed(row, lease=math.inf), changed(ahead, turn=row.turn), dumped)
+                    return Loaded(changed(row, lease=math.inf), ahead, dumped)
         # The step is pure, so it would only raise again, and each sweep would log that anew.
         if not (reference := self._failed_migrations.get(hash(row.snapshot))):
+            before = Loaded(row, migrating.shell(self.chart, dumped), dumped)
             try:
-                return self._apply(before, input)[0]
+                return self._apply(before, migrating.input_for(dumped))[0]
             except _HandlerError as raised:
                 if len(self._failed_migrations) >= _FAILED_MIGRATIONS_KEPT:
                     self._failed_migrations.clear()

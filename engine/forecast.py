@@ -10,9 +10,11 @@ from turnchart.engine import migrating
 from turnchart.engine import snapshot as snapshots
 from turnchart.engine.chart import Chart
 from turnchart.engine.codec import from_json, loads
+from turnchart.engine.copying import changed
 from turnchart.engine.errors import StrandedError
 from turnchart.engine.record import record_of
 from turnchart.engine.secrecy import without_secrets
+from turnchart.engine.snapshot import Snapshot
 from turnchart.engine.step import step
 from turnchart.engine.stores import Store
 
@@ -38,6 +40,15 @@ def forecast(chart: Chart, store: Store) -> Iterator[Forecast]:
         except Exception as error:
             cause = without_secrets(f"{type(error).__name__}: {error}"[:200])
             yield Forecast(row.id, "stranded", f"taking it up raises {cause}")
+
+
+def preview(chart: Chart, stored: Mapping[str, Any], now: float) -> Snapshot:
+    """`stored` as this chart would take it up, still at its own turn."""
+    try:
+        return snapshots.load(chart, stored)
+    except snapshots.MisfitError:
+        ahead = step(chart, migrating.shell(chart, stored), migrating.input_for(stored), now).snapshot
+        return changed(ahead, turn=stored["turn"])
 
 
 def _fate(chart: Chart, stored: Mapping[str, Any], now: float) -> tuple[Fate, str | None]:

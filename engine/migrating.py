@@ -22,6 +22,7 @@ from turnchart.engine.run import Run
 from turnchart.engine.snapshot import Pending, Snapshot, effect_misfit, load
 
 MIGRATE = "migrate"
+_UNASKED = "in {!r} it would start a write that nobody asked for"
 
 
 def input_for(stored: Mapping[str, Any]) -> dict[str, Any]:
@@ -51,6 +52,9 @@ def migrate(run: Run, input: Mapping[str, Any]) -> None:
         raise StrandedError(f"{cause}, and {chart.name} has no fallback")
     else:
         _fall_back(run, stored, chart.fallback)
+    run.pass_through()
+    if run.effect and run.effect.write and run.effect != run.before.effect:
+        raise StrandedError(_UNASKED.format(run.state))
 
 
 def migrated(chart: Chart, stored: Mapping[str, Any]) -> tuple[Json, str | None]:
@@ -77,12 +81,10 @@ def _misfits(chart: Chart, stored: Json) -> Iterator[str]:
         if (origin := origins.get(origin_note(path))) and origin not in nodes:
             yield f"the state {origin!r}, to which {path!r} returns, is gone"
     effect = Pending(**stored["effect"]) if "effect" in stored else None
-    cause = _effect_misfit(chart, leaf, effect) if effect else None
-    if effect and effect.write and cause:
+    if effect and effect.write and (cause := _effect_misfit(chart, leaf, effect)):
         yield cause
-    restarts = bool(cause) if effect else leaf != state or _needs_effect(chart, leaf)
-    if restarts and any(issubclass(kind, Write) for kind in nodes[leaf].effects):
-        yield f"in {leaf!r} it would start a write that nobody asked for"
+    if _restarts(chart, state, effect) and any(issubclass(kind, Write) for kind in nodes[leaf].effects):
+        yield _UNASKED.format(leaf)
 
 
 def _effect_misfit(chart: Chart, leaf: str, effect: Pending) -> str | None:
@@ -90,6 +92,14 @@ def _effect_misfit(chart: Chart, leaf: str, effect: Pending) -> str | None:
         return cause
     cause = _garbling(effect.args, chart.effects[effect.name], effect.name)
     return cause and f"its pending {effect.name} does not fit: {cause}"
+
+
+def _restarts(chart: Chart, state: str, effect: Pending | None) -> bool:
+    """Whether the state's effect or question begins afresh, in place of the pending `effect`."""
+    leaf = chart.hierarchy.leaf_entered(state)
+    if effect and not effect.is_reading:
+        return bool(_effect_misfit(chart, leaf, effect))
+    return leaf != state or _needs_effect(chart, leaf)
 
 
 def _needs_effect(chart: Chart, leaf: str) -> bool:
@@ -134,10 +144,10 @@ def _carry_on(run: Run, stored: Json) -> None:
     for path in hierarchy.nodes[leaf].lineage[len(reached) :]:
         run.enter(hierarchy.nodes[path])
     effect = Pending(**stored["effect"]) if "effect" in stored else None
-    if effect and not _effect_misfit(chart, leaf, effect):
-        run.resume(attrs.evolve(effect, write=effect.write or issubclass(chart.effects[effect.name], Write)))
-    elif effect or run.path or _needs_effect(chart, leaf):
+    if _restarts(chart, stored["state"], effect):
         run.restart_effect()
+    elif effect:
+        run.resume(attrs.evolve(effect, write=effect.write or issubclass(chart.effects[effect.name], Write)))
     else:
         # A question that cannot be asked fails here, where nothing is committed yet.
         question.ask(chart, changed(run.before, state=leaf, parked=run.parked), run.turn)

@@ -95,7 +95,8 @@ def details(chart: Chart, entry: Entry) -> Iterator[tuple[str, str]]:
     if not record:
         return
     came_from = [] if entry.input["kind"] == "start" else [record["before"]]
-    yield "path", " → ".join([*came_from, *record["path"]]) if "path" in record else f"stays in {record['after']}"
+    path = record.get("path", [] if record["after"] == record["before"] else [record["after"]])
+    yield "path", " → ".join([*came_from, *path]) if path else f"stays in {record['after']}"
     for name, value in record.get("context", {}).items():
         yield from (("context", change) for change in _changes(name, entry.before["context"].get(name), value))
     if "notes" in record:

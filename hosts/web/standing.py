@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from turnchart.engine import Chart, Reply
-from turnchart.engine import snapshot as snapshots
+from turnchart.engine.forecast import preview
 from turnchart.engine.question import legal_actions, turn_at
 from turnchart.engine.snapshot import Snapshot
 from turnchart.engine.stores import Row
@@ -12,7 +12,7 @@ from turnchart.engine.stores import Row
 
 def standing(chart: Chart, row: Row, reply: Reply, record: dict[str, Any], now: float) -> dict[str, Any]:
     """`row`, `reply` and `record` are of the same turn."""
-    snapshot = snapshots.load(chart, json.loads(row.snapshot))
+    snapshot = preview(chart, json.loads(row.snapshot), now)
     fields = reply.as_json()
     timed = snapshot.next_timer
     return {

@@ -4,7 +4,7 @@ import pytest
 from attrs import field, frozen, make_class, validators
 
 from support.kiosk import Basket, Charge, Quote, kiosk, question, stopped_in
-from turnchart.engine import ChartError, Effect, Migration, State, StrandedError, Write
+from turnchart.engine import ChartError, Effect, Migration, ReadText, State, StrandedError, Transition, Write
 from turnchart.engine.testing import Driver
 
 RENAMED = {"offer": question("proposal"), "version": 2, "migrations": [Migration(2, states={"offer": "proposal"})]}
@@ -232,6 +232,19 @@ def test_a_write_can_be_given_up_in_so_many_words(store):
 def test_a_migration_starts_no_write(store):
     migrations = [Migration(2, states={"offer": "charging"})]
     stays_stranded(stopped_in("offer", store), "write that nobody asked for", version=2, migrations=migrations)
+
+
+def test_nor_does_it_pass_through_to_one(store):
+    passing = State("gate", transitions=[Transition("next", "*", "/charging")])
+    stays_stranded(stopped_in("offer", store), "write that nobody asked for", offer=passing, fallback="gate")
+
+
+@pytest.mark.parametrize(("dest", "pending"), [("offer", ReadText), ("quoting", Quote)])
+def test_a_models_reading_goes_on_unless_its_question_is_gone(store, dest, pending):
+    old = Driver(kiosk(), {Quote: lambda *_: 1, ReadText: None}, store=store)
+    old.say("tea")
+    old.say("go on then")
+    assert type(upgraded(old, Migration(2, states={"offer": dest})).pending) is pending
 
 
 def test_another_effect_that_changed_is_started_afresh(store):
