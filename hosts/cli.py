@@ -7,7 +7,7 @@ import sys
 import typer
 
 from turnchart.engine import TurnchartError
-from turnchart.hosts.commands import check, conversations, data, diagram, new, replay, run, serve, spec
+from turnchart.hosts.commands import check, conversations, data, diagram, forget, new, replay, run, serve, spec, worker
 from turnchart.hosts.printing import complain
 
 app = typer.Typer(
@@ -26,6 +26,8 @@ app.command("new")(new.new)
 app.command("spec")(spec.spec)
 app.command("replay")(replay.replay)
 app.command("serve")(serve.serve)
+app.command("worker")(worker.worker)
+app.command("forget")(forget.forget)
 app.add_typer(conversations.app, name="conversations")
 
 

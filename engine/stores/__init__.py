@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from turnchart.engine.errors import StoreError
 from turnchart.engine.stores.base import Row, Store
 from turnchart.engine.stores.locations import is_postgres
 from turnchart.engine.stores.memory import MemoryStore
@@ -10,10 +11,12 @@ from turnchart.engine.stores.sqlite import SQLiteStore
 __all__ = ["MemoryStore", "Row", "SQLiteStore", "Store", "open_store"]
 
 
-def open_store(location: str | Path | None) -> Store:
-    """The SQLite file or `postgresql://` URL at `location`, created if it is new; or memory, for None."""
+def open_store(location: str | Path | None, *, create: bool = True) -> Store:
+    """The SQLite file or `postgresql://` URL at `location`, created if it is new and `create`; or memory, for None."""
     if is_postgres(location):
         from turnchart.engine.stores.postgres import PostgresStore
 
-        return PostgresStore(str(location))
+        return PostgresStore(str(location), create=create)
+    if not create and "://" not in str(location) and not Path(str(location)).exists():
+        raise StoreError(f"There is no store at {location}.")
     return MemoryStore() if location in (None, ":memory:") else SQLiteStore(str(location))

@@ -3,11 +3,10 @@
 from datetime import date
 
 from sqlalchemy import Column, Date, Float, Integer, MetaData, Table, select
-from sqlalchemy.dialects.sqlite import insert
 
 from turnchart.engine.models import Budget, Gateway, Spend
 from turnchart.engine.setup import Setup
-from turnchart.flows.parts.database import Database
+from turnchart.flows.parts.database import Database, insert
 
 _tables = MetaData()
 _days = Table(
@@ -30,9 +29,10 @@ class StoredLedger:
         self._database = database
 
     def add(self, day: date, spend: Spend) -> None:
-        first = insert(_days).values(day=day, dollars=spend.dollars, tokens=spend.tokens)
         sums = {"dollars": _days.c.dollars + spend.dollars, "tokens": _days.c.tokens + spend.tokens}
-        with self._database.write() as connection:
+        # The spending is nobody's, so it waits for no owner's import.
+        with self._database.write(owner="") as connection:
+            first = insert(connection, _days).values(day=day, dollars=spend.dollars, tokens=spend.tokens)
             connection.execute(first.on_conflict_do_update(index_elements=[_days.c.day], set_=sums))
 
     def total(self, day: date) -> Spend:

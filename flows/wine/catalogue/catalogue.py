@@ -6,9 +6,8 @@ from typing import Any, TypeVar
 
 from attrs import asdict, evolve, fields_dict
 from sqlalchemy import JSON, Column, Connection, Float, MetaData, Row, Table, Text, bindparam, select
-from sqlalchemy.dialects.sqlite import insert
 
-from turnchart.flows.parts.database import Database
+from turnchart.flows.parts.database import Database, Key, insert
 from turnchart.flows.wine.names import key
 from turnchart.flows.wine.reference import Entry
 from turnchart.flows.wine.reference.index import closest_names, name_terms, place_term, producer_terms, shortlist
@@ -24,10 +23,10 @@ _wines = Table(
     "catalogue_wines",
     _tables,
     Column("owner", Text, primary_key=True),
-    Column("producer_key", Text, primary_key=True),
-    Column("name_key", Text, primary_key=True),
+    Column("producer_key", Key, primary_key=True),
+    Column("name_key", Key, primary_key=True),
     # One name can cover a red and a white, or two villages, and each source keeps its own facts.
-    Column("variant", Text, primary_key=True),
+    Column("variant", Key, primary_key=True),
     *(Column(name, Text, nullable=False) for name in ("producer", "wine_name", "source")),
     *(Column(name, Text) for name in ("region", "appellation", "country", "type", "body", "acidity")),
     *(Column(name, JSON, nullable=False) for name in ("grapes", "pairings")),
@@ -37,8 +36,8 @@ _terms = Table(
     "catalogue_terms",
     _tables,
     Column("owner", Text, primary_key=True),
-    Column("term", Text, primary_key=True),
-    Column("producer_key", Text, primary_key=True),
+    Column("term", Key, primary_key=True),
+    Column("producer_key", Key, primary_key=True),
     sqlite_with_rowid=False,
 )
 _entries = select(*(_wines.c[name] for name in fields_dict(Entry))).order_by(*_wines.primary_key)
@@ -92,8 +91,7 @@ class Catalogue:
 
 
 def _insert_new(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> int:
-    # PostgreSQL spells ON CONFLICT DO NOTHING the same way.
-    return connection.execute(insert(table).on_conflict_do_nothing(), rows).rowcount if rows else 0
+    return connection.execute(insert(connection, table).on_conflict_do_nothing(), rows).rowcount if rows else 0
 
 
 def _row(owner: str, entry: Entry) -> dict[str, Any]:

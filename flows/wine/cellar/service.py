@@ -50,7 +50,7 @@ class Cellar:
         return self._database.write_once(call.owner, f"wine bottle {effect.draft}", add)
 
     def remember(self, effect: Remember, call: Call) -> None:
-        with self._database.write() as connection:
+        with self._database.write(call.owner) as connection:
             Shelves(connection, call.owner).remember(effect.wine)
 
 

@@ -89,7 +89,7 @@ class Shelves:
 
     def add_wine(self, wine: Wine, enrichment: Enrichment | None, typed: Wine | None = None) -> StoredWine:
         values = self._columns(wine, enrichment) | {"owner": self._owner, "alias": identity(typed or wine)}
-        return StoredWine(self._connection.execute(wines.insert(), values).lastrowid, wine, enrichment)
+        return StoredWine(self._insert(wines, values), wine, enrichment)
 
     def update_wine(self, stored: StoredWine) -> None:
         values = self._columns(stored.wine, stored.enrichment)
@@ -166,7 +166,11 @@ class Shelves:
     def _id(self, table: Table, name: str | None) -> int:
         """The region or producer of exactly this spelling, which is created if there is none."""
         found: int | None = self._connection.scalar(select(table.c.id).where(self._owns(table), table.c.name == name))
-        return found or self._connection.execute(table.insert(), {"owner": self._owner, "name": name}).lastrowid
+        return found or self._insert(table, {"owner": self._owner, "name": name})
+
+    def _insert(self, table: Table, values: dict[str, Any]) -> int:
+        id: int = self._connection.execute(table.insert().returning(table.c.id), values).scalar_one()
+        return id
 
 
 def _bottle_columns(stored: StoredBottle) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, ForeignKey, Index, Integer, MetaData, Table, Text, UniqueConstraint
 
-from turnchart.flows.parts.database import Database
+from turnchart.flows.parts.database import Database, Key
 
 _metadata = MetaData()
 
@@ -28,11 +28,11 @@ wines = Table(
     _metadata,
     Column("id", Integer, primary_key=True),
     Column("owner", Text, nullable=False),
-    Column("identity", Text, nullable=False),
+    Column("identity", Key, nullable=False),
     # The identity as the user gave it, before choosing a producer that the cellar spells differently.
-    Column("alias", Text, nullable=False),
-    Column("producer_id", ForeignKey(producers.c.id), nullable=False),
-    Column("region_id", ForeignKey(regions.c.id), nullable=False),
+    Column("alias", Key, nullable=False),
+    Column("producer_id", ForeignKey(producers.c.id), nullable=False, index=True),
+    Column("region_id", ForeignKey(regions.c.id), nullable=False, index=True),
     Column("wine_name", Text, nullable=False),
     Column("vintage", Text),
     Column("appellation", Text),
@@ -66,7 +66,7 @@ remembered = Table(
     _metadata,
     Column("id", Integer, primary_key=True),
     Column("owner", Text, nullable=False),
-    Column("identity", Text, nullable=False),
+    Column("identity", Key, nullable=False),
     Column("wine", JSON, nullable=False),
     UniqueConstraint("owner", "identity"),
 )

@@ -6,7 +6,7 @@ import cattrs
 from attrs import asdict, frozen
 from sqlalchemy import JSON, Boolean, Column, MetaData, Table, Text, select
 
-from turnchart.flows.parts.database import Database
+from turnchart.flows.parts.database import Database, Key
 from turnchart.flows.wine.enrichment.merging import content, without
 from turnchart.flows.wine.names import key, overlap
 from turnchart.flows.wine.values import Enrichment, Wine
@@ -20,7 +20,8 @@ _metadata = MetaData()
 _cache = Table(
     "wine_details",
     _metadata,
-    *(Column(name, Text, primary_key=True) for name in ("owner", "vintage", "producer_key", "name_key")),
+    Column("owner", Text, primary_key=True),
+    *(Column(name, Key, primary_key=True) for name in ("vintage", "producer_key", "name_key")),
     Column("title", Text, nullable=False),
     Column("type", Text),
     Column("found_on", Text, nullable=False),
@@ -70,7 +71,7 @@ class Cache:
             "researched": researched,
             "details": asdict(details),
         }
-        with self._database.write() as connection:
+        with self._database.write(owner) as connection:
             connection.execute(_cache.delete().filter_by(**keys))
             connection.execute(_cache.insert(), keys | values)
 

@@ -30,7 +30,7 @@ class WineData:
     ) -> str:
         """Import all of `file` or none of it, reporting rows read to `progress`, and return a summary."""
         try:
-            with self._database.rehearse() if dry_run else self._database.write() as connection:
+            with self._database.rehearse(owner) if dry_run else self._database.write(owner) as connection:
                 lines = Importer(connection, owner, self._catalogue, self._today(), progress).load(file)
         except InputError as error:
             raise InputError(f"Nothing was imported from {file}. {error}") from error

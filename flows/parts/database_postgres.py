@@ -1,0 +1,61 @@
+"""Making PostgreSQL give an assistant's tables what SQLite gives them."""
+
+from typing import Any
+
+import psycopg
+from sqlalchemy import Column, Engine, create_engine
+from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
+
+from turnchart.engine.errors import StoreError
+from turnchart.engine.stores.locations import address_of
+from turnchart.engine.stores.postgres import connections, schema
+
+
+class _Types(PGTypeCompiler):
+    """Integers of 64 bits, and texts in the order of their code points, whatever the database's locale."""
+
+    def visit_integer(self, type_: Any, **options: Any) -> str:
+        return "BIGINT"
+
+    def visit_text(self, type_: Any, **options: Any) -> str:
+        return 'TEXT COLLATE "C"' if isinstance(options.get("type_expression"), Column) else "TEXT"
+
+
+class Postgres:
+    begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+
+    def __init__(self, url: str) -> None:
+        self._address = address_of(url)
+        self.engine: Engine = create_engine(
+            "postgresql+psycopg://",
+            creator=self._connect,
+            pool_size=connections.POOL_SIZE,
+            max_overflow=0,
+            pool_timeout=connections.PATIENCE,
+            pool_pre_ping=True,
+            use_native_hstore=False,
+            hide_parameters=True,
+        )
+        self.engine.dialect.type_compiler_instance = _Types(self.engine.dialect)
+
+    def begin_write(self, owner: str | None) -> str:
+        """Writers take turns, as they do in SQLite; but those that name their owners wait only for the same owner."""
+        everyone = schema.lock_key(self._address.schema)
+        if owner is None:
+            return f"BEGIN; SELECT pg_advisory_xact_lock({everyone})"
+        one = schema.lock_key(self._address.schema, owner)
+        return f"BEGIN; SELECT pg_advisory_xact_lock_shared({everyone}); SELECT pg_advisory_xact_lock({one})"
+
+    def failure(self, error: BaseException) -> StoreError | None:
+        """None if the fault is the caller's."""
+        ours = psycopg.OperationalError | psycopg.InternalError | psycopg.errors.InsufficientPrivilege
+        return connections.unusable(self._address, error) if isinstance(error, ours) else None
+
+    def _connect(self) -> connections.Connection:
+        connection = connections.connect(self._address)
+        try:
+            schema.prepare(connection, self._address)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
