@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from turnchart.engine.text import fold
 from turnchart.flows.story.effects import FindDocuments, Found
 from turnchart.flows.story.phrases import vocabulary as v
-from turnchart.flows.story.phrases.documents import Mention, by_part_of_title, find_mention
+from turnchart.flows.story.phrases.documents import Mention, by_part_of_title, by_spelling, find_mention
 from turnchart.flows.story.phrases.requests import read_removal
 from turnchart.flows.story.phrases.sections import NUMBERED, Reach, find_sections, points_at_selection
 from turnchart.flows.story.request import COMPOSING
@@ -67,7 +67,8 @@ def _resolve(
     if _EVERYTHING.fullmatch(said) and operation in _NAMES_WHOLE_DOCUMENTS:
         return operation, nodes, ""
     if reach == "whole" and not _may_be_section(said):
-        if named := titled or by_part_of_title(said, nodes):
+        misspelt = by_spelling(said, nodes) if operation == "open" else ()
+        if named := titled or by_part_of_title(said, nodes) or misspelt:
             return operation, named, _whole(operation)
         if operation in ("open", "show", "delete", "list") or not here:
             return operation, (), ""

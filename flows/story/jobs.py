@@ -76,7 +76,11 @@ def step_out(turn: StoryTurn) -> StoryTurn:
     """Going back leaves the section, and then the document. It never undoes a change."""
     if turn.context.focus.section:
         return refocus(turn, section=None).say("left_section")
-    return refocus(turn, document=None).say("closed" if turn.context.focus.document else "nothing_open")
+    return close_document(turn)
+
+
+def close_document(turn: StoryTurn) -> StoryTurn:
+    return refocus(turn, document=None, section=None).say("closed" if turn.context.focus.document else "nothing_open")
 
 
 def greet(turn: StoryTurn) -> StoryTurn:

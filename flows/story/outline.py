@@ -52,6 +52,8 @@ def remove(document: Document, at: int) -> Document:
 def move(document: Document, at: int, position: Position, anchor: int | None) -> Document:
     """The sections inside it move too."""
     span, moved = document.span(at), document.sections[at]
+    if position == "at" and anchor is not None:
+        position = "before" if anchor < at else "after"
     if position in ("up", "down"):
         anchor, position = _neighbour(document, at, position), "before" if position == "up" else "after"
     if anchor is not None and (anchor in span or (position == "swap" and at in document.span(anchor))):

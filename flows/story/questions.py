@@ -9,6 +9,7 @@ from turnchart.flows.parts.clarification import Clarification, Question
 from turnchart.flows.parts.commands import read_commands
 from turnchart.flows.story import jobs
 from turnchart.flows.story.context import StoryTurn
+from turnchart.flows.story.formats import ANY_DOCUMENT, FORMAT_NAMES
 from turnchart.flows.story.phrases import vocabulary as v
 from turnchart.flows.story.phrases.documents import options_of
 from turnchart.flows.story.phrases.requests import read_request
@@ -16,11 +17,14 @@ from turnchart.flows.story.values import counted
 
 _DELETING = ("delete", "remove", "trash", "erase", "get rid")
 _OPENING = ("open", "show", "work on", "in")
+_CLOSES = re.compile(rf"(?:please )?close(?: it| (?:the|this|my) (?:{FORMAT_NAMES}|{ANY_DOCUMENT}))?(?: please)?")
 _PUZZLED = re.compile(r"(?:which|what do you mean|whats the difference)\b.*|\w+")
 
 
 def read_command(turn: StoryTurn, text: str) -> Reading:
     """With no question open, "undo" is a request, and only "quit" and "exit" leave."""
+    if _CLOSES.fullmatch(fold(text[:100])):
+        return "close_document" if turn.state == "ready" else "go_back"
     command = read_commands(turn, text)
     if turn.state != "ready" or command not in ("go_back", "cancel"):
         return command

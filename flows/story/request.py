@@ -16,7 +16,7 @@ Intent = Literal[
     "clarify_intent",
     "general_chat",
 ]
-Position = Literal["", "before", "after", "inside", "first", "last", "up", "down", "swap"]
+Position = Literal["", "before", "after", "inside", "first", "last", "up", "down", "at", "swap"]
 
 OPERATIONS: dict[Intent, tuple[str, ...]] = {
     "write_content": ("write", "dictate", "replace"),

@@ -3,27 +3,17 @@
 from typing import NoReturn
 
 from turnchart.engine import Call, ServiceError, Setup
-from turnchart.engine.effects import Effect, Service, Services
+from turnchart.engine.effects import Effect, Services
 from turnchart.engine.setup import OwnerData
 from turnchart.flows.story import effects
 
 
 def services(setup: Setup) -> Services:
     from turnchart.flows.parts.database import Database
-    from turnchart.flows.story.canvas import Canvas, changes
+    from turnchart.flows.story.canvas import Canvas
 
     canvas = Canvas(Database(setup.store))
-    chosen: dict[type[Effect], Service] = {
-        effects.FindDocuments: canvas.find,
-        effects.Locate: canvas.locate,
-        effects.CreateDocument: canvas.once(changes.create),
-        effects.DeleteDocument: canvas.once(changes.delete),
-        effects.Restructure: canvas.once(changes.restructure),
-        effects.Dictate: canvas.once(changes.dictate),
-        effects.SaveDrafts: canvas.once(changes.save_drafts),
-        effects.Revert: canvas.once(changes.revert),
-        **dict.fromkeys((effects.Analyse, effects.Compose, effects.Answer), _without_a_model),
-    }
+    chosen = canvas.services() | dict.fromkeys((effects.Analyse, effects.Compose, effects.Answer), _without_a_model)
     if setup.models:
         from turnchart.engine import ReadText
         from turnchart.engine.models import TextReader

@@ -5,6 +5,7 @@ import re
 from attrs import evolve
 
 from turnchart.engine.text import fold
+from turnchart.flows.parts.answers import read_answer
 from turnchart.flows.story.context import StoryTurn
 from turnchart.flows.story.effects import Analyse, Analysis
 from turnchart.flows.story.formats import DEFAULT, FORMAT_NAMES, KINDS, format_named
@@ -66,7 +67,8 @@ def bounded(analysis: Analysis, seen: Request, text: str) -> Request:
                 return Request(read_removal(verb[1]) if removal else "open", verb[1].strip())
     if intent == "delete_node" and seen.operation != "delete":
         is_partial = re.search(rf"\b(?:{v.TEXT}|{v.SECTION}s?)\b", said)
-        if is_partial or is_negated(text) or seen.operation != "chat":
+        is_stray_answer = (answer := read_answer(text)) and not answer.rest
+        if is_partial or is_stray_answer or is_negated(text) or seen.operation != "chat":
             return seen
     if seen.intent == "answer_question" and intent not in (*_HARMLESS, "open_and_write"):
         return seen

@@ -4,7 +4,6 @@ import pytest
 
 from turnchart.engine import ReadText
 from turnchart.engine.models import Reply, Shape
-from turnchart.engine.stores import open_store
 from turnchart.engine.testing import Driver, Fake
 from turnchart.flows.parts.database import Database
 from turnchart.flows.story.canvas import Canvas
@@ -70,13 +69,11 @@ class Writer(Driver):
 
 
 class Studio:
-    """A store with a canvas, and conversations on it."""
+    """A canvas in memory, and conversations on it."""
 
     def __init__(self, folder):
-        self.folder, self.store = folder, open_store(folder / "store.db")
-        self.canvas = Canvas(Database(self.store.location))
+        self.folder, self.canvas = folder, Canvas(Database(None))
         self.data = StoryData(self.canvas)
-        self.chats = 0
 
     def load(self, content, name="canvas.json", owner="local", **options):
         file = self.folder / name
@@ -92,12 +89,11 @@ class Studio:
 
     def chat(self, *answers, choice=None, services=None, **options):
         """With `answers` or a `choice`, the conversation has a model."""
-        self.chats += 1
-        self.model, given = Scripted(*answers), {}
+        self.model, given = Scripted(*answers), self.canvas.services()
         if answers or choice:
             models = Models(self.model, self.canvas)
-            given = {Analyse: models.analyse, Compose: models.compose, Answer: models.answer, ReadText: Fake(choice)}
-        return Writer(chart, given | (services or {}), store=self.store, conversation=f"c{self.chats}", **options)
+            given |= {Analyse: models.analyse, Compose: models.compose, Answer: models.answer, ReadText: Fake(choice)}
+        return Writer(chart, given | (services or {}), **options)
 
 
 @pytest.fixture
@@ -105,7 +101,6 @@ def empty(tmp_path):
     studio = Studio(tmp_path)
     yield studio
     studio.canvas.database.close()
-    studio.store.close()
 
 
 @pytest.fixture

@@ -33,6 +33,7 @@ def test_several_matches_ask_which_among_those_of_the_type(studio, text, intent,
         ("Let's work on the report", "study"),
         ("get content to my podcast", "show"),
         ("open harbour", "study"),
+        ("open harbor study", "study"),
         ("Low Tide", "pilot"),
         ("open the longer novel", "long"),
         ("open the novel with 79,200 words", "long"),
@@ -143,6 +144,11 @@ def test_deleting_the_open_document_clears_the_selection(studio):
     chat = studio.chat()
     chat.says("open the introduction of the report", "delete the report", "yes")
     assert "No document is open" in chat.say("where am I?").text
+
+
+def test_closing_keeps_the_document(studio):
+    assert "No document is open" in studio.chat().says("open the report", "close it", "where am I?").text
+    assert "study" in studio.nodes()
 
 
 def test_undo_brings_a_deletion_back_in_its_place_from_any_conversation(studio):

@@ -71,6 +71,12 @@ def test_markdown_is_split_at_its_headings_however_it_was_saved(empty, encoding,
     ]
 
 
+def test_a_heading_is_found_past_no_break_spaces(empty):
+    empty.load("#\xa0Salt\n\n##\xa0One\n\nA\xa0b.\0", "salt.md")
+    [node] = empty.nodes().values()
+    assert (node["label"], outline(node)) == ("Salt", [(1, "One", "A\xa0b.")])
+
+
 def test_plain_text_is_split_at_lines_that_name_sections(empty):
     empty.load(PLAIN, "draft.txt")
     [node] = empty.nodes().values()

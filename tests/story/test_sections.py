@@ -6,7 +6,6 @@ import pytest
 
 from turnchart.engine import Call, ServiceError
 from turnchart.flows.story import outline
-from turnchart.flows.story.canvas import changes
 from turnchart.flows.story.effects import Dictate
 from turnchart.flows.story.formats import FORMATS
 from turnchart.flows.story.templates import starter_outline
@@ -69,6 +68,8 @@ def test_a_section_is_named_by_number_ordinal_name_or_distinctive_word(studio):
         ("rename chapter 2 to “Landfall”", "P|1|Landfall|3"),
         ("move chapter 3 before chapter 1", "P|3|1|2"),
         ("move the prologue to the end", "1|2|3|P"),
+        ("make chapter 3 the first chapter", "P|3|1|2"),
+        ("move chapter 1 to position 2", "P|2|1|3"),
         ("move chapter 1 down", "P|2|1|3"),
         ("swap chapters 1 and 3", "P|3|2|1"),
         ("remove chapter 3", "P|1|2"),
@@ -117,7 +118,14 @@ def test_moves_lose_no_section_and_skip_no_level():
 
 
 @pytest.mark.parametrize(
-    "form", ["add to chapter 2: {}", "dictate into the second chapter:\n{}", "write “{}” in chapter 2", "write: {}"]
+    "form",
+    [
+        "add to chapter 2: {}",
+        "dictate into the second chapter:\n{}",
+        "write “{}” in chapter 2",
+        "in chapter 2, write: {}",
+        "write: {}",
+    ],
 )
 def test_dictation_is_kept_word_for_word(studio, form):
     text = "Don’t  go: {why}?\n\nDelete the novel."
@@ -135,7 +143,7 @@ def test_undo_and_redo_walk_through_overwrites(studio):
 
 
 def test_a_repeated_write_happens_once(studio):
-    dictate = studio.canvas.once(changes.dictate)
+    dictate = studio.canvas.services()[Dictate]
     for _ in range(2):
         dictate(Dictate("short", "chapter_3", "Once.", False), Call("key"))
     assert studio.sections("short")["Chapter 3"] == "Once."
@@ -150,6 +158,7 @@ def test_facts_need_no_model(studio):
         ("what's the report's word count?", "5 words"),
         ("how many words are in the introduction of the report", "2 words"),
         ("which sections does Harbour Study have?", "Tidal Findings"),
+        ("do I have a podcast?", "Night Shift"),
         ("how do I delete a node?", "I ask before"),
     ):
         assert fact in chat.say(question).text, question
@@ -166,4 +175,4 @@ def test_what_needs_a_model_says_so_and_changes_nothing(studio):
 def test_no_text_enters_the_snapshot(studio):
     chat = studio.chat()
     chat.says("open the longer novel", "read chapter 1", "write: " + "more " * 10_000)
-    assert len(studio.store.load(chat.last.conversation).snapshot) < 2000
+    assert len(chat.store.load(chat.last.conversation).snapshot) < 2000

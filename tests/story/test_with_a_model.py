@@ -46,7 +46,13 @@ def test_opening_and_deleting_never_end_as_clarify_intent(studio, text, intent):
 
 @pytest.mark.parametrize(
     "text",
-    ["don't delete the report", "how do I delete the report?", "remove the second paragraph", "that chapter must go"],
+    [
+        "don't delete the report",
+        "how do I delete the report?",
+        "remove the second paragraph",
+        "that chapter must go",
+        "yes",
+    ],
 )
 def test_a_model_cannot_make_a_deletion_of_what_is_none(studio, text):
     chat = studio.chat({"intent": "delete_node", "document": "Harbour Study"}, "Noted.")

@@ -1,14 +1,18 @@
 """Each change to a canvas. All go into the history, so that undo can take them back."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 from attrs import evolve
 
 from turnchart.engine import ServiceError
 from turnchart.engine.text import fold
+from turnchart.flows.parts.files.cells import tidy
 from turnchart.flows.story import outline
 from turnchart.flows.story.canvas.desk import Desk
 from turnchart.flows.story.effects import (
+    Change,
     Changed,
     CreateDocument,
     DeleteDocument,
@@ -107,6 +111,16 @@ def revert(desk: Desk, effect: Revert) -> Changed:
     return Changed(desk.require(change.document_id).node, "" if change.other is None else change.what)
 
 
+CHANGES: dict[type[Change], Callable[[Desk, Any], Changed]] = {
+    CreateDocument: create,
+    DeleteDocument: delete,
+    Restructure: restructure,
+    Dictate: dictate,
+    SaveDrafts: save_drafts,
+    Revert: revert,
+}
+
+
 def _add(desk: Desk, document: Document, request: Request, anchor: int | None, new_id: str) -> Changed:
     position, ids = request.position, [f"{new_id}-{number}" for number in range(1, (request.count or 1) + 1)]
     for id in ids:
@@ -128,7 +142,7 @@ def _checked(request: Request) -> Request:
         raise refusal(f"A name may be at most {LONGEST_NAME} characters.")
     if request.count is not None and not 0 < request.count <= _MOST_AT_ONCE:
         raise refusal(f"I can make from 1 to {_MOST_AT_ONCE} sections at a time.")
-    return request
+    return evolve(request, value=tidy(request.value))
 
 
 def _save(desk: Desk, document: Document, what: str, section: str | None = None, *, outline: bool = False) -> Changed:

@@ -39,6 +39,7 @@ class Desk:
         return "\n\n".join(found[key] for key in keys)
 
     def keep_passage(self, text: str) -> str:
+        text = text.replace("\0", "")  # PostgreSQL cannot store it.
         key = hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
         if not self.connection.scalar(
             select(passages.c.key).where(passages.c.owner == self.owner, passages.c.key == key)

@@ -8,8 +8,10 @@ from attrs import evolve
 
 from turnchart.engine import Call
 from turnchart.engine.codec import from_json, to_json
+from turnchart.engine.effects import Effect, Service
 from turnchart.flows.parts.database import Database
 from turnchart.flows.story.canvas import tables
+from turnchart.flows.story.canvas.changes import CHANGES
 from turnchart.flows.story.canvas.desk import Desk
 from turnchart.flows.story.effects import Changed, FindDocuments, Found, Locate, Place
 from turnchart.flows.story.finding import find
@@ -23,6 +25,13 @@ class Canvas:
     def __init__(self, database: Database) -> None:
         tables.install(database)
         self.database = database
+
+    def services(self) -> dict[type[Effect], Service]:
+        return {
+            FindDocuments: self.find,
+            Locate: self.locate,
+            **{kind: self._once(change) for kind, change in CHANGES.items()},
+        }
 
     @contextmanager
     def reading(self, owner: str) -> Iterator[Desk]:
@@ -43,7 +52,7 @@ class Canvas:
             text = desk.text([key for at in span for key in document.sections[at].passages]).strip()
         return evolve(place, text=text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]} …")
 
-    def once(self, change: Callable[[Desk, Any], Changed]) -> Callable[[Any, Call], Changed]:
+    def _once(self, change: Callable[[Desk, Any], Changed]) -> Service:
         """The service that makes `change` in one transaction, however often it is asked."""
 
         def service(effect: Any, call: Call) -> Changed:

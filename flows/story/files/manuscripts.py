@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from turnchart.engine import InputError
 from turnchart.engine.text import fold
+from turnchart.flows.parts.files.cells import tidy
 from turnchart.flows.story.canvas.desk import Desk
 from turnchart.flows.story.files.ours import checked
 from turnchart.flows.story.files.records import NodeRecord
@@ -67,13 +68,15 @@ def _read(text: str, stem: str, mark: str | None) -> NodeRecord:
         key.lower(): value.strip(" \"'") for key, value in re.findall(r"(?m)^(\w+):(.*)", front[1] if front else "")
     }
     lines = text[front.end() if front else 0 :].split("\n")
-    headings = list(_markdown_headings(lines))
+    # Headings are looked for past no-break spaces and control characters. The text itself stays as it is.
+    tidied = [line[: len(line) - len(line.lstrip(" \t"))] + tidy(line) for line in lines]
+    headings = list(_markdown_headings(tidied))
     label = given.get("title")
     if headings and not label and (mark or _is_title(headings)):
         title = headings.pop(0)
         label, lines[title.start : title.end] = title.name, [""] * (title.end - title.start)
     if not headings and not mark:
-        headings = list(_plain_headings(lines))
+        headings = list(_plain_headings(tidied))
     opening = "\n".join(lines[: headings[0].start if headings else None]).strip("\n")
     if headings and not label and _may_be_heading(opening.strip()) and "\n" not in opening.strip():
         label, opening = opening.strip(), ""

@@ -8,6 +8,7 @@ _THIS = r"(?: (?:down|this|these|that|the|following|text|words|lines?|paragraph|
 _VERB = r"(?:dictate|append|type|write|add|put|insert)"
 _WHERE = r"(?:at the end of|to the end of|into|in|to|under|for)"
 _AFTER_COLON = re.compile(rf"{_VERB}{_THIS}(?: {_WHERE} (?P<target>[^:\n]{{1,200}}?))?{_THIS} ?:\s*", re.I)
+_PLACE_FIRST = re.compile(rf"{_WHERE} (?P<target>[^:\n]{{1,200}}?),? {_VERB}{_THIS} ?:\s*", re.I)
 _REPLACING = re.compile(
     rf"(?:replace|overwrite)(?: the (?:text|contents?) (?:of|in))? (?P<target>[^:\n]{{1,200}}?) with{_THIS} ?:\s*", re.I
 )
@@ -17,7 +18,7 @@ _PLAIN = re.compile(rf"dictate (?!{_WHERE}\b)", re.I)
 
 
 def read_dictation(text: str) -> Request | None:
-    for operation, pattern in (("dictate", _AFTER_COLON), ("replace", _REPLACING)):
+    for operation, pattern in (("dictate", _AFTER_COLON), ("dictate", _PLACE_FIRST), ("replace", _REPLACING)):
         if found := pattern.match(text):
             return Request(operation, found["target"] or "", text[found.end() :])
     if (opens := _QUOTE_OPENS.match(text)) and (closes := _QUOTE_CLOSES.search(text, opens.end())):

@@ -11,6 +11,7 @@ from turnchart.flows.story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS, for
 from turnchart.flows.story.phrases.sections import LEAD, Reach
 from turnchart.flows.story.values import Node, counted
 
+_ALIKE = 88
 _NOUN = rf"(?:{FORMAT_NAMES}|{ANY_DOCUMENT})s?"
 _STOPS = rf"in|into|inside|of|for|to|on|from|at|about|with|and|the|my|{KINDS}"
 _QUANTITY = r"(?:(?:one|any|either|all|both|each|some|another) (?:of )?)"
@@ -55,6 +56,13 @@ def by_part_of_title(said: str, nodes: Sequence[Node]) -> tuple[Node, ...]:
     if found or not wanted:
         return found
     return tuple(nodes[at] for at in read_choice(said, Question("", options_of(nodes))))
+
+
+def by_spelling(said: str, nodes: Sequence[Node]) -> tuple[Node, ...]:
+    """The documents whose titles are a slip of the finger away. It is only good enough for opening one."""
+    from rapidfuzz.fuzz import ratio
+
+    return tuple(node for node in nodes if ratio(said, fold(node.label)) >= _ALIKE)
 
 
 def _by_title(said: str, nodes: Sequence[Node], lead: str) -> Mention | None:

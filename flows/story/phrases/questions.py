@@ -39,6 +39,12 @@ def read_question(body: str) -> Request:
         r"where (?:am i|are we|was i)|what am i working on|(?:what|which)s?(?: \w+){0,2} (?:open|selected)", said
     ):
         return Request("where")
+    if found := re.fullmatch(
+        rf"(?:do i have|is there) an? ({FORMAT_NAMES})|what (?:format|kind of document) is (.+)", said
+    ):
+        return Request("list", found[1] or found[2])
+    if found := re.fullmatch(rf"what(?:s| is) in ((?:the|my) (?:{FORMAT_NAMES}))", said):
+        return Request("outline", found[1])
     if found := re.match(_LIST, said):
         return Request("list", next(filter(None, found.groups()), ""))
     if re.fullmatch(r"how (?:much|many words) have i (?:written|got)(?: so far| in total| altogether)?", said):

@@ -134,7 +134,9 @@ def _read_command(body: str, has_selection: bool) -> Request | None:
     if (target := object_of(v.IMPROVE)) is not None:
         opens = body.lower().startswith("edit") and re.fullmatch(rf"(?:the|my) {_DOCUMENT}", fold(target))
         return Request("open" if opens and not has_selection else "improve", target, doubtful=bool(opens))
-    if (target := object_of("make")) and re.search(r" (?:\w+er|more \w+|less \w+|sound|read|flow)\b", target):
+    if (target := object_of("make")) and re.search(
+        r" (?:(?!chapter)\w+er|more \w+|less \w+|sound|read|flow)\b", target
+    ):
         return Request("improve", target)
     if target := object_of("add|insert|include"):
         return Request("write", target)

@@ -5,7 +5,7 @@ import re
 from turnchart.engine.text import fold
 from turnchart.flows.story.formats import ANY_DOCUMENT, CLOSINGS, DEFAULT, FORMAT_NAMES, KINDS, OPENINGS, format_named
 from turnchart.flows.story.phrases import vocabulary as v
-from turnchart.flows.story.phrases.numbers import COUNT, NUMBER, value_of
+from turnchart.flows.story.phrases.numbers import COUNT, NUMBER, ORDINAL, value_of
 from turnchart.flows.story.request import Position, Request
 
 _QUOTED = r"\"[^\"]+\"|“[^”]+”|'[^']+'(?!\w)"
@@ -142,6 +142,11 @@ def _read_move(body: str) -> Request | None:
         plural = re.match(rf"({KINDS})s ", found[1], re.I)
         first, second = (found[1].replace("s ", " ", 1), f"{plural[1]} {found[2]}") if plural else found.groups()
         return Request("move", first, position="swap", anchor=second)
+    if found := re.fullmatch(
+        rf"(?:move (.+) to (?:position|place|slot) ({COUNT})|make (.+) the ({ORDINAL}) (?:{KINDS}|one))", body, re.I
+    ):
+        place_in_order = f"{value_of(found[2])}th" if found[2] else found[4]
+        return Request("move", found[1] or found[3], position="at", anchor=place_in_order)
     if not (found := re.fullmatch(r"(move|put|place|shift|reorder|rearrange)(?: (.+))?", body, re.I)):
         return None
     said = found[2] or ""

@@ -17,7 +17,7 @@ TRAILING = (
 )
 NEGATION = (
     r"(?:(?:i|we|you) )?(?:don'?t|do not|never|not|no need|didn'?t|did not|won'?t|will not|shouldn'?t|should not"
-    r"|mustn'?t|must not|can'?t|cannot|stop|avoid)|i(?:'?d| would) (?:rather|prefer) not"
+    r"|mustn'?t|must not|can'?t|cannot|stop|avoid)|i(?:'?d| would) (?:rather|prefer) not|(?:i'?m|i am) not"
 )
 RETRACTION = (
     r"[,.;?!—–-] ?(?:(?:actually|no|wait|oh),? ){0,3}"
