@@ -3,7 +3,7 @@
 from typing import Any
 
 import psycopg
-from sqlalchemy import Column, Engine, create_engine
+from sqlalchemy import Column, Engine, Integer, create_engine
 from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 
 from turnchart.engine.errors import StoreError
@@ -15,10 +15,14 @@ class _Types(PGTypeCompiler):
     """Integers of 64 bits, and texts in the order of their code points, whatever the database's locale."""
 
     def visit_integer(self, type_: Any, **options: Any) -> str:
-        return "BIGINT"
+        return "BIGINT" if _is_for_a_column(options) else "INTEGER"
 
     def visit_text(self, type_: Any, **options: Any) -> str:
-        return 'TEXT COLLATE "C"' if isinstance(options.get("type_expression"), Column) else "TEXT"
+        return 'TEXT COLLATE "C"' if _is_for_a_column(options) else "TEXT"
+
+
+def _is_for_a_column(options: dict[str, Any]) -> bool:
+    return isinstance(options.get("type_expression"), Column)
 
 
 class Postgres:
@@ -36,7 +40,10 @@ class Postgres:
             use_native_hstore=False,
             hide_parameters=True,
         )
-        self.engine.dialect.type_compiler_instance = _Types(self.engine.dialect)
+        dialect = self.engine.dialect
+        dialect.type_compiler_instance = _Types(dialect)
+        # The dialect's own Integer casts each parameter to 32 bits.
+        dialect.colspecs = {kind: own for kind, own in dialect.colspecs.items() if kind is not Integer}
 
     def begin_write(self, owner: str | None) -> str:
         """Writers take turns, as they do in SQLite; but those that name their owners wait only for the same owner."""

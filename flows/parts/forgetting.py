@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import frozen
 from sqlalchemy import Connection, column, inspect, table
 
-from turnchart.engine.dispatcher import LEASE
+from turnchart.engine import leases
 from turnchart.engine.errors import StoreError
 from turnchart.engine.stores import open_store, sqlite_file
 from turnchart.engine.stores.locations import is_postgres
@@ -33,7 +33,7 @@ def forget(store: str | Path, owner: str) -> Forgotten:
         conversations = sum(opened.delete(row.id) for row in rows)
         # A worker learns of the deletion when it next renews its lease. Until then its effect may still write.
         if any(row.effect and row.lease > opened.now() for row in rows):
-            time.sleep(LEASE)
+            time.sleep(leases.LEASE)
     with closing(Database(location)) as database:
         with database.write(owner) as connection:
             deleted = {name: _delete(connection, name, owner) for name in _owned_tables(connection)}
