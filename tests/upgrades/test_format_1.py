@@ -16,8 +16,9 @@ from turnchart.engine.replay import BLANK_PICTURE, read_logs, read_store, replay
 from turnchart.engine.stores import open_store
 from turnchart.engine.stores.locations import is_postgres
 from turnchart.engine.testing import Driver, Fake, VirtualClock
-from turnchart.hosts.charts import find_chart
+from turnchart.machines import kitchen, sld, story, wine
 
+ASSISTANTS = {package.chart.name: package.chart for package in (wine, story, kitchen, sld)}
 FIXTURES = Path(__file__).parent / "format_1"
 
 
@@ -39,7 +40,7 @@ def store(store_location):
 
 
 def export(store, name, owner):
-    return json.loads(find_chart(name).data(Setup(store.location)).dump(owner))
+    return json.loads(ASSISTANTS[name].data(Setup(store.location)).dump(owner))
 
 
 def less_new_fields(now, then):
@@ -59,7 +60,7 @@ def test_every_owners_data_is_exported_whole(store):
 
 def test_no_conversation_is_stranded_or_falls_back(store):
     names = {row.chart for row in store.conversations()}
-    charts = [chart if name == "post" else find_chart(name) for name in names]
+    charts = [chart if name == "post" else ASSISTANTS[name] for name in names]
     assert {found.fate for each in charts for found in forecast(each, store)} == {"fits", "migrates"}
 
 
@@ -70,6 +71,8 @@ def test_no_conversation_is_stranded_or_falls_back(store):
         ("wine-form", ["skip", "£99", "skip", "add quickly"], "Cave à vin", 1),
         ("wine-write", [], '"wine_name": "Tignanello"', 1),
         ("story-timer", ["yes"], '"label": "Harbour Study"', -1),
+        ("kitchen-timer", ["yes"], '"name": "sugar"', -1),
+        ("kitchen-write", [], '"name": "rice"', 1),
         ("sld-write", [], '"name": "Geyser Point"', 1),
         ("sld-done", ["undo"], '"sourceItemId"', -1),
     ],
@@ -81,7 +84,7 @@ def test_an_assistant_carries_on_to_a_change_in_its_data(store, conversation, li
         return json.dumps(export(store, row.chart, row.owner), ensure_ascii=False).count(mark)
 
     before = marks()
-    chat = Driver(find_chart(row.chart), store=store, conversation=conversation, owner=row.owner)
+    chat = Driver(ASSISTANTS[row.chart], store=store, conversation=conversation, owner=row.owner)
     assert [chat.say(line).outcome for line in lines] == ["accepted"] * len(lines)
     assert marks() == before + change
 
@@ -89,7 +92,7 @@ def test_an_assistant_carries_on_to_a_change_in_its_data(store, conversation, li
 def test_every_conversation_of_an_assistant_shows_its_history_and_takes_a_command(store):
     for row in store.conversations():
         if row.chart != "post" and not row.effect:
-            chat = Driver(find_chart(row.chart), store=store, conversation=row.id, owner=row.owner)
+            chat = Driver(ASSISTANTS[row.chart], store=store, conversation=row.id, owner=row.owner)
             assert any(message.role == "user" for message in chat.last.messages)
             assert chat.say("help").outcome == "accepted"
 

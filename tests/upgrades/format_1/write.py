@@ -20,11 +20,13 @@ from turnchart.engine import Setup
 from turnchart.engine.replay import BLANK_PICTURE
 from turnchart.engine.stores import open_store
 from turnchart.engine.testing import Driver, Fake
+from turnchart.flows.kitchen.effects import Perform
 from turnchart.flows.sld.effects import EditDrawing
 from turnchart.flows.wine.effects import AddBottle
-from turnchart.hosts.charts import find_chart
+from turnchart.machines import kitchen, sld, story, wine
 
 HERE = Path(__file__).parent
+ASSISTANTS = {package.chart.name: package.chart for package in (wine, story, kitchen, sld)}
 BOTTLE = ["yes", "add to cellar", "magnum", "Cave à vin", "Berry Bros", "€420.50", "3 March 2024", "add quickly"]
 
 # By chart, conversation and owner: what is typed, and the effects that are left pending.
@@ -36,6 +38,9 @@ SCRIPTS = [
     ("wine", "wine-write", "zoë", ["Tignanello 2019", *BOTTLE], [AddBottle]),
     ("story", "story-done", "ann", ["create a novel called Low Tide", "create a report called Harbour Study"], []),
     ("story", "story-timer", "ann", ["delete the report"], []),
+    ("kitchen", "kitchen-done", "ann", ["I bought 6 eggs and 1 l of milk", "add flour to my shopping list"], []),
+    ("kitchen", "kitchen-timer", "ann", ["add sugar to my shopping list", "clear my shopping list"], []),
+    ("kitchen", "kitchen-write", "zoë", ["I bought 2 kg of rice"], [Perform]),
     ("sld", "sld-done", "ann", ["add a source", "add an HTPN", "connect the source to the HTPN"], []),
     ("sld", "sld-write", "ann", ["add a geyser point"], [EditDrawing]),
 ]
@@ -44,13 +49,13 @@ SCRIPTS = [
 def play_assistants(store):
     """Gives each owner's export, by chart."""
     for name, conversation, owner, lines, pending in SCRIPTS:
-        chat = Driver(find_chart(name), dict.fromkeys(pending), store=store, conversation=conversation, owner=owner)
+        chat = Driver(ASSISTANTS[name], dict.fromkeys(pending), store=store, conversation=conversation, owner=owner)
         for line in lines:
             assert chat.say(line).outcome == "accepted", f"{conversation}, at {line!r}: {chat.last.text}"
         assert [type(chat.pending)] == (pending or [type(None)]), f"{conversation} ends in {chat.state}"
     exports = {}
     for name, _, owner, _, _ in SCRIPTS:
-        exports.setdefault(name, {})[owner] = json.loads(find_chart(name).data(Setup(store.location)).dump(owner))
+        exports.setdefault(name, {})[owner] = json.loads(ASSISTANTS[name].data(Setup(store.location)).dump(owner))
     return exports
 
 
