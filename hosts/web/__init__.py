@@ -4,6 +4,7 @@ host.mount("/chat", create_app(wine, owner=user_of, store="app.db"))
 """
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,12 +44,12 @@ def create_app(
     names = [(given if isinstance(given, Chart) else given.chart).name for given in assistants]
     if not names or len(set(names)) < len(names):
         raise InputError(f"Give one or more charts or engines, each with its own name, and not {names}.")
-    engines = [
-        Engine(given, store=store, models=models, log=log) if isinstance(given, Chart) else given
-        for given in assistants
-    ]
-    own = [engine for engine in engines if isinstance(engine, Engine) and engine not in assistants]
-    return WebApp(engines, own, owner, page=page, inspect=inspect, origins=origins)
+    with ExitStack() as own:
+        engines = [
+            own.enter_context(Engine(given, store=store, models=models, log=log)) if isinstance(given, Chart) else given
+            for given in assistants
+        ]
+        return WebApp(engines, own.pop_all(), owner, page=page, inspect=inspect, origins=origins)
 
 
 def missing_extra() -> InputError:

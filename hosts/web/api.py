@@ -34,6 +34,7 @@ Endpoint = Callable[[Request, Assistant, str], Awaitable[Response]]
 _LIMITS = f"text may be {MAX_TEXT:,} characters, a picture 25 MB, and any other action 1 MB"
 # Escapes such as \u00e9 make an action up to three times as long on the wire.
 _MOST_WITHOUT_PICTURES = 4 * MAX_ACTION
+_MOST_STEPS_INSPECTED = 500
 _DATA_TYPES = {"json": "application/json", "csv": "text/csv", "svg": "image/svg+xml"}
 _PICTURE_TYPES = {
     "image/jpeg": rb"\xff\xd8\xff",
@@ -193,7 +194,7 @@ async def _inspection(request: Request, assistant: Assistant, owner: str) -> Res
 
     def inspected() -> Response:
         for recording in read_store(assistant.store, conversation=row.id):
-            return JSONResponse(inspection(assistant.chart, recording))
+            return JSONResponse(inspection(assistant.chart, recording, last=_MOST_STEPS_INSPECTED))
         raise MissingError
 
     return await asyncio.to_thread(inspected)

@@ -3,7 +3,7 @@
 import asyncio
 import atexit
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -29,7 +29,7 @@ class WebApp:
     def __init__(
         self,
         engines: Sequence[Engine | AsyncEngine],
-        own: Sequence[Engine],
+        own: ExitStack,
         owner: Owner,
         *,
         page: bool,
@@ -62,8 +62,7 @@ class WebApp:
         atexit.unregister(self.close)
         for assistant in self._assistants.values():
             assistant.close()
-        for engine in self._own:
-            engine.close()
+        self._own.close()
 
 
 def _page() -> list[Route]:

@@ -146,7 +146,7 @@ def _actions(chart: Chart, name: str) -> Schema:
         schemas |= {f"{name}.{model}": inner for model, inner in schema.pop("$defs", {}).items()}
         names = [action, *(alias for alias, main in chart.aliases.items() if main == action)]
         schemas[id] = _as_sent(action, kind, schema, names)
-        mapping |= dict.fromkeys(names, _ref(id)["$ref"])
+        mapping |= dict.fromkeys(names, f"#/components/schemas/{id}")
     choices = [{"$ref": ref} for ref in dict.fromkeys(mapping.values())]
     return {
         **schemas,

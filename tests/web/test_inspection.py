@@ -28,6 +28,7 @@ def test_each_step_has_its_path_effects_changes_and_possible_actions(tmp_path):
     [recording] = read_logs(tmp_path / "app.log")
     start, typed, quoted, kicked, agreed, _ = inspection(chart, recording)["steps"]
     assert (start["passed"], typed["passed"], typed["context"]) == (["idle"], ["idle", "quoting"], {"item": "teapot"})
+    assert inspection(chart, recording, last=2)["context"]["price"] == 12
     assert ("effect", 'Quote {"item": "teapot"}') in typed["details"]
     assert ("context", "price: 0 → 12") in quoted["details"]
     assert ({"yes", "no"} <= set(quoted["actions"]), "yes" in typed["actions"], agreed["actions"]) == (True, False, [])

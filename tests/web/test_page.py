@@ -66,9 +66,15 @@ def test_an_action_that_got_no_answer_is_taken_exactly_once_after_a_reload(tab, 
     expect(tab.log.locator(".user")).to_have_text(["teapot", "Yes"])
 
 
-def test_a_request_can_be_stopped(tab):
+def test_a_request_can_be_stopped_but_not_by_the_second_click_on_send(tab):
     tab.say("slow pot")
-    tab.page.get_by_role("button", name="Stop").click()
+    stop = tab.page.get_by_role("button", name="Stop")
+    stop.hover()
+    tab.page.mouse.down(click_count=2)
+    tab.page.mouse.up(click_count=2)
+    expect(stop).to_be_visible()
+    assert sum("/actions" in url for url in tab.requested) == 1
+    stop.click()
     expect(tab.log.get_by_text("What would you like?")).to_have_count(2)
     expect(tab.box).to_be_enabled()
 

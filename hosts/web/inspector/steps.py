@@ -18,8 +18,8 @@ from turnchart.hosts.web.inspector.diagrams import hop
 from turnchart.hosts.web.standing import possible_actions
 
 
-def inspection(chart: Chart, recording: Recording, **options: Any) -> dict[str, Any]:
-    """`options` are those of `replay`. Each step holds only the fields of the context that it changed."""
+def inspection(chart: Chart, recording: Recording, *, last: int | None = None, **options: Any) -> dict[str, Any]:
+    """The `last` steps, or all. Each holds only the fields of the context that it changed. `options` go to `replay`."""
     taken: dict[int, Step] = {}
 
     def stepper(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
@@ -27,7 +27,7 @@ def inspection(chart: Chart, recording: Recording, **options: Any) -> dict[str, 
         return taken[id(input)]
 
     replayed = replay(chart, recording, stepper=stepper, **options)
-    entries = replayed.entries
+    entries = replayed.entries[-last:] if last else replayed.entries
     return {
         "conversation": recording.conversation,
         "chart": chart.name,

@@ -43,7 +43,10 @@ export function follow(url, on, signal) {
     source.onerror = async () => {
       close();
       // An event source never says why it failed, so ask.
-      const error = await request(url).then(() => null, (error) => error);
+      const error = await request(url).then(
+        () => null,
+        (error) => error,
+      );
       if (signal.aborted) return;
       if (error?.status === 404) return on.deleted();
       if (error) on.trouble(error instanceof Refused ? error.message : "Reconnecting…");

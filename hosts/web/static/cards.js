@@ -6,7 +6,14 @@ const LABELLED = /^([A-Z][\w ]{0,20}): (.+)$/;
 const CARDS = new Map([
   ["text", bubble],
   ["form", (message) => bubble({ ...message, text: message.data?.field ? message.text.split("\n")[0] : message.text })],
-  ["chips", (message) => h(".chips", (message.data?.labels ?? []).map((label) => h("button.chip", { disabled: true }, String(label))))],
+  [
+    "chips",
+    (message) =>
+      h(
+        ".chips",
+        (message.data?.labels ?? []).map((label) => h("button.chip", { disabled: true }, String(label))),
+      ),
+  ],
   ["image", photo],
   ["error", failure],
   ["wine_result", wineCard],
@@ -27,7 +34,9 @@ export function card(message, pictureAt) {
 }
 
 function bubble({ text, data }) {
-  return text ? h(VARIANTS.includes(data?.variant) ? `p.bubble.${data.variant}` : "p.bubble", { dir: "auto" }, text) : null;
+  return text
+    ? h(VARIANTS.includes(data?.variant) ? `p.bubble.${data.variant}` : "p.bubble", { dir: "auto" }, text)
+    : null;
 }
 
 /** The first line is a title, and lines such as "Body: full" are facts. */
@@ -42,7 +51,11 @@ function anyCard(message) {
     else if (typeof blocks.at(-1) === "string") blocks.push(`${blocks.pop()}\n${line}`);
     else blocks.push(line);
   }
-  return h("article.card", h("h3", title), blocks.map((block) => (Array.isArray(block) ? facts(block) : h("p", { dir: "auto" }, block.trim()))));
+  return h(
+    "article.card",
+    h("h3", title),
+    blocks.map((block) => (Array.isArray(block) ? facts(block) : h("p", { dir: "auto" }, block.trim()))),
+  );
 }
 
 function photo(message, pictureAt) {
@@ -67,10 +80,22 @@ function wineCard({ text, data }) {
       h("", h("p.maker", data.producer === name ? null : data.producer), h("h3", name || "Unknown wine")),
       data.vintage && h("span.vintage", data.vintage),
     ),
-    facts([["From", data.origin], ["Type", data.type], ["Grapes", plainly(data.grapes)]]),
+    facts([
+      ["From", data.origin],
+      ["Type", data.type],
+      ["Grapes", plainly(data.grapes)],
+    ]),
     h(
       "footer",
-      h("meter", { min: 0, max: 100, low: 69.5, high: 69.5, optimum: 100, value: data.confidence, "aria-label": "Confidence" }),
+      h("meter", {
+        min: 0,
+        max: 100,
+        low: 69.5,
+        high: 69.5,
+        optimum: 100,
+        value: data.confidence,
+        "aria-label": "Confidence",
+      }),
       `${data.confidence}% sure`,
     ),
   );
@@ -81,6 +106,7 @@ function withData(message, label, data) {
     "article.card.done",
     { "data-failed": Boolean(message.data?.error) },
     message.text && h("p", { dir: "auto" }, message.text),
-    data && h("details", h("summary", { "aria-label": label, title: label }, "{ }"), h("pre", JSON.stringify(data, null, 2))),
+    data &&
+      h("details", h("summary", { "aria-label": label, title: label }, "{ }"), h("pre", JSON.stringify(data, null, 2))),
   );
 }

@@ -7,6 +7,7 @@ import { answers, form, isForm } from "./form.js";
 import { Countdown, Streamed } from "./progress.js";
 
 const ONLY_REFUSALS = `wait=false&since=${10 ** 14}`;
+const LOST_ON_THE_WAY = [502, 504];
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -34,7 +35,10 @@ export class Chat {
     const column = h(".column", this.messages, this.streamed.element, this.question, this.countdown.element);
     this.element = h(
       ".chat",
-      { ondragover: (event) => event.preventDefault(), ondrop: (event) => this.composer.takeFile(event, event.dataTransfer) },
+      {
+        ondragover: (event) => event.preventDefault(),
+        ondrop: (event) => this.composer.takeFile(event, event.dataTransfer),
+      },
       (this.scroller = h(".scroller", column)),
       h(".bottom", this.connection, this.notice, this.composer.element),
     );
@@ -49,7 +53,8 @@ export class Chat {
     follow(this.url, on, signal);
     signal.addEventListener("abort", () => this.countdown.show(null));
     // The same id makes this harmless if the action did arrive before the reload.
-    if (this.unsent.get()) this.send(this.unsent.get());
+    const unsent = this.unsent.get();
+    if (unsent) this.send(unsent).then((taken) => !taken && unsent.text && this.composer.write(unsent.text));
   }
 
   add(message) {
@@ -61,7 +66,8 @@ export class Chat {
   }
 
   echo(action, turn) {
-    if (action.type === this.lastForm?.data.submit) this.add({ role: "user", category: "text", text: answers(this.lastForm, action), turn });
+    if (action.type === this.lastForm?.data.submit)
+      this.add({ role: "user", category: "text", text: answers(this.lastForm, action), turn });
   }
 
   arrive(state) {
@@ -71,7 +77,15 @@ export class Chat {
     for (const chips of this.messages.querySelectorAll("[data-category=chips][hidden]")) chips.hidden = false;
     if (this.lastChips) this.lastChips.hidden = state.chips.length > 0 && this.lastChips.dataset.turn >= state.asked;
     const asking = state.input_enabled && this.lastForm?.turn >= state.asked ? this.lastForm : null;
-    fill(this.question, asking && this.form(asking), state.chips.length > 0 && h(".chips", state.chips.map((chip) => this.chip(chip))));
+    fill(
+      this.question,
+      asking && this.form(asking),
+      state.chips.length > 0 &&
+        h(
+          ".chips",
+          state.chips.map((chip) => this.chip(chip)),
+        ),
+    );
     this.streamed.show(!state.input_enabled, state.asked);
     this.countdown.show(state.input_enabled ? state.timer : null);
     if (state.turn > this.reached) fill(this.notice);
@@ -88,7 +102,10 @@ export class Chat {
   form(message) {
     const element = form(message, kept(`${this.url} form ${this.state.asked}`), (action) => this.send(action));
     element.dataset.field = message.data.field;
-    element.addEventListener("click", (event) => event.detail > 1 && event.target.type === "submit" && event.preventDefault());
+    element.addEventListener(
+      "click",
+      (event) => event.detail > 1 && event.target.type === "submit" && event.preventDefault(),
+    );
     return element;
   }
 
@@ -102,7 +119,11 @@ export class Chat {
     this.element.setAttribute("aria-busy", !open);
     // A control that is disabled or replaced drops the focus. On a touch screen, taking it would raise the keyboard.
     const focused = document.activeElement;
-    if (open && (focused === document.body || focused.matches(":disabled, [hidden]")) && matchMedia("(hover: hover)").matches) {
+    if (
+      open &&
+      (focused === document.body || focused.matches(":disabled, [hidden]")) &&
+      matchMedia("(hover: hover)").matches
+    ) {
       const asked = this.wasTyped ? null : this.question.querySelector("form");
       (asked?.elements.namedItem(asked.dataset.field) ?? this.composer.box).focus({ preventScroll: true });
     }
@@ -135,7 +156,7 @@ export class Chat {
         this.reached = reply.turn;
         return ["accepted", "duplicate"].includes(reply.outcome) ? null : reply.messages[0].text;
       } catch (error) {
-        if (error instanceof Refused) return error.message;
+        if (error instanceof Refused && !LOST_ON_THE_WAY.includes(error.status)) return error.message;
         fill(this.notice, "Not sent yet. Trying again…");
         await pause(1000);
       }

@@ -10,12 +10,28 @@ export class Composer {
     Object.assign(this, { draft, send, complain });
     this.box = h("textarea", { rows: 1, "aria-label": "Message", enterkeyhint: "send", dir: "auto", disabled: true });
     this.box.value = draft.get() ?? "";
-    this.file = h("input", { type: "file", accept: "image/*", hidden: true, onchange: () => this.sendPicture(this.file.files[0]) });
-    const button = (label, path, more) => h("button.round", { type: "button", "aria-label": label, title: label, ...more }, icon(path));
+    this.file = h("input", {
+      type: "file",
+      accept: "image/*",
+      hidden: true,
+      onchange: () => this.sendPicture(this.file.files[0]),
+    });
+    const button = (label, path, more) =>
+      h("button.round", { type: "button", "aria-label": label, title: label, ...more }, icon(path));
     this.camera = button("Send a photo", CAMERA, { hidden: !takesPictures, onclick: () => this.file.click() });
     this.go = button("Send", "M12 19V5M6 11l6-6 6 6", { type: "submit" });
-    this.stop = button("Stop", "M8 8h8v8H8z", { hidden: true, onclick: () => send({ type: "cancel_request" }) });
-    this.element = h("form.composer", { onsubmit: (event) => this.submit(event) }, this.camera, this.file, this.box, this.stop, this.go);
+    // Stop takes the place of Send, where the second click of a double click would find it.
+    const stop = (event) => event.detail <= 1 && send({ type: "cancel_request" });
+    this.stop = button("Stop", "M8 8h8v8H8z", { hidden: true, onclick: stop });
+    this.element = h(
+      "form.composer",
+      { onsubmit: (event) => this.submit(event) },
+      this.camera,
+      this.file,
+      this.box,
+      this.stop,
+      this.go,
+    );
     this.box.addEventListener("input", () => this.write(this.box.value));
     this.box.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && !event.shiftKey && !event.isComposing) this.submit(event);

@@ -9,7 +9,12 @@ export class Diagram {
     this.views = views.map((view) => ({ ...view, shapes: [] }));
     const options = views.map((view) => h("option", { value: view.name }, view.name));
     const follow = h("option", { value: "" }, "follow the step");
-    this.choice = h("select", { "aria-label": "Picture", hidden: views.length < 2, onchange: () => this.light(this.step) }, follow, options);
+    this.choice = h(
+      "select",
+      { "aria-label": "Picture", hidden: views.length < 2, onchange: () => this.light(this.step) },
+      follow,
+      options,
+    );
     const zoom = zoomButtons((factor) => {
       this.zoom = Math.min(4, Math.max(0.25, factor ? this.zoom * factor : 1));
       this.centre("instant");
@@ -36,7 +41,12 @@ export class Diagram {
   }
 
   build({ tag, attributes, text, children = [], state, hops = [] }, shapes) {
-    const element = shape(tag, attributes, text, children.map((child) => this.build(child, shapes)));
+    const element = shape(
+      tag,
+      attributes,
+      text,
+      children.map((child) => this.build(child, shapes)),
+    );
     if (state) element.dataset.state = state;
     if (state || hops.length) shapes.push({ element, state, hops });
     return element;
@@ -48,9 +58,14 @@ export class Diagram {
     // As wide as the frame, unless that would make its words too small to read, or needlessly large.
     const natural = picture.viewBox.baseVal.width;
     picture.style.width = `${Math.min(natural * 1.15, Math.max(natural * 0.75, this.frame.clientWidth - 2)) * this.zoom}px`;
-    const [lit, frame] = [picture.querySelector(".current"), this.frame].map((element) => element?.getBoundingClientRect());
+    const [lit, frame] = [picture.querySelector(".current"), this.frame].map((element) =>
+      element?.getBoundingClientRect(),
+    );
     if (!lit) return;
-    const [left, top] = [lit.left + lit.width / 2 - frame.left - frame.width / 2, lit.top + lit.height / 2 - frame.top - frame.height * 0.55];
+    const [left, top] = [
+      lit.left + lit.width / 2 - frame.left - frame.width / 2,
+      lit.top + lit.height / 2 - frame.top - frame.height * 0.55,
+    ];
     this.frame.scrollBy({ left, top, behavior });
   }
 }

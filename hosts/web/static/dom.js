@@ -28,9 +28,13 @@ export function shape(tag, attributes, ...children) {
   return fill(element, children);
 }
 
-export const icon = (path) => shape("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": "true" }, shape("path", { d: path }));
+export const icon = (path) =>
+  shape("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": "true" }, shape("path", { d: path }));
 
-export const titled = (name) => String(name).replace(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
+export const titled = (name) =>
+  String(name)
+    .replace(/[_-]/g, " ")
+    .replace(/^./, (first) => first.toUpperCase());
 
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -44,11 +48,17 @@ export function plainly(value) {
 /** Pairs of label and value. A pair with no value is left out. */
 export function facts(pairs) {
   const shown = pairs.filter(([, value]) => value);
-  return shown.length ? h("dl.facts", shown.map(([label, value]) => [h("dt", label), h("dd", value)])) : null;
+  return shown.length
+    ? h(
+        "dl.facts",
+        shown.map(([label, value]) => [h("dt", label), h("dd", value)]),
+      )
+    : null;
 }
 
 /** Zooms whatever `resize(factor)` resizes. The factor 0 fits it again. */
 export function zoomButtons(resize) {
-  const button = (label, sign, factor) => h("button", { type: "button", "aria-label": label, title: label, onclick: () => resize(factor) }, sign);
+  const button = (label, sign, factor) =>
+    h("button", { type: "button", "aria-label": label, title: label, onclick: () => resize(factor) }, sign);
   return h(".zoom", button("Zoom out", "−", 0.8), button("Fit", "Fit", 0), button("Zoom in", "+", 1.25));
 }

@@ -6,7 +6,12 @@ import { fill, h } from "./dom.js";
 export class Inspector {
   steps = [];
   at = -1;
-  slider = h("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => this.go(Number(this.slider.value)) });
+  slider = h("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Step",
+    oninput: () => this.go(Number(this.slider.value)),
+  });
   back = h("button", { type: "button", "aria-label": "Previous step", onclick: () => this.go(this.at - 1) }, "‹");
   onward = h("button", { type: "button", "aria-label": "Next step", onclick: () => this.go(this.at + 1) }, "›");
   position = h("output");
@@ -33,7 +38,10 @@ export class Inspector {
     Object.assign(this, { steps, firstContext: context });
     fill(this.verdict, verdict.join("\n")).hidden = standing === "same" && verdict.length < 2;
     this.slider.max = steps.length - 1;
-    fill(this.timeline, steps.map((step, at) => this.row(step, at)));
+    fill(
+      this.timeline,
+      steps.map((step, at) => this.row(step, at)),
+    );
     this.go(follows ? steps.length - 1 : this.at);
   }
 
@@ -75,7 +83,10 @@ export class Inspector {
         line("input", step.input),
         step.details.map(([label, text]) => line(label, label === "path" ? text.replaceAll(" → ", "\n→ ") : text)),
       ),
-      h(".said", said.map((message) => card(message))),
+      h(
+        ".said",
+        said.map((message) => card(message)),
+      ),
     );
     const context = Object.assign({}, this.firstContext);
     for (const earlier of this.steps.slice(0, this.at + 1)) Object.assign(context, earlier.context);

@@ -28,15 +28,26 @@ async function open() {
   const [name, id] = wanted();
   chart = served.charts.find((each) => each.name === name) ?? served.charts[0];
   document.title = `${chart.name} · turnchart`;
-  fill(charts, served.charts.map((each) => h("a", { href: hashOf(each.name), "aria-current": each === chart && "page" }, each.name)));
+  fill(
+    charts,
+    served.charts.map((each) =>
+      h("a", { href: hashOf(each.name), "aria-current": each === chart && "page" }, each.name),
+    ),
+  );
   const listed = (await request(address(chart.name, "conversations"))).conversations;
   if (signal.aborted) return;
   const chosen = id || listed[0]?.conversation || (await start());
   if (signal.aborted) return;
   conversation = chosen;
   history.replaceState(null, "", hashOf(chart.name, conversation));
-  if (!listed.some((row) => row.conversation === conversation)) listed.unshift({ conversation, updated: Date.now() / 1000 });
-  fill(conversations, listed.map((row) => h("option", { value: row.conversation }, new Date(row.updated * 1000).toLocaleString([], WHEN))));
+  if (!listed.some((row) => row.conversation === conversation))
+    listed.unshift({ conversation, updated: Date.now() / 1000 });
+  fill(
+    conversations,
+    listed.map((row) =>
+      h("option", { value: row.conversation }, new Date(row.updated * 1000).toLocaleString([], WHEN)),
+    ),
+  );
   conversations.value = conversation;
   const side = new Side(chart, conversation, served.inspect, signal);
   const deleted = () => stop("This conversation is not here. It may have been deleted.", "Start a new one", startNew);
@@ -45,10 +56,19 @@ async function open() {
 
 function stop(text, label, action) {
   visit?.abort();
-  fill(place, h(".empty", { role: "alert" }, h("p", text), h("button.chip.primary", { type: "button", onclick: guarded(action) }, label)));
+  fill(
+    place,
+    h(
+      ".empty",
+      { role: "alert" },
+      h("p", text),
+      h("button.chip.primary", { type: "button", onclick: guarded(action) }, label),
+    ),
+  );
 }
 
-const guarded = (action) => (event) => event?.detail > 1 || action().catch((error) => stop(explained(error), "Try again", open));
+const guarded = (action) => (event) =>
+  event?.detail > 1 || action().catch((error) => stop(explained(error), "Try again", open));
 
 async function startNew() {
   location.hash = hashOf(chart.name, await start());

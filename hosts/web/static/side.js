@@ -13,25 +13,21 @@ export class Side {
 
   constructor(chart, conversation, inspects, signal) {
     this.signal = signal;
-    if (chart.data) {
-      const panel = new Panel(address(chart.name, "data"));
-      this.views.set("data", { name: panelName(chart.name), load: async () => (panel.show(await request(panel.url)), panel.element) });
-    }
-    if (inspects) {
-      let inspector;
-      const load = async () => {
-        inspector ??= new Inspector(await request(address(chart.name, "diagrams")));
-        const inspection = await request(address(chart.name, "conversations", conversation, "inspection"));
-        // It must be on the page before it can scroll to the step.
-        return { element: inspector.element, placed: () => inspector.show(inspection) };
-      };
-      this.views.set("inspector", { name: "Inspector", load });
-    }
+    if (chart.data) this.views.set("data", dataView(chart));
+    if (inspects) this.views.set("inspector", inspectorView(chart, conversation));
     const named = [["chat", "Chat"], ...[...this.views].map(([id, view]) => [id, view.name])];
-    fill(tabs, named.map(([id, name]) => h("button", { type: "button", "data-view": id, onclick: () => this.choose((preferred = id)) }, name)));
+    fill(
+      tabs,
+      named.map(([id, name]) =>
+        h("button", { type: "button", "data-view": id, onclick: () => this.choose((preferred = id)) }, name),
+      ),
+    );
     fill(side);
     main.toggleAttribute("data-alone", !this.views.size);
-    const start = () => this.choose(!wide.matches ? "chat" : this.views.has(preferred) ? preferred : ([...this.views.keys()][0] ?? "chat"));
+    const start = () =>
+      this.choose(
+        !wide.matches ? "chat" : this.views.has(preferred) ? preferred : ([...this.views.keys()][0] ?? "chat"),
+      );
     wide.addEventListener("change", start, { signal });
     start();
   }
@@ -55,12 +51,33 @@ export class Side {
     while (this.isStale) {
       this.isStale = false;
       const id = this.chosen;
-      const loaded = await this.views.get(id)?.load().catch((error) => h("p.empty", explained(error)));
-      if (!loaded || id !== this.chosen || this.signal.aborted) continue;
-      const element = loaded.element ?? loaded;
-      if (!element.isConnected) fill(side, element);
-      loaded.placed?.();
+      const place = (element) =>
+        id === this.chosen && !this.signal.aborted && !element.isConnected && fill(side, element);
+      await this.views
+        .get(id)
+        ?.load(place)
+        .catch((error) => place(h("p.empty", explained(error))));
     }
     this.isLoading = false;
   }
+}
+
+function dataView(chart) {
+  const panel = new Panel(address(chart.name, "data"));
+  const load = async (place) => {
+    panel.show(await request(panel.url));
+    place(panel.element);
+  };
+  return { name: panelName(chart.name), load };
+}
+
+function inspectorView(chart, conversation) {
+  let inspector;
+  const load = async (place) => {
+    inspector ??= new Inspector(await request(address(chart.name, "diagrams")));
+    const inspection = await request(address(chart.name, "conversations", conversation, "inspection"));
+    place(inspector.element); // It must be on the page before it can scroll to the step.
+    inspector.show(inspection);
+  };
+  return { name: "Inspector", load };
 }
