@@ -1,6 +1,6 @@
 """Turns a second on PostgreSQL with 1, 2 and 4 worker processes: python benchmarks/workers.py [URL]
 
-Each worker sends one turn at a time to conversations picked at random from 1,000 that they all share. The URL defaults
+Each worker sends one turn at a time to conversations picked at random from 200 that they all share. The URL defaults
 to TURNCHART_TEST_POSTGRES. Each run has a schema of its own, which is dropped afterwards.
 """
 
@@ -18,7 +18,7 @@ from attrs import frozen
 
 from turnchart.engine import Chart, Engine, State, Transition
 
-CONVERSATIONS, SECONDS = 1000, 5.0
+CONVERSATIONS, SECONDS = 200, 4.0
 
 
 @frozen

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 FORMAT = 1
 _BATCH = 5000
+_MANY = 1000
 
 _tables = MetaData()
 _wines = Table(
@@ -64,6 +65,9 @@ class Catalogue:
             added += _insert_new(connection, _wines, rows)
             terms = {(term, row["producer_key"]) for row in rows for term in _terms_of(row)}
             _insert_new(connection, _terms, [{"owner": owner, "term": t, "producer_key": p} for t, p in sorted(terms)])
+        if added >= _MANY and connection.dialect.name == "postgresql":
+            # Until its statistics know of these rows, the planner reads all of the owner's for each lookup.
+            connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {_wines.name}, {_terms.name}")
         return added
 
     def facts(self, owner: str, producer: str, wine_name: str) -> list[Entry]:
