@@ -278,7 +278,7 @@ class Dispatcher:
             raise self._raised(loaded, {"at": now, "input": input}, error) from error
         action_id = str(input["id"]) if "id" in input else None
         if self.log:  # Before the commit, so that the log never lacks more than the last step.
-            self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store))
+            self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store), needs_store=True)
         before = row if row.turn else None
         try:
             won = self.store.commit(before, after.row, text, action_id, blobs or {})
@@ -312,12 +312,14 @@ class Dispatcher:
         self.tell(Raised(loaded.row.id, error, reference))
         return _HandlerError(error, reference)
 
-    def _logging(self, loaded: Loaded, write: Callable[[Log], None]) -> None:
+    def _logging(self, loaded: Loaded, write: Callable[[Log], None], *, needs_store: bool = False) -> None:
         # A log that cannot be written must not make a committed step look failed.
         try:
             if self.log:
                 write(self.log)
         except Exception as error:
+            if needs_store and isinstance(error, StoreError):
+                raise
             self.tell(Raised(loaded.row.id, error))
 
 

@@ -88,7 +88,7 @@ class Job:
             raise RuntimeError(f"the service raised {error!r}") from error
         # A thread cannot be stopped, and this one may be in mid-commit. Tell it, and hear how it ends.
         call.cancelled.set()
-        result = await asyncio.wait_for(asyncio.wrap_future(future), min(self._kind.timeout, LAST_WORD))
+        result = await asyncio.wait_for(asyncio.wrap_future(future), LAST_WORD)
         if inspect.isawaitable(result):
             raise TimeoutError
         return result

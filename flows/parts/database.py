@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import sqlite
 
-from turnchart.engine.errors import StoreError
+from turnchart.engine.errors import StoreError, UnconfirmedError
 from turnchart.engine.stores import sqlite_file
 from turnchart.engine.stores.locations import is_postgres, need_psycopg, shown
 
@@ -129,15 +129,18 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
+        is_committing = False
         try:
             with self._guard, self._engine.begin() as connection:
                 connection.exec_driver_sql(begin)
                 yield connection
+                is_committing = True
         except exc.TimeoutError as error:
             raise StoreError(f"Cannot use the store {self._name}: all its connections are busy.") from error
         except (exc.DBAPIError, sqlite3.Error) as error:
             if failure := self._kind.failure(getattr(error, "orig", error)):
-                raise failure from error
+                is_in_doubt = is_committing and getattr(error, "connection_invalidated", False)
+                raise (UnconfirmedError(str(failure)) if is_in_doubt else failure) from error
             raise
 
 
