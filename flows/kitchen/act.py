@@ -83,7 +83,9 @@ def choose_tools(turn: KitchenTurn) -> ChooseTools:
 
 def use_tools(turn: KitchenTurn) -> UseTools:
     kitchen, request = turn.context, turn.context.request
-    return UseTools(LOOP.run_tools(turn).calls, _step(turn), request.tally, kitchen.entities, kitchen.constraints, request.findings)
+    return UseTools(
+        LOOP.run_tools(turn).calls, _step(turn), request.tally, kitchen.entities, kitchen.constraints, request.findings
+    )
 
 
 def keep_used(turn: KitchenTurn) -> KitchenTurn:
@@ -108,9 +110,13 @@ def plan_is_stopped(turn: KitchenTurn) -> bool:
 def close_step(turn: KitchenTurn) -> KitchenTurn:
     """Keep what it found for the steps to come."""
     rounds = LOOP.progress(turn).rounds
-    said = [call.arguments.get("summary") for round in rounds for call in round.reply.calls if call.name == "step_complete"]
+    said = [
+        call.arguments.get("summary") for round in rounds for call in round.reply.calls if call.name == "step_complete"
+    ]
     said.append(getattr(turn.event.result, "text", None))
-    finding = dumps({"summary": " ".join(filter(None, said)), "results": [one for round in rounds for one in round.results]})
+    finding = dumps(
+        {"summary": " ".join(filter(None, said)), "results": [one for round in rounds for one in round.results]}
+    )
     return LOOP.forget(amend(turn, findings=(*turn.context.request.findings, finding[:_FINDING])))
 
 

@@ -28,7 +28,12 @@ _COUNTED = """can tin jar bottle carton bag box pack packet package tub tube bun
 _PLURALS = {unit: unit + ("es" if unit.endswith(("x", "ch")) else "s") for unit in (*_COUNTED.split(), "cup")}
 _PLURALS["loaf"] = "loaves"
 _UNITS = {
-    **{name + end: unit for unit, (*_, names) in _MEASURES.items() for name in (unit, *names.split()) for end in ("", "s")},
+    **{
+        name + end: unit
+        for unit, (*_, names) in _MEASURES.items()
+        for name in (unit, *names.split())
+        for end in ("", "s")
+    },
     **{name: unit for unit, plural in _PLURALS.items() for name in (unit, plural)},
     **dict.fromkeys(("pc", "pcs", "each", "count", "unit", "units", "item", "items"), PIECE),
 }
@@ -36,8 +41,17 @@ _SMALL = """zero one two three four five six seven eight nine ten eleven twelve 
     seventeen eighteen nineteen twenty"""
 _WORDS: dict[str, float] = {
     **{word: number for number, word in enumerate(_SMALL.split())},
-    **{"thirty": 30, "forty": 40, "fifty": 50, "a couple of": 2, "a couple": 2, "a pair of": 2},
-    **{"half a": 0.5, "half an": 0.5, "a half": 0.5, "half": 0.5, "a quarter of a": 0.25},
+    "thirty": 30,
+    "forty": 40,
+    "fifty": 50,
+    "a couple of": 2,
+    "a couple": 2,
+    "a pair of": 2,
+    "half a": 0.5,
+    "half an": 0.5,
+    "a half": 0.5,
+    "half": 0.5,
+    "a quarter of a": 0.25,
 }
 _NUMBER = (
     r"\d{1,6} \d/[1-9]\d?|\d{1,3}/[1-9]\d?|\d{0,6} ?[¼½¾⅓⅔⅛]|[1-9]\d{0,2}(?:,\d{3})+|\d{0,9}[.,]\d{1,3}|\d{1,9}|"

@@ -34,7 +34,7 @@ class Request:
     steps: tuple[Step, ...] = ()
     findings: tuple[str, ...] = ()
     """What each finished step found, for those after it."""
-    tally: Tally = Tally()
+    tally: Tally = field(factory=Tally)
     changed: bool = False
 
     lines: tuple[Line, ...] = ()
@@ -73,4 +73,6 @@ def errand(turn: KitchenTurn) -> Errand:
 def briefing(turn: KitchenTurn) -> Briefing:
     kitchen, request = turn.context, turn.context.request
     restated, referenced = request.understanding.processed_message, tuple(request.understanding.referenced_entities)
-    return Briefing(request.text, restated, referenced, kitchen.entities, kitchen.constraints, kitchen.recent, request.today)
+    return Briefing(
+        request.text, restated, referenced, kitchen.entities, kitchen.constraints, kitchen.recent, request.today
+    )

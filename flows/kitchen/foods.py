@@ -22,7 +22,7 @@ _GROUPS = {
         frangipane""",
     "gluten": """gluten wheat flour bread pasta spaghetti noodle barley rye couscous breadcrumb panko semolina bulgur
         macaroni penne lasagne lasagna linguine tagliatelle fettuccine orzo tortilla pastry bagel cracker biscuit bun
-        seitan spelt farro pita naan udon ramen beer toast crouton pizza baguette""",
+        seitan spelt farro pita naan udon ramen beer toast crouton pizza baguette teriyaki""",
     "soy": "soy soya soybean tofu tempeh edamame miso tamari teriyaki",
     "sesame": "sesame tahini hummus halva",
     "alcohol": "alcohol wine beer rum brandy vodka whisky whiskey sherry sake mirin cider",
@@ -60,7 +60,8 @@ _DIETS = {
 }
 # Names that hold a food's word and none of the food. The first group is what the name really is.
 _LOOKALIKES = re.compile(
-    r"\b(coconut|almond|oat|soya?|rice|cashew|peanut|nut|cocoa|corn|chickpea) (?:milk|butter|cream|flour|noodle|tortilla)\b"
+    r"\b(coconut|almond|oat|soya?|rice|cashew|peanut|nut|cocoa|corn|chickpea) "
+    r"(?:milk|butter|cream|flour|noodle|tortilla)\b"
     r"|\bbutter (bean|lettuce)\b|\bcream of (tartar)\b|\b(tuna|salmon|cauliflower|tofu) steak\b|\boyster (mushroom)\b"
 )
 _STATED = re.compile(r"^(?:no|avoid) | (?:free|allergy|intolerant|intolerance)$")
@@ -95,7 +96,9 @@ def is_grocery(name: str) -> bool:
 
 
 def is_protein(name: str) -> bool:
-    return bool({"meat", "seafood"} & set(traits(name)) or set(stems("tofu tempeh seitan egg paneer")) & set(stems(name)))
+    return bool(
+        {"meat", "seafood"} & set(traits(name)) or set(stems("tofu tempeh seitan egg paneer")) & set(stems(name))
+    )
 
 
 def ruled_out(restrictions: Iterable[str]) -> list[str]:
@@ -108,10 +111,13 @@ def holds(text: str, food: str) -> bool:
     wanted = stems(food)
     groups = [group for name, kinds in _WIDER.items() if stems(name) == wanted for group in kinds]
     groups += [group for group in _GROUPS if stems(group) == wanted]
+    groups += ["shellfish"] * (wanted in map(stems, ("shrimp", "prawn", "crab", "lobster")))
     substitute = rf"\b{re.escape(fold(food))}s? free \w+"
     if {"dairy", "egg", *_MEAT} & set(groups):
         substitute += r"|\b(?:vegan|plant based) \w+"
     text = re.sub(substitute, "", fold(text))
+    if "gluten" in groups and re.search(r"\bsoya? sauce\b", text):
+        return True
     if groups:
         return not set(groups).isdisjoint(traits(text))
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(stems(text))} "

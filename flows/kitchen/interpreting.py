@@ -51,13 +51,18 @@ def interpret(text: str, parsed: Parse, entities: Entities) -> tuple[Understandi
         referenced_entities=referenced,
         constraint_snapshot=snapshot,
         processed_message=_restated(text, parsed, settled, snapshot)[:LONGEST],
-        needs_clarification=parsed.unread is not None or any(match.resolution == "unknown" for match in matches.values()),
+        needs_clarification=parsed.unread is not None
+        or any(match.resolution == "unknown" for match in matches.values()),
     )
     if len(parsed.commands) == 1 and parsed.commands[0].verb in LOOKUPS and not understanding.needs_clarification:
         kinds = [TABLE_OF_KIND[match.entities[0].kind] for match in settled.values()]
         part = PARTS[kinds[0] if kinds else parsed.commands[0].table or RECIPES]
-        intent = f"List {part.subdomain} items" if parsed.commands[0].verb == "show" else understanding.processed_message
-        understanding = understanding.but(quick_mode=True, quick_mode_confidence=0.95, quick_intent=intent, quick_subdomain=part.subdomain)
+        intent = (
+            f"List {part.subdomain} items" if parsed.commands[0].verb == "show" else understanding.processed_message
+        )
+        understanding = understanding.but(
+            quick_mode=True, quick_mode_confidence=0.95, quick_intent=intent, quick_subdomain=part.subdomain
+        )
     meanings = (
         Meaning(phrase, match.entities, match.resolution == "inferred")
         for phrase, match in settled.items()
@@ -101,16 +106,26 @@ def _matches(text: str, parsed: Parse, entities: Entities) -> Iterator[tuple[str
                 # "The salmon recipe" may be one that has not come up yet.
                 if match.entities or not _is_described(phrase):
                     yield phrase, match
-            elif command.verb != "add" and match.resolution == "exact" and (match.entities[0].draft or fold(match.entities[0].label) == fold(phrase)):
+            elif (
+                command.verb != "add"
+                and match.resolution == "exact"
+                and (match.entities[0].draft or fold(match.entities[0].label) == fold(phrase))
+            ):
                 yield phrase, match
 
 
 def _is_described(phrase: str) -> bool:
     rest = fold(without_noun(phrase)[1])
-    return not is_pointer(phrase) or not re.fullmatch(rf"(?:(?:all|both|of|the|it|that|this|them|those|these|ones?|number|\d+\w*|first|second|third|\w+th|last|two|three|four|five) ?)*|{REF.replace('_', ' ')}", rest)
+    return not is_pointer(phrase) or not re.fullmatch(
+        rf"(?:(?:all|both|of|the|it|that|this|them|those|these|ones?|number|\d+\w*|first|second|third|\w+th|last"
+        rf"|two|three|four|five) ?)*|{REF.replace('_', ' ')}",
+        rest,
+    )
 
 
-def _curation(parsed: Parse, entities: Entities, matches: dict[str, Match], referenced: list[str], snapshot: ConstraintSnapshot) -> EntityCuration:
+def _curation(
+    parsed: Parse, entities: Entities, matches: dict[str, Match], referenced: list[str], snapshot: ConstraintSnapshot
+) -> EntityCuration:
     if snapshot.reset_all:
         return EntityCuration(clear_all=True, curation_reason="The user started afresh")
 
@@ -124,9 +139,17 @@ def _curation(parsed: Parse, entities: Entities, matches: dict[str, Match], refe
     avoided = [stated.removeprefix("avoid: ") for stated in snapshot.new_constraints if stated.startswith("avoid: ")]
     others = [entity for entity in entities.active if entity.ref not in mentioned]
     off_topic = [one.ref for one in others if topics and PARTS[TABLE_OF_KIND[one.kind]].subdomain not in topics]
-    rejected = [*about("reject"), *(one.ref for one in others if any(holds(" ".join([one.label, *one.traits]), food) for food in avoided))]
+    rejected = [
+        *about("reject"),
+        *(one.ref for one in others if any(holds(" ".join([one.label, *one.traits]), food) for food in avoided)),
+    ]
     active = {entity.ref for entity in entities.active}
-    reasons = {"referred to something": referenced, "changed topic": off_topic, "rejected something": rejected, "asked to forget something": about("forget")}
+    reasons = {
+        "referred to something": referenced,
+        "changed topic": off_topic,
+        "rejected something": rejected,
+        "asked to forget something": about("forget"),
+    }
     reason = " and ".join(reason for reason, refs in reasons.items() if refs)
     return EntityCuration(
         keep_active=[ref for ref in referenced if ref in active],
@@ -142,7 +165,9 @@ def _restated(text: str, parsed: Parse, settled: dict[str, Match], snapshot: Con
         match = settled.get(command.name)
         name = ", ".join(f"{one.label} ({one.ref})" for one in match.entities) if match else command.name
         place = (command.table or RECIPES).replace("_", " ")
-        return _RESTATED.get(command.verb, f"{command.verb.capitalize()} {{name}}").format(name=name, place=place).strip()
+        return (
+            _RESTATED.get(command.verb, f"{command.verb.capitalize()} {{name}}").format(name=name, place=place).strip()
+        )
 
     changes = [f"Change {key} to {value}" for key, value in snapshot.overrides.items()]
     return text if parsed.unread else ", then ".join([*changes, *map(restate, parsed.commands)]) or text

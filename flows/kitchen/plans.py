@@ -3,6 +3,7 @@
 from typing import Literal
 
 from attrs import frozen
+from pydantic import Field
 
 from turnchart.flows.kitchen.understanding import Answer
 
@@ -21,9 +22,9 @@ class Step(Answer):
 class Plan(Answer):
     decision: Literal["plan_direct", "propose", "clarify"]
     goal: str = ""
-    steps: list[Step] = []
+    steps: list[Step] = Field(default_factory=list)
     proposal_message: str = ""
-    clarification_questions: list[str] = []
+    clarification_questions: list[str] = Field(default_factory=list)
 
 
 @frozen

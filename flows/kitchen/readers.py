@@ -9,7 +9,9 @@ from turnchart.flows.kitchen.phrases.remarks import signal_in
 from turnchart.flows.parts.answers import read_answer
 from turnchart.flows.parts.command_words import read_command
 
-_ECHO = re.compile(r"(?:(?:please|go ahead|and|do|delete|remove|clear|save|it|them|that|those|all|both|everything|the|list) ?)+")
+_ECHO = re.compile(
+    r"(?:(?:please|go ahead|and|do|delete|remove|clear|save|it|them|that|those|all|both|everything|the|list) ?)+"
+)
 
 
 def command(turn: KitchenTurn, text: str) -> Reading:

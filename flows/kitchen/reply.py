@@ -11,9 +11,13 @@ from turnchart.flows.kitchen.context import KitchenTurn, Request, amend
 from turnchart.flows.kitchen.wording import WORDING
 
 _REMEMBERED = 1500
-_DONE = r"(?:added|deleted|removed|saved|updated|cleared|created|changed|moved|scheduled|planned|ticked|logged|marked|put|stored)"
+_DONE = (
+    r"(?:added|deleted|removed|saved|updated|cleared|created|changed|moved|scheduled|planned|ticked|logged|marked"
+    r"|put|stored)"
+)
 _CLAIM = re.compile(
-    rf"\b(?:(?:i|we)(?:['’]ve| have)?|(?:has|have) been|was|were|(?:is|are) now|successfully)(?: (?:just|now|also|successfully))? {_DONE}\b"
+    rf"\b(?:(?:i|we)(?:['’]ve| have)?|(?:has|have) been|was|were|(?:is|are) now|successfully)"
+    rf"(?: (?:just|now|also|successfully))? {_DONE}\b"
     rf"|^\W*(?:{_DONE}|done|all set)\b(?<!put)",
     re.I,
 )
@@ -63,7 +67,12 @@ def _merged(lines: Iterable[Line]) -> list[Line]:
     merged: list[Line] = []
     for line in lines:
         last = merged[-1] if merged else None
-        if last and "place" in line.params and "names" in line.params and (last.key, last.params.get("place")) == (line.key, line.params["place"]):
+        if (
+            last
+            and "place" in line.params
+            and "names" in line.params
+            and (last.key, last.params.get("place")) == (line.key, line.params["place"])
+        ):
             merged[-1] = evolve(last, params={**last.params, "names": [*last.params["names"], *line.params["names"]]})
         else:
             merged.append(line)

@@ -26,7 +26,11 @@ def _question(request: Request) -> Line | None:
     """What has to be said before anything can be done."""
     if request.problem:
         return Line("problem", {"cause": request.problem, "variant": "warning"})
-    unknown = (one.text for one in request.understanding.entity_mentions if one.resolution == "unknown" and is_pointer(one.text))
+    unknown = (
+        one.text
+        for one in request.understanding.entity_mentions
+        if one.resolution == "unknown" and is_pointer(one.text)
+    )
     if (phrase := next(unknown, None)) and (request.commands or asks_to_write(request.text)):
         return Line("which", {"phrase": phrase})
     for command in request.commands:
@@ -46,9 +50,12 @@ def needs_a_plan(turn: KitchenTurn) -> bool:
     request = turn.context.request
     change = request.understanding.constraint_snapshot
     has_draft = any(one.draft for one in turn.context.entities.active) or any(
-        (one := turn.context.entities.get(ref)) and one.draft for ref in request.understanding.entity_curation.demote_to_background
+        (one := turn.context.entities.get(ref)) and one.draft
+        for ref in request.understanding.entity_curation.demote_to_background
     )
-    return turn.has_model and (request.unread is not None or (has_draft and bool(change.new_constraints or change.overrides)))
+    return turn.has_model and (
+        request.unread is not None or (has_draft and bool(change.new_constraints or change.overrides))
+    )
 
 
 def explain(turn: KitchenTurn) -> KitchenTurn:
@@ -66,7 +73,14 @@ def explain(turn: KitchenTurn) -> KitchenTurn:
         return add_line(turn, "constraints" if held else "no_constraints", constraints="; ".join(held))
     if curation.drop_entities or ("reject" in request.signals and curation.demote_to_background):
         return add_line(turn, "set_aside")
-    return add_line(turn, "nothing_pending" if "confirm" in request.signals else "courtesy" if "courtesy" in request.signals else "unchanged")
+    return add_line(
+        turn,
+        "nothing_pending"
+        if "confirm" in request.signals
+        else "courtesy"
+        if "courtesy" in request.signals
+        else "unchanged",
+    )
 
 
 # By rules
@@ -123,7 +137,9 @@ def refuse_plan(turn: KitchenTurn) -> KitchenTurn:
 
 def is_proposal(turn: KitchenTurn) -> bool:
     plan: Plan = turn.event.result
-    proposes = plan.decision == "propose" or (plan.decision == "plan_direct" and not plan.steps and plan.proposal_message)
+    proposes = plan.decision == "propose" or (
+        plan.decision == "plan_direct" and not plan.steps and plan.proposal_message
+    )
     return bool(proposes and (plan.steps or plan.proposal_message))
 
 

@@ -13,7 +13,7 @@ from turnchart.flows.kitchen.foods import ruled_out
 from turnchart.flows.kitchen.interpreting import interpret, mention
 from turnchart.flows.kitchen.phrases import LONGEST, asks_to_write, parse
 from turnchart.flows.kitchen.phrases.places import locate
-from turnchart.flows.kitchen.subdomains import PARTS, main_table
+from turnchart.flows.kitchen.subdomains import MEALS, PARTS, main_table
 from turnchart.flows.kitchen.understanding import Understanding
 from turnchart.flows.kitchen.vetting import vet, with_question
 from turnchart.flows.parts.clarification import Clarification, Option, Question
@@ -68,7 +68,9 @@ def vet_reading(turn: KitchenTurn) -> KitchenTurn:
     if not understanding.quick_mode:
         return amend(turn, understanding=understanding)
     place, _ = locate(request.text)
-    show = Command("show", main_table(understanding.quick_subdomain), scope=Scope(location=place.shelf if place else None))
+    show = Command(
+        "show", main_table(understanding.quick_subdomain), scope=Scope(location=place.shelf if place else None)
+    )
     return amend(turn, understanding=understanding, commands=(show,))
 
 
@@ -80,20 +82,31 @@ def apply(turn: KitchenTurn) -> KitchenTurn:
     """Curate the entities, and bring the constraints up to date."""
     kitchen, request = turn.context, turn.context.request
     curation = request.understanding.entity_curation
-    entities = kitchen.entities.clear() if curation.clear_all else kitchen.entities.curate(
-        keep=[*curation.keep_active, *curation.promote_to_active], demote=curation.demote_to_background, drop=curation.drop_entities
+    entities = (
+        kitchen.entities.clear()
+        if curation.clear_all
+        else kitchen.entities.curate(
+            keep=[*curation.keep_active, *curation.promote_to_active],
+            demote=curation.demote_to_background,
+            drop=curation.drop_entities,
+        )
     )
     place, _ = locate(request.text[:LONGEST])
-    subdomain = PARTS[place.table].subdomain if place and place.table == "meal_plans" else "recipes"
+    subdomain = PARTS[place.table].subdomain if place and place.table == MEALS else "recipes"
     held = constraints.updated(kitchen.constraints, request.understanding.constraint_snapshot, subdomain)
     avoid = {"avoid": ruled_out(constraints.values_of(held, "avoid", "diet"))}
     commands = tuple(evolve(one, values=avoid) if one.verb == "cookable" else one for one in request.commands)
     last = commands[-1] if commands else None if curation.clear_all else kitchen.last
     understanding = request.understanding
     if curation.clear_all:
-        understanding = understanding.but(entity_mentions=[one for one in understanding.entity_mentions if one.resolution == "unknown"], referenced_entities=[])
+        understanding = understanding.but(
+            entity_mentions=[one for one in understanding.entity_mentions if one.resolution == "unknown"],
+            referenced_entities=[],
+        )
     elif curation.drop_entities:
-        understanding = understanding.but(entity_mentions=[one for one in understanding.entity_mentions if all(map(entities.get, one.candidates))])
+        understanding = understanding.but(
+            entity_mentions=[one for one in understanding.entity_mentions if all(map(entities.get, one.candidates))]
+        )
     return _publish(amend(turn.set(entities=entities, constraints=held, last=last), commands=commands), understanding)
 
 
@@ -125,10 +138,14 @@ def keep_choice(turn: KitchenTurn) -> KitchenTurn:
     phrase = next(one.text for one in request.understanding.entity_mentions if one.resolution == "ambiguous")
     refs = [option.id for option in WHICH.chosen(turn)]
     chosen = tuple(filter(None, map(entities.get, refs)))
-    understanding = request.understanding.but(referenced_entities=list(dict.fromkeys([*request.understanding.referenced_entities, *refs])))
+    understanding = request.understanding.but(
+        referenced_entities=list(dict.fromkeys([*request.understanding.referenced_entities, *refs]))
+    )
     passed_over = [option.ref for option in request.understanding.disambiguation_options]
     turn = turn.set(entities=entities.curate(keep=refs, demote=passed_over))
-    turn = amend(turn, understanding=understanding, meanings=(*request.meanings, Meaning(phrase, chosen, turn.inferred)))
+    turn = amend(
+        turn, understanding=understanding, meanings=(*request.meanings, Meaning(phrase, chosen, turn.inferred))
+    )
     return _with_mention(turn, phrase, Match("inferred" if turn.inferred else "exact", chosen, len(chosen) > 1))
 
 

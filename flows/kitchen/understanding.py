@@ -24,7 +24,7 @@ class EntityMention(Answer):
     resolution: Literal["exact", "inferred", "ambiguous", "unknown"] = "unknown"
     resolved_ref: str | None = None
     """None for a plural, whose refs are in `referenced_entities`."""
-    confidence: float = Field(0.0, ge=0, le=1)
+    confidence: float = Field(default=0.0, ge=0, le=1)
     candidates: list[str] = []
     disambiguation_reason: str | None = None
 
@@ -60,7 +60,7 @@ class Understanding(Answer):
     constraint_snapshot: ConstraintSnapshot = Field(default_factory=ConstraintSnapshot)
     processed_message: str = ""
     quick_mode: bool = False
-    quick_mode_confidence: float = Field(0.0, ge=0, le=1)
+    quick_mode_confidence: float = Field(default=0.0, ge=0, le=1)
     quick_intent: str | None = None
     quick_subdomain: str | None = None
     needs_clarification: bool = False

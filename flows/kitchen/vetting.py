@@ -17,7 +17,7 @@ from turnchart.flows.kitchen.understanding import (
     EntityMention,
     Understanding,
 )
-from turnchart.flows.parts.entities import Entities
+from turnchart.flows.parts.entities import Entities, Resolution
 
 _ID = re.compile(rf"\b(?:[0-9a-f]{{8}}(?:-?[0-9a-f]{{4}}){{3}}-?[0-9a-f]{{12}}|{REF})\b", re.I)
 _NOT_QUICK = {"quick_mode": False, "quick_mode_confidence": 0.0, "quick_intent": None, "quick_subdomain": None}
@@ -34,17 +34,22 @@ def vet(claimed: Understanding, by_rules: Understanding, text: str, entities: En
     open_refs = {ref for one in mentions for ref in one.candidates}
     said = [*by_rules.referenced_entities, *claimed.referenced_entities, *(one.resolved_ref for one in mentions)]
     referenced = [ref for ref in _known(said, entities) if ref not in open_refs]
-    snapshot = _constraints(claimed.constraint_snapshot, by_rules.constraint_snapshot, claimed.entity_curation.clear_all)
+    snapshot = _constraints(
+        claimed.constraint_snapshot, by_rules.constraint_snapshot, claimed.entity_curation.clear_all
+    )
     subdomain = subdomain_of(claimed.quick_subdomain)
-    is_quick = claimed.quick_mode and claimed.quick_mode_confidence >= QUICK_CONFIDENCE and subdomain
+    is_quick = claimed.quick_mode and claimed.quick_mode_confidence >= QUICK_CONFIDENCE and subdomain is not None
+    is_quick = is_quick and not (open_refs or claimed.needs_clarification) and is_one_lookup(text)
     is_short = 0 < len(claimed.processed_message) <= len(text) + _LONGEST_REWRITE
     return claimed.but(
         entity_mentions=mentions,
         referenced_entities=referenced,
-        entity_curation=_curation(claimed.entity_curation, by_rules.entity_curation, referenced, entities, snapshot.reset_all),
+        entity_curation=_curation(
+            claimed.entity_curation, by_rules.entity_curation, referenced, entities, snapshot.reset_all
+        ),
         constraint_snapshot=snapshot,
         processed_message=claimed.processed_message if is_short else by_rules.processed_message,
-        **({"quick_subdomain": subdomain} if is_quick and not claimed.needs_clarification and is_one_lookup(text) else _NOT_QUICK),
+        **({"quick_subdomain": subdomain} if is_quick else _NOT_QUICK),
     )
 
 
@@ -52,11 +57,15 @@ def with_question(understanding: Understanding, entities: Entities, *, deletes: 
     """The disambiguation fields as the mentions imply them. An ambiguity beats quick mode."""
     if not (open_mention := understanding.ambiguous):
         return understanding.but(needs_disambiguation=False, disambiguation_options=[], disambiguation_question=None)
-    options = [DisambiguationOption(ref=one.ref, label=one.label) for one in map(entities.get, open_mention.candidates) if one]
+    options = [
+        DisambiguationOption(ref=one.ref, label=one.label) for one in map(entities.get, open_mention.candidates) if one
+    ]
     *firsts, last = (option.label for option in options)
     named = f" — {', '.join(firsts)} or {last}" if len(options) <= _NAMED_IN_A_QUESTION else ""
     question = f"Which one{' shall I delete' if deletes else ''}{named}?"[:4000]
-    return understanding.but(needs_disambiguation=True, disambiguation_options=options, disambiguation_question=question, **_NOT_QUICK)
+    return understanding.but(
+        needs_disambiguation=True, disambiguation_options=options, disambiguation_question=question, **_NOT_QUICK
+    )
 
 
 def _scrubbed(text: str, entities: Entities) -> str:
@@ -75,19 +84,35 @@ def _vetted(claimed: EntityMention, entities: Entities) -> EntityMention:
     candidates = _known(claimed.candidates, entities) if claimed.resolution == "ambiguous" else []
     if len(candidates) > 1:
         return claimed.model_copy(update={"candidates": candidates, "resolved_ref": None})
-    ref = next(iter(candidates or _known([claimed.resolved_ref], entities)), None) if claimed.resolution != "unknown" else None
+    ref = (
+        next(iter(candidates or _known([claimed.resolved_ref], entities)), None)
+        if claimed.resolution != "unknown"
+        else None
+    )
     is_exact = claimed.resolution == ours.resolution == "exact" and ours.refs == (ref,)
-    resolution = "exact" if is_exact else "inferred" if ref else "unknown"
+    resolution: Resolution = "exact" if is_exact else "inferred" if ref else "unknown"
     confidence = claimed.confidence if ref else 0.0
-    return EntityMention(text=claimed.text, entity_type=claimed.entity_type, resolution=resolution, resolved_ref=ref, confidence=confidence)
+    return EntityMention(
+        text=claimed.text,
+        entity_type=claimed.entity_type,
+        resolution=resolution,
+        resolved_ref=ref,
+        confidence=confidence,
+    )
 
 
-def _curation(claimed: EntityCuration, ours: EntityCuration, referenced: list[str], entities: Entities, clear: bool) -> EntityCuration:
+def _curation(
+    claimed: EntityCuration, ours: EntityCuration, referenced: list[str], entities: Entities, clear: bool
+) -> EntityCuration:
     """Each ref is in one list: dropping beats keeping, which beats demoting."""
     if clear:
         return EntityCuration(clear_all=True, curation_reason=claimed.curation_reason)
     dropped = _known([*claimed.drop_entities, *ours.drop_entities], entities)
-    kept = [ref for ref in _known([*referenced, *claimed.keep_active, *claimed.promote_to_active], entities) if ref not in dropped]
+    kept = [
+        ref
+        for ref in _known([*referenced, *claimed.keep_active, *claimed.promote_to_active], entities)
+        if ref not in dropped
+    ]
     demoted = _known([*claimed.demote_to_background, *ours.demote_to_background], entities)
     active = {entity.ref for entity in entities.active}
     return EntityCuration(

@@ -6,7 +6,9 @@ _MORE = "… and {more} more."
 _RECIPE = ("{title}", "{description}", "Ingredients:\n{ingredients}", "Steps:\n{steps}")
 
 WORDING: Wording = {
-    "greeting": 'I keep your pantry, shopping list, recipes, meal plan and tasks. Try "add 2 litres of milk", or "help".',
+    "greeting": (
+        'I keep your pantry, shopping list, recipes, meal plan and tasks. Try "add 2 litres of milk", or "help".'
+    ),
     "help": (
         "Look: what's in my fridge? · do I have milk? · show my recipes · what can I cook?",
         "Shop: add eggs and 2 kg of rice to my list · tick off eggs · put the groceries away",
@@ -28,7 +30,10 @@ WORDING: Wording = {
     "empty": "There is nothing in your {place}.",
     "nothing_then": "Your {place} has nothing for then.",
     "nothing_expiring": "Nothing expires within a week.",
-    "nothing_cookable": "None of your recipes both lists its ingredients and suits your diet. Inventing one needs a model: pass --model, or set TURNCHART_MODEL.",
+    "nothing_cookable": (
+        "None of your recipes both lists its ingredients and suits your diet. Inventing one needs a model: pass "
+        "--model, or set TURNCHART_MODEL."
+    ),
     "missing": "For {name} you lack: {names}.",
     "nothing_missing": "You have everything for {name}.",
     "no_ingredients": "{name} lists no ingredients.",
@@ -56,10 +61,15 @@ WORDING: Wording = {
     # Asking, and doing nothing
     "which": 'Which do you mean by "{phrase}"? I\'ve done nothing: say it again with its name.',
     "what_to_add": 'What shall I add to your {place}? Say, for example, "add milk".',
-    "what_to_change": 'What shall I change in your {place}? Say, for example, "I\'m vegetarian" or "set the rice to 1 kg".',
+    "what_to_change": (
+        'What shall I change in your {place}? Say, for example, "I\'m vegetarian" or "set the rice to 1 kg".'
+    ),
     "which_day": 'For which day? Say, for example, "plan {name} for dinner on Friday".',
     "problem": "I've done nothing. {cause}",
-    "needs_model": 'I can\'t do "{text}" by my rules, so I\'ve done nothing. Inventing recipes, planning and advice need a model: pass --model, or set TURNCHART_MODEL. Say "help" for what works without one.',
+    "needs_model": (
+        "I can't do \"{text}\" by my rules, so I've done nothing. Inventing recipes, planning and advice need a "
+        'model: pass --model, or set TURNCHART_MODEL. Say "help" for what works without one.'
+    ),
     "too_long": "Without a model I read messages of at most {limit} characters, so I've done nothing.",
     "afresh": "Starting afresh. Your kitchen and your preferences are as they were.",
     "constraints": "Noted. Recipes will keep to: {constraints}.",

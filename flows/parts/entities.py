@@ -91,7 +91,7 @@ class Entities:
         An entity given as not `active` only gets a ref: it takes no part in "it" or "those".
         """
         known, issued = {entity.ref: entity for entity in self.known}, dict(self.issued)
-        refs = {(entity.kind, entity.id): entity.ref for entity in self.known if entity.id is not None}
+        refs: dict[tuple[str, str | None], str] = {(one.kind, one.id): one.ref for one in self.known if one.id}
         shown = []
         for entity in entities:
             if not (ref := entity.ref or refs.get((entity.kind, entity.id))):

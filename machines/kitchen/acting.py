@@ -46,7 +46,9 @@ ACT = State(
         Transition("next", "next_step", "choosing_tools", act.has_steps_left, before=act.begin_step),
         Transition("next", "next_step", "reply"),
         # A step ends by this chart's own rules, in place of the loop's.
-        Transition("done", "choosing_tools", "next_step", unless=LOOP.calls_tools, before=[LOOP.give_answer, act.close_step]),
+        Transition(
+            "done", "choosing_tools", "next_step", unless=LOOP.calls_tools, before=[LOOP.give_answer, act.close_step]
+        ),
         Transition("done", "using_tools", "reply", act.plan_is_stopped),
         Transition("done", "using_tools", "next_step", act.step_is_over, before=[LOOP.keep_results, act.close_step]),
         *(_adapted(row) for row in _LOOP_ROWS if row.dest != "next_step"),

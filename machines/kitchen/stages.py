@@ -60,7 +60,14 @@ STATES = [
     ),
     UNDERSTAND,
     State("act_quick", effect=act.look),
-    clarification("clarification", understand.WHICH, home="ready", new_request="understand", take_request=[understand.take_text], repeats=1),
+    clarification(
+        "clarification",
+        understand.WHICH,
+        home="ready",
+        new_request="understand",
+        take_request=[understand.take_text],
+        repeats=1,
+    ),
     THINK,
     yes_no(
         "proposal",
@@ -90,10 +97,14 @@ TRANSITIONS = [
     *(Transition(refusal, "proposal", "ready", before=_DECLINE) for refusal in ("no", "cancel", "go_back")),
     Transition("timeout", "proposal", "ready", before=report),
     Transition("submit_text", "proposal", "understand", before=[_DECLINE, LOOP.forget, understand.take_text]),
-    Transition("cancel_request", ["understand.by_model", "think.planning"], "reply", before=say("stopped", variant="info")),
+    Transition(
+        "cancel_request", ["understand.by_model", "think.planning"], "reply", before=say("stopped", variant="info")
+    ),
     Transition("next", "reply", "ready"),
     # Commands
-    Transition("start_over", ["ready", "clarification", "proposal"], "understand", before=[LOOP.forget, understand.take_reset]),
+    Transition(
+        "start_over", ["ready", "clarification", "proposal"], "understand", before=[LOOP.forget, understand.take_reset]
+    ),
     Transition("help", "*", None, before=[say("help", variant="info"), *_IN_PLACE]),
     Transition("repeat", "ready", None, before=[reply.say_again, understand.restate]),
     Transition("repeat", "*", None, before=_IN_PLACE),

@@ -181,4 +181,6 @@ def checked(table: str, values: Mapping[str, Any]) -> Row:
         if problem["type"] == "missing":
             raise InputError(f"It needs a value for {column}.") from None
         cause = problem["msg"].removeprefix("Value error, ")
-        raise InputError(f"{column} cannot be {quoted(str(problem['input']))}: {cause[0].lower()}{cause[1:]}.") from None
+        raise InputError(
+            f"{column} cannot be {quoted(str(problem['input']))}: {cause[0].lower()}{cause[1:]}."
+        ) from None

@@ -20,7 +20,9 @@ _LONGEST_INGREDIENT = 500
 
 def recipes_in(value: Any) -> Iterator[Row]:
     """Each recipe, wherever it is nested, with its `ingredients`."""
-    if isinstance(value, dict) and any(re.search(r"(?:^|[/:])Recipe$", str(kind)) for kind in _each(value.get("@type"))):
+    if isinstance(value, dict) and any(
+        re.search(r"(?:^|[/:])Recipe$", str(kind)) for kind in _each(value.get("@type"))
+    ):
         yield _recipe(value)
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
@@ -72,7 +74,9 @@ def _texts(value: Any) -> Iterator[str]:
         elif isinstance(one, dict) and "value" in one:
             yield " ".join(_texts([one["value"], one.get("unitText"), one.get("name")]))
         elif isinstance(one, dict):
-            yield from _texts(next(filter(None, map(one.get, ("itemListElement", "item", "text", "@value", "name"))), None))
+            yield from _texts(
+                next(filter(None, map(one.get, ("itemListElement", "item", "text", "@value", "name"))), None)
+            )
         elif one is not None:
             lines = html.unescape(_TAG.sub("", _BREAK.sub("\n", str(one)))).splitlines()
             yield from filter(None, (" ".join(line.split()) for line in lines))
@@ -81,6 +85,8 @@ def _texts(value: Any) -> Iterator[str]:
 def _minutes(value: Any) -> int | None:
     text = next(_texts(value), "")
     if (found := _DURATION.fullmatch(text)) and any(found.groups()):
-        return round(sum(float(part or 0) * size for part, size in zip(found.groups(), (1440, 60, 1, 1 / 60), strict=True)))
+        return round(
+            sum(float(part or 0) * size for part, size in zip(found.groups(), (1440, 60, 1, 1 / 60), strict=True))
+        )
     spoken = re.findall(r"\b(\d{1,4}) ?(h|m)", text[:100], re.I)
     return sum(int(count) * (60 if unit in "hH" else 1) for count, unit in spoken) if spoken else None

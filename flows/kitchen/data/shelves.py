@@ -86,7 +86,9 @@ class Editor(Shelves):
         return self.update(PREFERENCES, row, changes) if "id" in row else self.create(PREFERENCES, changes)
 
     def save_recipe(self, draft: Mapping[str, Any]) -> Row:
-        recipe = self.create(RECIPES, {name: value for name, value in draft.items() if name not in ("id", "ingredients")})
+        recipe = self.create(
+            RECIPES, {name: value for name, value in draft.items() if name not in ("id", "ingredients")}
+        )
         for ingredient in draft["ingredients"]:
             self.create(INGREDIENTS, {**ingredient, "recipe_id": recipe["id"]})
         return recipe
@@ -113,4 +115,7 @@ def derived_id(seed: str) -> str:
 
 
 def _with_whole_numbers(row: Mapping[Any, Any]) -> Row:
-    return {str(name): int(value) if isinstance(value, float) and value.is_integer() else value for name, value in row.items()}
+    return {
+        str(name): int(value) if isinstance(value, float) and value.is_integer() else value
+        for name, value in row.items()
+    }

@@ -21,7 +21,9 @@ _NAMED = 10
 
 
 class Changing(Looking):
-    def __init__(self, editor: Editor, meanings: Sequence[Meaning], today: str, may_delete: Collection[str] | None) -> None:
+    def __init__(
+        self, editor: Editor, meanings: Sequence[Meaning], today: str, may_delete: Collection[str] | None
+    ) -> None:
         """`may_delete` holds the only rows that can be deleted, each as `table/id`. A rehearsal gives None."""
         super().__init__(editor, meanings, today)
         self.editor, self._may_delete = editor, may_delete
@@ -51,7 +53,9 @@ class Changing(Looking):
         # The user named no row, so each is inferred.
         found = [Found(table, row, True) for row in self.shelves.rows(table, *within(table, command.scope))]
         if not found:
-            self.say("nothing_ticked" if command.scope.done else "empty", place=command.scope.location or PARTS[table].title)
+            self.say(
+                "nothing_ticked" if command.scope.done else "empty", place=command.scope.location or PARTS[table].title
+            )
         self._delete(found)
 
     def tick(self, command: Command) -> None:
@@ -86,12 +90,21 @@ class Changing(Looking):
 
     def change(self, command: Command) -> None:
         values = command.values
-        tables = (SHOPPING, INVENTORY) if "quantity" in values else (TASKS, MEALS, INVENTORY) if "day" in values else _EVERYWHERE
+        tables = (
+            (SHOPPING, INVENTORY)
+            if "quantity" in values
+            else (TASKS, MEALS, INVENTORY)
+            if "day" in values
+            else _EVERYWHERE
+        )
         for one in self._targets(command, tables):
             columns = {"day": PARTS[one.table].day, "name": "title" if one.table == TASKS else "name"}
             changes = {columns.get(name) or name: value for name, value in values.items() if value is not None}
             if one.draft:
-                draft = {**checked(RECIPES, {**_without_ingredients(one.row), **changes}), "ingredients": one.row["ingredients"]}
+                draft = {
+                    **checked(RECIPES, {**_without_ingredients(one.row), **changes}),
+                    "ingredients": one.row["ingredients"],
+                }
                 self.touched.append(evolve(one.draft, label=draft["name"], draft=draft))
                 self.lines.append(labels.recipe_card(self.shelves, draft))
             else:
@@ -103,16 +116,22 @@ class Changing(Looking):
             held = one.row.get("quantity")
             used = convert(quantity, unit, one.row.get("unit")) if quantity else held
             if held is not None and used is None:
-                raise InputError(f"I can't take {spell(quantity, unit)} from {spell(held, one.row['unit'])} of {one.row['name']}.")
+                raise InputError(
+                    f"I can't take {spell(quantity, unit)} from {spell(held, one.row['unit'])} of {one.row['name']}."
+                )
             if held is not None and used is not None and used < held:
-                self._report("changed", one.table, self.editor.update(one.table, one.row, {"quantity": round(held - used, 4)}))
+                self._report(
+                    "changed", one.table, self.editor.update(one.table, one.row, {"quantity": round(held - used, 4)})
+                )
             else:
                 self._delete([one])
 
     def put_away(self, command: Command) -> None:
         if command.name:
             found = list(self._targets(command, (INVENTORY, SHOPPING)))
-        elif not (found := [Found(SHOPPING, row) for row in self.shelves.rows(SHOPPING, *within(SHOPPING, Scope(done=True)))]):
+        elif not (
+            found := [Found(SHOPPING, row) for row in self.shelves.rows(SHOPPING, *within(SHOPPING, Scope(done=True)))]
+        ):
             self.say("nothing_ticked", place=PARTS[SHOPPING].title)
         for one in found:
             if one.table == SHOPPING:
@@ -220,7 +239,11 @@ class Changing(Looking):
     def _mark(self, one: Found, *, done: bool, **amount: Any) -> None:
         if not (column := PARTS[one.table].done):
             raise InputError("Only shopping and tasks can be ticked off.")
-        self._report("ticked" if done else "unticked", one.table, self.editor.update(one.table, one.row, {column: done, **amount}))
+        self._report(
+            "ticked" if done else "unticked",
+            one.table,
+            self.editor.update(one.table, one.row, {column: done, **amount}),
+        )
 
     def _link(self, table: str, command: Command) -> None:
         """A meal or a log entry, for a recipe or else under a note."""
@@ -252,7 +275,9 @@ class Changing(Looking):
     def _report(self, key: str, table: str, row: Row) -> None:
         self.touched.append(labels.entity(self.shelves, table, row))
         shown = {name: value for name, value in row.items() if name not in ("location", "is_purchased", "completed")}
-        self.say(key, names=[labels.describe(self.shelves, table, shown)], place=row.get("location") or PARTS[table].title)
+        self.say(
+            key, names=[labels.describe(self.shelves, table, shown)], place=row.get("location") or PARTS[table].title
+        )
 
 
 def mark_of(found: Found) -> str:

@@ -67,8 +67,10 @@ class Finder:
         return found
 
     def like(self, name: str, table: str, scope: Scope) -> list[Found]:
-        """Rows whose names hold the words, or are of that kind. One that does not have exactly this name is inferred."""
-        named = [(row, labels.name_of(self._shelves, table, row)) for row in self._shelves.rows(table, *within(table, scope))]
+        """Rows whose names hold the words, or are of that kind. Any but an exact name is inferred."""
+        named = [
+            (row, labels.name_of(self._shelves, table, row)) for row in self._shelves.rows(table, *within(table, scope))
+        ]
         wanted = key_of(name)
         if not wanted:
             return [Found(table, row) for row, _ in named] if scope.since or scope.meal_type else []
@@ -103,7 +105,9 @@ class Finder:
         if not _is_plural(name):
             found = [one for one in found if not one.inferred] or found
         if command.verb in ("tick", "untick", "buy"):
-            found = [one for one in found if one.row[PARTS[one.table].done or ""] == (command.verb == "untick")] or found
+            found = [
+                one for one in found if one.row[PARTS[one.table].done or ""] == (command.verb == "untick")
+            ] or found
         return [one for one in found if one.table == scope.topic] or found
 
     def _described(self, table: str, row: Row, name: str) -> set[str]:
@@ -114,7 +118,9 @@ class Finder:
         """Labelled so that it can be told from the rest."""
         entity = labels.entity(self._shelves, one.table, one.row)
         if len({other.table for other in among}) > 1:
-            return evolve(entity, label=f"{labels.describe(self._shelves, one.table, one.row)}, {PARTS[one.table].title}")
+            return evolve(
+                entity, label=f"{labels.describe(self._shelves, one.table, one.row)}, {PARTS[one.table].title}"
+            )
         names = [key_of(labels.label(self._shelves, other.table, other.row)) for other in among[:_MAX_OPTIONS]]
         is_twin = names.count(key_of(entity.label)) > 1
         return evolve(entity, label=labels.describe(self._shelves, one.table, one.row)) if is_twin else entity

@@ -58,7 +58,9 @@ def entity(shelves: Shelves, table: str, row: Row) -> Entity:
         # A dish is a fish one for its cod, but no dairy one for its butter.
         foods = traits(" ".join(one["name"] for one in shelves.ingredients(row)[:3]))
         described += [trait for trait in foods if trait in ("fish", "shellfish", "seafood", "meat")]
-    return Entity(PARTS[table].prefix, row.get("id"), name, tuple(dict.fromkeys([*traits(name), *filter(None, described)])))
+    return Entity(
+        PARTS[table].prefix, row.get("id"), name, tuple(dict.fromkeys([*traits(name), *filter(None, described)]))
+    )
 
 
 def listing(shelves: Shelves, table: str, rows: Sequence[Row], key: str, total: int = 0, **params: object) -> Line:
@@ -70,7 +72,9 @@ def listing(shelves: Shelves, table: str, rows: Sequence[Row], key: str, total: 
 
 def recipe_card(shelves: Shelves, recipe: Row) -> Line:
     ingredients = (
-        " ".join(filter(None, ("-", spell(one["quantity"], one["unit"]), one["name"], "(optional)" * one["is_optional"])))
+        " ".join(
+            filter(None, ("-", spell(one["quantity"], one["unit"]), one["name"], "(optional)" * one["is_optional"]))
+        )
         for one in shelves.ingredients(recipe)
     )
     params = {

@@ -18,8 +18,8 @@ from turnchart.flows.parts.entities import Entity
 
 _SUGGESTIONS = 5
 # "Large eggs" are eggs, where "coconut milk" is not milk.
-_QUALITIES = key_of("""large small medium fresh ripe whole plain organic chopped sliced diced minced grated melted softened
-    cold warm boneless skinless fillet clove unsalted salted extra virgin finely free range to taste""")
+_QUALITIES = key_of("""large small medium fresh ripe whole plain organic chopped sliced diced minced grated melted
+    softened cold warm boneless skinless fillet clove unsalted salted extra virgin finely free range to taste""")
 
 
 class Looking:
@@ -53,10 +53,14 @@ class Looking:
         place, is_expiry = scope.location or part.title, table == INVENTORY and scope.until
         if rows and labels.describe(self.shelves, table, rows[0]):
             key = "expiring" if is_expiry else "rows"
-            self.lines.append(labels.listing(self.shelves, table, rows, key, self.shelves.count(table, *where), place=place))
+            self.lines.append(
+                labels.listing(self.shelves, table, rows, key, self.shelves.count(table, *where), place=place)
+            )
             self.touched += [labels.entity(self.shelves, table, row) for row in rows]
         else:
-            self.say("nothing_expiring" if is_expiry else "nothing_then" if command.scope.since else "empty", place=place)
+            self.say(
+                "nothing_expiring" if is_expiry else "nothing_then" if command.scope.since else "empty", place=place
+            )
 
     def find(self, command: Command) -> None:
         table, scope = command.table or RECIPES, command.scope
@@ -69,7 +73,12 @@ class Looking:
             for name in [command.name] if whole else items(command.name.replace(" or ", " and ")):
                 rows = [found.row for found in self.finder.like(name, table, scope)][:READ_LIMIT]
                 described = "; ".join(labels.describe(self.shelves, table, row) for row in rows)
-                self.say("found" if rows else "not_found", name=name, rows=described, place=scope.location or PARTS[table].title)
+                self.say(
+                    "found" if rows else "not_found",
+                    name=name,
+                    rows=described,
+                    place=scope.location or PARTS[table].title,
+                )
                 self.touched += [labels.entity(self.shelves, table, row) for row in rows]
 
     def explain(self, command: Command) -> None:
@@ -78,7 +87,11 @@ class Looking:
             if found.table == RECIPES:
                 self.lines.append(labels.recipe_card(self.shelves, found.row))
             else:
-                self.say("found_row", rows=labels.describe(self.shelves, found.table, found.row), place=PARTS[found.table].title)
+                self.say(
+                    "found_row",
+                    rows=labels.describe(self.shelves, found.table, found.row),
+                    place=PARTS[found.table].title,
+                )
 
     def search(self, command: Command) -> None:
         wanted = " ".join(word for word in command.name.split() if word.lower() not in ("recipe", "for"))
@@ -86,7 +99,9 @@ class Looking:
         rows = [row for row in self.shelves.rows(RECIPES) if row["id"] in named or holds(self._text_of(row), wanted)]
         self.touched += [labels.entity(self.shelves, RECIPES, row) for row in rows[:READ_LIMIT]]
         if rows:
-            self.lines.append(labels.listing(self.shelves, RECIPES, rows[:READ_LIMIT], "matching", len(rows), name=wanted))
+            self.lines.append(
+                labels.listing(self.shelves, RECIPES, rows[:READ_LIMIT], "matching", len(rows), name=wanted)
+            )
         else:
             self.lacks_a_recipe = True
             self.say("not_found", name=wanted, place="recipes")
@@ -107,7 +122,7 @@ class Looking:
         ]
         best = sorted(ranked, key=lambda pair: len(pair[1]))[:_SUGGESTIONS]
         lines = (
-            f"{number}. {row['name']} ({'needs ' + ', '.join(one['name'] for one in lacking) if lacking else 'all in stock'})"
+            f"{number}. {row['name']} (needs {', '.join(one['name'] for one in lacking) or 'nothing more'})"
             for number, (row, lacking) in enumerate(best, 1)
         )
         self.lines.append(Line("cookable", {"rows": "\n".join(lines)}, "rows") if best else Line("nothing_cookable"))
@@ -151,7 +166,7 @@ class Looking:
 
 
 def _lacking(needed: Sequence[Row], stock: Sequence[Row]) -> list[Row]:
-    """Each ingredient that is not in stock, or the part of it that is not. Stock in another measure counts as enough."""
+    """Each ingredient, or part of one, that is not in stock. Stock in another measure counts as enough."""
     lacking = []
     for one in needed:
         held = [row for row in stock if row["quantity"] and _serves(row["name"], one["name"])]

@@ -1,4 +1,4 @@
-"""A model's filters as SQL conditions. A value is always a bound parameter, and a filter that is unclear is an error."""
+"""A model's filters as SQL conditions. A value is always a bound parameter, and an unclear filter is an error."""
 
 import json
 import operator
@@ -14,7 +14,14 @@ from turnchart.flows.kitchen.data.tables import TABLES
 from turnchart.flows.kitchen.models.tools import Filter
 from turnchart.flows.kitchen.subdomains import LINKS
 
-_COMPARISONS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 _LONGEST_LIST = 500
 
 

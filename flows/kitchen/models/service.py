@@ -31,7 +31,9 @@ class Cook:
         return self._gateway.ask(prompt, Understanding, call)
 
     def plan(self, effect: MakePlan, call: Call) -> Plan:
-        return self._gateway.ask(Prompt(prompts.THINK, self._kitchen(effect.briefing, call), tier=2, max_tokens=1024), Plan, call)
+        return self._gateway.ask(
+            Prompt(prompts.THINK, self._kitchen(effect.briefing, call), tier=2, max_tokens=1024), Plan, call
+        )
 
     def choose_tools(self, effect: ChooseTools, call: Call) -> Reply:
         step, briefing = effect.step, effect.briefing
@@ -45,7 +47,9 @@ class Cook:
         if step.step_type in ("read", "write"):
             subdomain = subdomain_of(step.subdomain)
             data["tables"] = {table: schema_of(table) for table, part in PARTS.items() if part.subdomain == subdomain}
-        return self._gateway.reply(Prompt(prompts.ACT, data, rounds=effect.rounds, tier=2), call, tools=TOOLS[step.step_type])
+        return self._gateway.reply(
+            Prompt(prompts.ACT, data, rounds=effect.rounds, tier=2), call, tools=TOOLS[step.step_type]
+        )
 
     def _kitchen(self, briefing: Briefing, call: Call) -> dict[str, Any]:
         with self._database.read() as connection:

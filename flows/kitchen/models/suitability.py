@@ -13,13 +13,19 @@ def objections(recipe: Row, preferences: Row, constraints: Sequence[Constraint])
     names = [one["name"] for one in recipe["ingredients"]]
     texts = [recipe["name"], *names, *(one["notes"] or "" for one in recipe["ingredients"]), *recipe["instructions"]]
     forbidden = ruled_out([*preferences["allergies"], *preferences["dietary_restrictions"]])
-    wanted = [food for food in values_of(constraints, "protein", "ingredient") if not any(holds(food, one) for one in forbidden)]
+    wanted = [
+        food
+        for food in values_of(constraints, "protein", "ingredient")
+        if not any(holds(food, one) for one in forbidden)
+    ]
     disliked = [food for food in preferences["disliked_ingredients"] if not any(holds(one, food) for one in wanted)]
     for food in dict.fromkeys([*forbidden, *ruled_out(values_of(constraints, "avoid", "diet")), *disliked]):
         if any(holds(text, food) for text in texts):
             yield f"It has {food}, which is ruled out."
     for protein in set(wanted) & set(values_of(constraints, "protein")):
-        if any(is_protein(name) and not holds(name, "egg") for name in names) and not any(holds(name, protein) for name in names):
+        if any(is_protein(name) and not holds(name, "egg") for name in names) and not any(
+            holds(name, protein) for name in names
+        ):
             yield f"Its protein should be {protein}."
     minutes = (recipe["prep_time_minutes"] or 0) + (recipe["cook_time_minutes"] or 0)
     for limit in values_of(constraints, "time"):

@@ -67,7 +67,9 @@ class Toolbox:
         where += [or_(*self._where(read.table, read.or_filters))] if read.or_filters else []
         order = [filters.column(read.table, read.order_by)] if read.order_by else []
         wanted = [filters.column(read.table, name).name for name in read.columns]
-        rows = self._editor.rows(read.table, *where, order=[getattr(one, read.order_dir)() for one in order], limit=read.limit)
+        rows = self._editor.rows(
+            read.table, *where, order=[getattr(one, read.order_dir)() for one in order], limit=read.limit
+        )
         if rows:
             self._lines.append(labels.listing(self._editor, read.table, rows, "rows"))
         else:
@@ -119,7 +121,9 @@ class Toolbox:
             raise InputError(f"{cause} Draft it again.")
         earlier = self._entities.get(given.revises)
         ref = earlier.ref if earlier and earlier.draft else ""
-        self._entities = self._entities.register([evolve(labels.entity(self._editor, RECIPES, draft), draft=draft, ref=ref)])
+        self._entities = self._entities.register(
+            [evolve(labels.entity(self._editor, RECIPES, draft), draft=draft, ref=ref)]
+        )
         self._lines.append(labels.recipe_card(self._editor, draft))
         return {"draft": self._entities.known[-1].ref, "name": draft["name"]}
 
@@ -164,7 +168,9 @@ class Toolbox:
         return self._stop(Line("said", {"text": without_claims(given.question) or "What would you like me to do?"}))
 
     def _blocked(self, given: tools.Block) -> Any:
-        return self._stop(Line("blocked", {"cause": f"{_REASONS[given.reason]} {without_claims(given.details)}".strip()}))
+        return self._stop(
+            Line("blocked", {"cause": f"{_REASONS[given.reason]} {without_claims(given.details)}".strip()})
+        )
 
     def _fail(self, given: tools.Failure) -> Any:
         return self._blocked(tools.Block(reason="TOOL_FAILURE", details=given.details))
@@ -177,7 +183,8 @@ class Toolbox:
     # Between refs and ids
 
     def _entity(self, ref: object) -> Entity:
-        if not (entity := self._entities.get(ref)):
+        # A ref issued in this very round was only guessed, and the user was never asked about it.
+        if not (self._effect.entities.get(ref) and (entity := self._entities.get(ref))):
             raise InputError("That is not a ref that you were shown. Read the rows first.")
         return entity
 
@@ -188,7 +195,10 @@ class Toolbox:
         return entity.id
 
     def _with_ids(self, values: Mapping[str, Any]) -> Row:
-        return {name: self._id_of(LINKS[name], value) if name in LINKS and value else value for name, value in values.items()}
+        return {
+            name: self._id_of(LINKS[name], value) if name in LINKS and value else value
+            for name, value in values.items()
+        }
 
     def _shown(self, table: str, rows: list[Row]) -> list[Row]:
         """The rows, registered, with a ref for each id and no empty columns."""
@@ -203,7 +213,11 @@ class Toolbox:
         refs = {(TABLE_OF_KIND[one.kind], one.id): one.ref for one in self._entities.known}
         targets = {"id": table, **LINKS}
         return [
-            {name: refs.get((targets[name], value)) if name in targets else value for name, value in row.items() if value not in (None, [])}
+            {
+                name: refs.get((targets[name], value)) if name in targets else value
+                for name, value in row.items()
+                if value not in (None, [])
+            }
             for row in rows
         ]
 
@@ -251,4 +265,6 @@ class Toolbox:
 
 def without_links(row: Mapping[str, Any]) -> Row:
     """With no id of any kind, and no empty columns."""
-    return {name: value for name, value in row.items() if name != "id" and name not in LINKS and value not in (None, [])}
+    return {
+        name: value for name, value in row.items() if name != "id" and name not in LINKS and value not in (None, [])
+    }

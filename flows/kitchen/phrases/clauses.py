@@ -10,7 +10,10 @@ from turnchart.flows.kitchen.subdomains import TASKS
 _POLITE = r"""please pls plz kindly just also now then and so ok okay oh hey hi hello alfred actually well um right can
     could would will you we i i'd id i'll let's lets like love want wanna need needs to for go ahead may quickly maybe
     sure yes yeah yep but help me"""
-LEAD = rf"(?:(?:{'|'.join(_POLITE.split())}|don't forget|do not forget|remember|be sure|make sure|remind me)[ ,]+){{0,12}}?"
+LEAD = (
+    rf"(?:(?:{'|'.join(_POLITE.split())}|don't forget|do not forget|remember|be sure|make sure"
+    rf"|remind me)[ ,]+){{0,12}}?"
+)
 """What may come before a verb without changing what is asked."""
 
 _ASIDES = frozenset(
@@ -19,27 +22,43 @@ _ASIDES = frozenset(
     im were ive weve forget wont ill one thing something else great""")
 )
 _VERBS = r"""add|put|remove|delete|erase|take (?!out the)|cross|scratch|strike|tick|untick|uncheck|mark|clear|show
-    |display|tell me|read (?:me|my|the|it|out|back)|list (?:my|the|all|out|what)|include|get rid|forget|rename|what|whats
-    |(?:it|they|that) (?:needs?|should|must|has to)|remind me|need|save|replace|swap|i'?m|i am|we'?re|we are|i've|we've|(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
+    |display|tell me|read (?:me|my|the|it|out|back)|list (?:my|the|all|out|what)|include|get rid|forget|rename
+    |what|whats|\w+(?: \w+)? (?:removed|deleted|taken off)$|(?:it|they|that) (?:needs?|should|must|has to)
+    |remind me|need|save|replace|swap|i'?m|i am|we'?re|we are|i've|we've
+    |(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
     |cooked|made|also)|do (?:i|we)|is there|are there|how (?:much|many)|don't|do not|never"""
 # These also start what one might put on a to-do list.
-_CHORE_VERBS = r"""check|change|set|update|move|make|use|keep|plan|buy|get|order|suggest|create|give|find|no|without|avoid
-    |write|open|log|rate|send|email|text|call|book|play|print|throw|drop|empty|under|nothing|invent|draft|stick|place"""
+_CHORE_VERBS = r"""check|change|set|update|move|make|use|keep|plan|buy|get|order|suggest|create|give|find|no
+    |without|avoid|write|open|log|rate|send|email|text|call|book|play|print|throw|drop|empty|under|nothing|invent|draft|stick|place"""
 _JOIN = r"(?:,? (?:and then|and also|and|then|but|so|also|plus|after that),? |[,:] | [-–—] )"
 _RUN_ON = (
-    r",? (?=(?:can|could|would|will) you (?:please )?(?:add|put|order|remove|take)\b(?<=.{20})|(?:please )?(?:add|put|remove|delete) "
+    r",? (?=(?:can|could|would|will) you (?:please )?(?:add|put|order|remove|take)\b(?<=.{20})"
+    r"|(?:please )?(?:add|put|remove|delete) "
     r"(?:it|that|them|those|some)\b(?! (?:to|on) (?:it|there))|if (?:not|so)\b)"
 )
-_REASON = re.compile(r",? (?:because|'?cause|cuz|since|as|so that|before|so (?=i (?:don't|can|won't|remember))) ?(?:i|i'm|im|we|we're|it's|there|they)\b[^.;!?]*", re.I)
-_SENTENCE = re.compile(r"[;!?]+ ?|(?<!\btbsp)(?<!\btsp)(?<!\boz)(?<!\blb)(?<!\blbs)(?<!\bdr)(?<!\bmrs)(?<!\bmr)\.+(?: |$)", re.I)
+_REASON = re.compile(
+    r",? (?:because|'?cause|cuz|since|as|so that|before|so (?=i (?:don't|can|won't|remember))) ?"
+    r"(?:i|i'm|im|we|we're|it's|there|they)\b[^.;!?]*",
+    re.I,
+)
+_ROUNDABOUT = re.compile(
+    r"\b(?:(?:is it|would it be) possible(?: for you)? to|(?:are you|would you be) (?:able|willing) to"
+    r"|do you think you (?:can|could))\b",
+    re.I,
+)
+_SENTENCE = re.compile(
+    r"[;!?]+ ?|(?<!\btbsp)(?<!\btsp)(?<!\boz)(?<!\blb)(?<!\blbs)(?<!\bdr)(?<!\bmrs)(?<!\bmr)\.+(?: |$)", re.I
+)
 _TAIL = re.compile(
     r"(?:[ ,]+(?:please|pls|plz|for me|for us|thanks|thank you|as well|too|also|now|right now|instead|again|already"
     r"|any ?more|asap|ok|okay|real quick|if you (?:can|could|would|don't mind)|will you|would you))+$",
     re.I,
 )
 _DISHES = re.compile(
-    r"\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|salt (?:and|&) vinegar|pork (?:and|&) beans"
-    r"|sweet (?:and|&) sour|cookies (?:and|&) cream|cheese (?:and|&) onion|ben (?:and|&) jerry|m (?:and|&) m|\w+ and a half"
+    r"\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|salt (?:and|&) vinegar"
+    r"|pork (?:and|&) beans"
+    r"|sweet (?:and|&) sour|cookies (?:and|&) cream|cheese (?:and|&) onion|ben (?:and|&) jerry|m (?:and|&) m"
+    r"|\w+ and a half"
     r"|head (?:and|&) shoulders|arm (?:and|&) hammer)|\"[^\"]*\"|\([^()]*\)",
     re.I,
 )
@@ -59,6 +78,7 @@ def clauses(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text).translate(str.maketrans("’‘“”", "''\"\"", MARK))
     text = re.sub(r":?\s*\n\s*(?:[-*•] )?", ", ", text.strip())
     text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    text = _ROUNDABOUT.sub("please", text)
     found = []
     for sentence in _SENTENCE.split(_REASON.sub(lambda reason: reason[0] * bool(locate(reason[0])[0]), text)):
         place, marked = locate(sentence)
@@ -72,8 +92,14 @@ def clauses(text: str) -> list[str]:
 def _unfolded(clause: str) -> list[str]:
     """ "Add milk to my list and rice to the pantry" is two clauses, which share a verb."""
     verb, places = re.match(rf"{LEAD}(add|put|remove|delete|take) ", clause, re.I), locate_all(clause)[0]
-    cut = places and re.search(rf" (?:to|in|on|from|off) {re.escape(places[0].words)}(,? (?:and|plus|as well as|along with) |, )", clause, re.I)
-    if not (verb and cut) or is_aside(rest := clause[cut.end() :]) or re.match(r"(?:if|unless|due|by|expir\w+|for|i|we)\b", rest, re.I):
+    cut = places and re.search(
+        rf" (?:to|in|on|from|off) {re.escape(places[0].words)}(,? (?:and|plus|as well as|along with) |, )", clause, re.I
+    )
+    if (
+        not (verb and cut)
+        or is_aside(rest := clause[cut.end() :])
+        or re.match(r"(?:if|unless|due|by|expir\w+|for|i|we)\b", rest, re.I)
+    ):
         return [clause]
     return [clause[: cut.start(1)], *_unfolded(f"{verb[1]} {rest}")]
 

@@ -6,14 +6,19 @@ from datetime import date, timedelta
 from turnchart.flows.parts.dates import read_date
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTH = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?"
+    r"|(?:nov|dec)(?:ember)?)"
+)
 _NTH = r"\d\d?(?:st|nd|rd|th)?"
 _NEAR = {"today": 0, "tonight": 0, "tomorrow": 1, "day after tomorrow": 2, "yesterday": -1, "last night": -1}
 DAY = (
     rf"(?:(?:the )?(?:{'|'.join(_NEAR)})|(?:(?:this|next|last) )?(?:{'|'.join(_WEEKDAYS)})|in \d{{1,3}} (?:day|week)s?"
     rf"|\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d{{2,4}}|(?:(?:the )?{_NTH} (?:of )?{_MONTH}|{_MONTH} {_NTH})(?:,? \d{{4}})?)"
 )
-_WHEN = re.compile(rf"(?:^|,? )(?:(?:on|for|by|due|due on|due by|from) )?({DAY})(?:'s| night| evening| morning)?(?![\w-])", re.I)
+_WHEN = re.compile(
+    rf"(?:^|,? )(?:(?:on|for|by|due|due on|due by|from) )?({DAY})(?:'s| night| evening| morning)?(?![\w-])", re.I
+)
 _WEEK = re.compile(r"(?:^| )(?:(?:for|from) )?(this|next|last|the) week(?:'s)?\b", re.I)
 
 

@@ -21,7 +21,7 @@ _SHOP = r"(?:shop+ing|grocery|groceries|grocer's|supermarket|market|store|shop|t
 _NAMES = [
     (
         SHOPPING,
-        rf"{_ANY}(?:{_TO_DO} )?(?:{_SHOP} )?{_SHOP}[ _-]?(?:list|cart|bag|basket)s?"
+        rf"{_ANY}(?:{_TO_DO} )?(?:{_SHOP} )?{_SHOP}[ _-]?(?:lis\w?|l\w?st|li\wt|lsit|cart|bag|basket)s?"
         rf"|{_BARE}list (?:(?:of|for) (?:the |my )?{_SHOP}(?: (?:shopping|store|items))?"
         r"|(?:of (?:things|stuff|items|food) )?(?:(?:that )?(?:i|we) (?:need|have) )?to (?:buy|get|shop for|purchase))",
     ),
@@ -31,7 +31,11 @@ _NAMES = [
         rf"|{_BARE}list (?:of (?:\w+ )?(?:{_JOBS}|{_TO_DO}'?s)(?: to (?:do|complete|accomplish|get done))?"
         rf"|(?:of (?:things|stuff|shit|items) )?(?:(?:that )?i (?:have|need) )?{_TO_DO})",
     ),
-    (SHOPPING, rf"(?:{_OWNER} |(?<=\bto )|(?<=\bon )|(?<=\bin )|(?<=\bfrom )|(?<=\boff ))(?:{_PLAIN})(?:list|cart)(?! (?:of|for (?!me|today|us)|called|titled|named))"),
+    (
+        SHOPPING,
+        rf"(?:{_OWNER} |(?<=\bto )|(?<=\bon )|(?<=\bin )|(?<=\bfrom )|(?<=\boff ))(?:{_PLAIN})(?:list|cart)"
+        rf"(?! (?:of|for (?!me|today|us)|called|titled|named))",
+    ),
     (SHOPPING, r"(?<=\w )(?<!please )(?<!you )list$"),
     (TASKS, rf"{_BARE}(?:tasks|chores|to-?dos|to dos|{_TO_DO}(?<=my to do)|(?<=my )to-?do)"),
     (MEALS, rf"{_BARE}(?:meal[ _]?plan(?:s|ner)?|planned meals|meals|(?<=my )menu|(?<=the )menu)"),
@@ -47,7 +51,9 @@ _NAMES = [
     (INVENTORY, r"(?:my |(?<=what )|(?<=show )|(?<=list ))ingredients(?! (?:for|of|in)\b)"),
 ]
 _PATTERNS = [(table, re.compile(rf"(?<![\w'])(?:{names})(?:'s)?(?![\w'])", re.I)) for table, names in _NAMES]
-_STRANGE_LIST = re.compile(r"\b(?:my|the|a|our|to|on|from) (?:(?!my |the |on |to |from |off )[\w']+ ){1,3}(?:play)?lists?\b|playlist", re.I)
+_STRANGE_LIST = re.compile(
+    r"\b(?:my|the|a|our|to|on|from) (?:(?!my |the |on |to |from |off )[\w']+ ){1,3}(?:play)?lists?\b|playlist", re.I
+)
 _LOCATIONS = {
     "fridge": "fridge",
     "refrigerator": "fridge",
@@ -92,7 +98,8 @@ def locate(clause: str) -> tuple[Place | None, str]:
 
 def locate_all(clause: str) -> tuple[list[Place], str]:
     """Every place, in the order spoken."""
-    places, marked = [], clause
+    places: list[Place] = []
+    marked = clause
     while True:
         place, marked = locate(marked)
         if place is None:

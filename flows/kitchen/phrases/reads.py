@@ -31,51 +31,120 @@ _FRAME = frozenset(
 _ASKS = re.compile(
     rf"{LEAD}(?:what|whats|which|how|is|are|was|were|do|does|did|have|has|am|will|where|any|anything|show|list|read"
     r"|display|tell|give|check|see|view|open|pull|bring|recite|hear|know|look|let|find|go|count|describe|name|print"
-    r"|review|say|repeat|run|speak|remind|search|confirm|verify|get (?:me )?§|get an?|when|walk|access|wonder|i'm wondering|i was wondering)\b(?<!§)"
+    r"|review|say|repeat|run|speak|remind|search|confirm|verify|get (?:me )?§|get an?|when|walk|access|wonder"
+    r"|i'm wondering|i was wondering)\b(?<!§)"
     rf"|.*\b(?:what|read)\b|{LEAD}get (?:me )?§",
     re.I,
 )
 _YES_OR_NO = re.compile(
-    r"(?:(?:hey|ok|so|and|please|actually),? )*(?:is|are|was|were|do|does|did|have|has|am|will(?! you))\b"
+    r"(?:(?:hey|ok|so|and|please|actually|on §|in §),? )*(?:is|are|was|were|do|does|did|have|has|am|will(?! you))\b"
     r"|.+ (?:is|are) (?:on|in) §,? (?:right|correct|isn't it)"
     r"|.*\b(?:if|whether|how (?:many|much))\b|.*\b(?:check|search|look)\b.* for (?!me)",
     re.I,
 )
 NEEDS_THOUGHT = re.compile(
-    r"\b(?:(?:can|could|should|shall|would) (?:i|we) (?:make|cook|bake|eat|use|do|add|put|remove|delete|buy|get)|substitut\w+|instead of"
+    r"\b(?:(?:can|could|should|shall|would) (?:i|we) (?:make|cook|bake|eat|use|do|add|put|remove|delete|buy|get)"
+    r"|substitut\w+|instead of"
     r"|suggest\w*|recommend\w*|ideas?|healthy|healthiest|best|cheap\w*|cost|price|calories|why|enough|order(?:ed)?"
     r"|how (?:do|can|to|would|should)|goes with|compare)\b",
     re.I,
 )
-_I, _SHOW = r"(?:i|we)", r"(?:show|open|display|view|see|read|pull up|bring up|find|get|give|look up|tell me about)(?: me)?"
+_I, _SHOW = (
+    r"(?:i|we)",
+    r"(?:show|open|display|view|see|read|pull up|bring up|find|get|give|look up|tell me about)(?: me)?",
+)
 _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
-    ("cookable", RECIPES, rf"(?:what|(?:what|which) recipes) (?:can|could) {_I} (?:cook|make)(?: (?:today|tonight|for dinner))?(?: (?:with|from) (?:what(?:'s| is| {_I} have| {_I}'ve got)(?: in (?:my|the) \w+)?|(?:my|the) (?:pantry|inventory|ingredients)))?"),
-    ("missing", RECIPES, rf"what(?: ingredients| else)?(?: am i missing| are we missing| is missing|'s missing| are missing| do {_I} need(?: to buy)?) (?:for|to make|to cook) (?!(?:the |my )?(?:store|shop|grocer))(?P<name>.+)"),
-    ("missing", RECIPES, rf"(?:do {_I} have (?:everything|enough|(?:all )?the ingredients|what {_I} need) (?:for|to make)|can {_I} (?:make|cook)) (?P<name>.+)"),
+    (
+        "cookable",
+        RECIPES,
+        rf"(?:what|(?:what|which) recipes) (?:can|could) {_I} (?:cook|make)(?: (?:today|tonight|for dinner))?"
+        rf"(?: (?:with|from) (?:what(?:'s| is| {_I} have| {_I}'ve got)(?: in (?:my|the) \w+)?"
+        rf"|(?:my|the) (?:pantry|inventory|ingredients)))?",
+    ),
+    (
+        "missing",
+        RECIPES,
+        rf"what(?: ingredients| else)?(?: am i missing| are we missing| is missing|'s missing| are missing"
+        rf"| do {_I} need(?: to buy)?) (?:for|to make|to cook) (?!(?:the |my )?(?:store|shop|grocer))(?P<name>.+)",
+    ),
+    (
+        "missing",
+        RECIPES,
+        rf"(?:do {_I} have (?:everything|enough|(?:all )?the ingredients|what {_I} need) (?:for|to make)"
+        rf"|can {_I} (?:make|cook)) (?P<name>.+)",
+    ),
     ("explain", RECIPES, rf"how (?:do {_I}|do you|to|can {_I}) (?:make|cook|prepare) (?P<name>.+)"),
-    ("find", RECIPES, rf"(?:{_SHOW}|what are|what's|what is|list) (?:the |my )?(?:recipe|ingredients|steps|instructions) (?:for|of|in) (?P<name>.+)"),
+    (
+        "find",
+        RECIPES,
+        rf"(?:{_SHOW}|what are|what's|what is|list) (?:the |my )?(?:recipe|ingredients|steps|instructions) "
+        rf"(?:for|of|in) (?P<name>.+)",
+    ),
     ("find", RECIPES, rf"(?:{_SHOW}|what's in|what is in) (?P<name>(?!an? ).+ recipe)"),
     ("search", RECIPES, rf"(?:do {_I} have|is there) (?:an?|any) (?P<name>recipe for .+|.+ recipe)"),
-    ("show", TASKS, rf"what(?: else)? (?:do {_I} (?:still )?(?:have|need)(?: left)?|is left|is there|'s left|are the \w+) to (?:do|get done|be done)(?: today)?|what's left to do|know what i have to do"),
-    ("show", SHOPPING, rf"(?:(?:tell me|know) )?what(?: \w+)? (?:(?:do|did) )?{_I} (?:still )?(?:(?:need|have|plan|want) to (?:buy|get|pick up|purchase|shop for)\b.*|need(?: (?:at|from|for) the .+| when .*shopping)?)|what's left to buy|what (?:should {_I} (?:buy|get)|am i shopping for)"),
-    ("find", SHOPPING, rf"do {_I} (?:still )?need (?:to (?:buy|get|pick up|purchase) )?(?P<name>(?!to )[^,]+?)(?: (?:at|from) the .+)?"),
+    (
+        "show",
+        TASKS,
+        rf"what(?: else)? (?:do {_I} (?:still )?(?:have|need)(?: left)?|is left|is there|'s left|are the \w+) to "
+        rf"(?:do|get done|be done)(?: today)?|what's left to do|know what i have to do",
+    ),
+    (
+        "show",
+        SHOPPING,
+        rf"(?:(?:tell me|know) )?what(?: \w+)? (?:(?:do|did) )?{_I} (?:still )?"
+        rf"(?:(?:need|have|plan|want) to (?:buy|get|pick up|purchase|shop for|go shopping for)\b.*"
+        rf"|need(?: (?:at|from|for) the .+| when .*shopping)?)|what's left to buy"
+        rf"|what (?:should {_I} (?:buy|get)|am i shopping for)",
+    ),
+    (
+        "find",
+        SHOPPING,
+        rf"do {_I} (?:still )?need (?:to (?:buy|get|pick up|purchase) )?(?P<name>(?!to )[^,]+?)"
+        rf"(?: (?:at|from) the .+)?",
+    ),
     ("show", PREFERENCES, r"what am i allergic to|am i allergic to .+"),
     ("show", INVENTORY, rf"what(?: food)? (?:do {_I} have|have {_I} got)(?: (?:at home|on hand|left))?"),
-    ("find", INVENTORY, rf"how (?:much|many) (?P<name>.+?) (?:do {_I} (?:still )?have|have {_I} got|(?:is|are)(?: there| left))(?: left)?"),
-    ("find", INVENTORY, rf"(?:do {_I} (?:still )?have|have {_I}(?: got| any)|(?:check|see|tell me) (?:if|whether) {_I} have|(?:am i|are we) (?:out of|low on)) (?P<name>(?!to |enough ).+)"),
-    ("find", INVENTORY, rf"{_I} (?:already have|have (?:enough|plenty of)) (?P<name>(?:\S+ ?){{1,3}})"),
-    ("find", INVENTORY, r"(?:is there|are there|where(?: is| are|'s)|when (?:does|do)|any|got any) (?P<food>.+?)(?: left| expire| go off)?"),
+    (
+        "find",
+        INVENTORY,
+        rf"how (?:much|many) (?P<name>.+?) (?:do {_I} (?:still )?have|have {_I} got|(?:is|are)(?: there| left))"
+        rf"(?: left)?",
+    ),
+    (
+        "find",
+        INVENTORY,
+        rf"(?:do {_I} (?:still )?have|have {_I}(?: got| any)|(?:check|see|tell me) (?:if|whether) {_I} have"
+        rf"|(?:am i|are we) (?:out of|low on)) (?P<name>(?!to |enough ).+)",
+    ),
+    ("find", INVENTORY, rf"{_I} (?:already have|have (?:enough|plenty of)) (?P<name>\S+(?: \S+){{0,2}})"),
+    (
+        "find",
+        INVENTORY,
+        r"(?:is there|are there|where(?: is| are|'s)|when (?:does|do)|any|got any) (?P<food>.+?)"
+        r"(?: left| expire| go off)?",
+    ),
     ("find", None, rf"(?:{_SHOW}|what's in|what is in|what about) (?P<pointer>.+)"),
-    ("explain", None, r"(?:show|open|display|view|what's in|what is in)(?: me)? (?P<name>(?!an? |some |how |what )(?:\S+ ?){1,5})"),
+    (
+        "explain",
+        None,
+        r"(?:show|open|display|view|what's in|what is in)(?: me)? (?P<name>(?!an? |some |how |what )\S+(?: \S+){0,4})",
+    ),
 ]
 # An order that no rule for writes could read must not pass for a question.
 _COMMANDS = re.compile(
-    rf"^{LEAD}(?:add|put|make|create|start|write|place|include|buy|note|remove|delete|take)\b(?! a look)|\bnew \w* ?list\b"
+    rf"^{LEAD}(?:add|put|make|create|start|write|place|include|buy|note|remove|delete|take)\b(?! a look)"
+    rf"|\bnew \w* ?list\b|\b(?:be added|be put|room)\b"
     r"|\b(?:and|then|please|not|so),? (?:add|put|remove|delete|erase)\b",
     re.I,
 )
-_EXPIRING = re.compile(r"(?:what|anything|show|list|which|is)\b.*\b(?:expir\w+|going (?:off|bad)|use up)\b(?: soon| this week)?", re.I)
-_PLANNED = re.compile(r"what(?:'s|s| is| am i| are we| have (?:i|we))(?: (?:planned|cooking|eating|having|making)| (?=for (?:breakfast|lunch|dinner|supper))) ?", re.I)
+_EXPIRING = re.compile(
+    r"(?:what|anything|show|list|which|is)\b.*\b(?:expir\w+|going (?:off|bad)|use up)\b(?: soon| this week)?", re.I
+)
+_PLANNED = re.compile(
+    r"what(?:'s|s| is| am i| are we| have (?:i|we))(?: (?:planned|cooking|eating|having|making)"
+    r"| (?=for (?:breakfast|lunch|dinner|supper))) ?",
+    re.I,
+)
 _COOKED = re.compile(r"what (?:did|have) (?:i|we) (?:cook|make|eat|cooked|made|eaten)(?: recently| lately)?", re.I)
 
 
@@ -89,9 +158,13 @@ def read(clause: str, today: date) -> list[Command] | None:
         if (found := opening.match(clause)) and (shown := _dated(table, clause[found.end() :], today)):
             return shown
     for verb, where, pattern in _WITHOUT_A_PLACE:
-        if (not places or verb in ("cookable", "missing")) and (found := re.fullmatch(rf"{LEAD}(?:{pattern})", clause, re.I)):
+        if (not places or verb in ("cookable", "missing")) and (
+            found := re.fullmatch(rf"{LEAD}(?:{pattern})", clause, re.I)
+        ):
             named = found.groupdict()
-            if ("food" in named and not is_grocery(named["food"])) or ("pointer" in named and not is_pointer(named["pointer"])):
+            if ("food" in named and not is_grocery(named["food"])) or (
+                "pointer" in named and not is_pointer(named["pointer"])
+            ):
                 continue
             name = next(iter(named.values()), "")
             return [Command(verb, where, name if where in (RECIPES, None) else trimmed(name, _FRAME))]

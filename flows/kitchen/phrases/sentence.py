@@ -24,12 +24,17 @@ from turnchart.flows.kitchen.subdomains import INVENTORY, SHOPPING, TASKS
 LONGEST = 2000
 _LISTS = (SHOPPING, INVENTORY, TASKS)
 _NOT_THERE = re.compile(
-    r"(?:^|,? )(?:and |but )?(?:if (?:not|no|(?:it|they|that|there|i|we)(?:'s|'re|s| is| are| do| did| have)?(?: not|n'?t)"
-    r"(?: (?:already|on|in|there|it|have|any|yet|listed|added|one|my|the|shopping|grocery|list|them|some))*|(?:i'm|we're|i am|we are) out(?: of it)?)"
-    r"|unless (?:it's|it is|they're|they are|i have|we have)(?: (?:already|on|there|it|some|any))*|otherwise)(?:,? |$)",
+    r"(?:^|,? )(?:and |but )?(?:if (?:not|no|(?:it|they|that|there|i|we)(?:'s|'re|s| is| are| do| did| have)?"
+    r"(?: not|n'?t)"
+    r"(?: (?:already|on|in|there|it|have|any|yet|listed|added|one|my|the|shopping|grocery|list|them|some))*"
+    r"|(?:i'm|we're|i am|we are) out(?: of it)?)"
+    r"|unless (?:it|they|i|we)(?:'s|'re|'ve)?(?: (?:is|are|did|have|already|on|there|it|some|any))*|otherwise)"
+    r"(?:,? |$)",
     re.I,
 )
-_VAGUE = re.compile(r"(?:(?:an?|the|new|another|some|one|more|this) )*(?:items?|things?|something|stuff|entry|list|)", re.I)
+_VAGUE = re.compile(
+    r"(?:(?:an?|the|new|another|some|one|more|this) )*(?:items?|things?|something|stuff|entry|list|)", re.I
+)
 # "We're having guests, so add wine to the list" gives a reason, and asks for one thing.
 _BACKGROUND = re.compile(
     r"(?!.*\b(?:recipes?|plan|ideas?|suggest\w*|add|put|remove|delete|order\w*|if|said|say|wonder\w*)\b)"
@@ -37,12 +42,20 @@ _BACKGROUND = re.compile(
     re.I,
 )
 _WRITES = re.compile(
-    r"\b(?:add|put|remove|delete|erase|clear|wipe|empty|save|store|update|change|set|rename|move|create|insert|mark|tick"
-    r"|cross|check(?: \w+){0,4} off|take(?: \w+){0,4} off|get rid|throw|toss|bin|chuck|drop|discard|plan(?<!meal plan)|schedule|log(?<!cooking log)|record"
-    r"|rate|replace|swap|bought|buy|used|stock up|restock|remind|remember|note|jot|ditch|scrap|nuke|purge|double|halve)\b",
+    r"\b(?:add|put|remove|delete|erase|clear|wipe|empty|save|store|update|change|set|rename|move|create|insert"
+    r"|mark|tick"
+    r"|cross|check(?: \w+){0,4} off|take(?: \w+){0,4} off|get rid|throw|toss|bin|chuck|drop|discard"
+    r"|plan(?<!meal plan)|schedule|log(?<!cooking log)|record"
+    r"|rate|replace|swap|bought|buy|used|stock up|restock|remind|remember|note|jot|ditch|scrap|nuke|purge|double"
+    r"|halve)\b",
     re.I,
 )
-_QUESTION = re.compile(r"\W*(?:what|which|how|why|when|did|does|do (?:i|we)|have (?:i|we)|should|is|are|don't|do not|never)\b", re.I)
+_LOOKS = re.compile(
+    r"\?|\b(?:what|whats|which|any|anything|show|see|look|peek|tell|read|give|gimme|check)\b|^list", re.I
+)
+_QUESTION = re.compile(
+    r"\W*(?:what|which|how|why|when|did|does|do (?:i|we)|have (?:i|we)|should|is|are|don't|do not|never)\b", re.I
+)
 
 
 @frozen
@@ -72,15 +85,17 @@ def asks_to_write(text: str) -> bool:
 
 
 def asks_to_save(text: str) -> bool:
-    return bool(re.search(r"(?<!n't )(?<!not )(?<!never )(?<!dont )\bsave (?!time|money)", f"{text} ", re.I)) and asks_to_write(text)
+    return bool(
+        re.search(r"(?<!n't )(?<!not )(?<!never )(?<!dont )\bsave (?!time|money)", f"{text} ", re.I)
+    ) and asks_to_write(text)
 
 
 def is_one_lookup(text: str) -> bool:
-    """What a model's claim of quick mode is held to: one clause, one subdomain at most, no write and no advice."""
+    """What a model's claim of quick mode is held to: one question, one subdomain at most, no write and no advice."""
     if len(text) > LONGEST or _WRITES.search(text) or NEEDS_THOUGHT.search(text) or re.search(r"\bthen\b", text, re.I):
         return False
     parts = [part for part in clauses(text) if not is_aside(part)]
-    return len(parts) == 1 and len({place.table for place in locate_all(text)[0]}) <= 1
+    return len(parts) == 1 and bool(_LOOKS.search(text)) and len({place.table for place in locate_all(text)[0]}) <= 1
 
 
 def _parse(text: str, today: date, last: Command | None) -> Parse:
@@ -102,8 +117,12 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         stated, is_all = remarks.constraints_in(clause, replacing=remarks.replaces(text))
         if signal or is_all:
             said.append(signal or stated)
-        elif commands := write(clause, today) or write(clause, today, loosely=True) or read(clause, today):
-            if condition and re.search(r"\b(?:i|we)(?:'m|'re| am| are| have| don't have| do not have)\b", condition[0], re.I) and not locate(condition[0])[0]:
+        elif commands := write(clause, today) or read(clause, today):
+            if (
+                condition
+                and re.search(r"\b(?:i|we)(?:'m|'re| am| are| have| don't have| do not have)\b", condition[0], re.I)
+                and not locate(condition[0])[0]
+            ):
                 commands = [evolve(one, scope=evolve(one.scope, unless_stocked=True)) for one in commands]
             steps = _joined(steps, [_placed(one, place, last) for one in commands], last)
         elif not is_aside(clause):
@@ -111,7 +130,9 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
             unread.append(clause)
     if any(locate(clause)[0] for clause in set(parts) - set(unread)) and steps:
         unread = [clause for clause in unread if not _BACKGROUND.fullmatch(clause)]
-    if any(remark.signal == "refrain" for remark in said) or re.match(r"\W*(?:did|have|should) (?:i|we|you) [^,.?]* and (?:add|put|remove|delete)", text, re.I):
+    if any(remark.signal == "refrain" for remark in said) or re.match(
+        r"\W*(?:did|have|should) (?:i|we|you) [^,.?]* and (?:add|put|remove|delete)", text, re.I
+    ):
         steps = [step for step in steps if step[0].verb in READS]
     settled = [_settled(step, steps, last) for step in steps]
     if unread or None in settled or not (steps or said):
@@ -136,6 +157,8 @@ def _joined(steps: list[list[Command]], step: list[Command], last: Command | Non
     command = step[0]
     points_back = is_pronoun(command.name) or (command.verb == "add" and not command.name)
     earlier = steps[-1][-1] if steps else last if last and last.verb == "find" and command.verb == "add" else None
+    if steps and earlier and earlier.verb == "change" and not earlier.name:  # "Update my list: delete the milk"
+        return [*steps[:-1], step]
     if not points_back or earlier is None:
         return [*steps, step]
     if command.verb == "find" and earlier.table in _LISTS:
@@ -148,9 +171,20 @@ def _joined(steps: list[list[Command]], step: list[Command], last: Command | Non
         return [[command if command.table else evolve(command, table=SHOPPING)]]
     if earlier.verb == "find" and command.verb == "add":
         scope = evolve(command.scope, unless_stocked=earlier.table == INVENTORY)
-        return [*steps[:-1], [evolve(command, table=command.table or (TASKS if earlier.table == TASKS else SHOPPING), scope=scope)]]
+        return [
+            *steps[:-1],
+            [evolve(command, table=command.table or (TASKS if earlier.table == TASKS else SHOPPING), scope=scope)],
+        ]
     if earlier.values.get("implied") or earlier.verb == command.verb or (earlier.verb == "add" and not earlier.table):
-        return [*steps[:-1], [evolve(command, table=command.table or earlier.table or (SHOPPING if earlier.values.get("implied") else None))]]
+        return [
+            *steps[:-1],
+            [
+                evolve(
+                    command,
+                    table=command.table or earlier.table or (SHOPPING if earlier.values.get("implied") else None),
+                )
+            ],
+        ]
     if earlier.verb == "buy":
         if command.table == INVENTORY:
             return [*steps[:-1], [evolve(earlier, values={**command.values, "stock": True})]]
@@ -197,4 +231,6 @@ def _itemised(command: Command, today: date) -> Iterator[Command]:
             if re.match(r"[-−]\d", item.name) or (item.quantity == 0 and not command.values.get("recount")):
                 raise InputError("A quantity must be more than zero.")
             amount = {"quantity": item.quantity, "unit": item.unit} if item.quantity is not None else {}
-            yield evolve(command, name=item.name if fold(item.name) else "", values={**command.values, **dated, **amount})
+            yield evolve(
+                command, name=item.name if fold(item.name) else "", values={**command.values, **dated, **amount}
+            )

@@ -1,0 +1,107 @@
+from attrs import evolve
+
+from turnchart.engine.models import Reply, ToolCall
+from turnchart.engine.testing import explore
+from turnchart.flows.kitchen.commands import READS, Outcome
+from turnchart.flows.kitchen.effects import (
+    ChooseTools,
+    Interpret,
+    Look,
+    MakePlan,
+    Perform,
+    Rehearsal,
+    Rehearse,
+    Used,
+    UseTools,
+)
+from turnchart.flows.kitchen.plans import Plan, Step
+from turnchart.flows.kitchen.understanding import Understanding
+from turnchart.flows.parts.entities import Entity
+from turnchart.machines.kitchen import chart
+
+FISH = (Entity("recipe", "1", "Cod", ("fish",)), Entity("recipe", "2", "Salmon", ("fish",)))
+STEP = Step(description="Do it", step_type="write", subdomain="recipes")
+READ = ToolCall("a", "db_read", {"table": "recipes"})
+DELETE = ToolCall("b", "db_delete", {"table": "recipes", "filters": [{"field": "id", "op": "=", "value": "recipe_1"}]})
+
+
+def used(effect):
+    same = Used(tuple({} for _ in effect.calls), effect.entities.register(FISH), effect.tally)
+    return [same, *(evolve(same, tally=evolve(effect.tally, ending=ending)) for ending in ("complete", "stopped"))]
+
+
+def started(trail, name):
+    return trail.step.started.args if trail.step.started and trail.step.started.name == name else None
+
+
+def follows_a_yes(trail):
+    return trail.before.step.snapshot.state == "proposal" and "yes" in trail.move.words.lower()
+
+
+def quick_mode_only_reads(trail):
+    look = started(trail, "Look")
+    return not look or all(command["verb"] in READS for command in look["errand"]["commands"])
+
+
+def several_rows_are_deleted_only_after_a_yes(trail):
+    perform = started(trail, "Perform")
+    return not perform or len(perform["may_delete"]) < 2 or follows_a_yes(trail)
+
+
+def a_model_deletes_only_after_a_yes(trail):
+    use = started(trail, "UseTools")
+    return (
+        not use
+        or all(call["name"] != "db_delete" for call in use["calls"])
+        or follows_a_yes(trail)
+        or not use["entities"]["known"]
+    )
+
+
+def nothing_is_written_while_a_reference_is_open(trail):
+    step = trail.step
+    return not (step.started and step.started.write and step.snapshot.context.request.understanding.ambiguous)
+
+
+def test_every_transition_is_reached_and_no_rule_is_broken():
+    found = explore(
+        chart,
+        texts=[
+            "show my recipes",
+            "delete the fish one and show the fish recipe",
+            "how do I make cod",
+            "delete it",
+            "hmm",
+            "not sure",
+        ],
+        actions=[{"type": "choose", "numbers": [9]}],
+        results={
+            Look: [Outcome(touched=FISH), None],
+            Rehearse: [
+                Rehearsal(),
+                Rehearsal(deletes=("recipes/1", "recipes/2")),
+                Rehearsal(phrase="fish", candidates=FISH),
+                Rehearsal(problem="No."),
+                Rehearsal(lacks_a_recipe=True),
+            ],
+            Perform: [Outcome()],
+            Interpret: [Understanding(quick_mode=True, quick_mode_confidence=1), Understanding()],
+            MakePlan: [
+                Plan(decision="plan_direct", steps=[STEP]),
+                Plan(decision="plan_direct", steps=[STEP] * 9),
+                Plan(decision="plan_direct", proposal_message="Soup?"),
+                Plan(decision="clarify"),
+            ],
+            ChooseTools: [Reply("Done."), Reply("", (READ,)), Reply("", (DELETE,)), Reply("", (READ, DELETE))],
+            UseTools: used,
+        },
+        rules=[
+            quick_mode_only_reads,
+            several_rows_are_deleted_only_after_a_yes,
+            a_model_deletes_only_after_a_yes,
+            nothing_is_written_while_a_reference_is_open,
+        ],
+        has_model=(False, True),
+        limit=400,
+    )
+    assert found.ok, str(found)

@@ -1,0 +1,210 @@
+import json
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from support.outside import shared
+from turnchart.flows.kitchen.amounts import Item, read_item
+from turnchart.flows.kitchen.commands import READS
+from turnchart.flows.kitchen.foods import holds
+from turnchart.flows.kitchen.phrases import parse
+
+THURSDAY = date(2026, 1, 15)
+RECIPES = "what recipes do I have?"
+
+
+def commands(text):
+    return [(one.verb, one.table, one.name) for one in parse(text, THURSDAY).commands]
+
+
+def test_a_lone_recipe_in_context_is_meant_exactly(home):
+    understood = home.chat("show the recipe for butter chicken", "delete that recipe").last.understood
+    assert understood["entity_mentions"][0] == {
+        "text": "that recipe",
+        "entity_type": "recipe",
+        "resolution": "exact",
+        "resolved_ref": "recipe_1",
+        "confidence": 1.0,
+        "candidates": [],
+        "disambiguation_reason": None,
+    }
+    assert understood["processed_message"] == "Delete Butter Chicken (recipe_1)"
+    assert "Butter Chicken" not in home.names("recipes")
+
+
+def test_two_fish_recipes_are_asked_about(home):
+    reply = home.chat(RECIPES, "save the fish one").last
+    assert reply.state == "clarification"
+    assert reply.understood["entity_mentions"][0]["candidates"] == ["recipe_1", "recipe_2"]
+    assert reply.understood["disambiguation_question"] == "Which one — Honey Glazed Cod or Salmon Teriyaki?"
+
+
+def test_a_plural_is_exact_with_no_single_ref(home):
+    understood = home.chat(RECIPES, "delete all those recipes").last.understood
+    mention = understood["entity_mentions"][0]
+    assert (mention["resolution"], mention["resolved_ref"]) == ("exact", None)
+    assert understood["referenced_entities"] == ["recipe_1", "recipe_2", "recipe_3"]
+
+
+def test_a_change_of_topic_demotes_the_old_one(home):
+    understood = home.chat(RECIPES, "actually, what's in my shopping list?").last.understood
+    assert understood["entity_curation"]["demote_to_background"] == ["recipe_1", "recipe_2", "recipe_3"]
+    assert (understood["quick_mode"], understood["quick_subdomain"]) == (True, "shopping")
+
+
+def test_a_reference_promotes_what_was_in_the_background(home):
+    understood = home.chat(RECIPES, "show my pantry", "show the chicken one").last.understood
+    assert understood["entity_curation"]["promote_to_active"] == ["recipe_3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "subdomain"),
+    [
+        ("show my inventory", "inventory"),
+        (RECIPES, "recipes"),
+        ("list my shopping list", "shopping"),
+        ("do I have mac and cheese?", "inventory"),
+        ("what's for dinner tomorrow?", "meal_plans"),
+        ("show my tasks", "tasks"),
+        ("what's my diet?", "preferences"),
+        ("what did I cook last week?", "history"),
+        ("add milk to inventory", None),
+        ("add eggs to my shopping list", None),
+        ("delete that recipe", None),
+        ("save this", None),
+        ("update my preferences", None),
+        ("check off milk", None),
+        ("show my pantry and then show my tasks", None),
+        ("delete that recipe and show my pantry", None),
+        ("show recipes and inventory", None),
+        ("fish recipes", None),
+        ("what can I substitute for the rice in my pantry?", None),
+    ],
+)
+def test_only_one_read_of_one_subdomain_is_quick(home, text, subdomain):
+    reply = home.chat(text).last
+    assert (reply.understood["quick_mode"], reply.understood["quick_subdomain"]) == (bool(subdomain), subdomain)
+    assert ("act_quick" in reply.path, "think.weighing" in reply.path) == (bool(subdomain), not subdomain)
+
+
+def test_constraints_accumulate_override_and_reset(home):
+    chat = home.chat("use cod", "no dairy", "no salads", "make it spicy", "keep it simple")
+    assert chat.say("use salmon instead").understood["constraint_snapshot"]["overrides"] == {"protein": "salmon"}
+    held = ["avoid: dairy", "avoid: salads", "flavor: spicy", "keep it simple", "protein: salmon"]
+    assert list(map(str, chat.context.constraints)) == held
+    chat.say("reset the recipe constraints")
+    assert not chat.context.constraints
+
+
+@pytest.mark.parametrize("text", ["never mind", "start fresh", "start over", "never mind, show my tasks"])
+def test_each_reset_clears_both_and_drops_the_question(home, text):
+    chat = home.chat("use cod", RECIPES, "delete the fish one", text)
+    assert chat.last.understood["entity_curation"]["clear_all"]
+    assert chat.last.understood["constraint_snapshot"]["reset_all"]
+    assert (chat.state, chat.context.constraints, chat.context.entities.known) == ("ready", (), ())
+    assert len(home.names("recipes")) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "refs"),
+    [
+        ("no fish", "demote_to_background", ["recipe_1", "recipe_2"]),
+        ("not the second one", "demote_to_background", ["recipe_2"]),
+        ("forget the chicken one", "drop_entities", ["recipe_3"]),
+        ("forget that", "drop_entities", ["recipe_1", "recipe_2", "recipe_3"]),
+        ("yes", "drop_entities", []),
+    ],
+)
+def test_a_signal_curates_and_deletes_nothing(home, text, field, refs):
+    before = home.export()
+    assert home.chat(RECIPES, text).last.understood["entity_curation"][field] == refs
+    assert home.export() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("add figs and mac and cheese", [("add", "shopping_list", "figs"), ("add", "shopping_list", "mac and cheese")]),
+        ("we've run out of Marmite, so put it on the list", [("add", "shopping_list", "Marmite")]),
+        ("guests are coming", []),
+        ("is tea on the grocery list? if not, add it", [("add", "shopping_list", "tea")]),
+        ("add oats to the pantry and tea to my list", [("add", "inventory", "oats"), ("add", "shopping_list", "tea")]),
+        (
+            "put clean the fridge and check the oven on my to-do list",
+            [("add", "tasks", "clean the fridge and check the oven")],
+        ),
+        ("list the things I added to my shopping list", [("show", "shopping_list", "")]),
+        ("let's run through the list of jobs on my to-do list", [("show", "tasks", "")]),
+        ("don't add tea to my list", []),
+        ("how do I remove tea from my list?", []),
+        ("add Sam to the guest list", []),
+        ("add 5 and 7", []),
+        ("add tea to my list and book a table", []),
+    ],
+)
+def test_a_sentence_is_read_whole_or_not_at_all(text, expected):
+    assert commands(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ("1 1/2 cups of sugar", Item("sugar", 1.5, "cup")),
+        ("half a dozen eggs", Item("eggs", 6)),
+        ("1,500g flour", Item("flour", 1500, "g")),
+        ("1,5 Litres milk", Item("milk", 1.5, "l")),
+        ("a loaf of bread", Item("bread", 1, "loaf")),
+        ("lemons x3", Item("lemons", 3)),
+        ("2 limes", Item("limes", 2)),
+        ("2% milk", Item("2% milk")),
+        ("half and half", Item("half and half")),
+    ],
+)
+def test_amounts_are_read(text, item):
+    assert read_item(text) == item
+
+
+@pytest.mark.parametrize(
+    ("text", "food", "expected"),
+    [
+        ("grated Parmesan", "dairy", True),
+        ("peanut butter", "dairy", False),
+        ("peanut butter", "nuts", True),
+        ("almond milk", "tree nuts", True),
+        ("nutmeg", "nuts", False),
+        ("eggplant", "eggs", False),
+        ("gluten-free pasta", "gluten", False),
+        ("soy sauce", "gluten", True),
+        ("egg-free noodles and an egg", "eggs", True),
+        ("king prawns", "shellfish", True),
+        ("king prawns", "shrimp", True),
+        ("strawberries", "strawberry", True),
+    ],
+)
+def test_a_food_is_known_by_its_kind(text, food, expected):
+    assert holds(text, food) == expected
+
+
+def test_no_real_question_or_small_talk_is_read_as_a_write():
+    harmless = {"shopping_list", "todo_list", "oos", "order"}
+    rows = map(json.loads, shared("data/utterances/clinc150.jsonl").read_text().splitlines())
+    texts = [row["text"] for row in rows if row["label"] in harmless]
+    assert len(texts) > 500
+    assert [text for text in texts if any(verb not in READS for verb, *_ in commands(text))] == []
+
+
+def test_most_real_requests_name_the_right_items():
+    sentences = shared("data/utterances/clinc150.jsonl").read_text().splitlines()
+    lines = (Path(__file__).parent / "shopping_items.tsv").read_text().splitlines()
+    labelled = [line.split("\t") for line in lines if line[0] != "#"]
+    signs = {"add": "+", "remove": "-", "tick": "-", "find": "?"}
+    right = [
+        [
+            signs.get(verb, "") + name.removeprefix("the ")
+            for verb, _, name in commands(json.loads(sentences[int(number) - 1])["text"])
+        ]
+        == items
+        for number, *items in labelled
+    ]
+    assert sum(right) / len(right) >= 0.85
