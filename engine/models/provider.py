@@ -3,6 +3,7 @@
 Every request is streamed, so that hanging up stops the provider's work, and a request that breaks can still be counted.
 """
 
+import json
 import os
 import queue
 import re
@@ -109,7 +110,7 @@ class Request:
                 **self._options,
             )
             with closing(self._stream):
-                for chunk in self._stream:
+                for chunk in _unstreamed(self._stream) or self._stream:
                     if self._abandoned.is_set():
                         break
                     deliver(chunk)
@@ -143,6 +144,22 @@ class Request:
                 if source.title or source.url not in sources:
                     sources[source.url] = source
         return Reply(text, calls, tuple(sources.values()), "length" in endings)
+
+
+def _unstreamed(stream: Any) -> list[Any]:
+    """The answer as one chunk, if an OpenAI-compatible server sent it whole. litellm would read that as no answer."""
+    response = getattr(getattr(stream, "completion_stream", None), "response", None)
+    if response is None or not response.headers.get("content-type", "").lower().startswith("application/json"):
+        return []
+    try:
+        body = json.loads(response.read())
+        choice = body["choices"][0]
+        calls = [{**call, "index": index} for index, call in enumerate(choice["message"].get("tool_calls") or ())]
+    except (ValueError, LookupError, TypeError, AttributeError):  # No answer, or a stream under the wrong type.
+        return []
+    delta = {**choice["message"], "tool_calls": calls or None}
+    choices = [{"index": 0, "delta": delta, "finish_reason": choice.get("finish_reason") or "stop"}]
+    return [load().ModelResponseStream(**{"model": stream.model, **body, "choices": choices})]
 
 
 def _sources(value: Any, cited: bool = False) -> Iterator[Source]:

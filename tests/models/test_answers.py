@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
-from support.provider import calls, cut, fails, says
+from support.provider import Answer, calls, cut, fails, says
 from turnchart.engine.effects import Usage
 from turnchart.engine.errors import InputError, ServiceError
 from turnchart.engine.models import Gateway, Picture, Prompt, Round, Source, Tool
@@ -202,3 +202,28 @@ Gateway(["openai/test"])
 """
     errors = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert errors.splitlines()[-1].endswith("needs the llm extra: pip install 'turnchart[llm]'")
+
+
+def whole(**message):
+    """What a server that ignores `stream` sends."""
+    usage = {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10}
+    return Answer(body=json.dumps({"choices": [{"message": {"role": "assistant", **message}}], "usage": usage}))
+
+
+@pytest.mark.parametrize("text", [REX, f"```json\n{REX}\n```", f"Here he is: {REX} Enjoy."])
+def test_an_answer_sent_whole_is_read_and_counted(provider, gateway, call, spent, text):
+    provider.script(whole(content=text))
+    assert gateway.ask(PROMPT, Pet, call) == Pet(name="Rex", age=3)
+    assert (len(provider.requests), spent) == (1, [Usage("openai/test", 7, 3, None)])
+
+
+def test_tool_calls_sent_whole_stay_apart(provider, gateway, call):
+    made = [{"type": "function", "function": {"name": "adopt", "arguments": pet}} for pet in (REX, '{"age": 1}')]
+    provider.script(whole(content=None, tool_calls=made))
+    reply = gateway.reply(PROMPT, call, tools=TOOLS)
+    assert [one.arguments for one in reply.calls] == [{"name": "Rex", "age": 3}, {"age": 1}]
+
+
+def test_a_stream_that_calls_itself_json_is_still_read(provider, gateway, call):
+    provider.script(Answer(says(REX).events, headers={"Content-Type": "application/json"}))
+    assert gateway.ask(PROMPT, Pet, call) == Pet(name="Rex", age=3)
