@@ -15,6 +15,7 @@ from turnchart.flows.wine.values import Wine
 
 TIERS = ("openai/fast", "openai/strong", "openai/best")
 TEXT = "Quillfeather Moonrake"
+DESCRIBED = "the one with a kangaroo on the front"
 
 
 def guess(**fields):
@@ -68,6 +69,20 @@ def test_the_second_tier_replaces_only_a_less_confident_result(identify, provide
     assert {chunk["field"]: chunk["value"] for chunk in streamed}["country"] == country
 
 
+@pytest.mark.parametrize(
+    ("text", "first", "second", "tiers", "name"),
+    [
+        (DESCRIBED, 85, 99, ["fast"], "Moonrake"),
+        (DESCRIBED, 75, 90, ["fast", "strong"], "Sunrake"),
+        (DESCRIBED, 80, 75, ["fast", "strong"], "Moonrake"),
+        ("Quillfeather Sunrake", 99, 80, ["fast", "strong"], "Sunrake"),
+    ],
+)
+def test_guesses_that_the_text_cannot_confirm_escalate_too(identify, provider, text, first, second, tiers, name):
+    wine = identify(text, guess(confidence=first), guess(wine_name="Sunrake", confidence=second))
+    assert (asked(provider), wine.wine_name) == (tiers, name)
+
+
 def test_a_silent_second_tier_ends_before_the_effect_times_out(identify, monkeypatch):
     monkeypatch.setattr(Identify, "timeout", 5.3)
     assert identify(TEXT, guess(confidence=75), hangs()).confidence == 75
@@ -106,6 +121,9 @@ def test_confidence_is_out_of_a_hundred(identify, given, kept):
         (f"{TEXT} 2016", "2015", "2016"),
         (f"{TEXT} '16", None, "2016"),
         (f"{TEXT} 2016\nno, it's the 2017", "2016", "2017"),
+        ("kangaroo one from 2021", "2019", "2021"),
+        (f"{DESCRIBED}, I think 2021", None, "2021"),
+        (f"{DESCRIBED}\nit's the 2017", None, "2017"),
         (f"{TEXT} 2099", "2099", None),
         (f"{TEXT} lot 120150", "2015", None),
     ],

@@ -56,6 +56,17 @@ class Evidence:
         wine = evolve(wine, vintage=self.typed.vintage or self._vintage(guess.vintage, wine) or self.by_rules.vintage)
         return _doubted(wine) if self._rejected(wine) else wine
 
+    def settles(self, guess: Guess) -> bool:
+        """Whether no second opinion is needed. A mere description can confirm no model, so a sure one is enough."""
+        described = not (self.label or self.by_rules.producer or self.by_rules.wine_name)
+        confidence, claimed = self.strength(guess)
+        return confidence >= SURE or (described and claimed >= SURE)
+
+    def strength(self, guess: Guess) -> tuple[int, int]:
+        """The confidence shown, then the model's own, which tells apart two guesses that are both held under 70."""
+        wine = self.judge(guess)
+        return wine.confidence, 0 if self._rejected(wine) else _as_wine(guess).confidence
+
     @cached_property
     def _written(self) -> str:
         return f"{self.request.text}\n{self.label}"

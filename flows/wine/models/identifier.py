@@ -12,14 +12,14 @@ from turnchart.flows.wine import pictures
 from turnchart.flows.wine.effects import Identify
 from turnchart.flows.wine.identify import RuleIdentifier, label_text
 from turnchart.flows.wine.identify.corrections import follow
-from turnchart.flows.wine.models.evidence import SURE, Evidence, Guess
+from turnchart.flows.wine.models.evidence import Evidence, Guess
 from turnchart.flows.wine.models.fields import Preview
 from turnchart.flows.wine.values import Wine
 
 _MARGIN = 5.0
 """Seconds kept back from the effect's timeout, so that a slow second tier cannot lose the first one's result."""
 
-_IN_THE_PICTURE = Wine(confidence=1)
+_UNNAMED = Wine(confidence=1)
 
 _INSTRUCTIONS = """\
 Identify one wine from a person's `messages`, a picture of its label, or both. A later message corrects an earlier one.
@@ -42,22 +42,22 @@ class ModelIdentifier:
         prompt = _prompt(effect, picture)
         evidence = self._evidence(effect, call.owner, picture)
         preview = Preview(Guess, evidence.judge, call)
-        wine = evidence.judge(self.gateway.ask(prompt, Guess, call, on_field=preview.hear))
+        guess = self.gateway.ask(prompt, Guess, call, on_field=preview.hear)
         # With one model, the second tier would put the same question to the same model.
-        if wine.confidence < SURE and not effect.try_harder and self.gateway.model(2) != self.gateway.model(1):
+        if not (evidence.settles(guess) or effect.try_harder) and self.gateway.model(2) != self.gateway.model(1):
             second = evolve(prompt, tier=2, timeout=min(self.gateway.timeout, deadline - time.monotonic()))
             with suppress(ServiceError):
-                other = evidence.judge(self.gateway.ask(second, Guess, call))
-                wine = other if other.confidence > wine.confidence else wine
+                guess = max(guess, self.gateway.ask(second, Guess, call), key=evidence.strength)
+        wine = evidence.judge(guess)
         preview.settle(wine)
         return wine
 
     def _evidence(self, effect: Identify, owner: str, picture: bytes | None) -> Evidence:
         typed = self.rules.from_text(owner, effect.text, effect.year, effect.rejected)
+        # "It's the 2017" names no wine alone, but is true of whichever one the text describes or the picture shows.
+        beside = follow(effect.text, effect.year, lambda words: [], [_UNNAMED])[0] if typed == Wine() else typed
         if picture is None:
-            return Evidence(effect, typed, typed)
-        # "It's the 2017" names no wine alone, but corrects whichever one the picture shows.
-        beside = follow(effect.text, effect.year, lambda words: [], [_IN_THE_PICTURE])[0] if typed == Wine() else typed
+            return Evidence(effect, beside, typed)
         try:
             label = label_text(picture)
         except ServiceError:  # A model may read what OCR cannot, and needs no OCR at all.
