@@ -64,6 +64,9 @@ _LOOKALIKES = re.compile(
     r"(?:milk|butter|cream|flour|noodle|tortilla)\b"
     r"|\bbutter (bean|lettuce)\b|\bcream of (tartar)\b|\b(tuna|salmon|cauliflower|tofu) steak\b|\boyster (mushroom)\b"
 )
+_NOT_FOR_SALE = frozenset(
+    words("recipe recipes idea ideas dish meal meals dinner lunch plan substitute substitution help advice for with")
+)
 _STATED = re.compile(r"^(?:no|avoid) | (?:free|allergy|intolerant|intolerance)$")
 
 
@@ -91,8 +94,12 @@ def traits(text: str) -> tuple[str, ...]:
 
 def is_grocery(name: str) -> bool:
     """Whether a short name ends in something that a kitchen buys, or starts with it as "chicken thighs" does."""
-    said = words(name)
-    return 0 < len(said) <= 4 and bool(traits(" ".join(said[-2:])))
+    return may_be_bought(name) and bool(traits(" ".join(words(name)[-2:])))
+
+
+def may_be_bought(name: str) -> bool:
+    """False of "a chicken recipe" and "something with cod"."""
+    return 0 < len(said := words(name)) <= 4 and _NOT_FOR_SALE.isdisjoint(said)
 
 
 def is_protein(name: str) -> bool:

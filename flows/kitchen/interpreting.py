@@ -63,8 +63,10 @@ def interpret(text: str, parsed: Parse, entities: Entities) -> tuple[Understandi
         understanding = understanding.but(
             quick_mode=True, quick_mode_confidence=0.95, quick_intent=intent, quick_subdomain=part.subdomain
         )
+    # In "show my recipes and delete the first one", the user has yet to see the list that they count in.
+    lists_first = any(command.verb in ("show", "search") for command in parsed.commands[:-1])
     meanings = (
-        Meaning(phrase, match.entities, match.resolution == "inferred")
+        Meaning(phrase, match.entities, match.resolution == "inferred" or lists_first)
         for phrase, match in settled.items()
         # A plain name is looked up among all the rows, unless it is that of a draft.
         if is_pointer(phrase) or match.entities[0].draft

@@ -1,8 +1,8 @@
 """The kitchen assistant's default services and data. They are imported only when a host asks for them."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
-from turnchart.engine import ReadText, Setup
+from turnchart.engine import Call, ReadText, ServiceError, Setup
 from turnchart.engine.effects import Effect, Service, Services
 from turnchart.engine.setup import OwnerData
 from turnchart.flows.kitchen.effects import ChooseTools, Interpret, Look, MakePlan, Perform, Rehearse, UseTools
@@ -26,6 +26,7 @@ def services_on(database: "Database", models: "Gateway | None") -> Services:
 
     errands = Errands(database)
     chosen: dict[type[Effect], Service] = {Look: errands.look, Rehearse: errands.rehearse, Perform: errands.perform}
+    chosen |= dict.fromkeys((Interpret, MakePlan, ChooseTools, UseTools), _no_model)
     if models:
         from turnchart.flows.kitchen.models import Cook, Tools
 
@@ -33,6 +34,11 @@ def services_on(database: "Database", models: "Gateway | None") -> Services:
         chosen |= {Interpret: cook.interpret, MakePlan: cook.plan, ChooseTools: cook.choose_tools}
         chosen |= {UseTools: Tools(database), ReadText: TextReader(models)}
     return chosen
+
+
+def _no_model(effect: Effect, call: Call) -> NoReturn:
+    """For a plan that began with a model, in a conversation that is resumed without one."""
+    raise ServiceError("no_model")
 
 
 def data(setup: Setup) -> OwnerData:

@@ -7,13 +7,14 @@ from attrs import evolve
 from turnchart.engine.text import words
 from turnchart.flows.kitchen import constraints
 from turnchart.flows.kitchen.commands import READS, Command, Meaning, Scope
-from turnchart.flows.kitchen.context import KitchenTurn, Request, amend, briefing
+from turnchart.flows.kitchen.context import Kitchen, KitchenTurn, Request, amend, briefing
 from turnchart.flows.kitchen.effects import Interpret
 from turnchart.flows.kitchen.foods import ruled_out
 from turnchart.flows.kitchen.interpreting import interpret, mention
-from turnchart.flows.kitchen.phrases import LONGEST, asks_to_write, parse
+from turnchart.flows.kitchen.phrases import LONGEST, Parse, asks_to_write, parse
 from turnchart.flows.kitchen.phrases.places import locate
-from turnchart.flows.kitchen.subdomains import MEALS, PARTS, main_table
+from turnchart.flows.kitchen.phrases.pointers import is_pointer
+from turnchart.flows.kitchen.subdomains import MEALS, PARTS, RECIPES, main_table
 from turnchart.flows.kitchen.understanding import Understanding
 from turnchart.flows.kitchen.vetting import vet, with_question
 from turnchart.flows.parts.clarification import Clarification, Option, Question
@@ -42,6 +43,8 @@ def _begin(turn: KitchenTurn, text: str) -> KitchenTurn:
 def read_by_rules(turn: KitchenTurn) -> KitchenTurn:
     kitchen = turn.context
     parsed = parse(kitchen.request.text, turn.now.date(), kitchen.last)
+    if _edits_a_recipe(kitchen, parsed):
+        parsed = Parse(remarks=parsed.remarks, unread=kitchen.request.text)
     understanding, meanings = interpret(kitchen.request.text, parsed, kitchen.entities)
     return amend(
         turn,
@@ -52,6 +55,15 @@ def read_by_rules(turn: KitchenTurn) -> KitchenTurn:
         unread=parsed.unread and parsed.unread[: LONGEST + 1],
         problem=parsed.problem,
     )
+
+
+def _edits_a_recipe(kitchen: Kitchen, parsed: Parse) -> bool:
+    """Just after a draft, "add garlic" is about the draft, and not about the shopping list."""
+    text, latest = kitchen.request.text, kitchen.entities.active[-1:]
+    edits = any(one.verb in ("add", "remove", "use") and not is_pointer(one.name) for one in parsed.commands)
+    if not (edits and latest) or locate(text)[0]:
+        return False
+    return bool(latest[0].draft) or (latest[0].kind == PARTS[RECIPES].prefix and words(text)[-1] == "it")
 
 
 def needs_a_model(turn: KitchenTurn) -> bool:

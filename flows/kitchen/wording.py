@@ -85,6 +85,7 @@ WORDING: Wording = {
     "yes_or_no": "A plain yes or no, please. Or ask for something else, and I'll drop this.",
     # With a model
     "nothing_read": "Nothing in your {place} fits that.",
+    "error.no_model": "That needs a model: pass --model, or set TURNCHART_MODEL.",
     "no_plan": "I found nothing to do for that.",
     "plan_too_long": "That would take more than {limit} steps, so I've done nothing. Ask for it in parts.",
     "unchanged_by_plan": "Nothing was changed.",

@@ -1,6 +1,8 @@
 import pytest
 
+from turnchart.engine import Engine
 from turnchart.flows.kitchen.effects import Look, Perform
+from turnchart.machines.kitchen import chart
 
 RECIPES = "what recipes do I have?"
 
@@ -36,6 +38,12 @@ def test_a_later_step_sees_an_earlier_one(home):
         ("juice", "fridge"),
     ]
     assert amounts(home, "inventory")["juice"] == (2, "l")
+
+
+def test_one_thing_moves_from_the_list_and_another_comes_with_its_date(home):
+    home.chat("move the milk to the fridge", "add 2 yogurts to the fridge, expiring on Friday")
+    added = [(row["name"], row["location"], row["expiry_date"]) for row in home.export()["inventory"][2:]]
+    assert added == [("milk", "fridge", None), ("yogurts", "fridge", "2026-01-16")]
 
 
 def test_only_what_a_recipe_lacks_is_listed_and_only_once(home):
@@ -76,6 +84,7 @@ def test_tasks_and_preferences_are_kept(home):
         ["remove milk, then remove bread"],
         ["clear my shopping list"],
         ["delete teriyaki"],
+        [RECIPES, "show my recipes and delete the first one"],
         [RECIPES, "delete the poultry one"],
         [RECIPES, "delete all those recipes"],
         [RECIPES, "delete the fish one", "both"],
@@ -106,7 +115,7 @@ def test_a_yes_covers_only_the_rows_that_were_named(home):
 
 def test_a_name_in_two_tables_is_asked_about(home):
     chat = home.chat("remove eggs")
-    assert chat.labels == ["eggs, shopping list", "eggs (6, fridge), pantry"]
+    assert chat.labels == ["eggs in your shopping list", "eggs (6, fridge) in your pantry"]
     chat.say("the fridge one")
     assert (home.names("inventory"), home.names("shopping_list")) == (["rice"], ["milk", "bread", "eggs"])
 
@@ -144,6 +153,8 @@ def test_a_question_expires(home, text):
         ("plan butter chicken for 03/04/2026", "could be"),
         ("remove % from my shopping list", "find no"),
         ("invent a soup", "TURNCHART_MODEL"),
+        ("I need a chicken recipe", "TURNCHART_MODEL"),
+        ("no " + "figs or " * 30 + "$", "TURNCHART_MODEL"),
         (", ".join(f"add fruit {letter} to my list" for letter in "bcdefghjk"), "at most 8 steps"),
         ("add " + "tea " * 20_000, "at most 2,000 characters"),
     ],
@@ -160,6 +171,11 @@ def test_an_owner_reaches_only_their_own_rows(home):
     chat = home.chat("remove milk", "clear my shopping list", "add tea to my list", "show my list", owner="guest")
     assert chat.last.text == "Your shopping list:\n1. tea"
     assert home.export() == before
+
+
+def test_the_default_services_run_on_a_real_engine():
+    with Engine(chart) as engine:
+        assert "Added" in engine.send("one", "add tea to my list").text
 
 
 def test_a_failed_quick_read_goes_to_think(home):

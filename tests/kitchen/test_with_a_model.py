@@ -145,6 +145,18 @@ def test_a_new_constraint_revises_the_draft_under_its_ref(home):
     ]
 
 
+def test_an_allergy_stated_in_passing_binds_the_draft(home):
+    script = [{}, plan("generate"), [draft("okra")], [draft("leek"), DONE]]
+    chat = home.chat("I'm allergic to okra. Invent a stew", script=script)
+    assert [card["ingredients"] for card in chat.data("recipe")] == ["- leek"]
+
+
+def test_adding_just_after_a_draft_is_about_the_draft(home):
+    script = [{}, plan("generate"), [draft("leek"), DONE], {}, plan("generate"), [draft("leek", "garlic"), DONE]]
+    assert "garlic" in home.chat("invent a stew", "add garlic", script=script).data("recipe")[0]["ingredients"]
+    assert "garlic" not in home.names("shopping_list")
+
+
 def test_a_model_that_saves_unasked_must_ask(home):
     script = [{}, plan("generate", "write"), [draft("leek"), DONE], [("save_draft", {"ref": "gen_recipe_1"})]]
     chat = home.chat("invent a stew", script=script)

@@ -119,7 +119,7 @@ class Finder:
         entity = labels.entity(self._shelves, one.table, one.row)
         if len({other.table for other in among}) > 1:
             return evolve(
-                entity, label=f"{labels.describe(self._shelves, one.table, one.row)}, {PARTS[one.table].title}"
+                entity, label=f"{labels.describe(self._shelves, one.table, one.row)} in your {PARTS[one.table].title}"
             )
         names = [key_of(labels.label(self._shelves, other.table, other.row)) for other in among[:_MAX_OPTIONS]]
         is_twin = names.count(key_of(entity.label)) > 1

@@ -1,6 +1,7 @@
 """The commands that read. This is all that quick mode can reach."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from attrs import evolve
 
@@ -45,7 +46,9 @@ class Looking:
             scope = evolve(scope, since=self.today)
         where, part = list(within(table, scope)), PARTS[table]
         day = TABLES[table].c[part.day or "position"]
-        order = [day.desc().nulls_last()] if table == HISTORY else [day] if table == MEALS or scope.until else []
+        order: list[Any] = (
+            [day.desc().nulls_last()] if table == HISTORY else [day] if table == MEALS or scope.until else []
+        )
         order += [TABLES[table].c[part.done]] if part.done else []
         rows = self.shelves.rows(table, *where, order=order, limit=READ_LIMIT)
         if table == MEALS and not rows and not command.scope.since:

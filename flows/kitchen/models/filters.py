@@ -36,7 +36,7 @@ def condition(table: str, given: Filter, id_of: Callable[[str, object], str]) ->
     stored, op = column(table, given.field), given.op
     if op in ("is_null", "is_not_null"):
         return stored.is_(None) if op == "is_null" else stored.is_not(None)
-    values = given.value if isinstance(given.value, list) else [given.value]
+    values: list[Any] = given.value if isinstance(given.value, list) else [given.value]
     if not 0 < len(values) <= _LONGEST_LIST or any(value is None or not str(value).strip("%_ ") for value in values):
         raise InputError(f"The filter on {given.field} has no usable value.")
     if len(values) > 1 and op not in ("in", "not_in"):

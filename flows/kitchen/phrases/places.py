@@ -54,6 +54,12 @@ _PATTERNS = [(table, re.compile(rf"(?<![\w'])(?:{names})(?:'s)?(?![\w'])", re.I)
 _STRANGE_LIST = re.compile(
     r"\b(?:my|the|a|our|to|on|from) (?:(?!my |the |on |to |from |off )[\w']+ ){1,3}(?:play)?lists?\b|playlist", re.I
 )
+_COLUMNS = {
+    "allerg": "allergies",
+    "dislike": "disliked_ingredients",
+    "diet": "dietary_restrictions",
+    "restrict": "dietary_restrictions",
+}
 _LOCATIONS = {
     "fridge": "fridge",
     "refrigerator": "fridge",
@@ -81,6 +87,11 @@ class Place:
     def shelf(self) -> str | None:
         """Where to look. "Pantry" means all that is in stock."""
         return self.location if self.location in ("fridge", "freezer") else None
+
+    @property
+    def column(self) -> str | None:
+        """Of the preferences."""
+        return next((column for word, column in _COLUMNS.items() if word in self.words.lower()), None)
 
     @property
     def is_vague(self) -> bool:

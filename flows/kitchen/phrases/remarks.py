@@ -44,7 +44,8 @@ _CONSTRAINTS = [
     (key, re.compile(rf"\b(?:{pattern})", re.I))
     for key, pattern in {
         "avoid": (
-            rf"(?:no(?! longer| need| thank)|without(?: any)?|avoid|nothing with|hold the|skip the|leave out(?: the)?"
+            rf"(?:no(?! longer| need| thank)|without(?: any)?|avoid|allergic to|nothing with|hold the|skip the"
+            rf"|leave out(?: the)?"
             rf"|(?:don't|do not) (?:use|want)(?: any)?)(?: more)? {_FOODS}{_END}"
         ),
         "avoid ": r"(?:make (?:it|them) |keep it )?(?P<value>dairy|gluten|nut|egg|soy|meat|sugar|lactose)[ -]free\b",

@@ -27,7 +27,7 @@ DONE = r"(?:bought|purchased|done|complete|completed|finished|ticked(?: off)?|ch
 IN = r"(?:on ?to|in ?to|to|on|in|for)"
 ONTO = (
     rf"(?: (?:down|back))?(?: {IN}(?: the (?:end|top|bottom) of)?)? (?:§|(?<=on )(?:it|there)|(?<=to )it)"
-    rf"(?P<after> .+)?"
+    rf"(?P<after>,? .+)?"
 )
 FROM = r"(?: (?:(?:off|out) )?(?:from|off|of|on|in|for) (?:§|it|there))"
 WE = (
@@ -48,6 +48,8 @@ TICKED = re.compile(
 )
 EDGES = frozenset(words("please also down back off out in on to onto from for of me and with"))
 _PLAIN_VERB = r"(?:add|adding|put|putting|include|remove|removing|delete|erase|take|cross|tick)\b"
+DIET = r"vegetarian|vegan|pescatarian|halal|kosher|keto|paleo|c[o]?eliac|\w+[ -](?:free|intolerant)"
+CUISINES = r"italian|thai|indian|mexican|chinese|japanese|french|greek|korean|spanish|vietnamese|turkish|lebanese"
 _LOOSE_LEAD = (
     r"(?:(?!(?:did|does|do|have|has|had|what|whats|which|how|why|when|whether|who|should|not|never|know|tell|see"
     r"|check|was|were|already|said|thought|if(?! you)|is(?! it (?:possible|ok))|are(?! you able)|dont|didnt|cant"

@@ -7,10 +7,10 @@ from datetime import date
 from attrs import evolve, frozen
 
 from turnchart.engine.errors import InputError
-from turnchart.engine.text import fold, words
+from turnchart.engine.text import fold
 from turnchart.flows.kitchen.amounts import read_item
 from turnchart.flows.kitchen.commands import MAX_ITEMS, MAX_STEPS, READS, Command
-from turnchart.flows.kitchen.foods import is_grocery, stems
+from turnchart.flows.kitchen.foods import is_grocery, may_be_bought, stems
 from turnchart.flows.kitchen.phrases import remarks
 from turnchart.flows.kitchen.phrases.clauses import clauses, is_aside, items
 from turnchart.flows.kitchen.phrases.days import take_day
@@ -23,6 +23,7 @@ from turnchart.flows.kitchen.subdomains import INVENTORY, SHOPPING, TASKS
 
 LONGEST = 2000
 _LISTS = (SHOPPING, INVENTORY, TASKS)
+_BINDING = {"allergies": "avoid", "disliked_ingredients": "avoid", "dietary_restrictions": "diet"}
 _NOT_THERE = re.compile(
     r"(?:^|,? )(?:and |but )?(?:if (?:not|no|(?:it|they|that|there|i|we)(?:'s|'re|s| is| are| do| did| have)?"
     r"(?: not|n'?t)"
@@ -136,6 +137,9 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         steps = [step for step in steps if step[0].verb in READS]
     settled = [_settled(step, steps, last) for step in steps]
     if unread or None in settled or not (steps or said):
+        # Nothing is stored, but an allergy that is stated in passing still binds what a model drafts.
+        stated_here = (one for step in steps for one in step if one.values.get("column") in _BINDING)
+        said.append(Remark(constraints=tuple(f"{_BINDING[one.values['column']]}: {one.name}" for one in stated_here)))
         return Parse(remarks=tuple(said), unread=unread[0] if unread else text)
     commands = [item for step in settled for command in step or () for item in _itemised(command, today)]
     if len(steps) > MAX_STEPS or len(commands) > MAX_ITEMS:
@@ -148,7 +152,7 @@ def _placed(command: Command, place: Place | None, last: Command | None) -> Comm
     topic = last.table if last and last.verb in ("show", "find", "add") else None
     if place and place.is_vague and topic == TASKS and command.table == SHOPPING and not is_grocery(command.name):
         command = evolve(command, table=TASKS)
-    near = place.table if place and place.table in _LISTS and not command.table else None
+    near = place.table if place and place.table in _LISTS and not command.table and command.verb != "put_away" else None
     return evolve(command, scope=evolve(command.scope, near=near, topic=topic))
 
 
@@ -202,7 +206,7 @@ def _settled(step: list[Command], steps: Sequence[list[Command]], last: Command 
             settled.append(evolve(command, scope=evolve(command.scope, near=None if command.table else near)))
             continue
         names = [read_item(piece).name for piece in items(command.name)]
-        are_groceries = any(map(is_grocery, names)) and all(len(words(name)) <= 3 for name in names)
+        are_groceries = any(map(is_grocery, names)) and all(map(may_be_bought, names))
         topic = last.table if last and last.table in _LISTS and last.verb in ("show", "add") else None
         if command.values.get("implied"):
             if writes and (not are_groceries or any(set(stems(command.name)) & set(stems(one.name)) for one in writes)):
@@ -211,7 +215,7 @@ def _settled(step: list[Command], steps: Sequence[list[Command]], last: Command 
         elif are_groceries:
             table = near or (INVENTORY if topic == INVENTORY else SHOPPING)
         else:
-            table = near or (SHOPPING if is_pointer(command.name) else topic if len(words(command.name)) <= 3 else None)
+            table = near or (SHOPPING if is_pointer(command.name) else topic if may_be_bought(command.name) else None)
         if table is None:
             return None
         settled.append(evolve(command, table=table, values={}))

@@ -17,6 +17,8 @@ from turnchart.flows.kitchen.phrases.reads import take_meal_type
 from turnchart.flows.kitchen.phrases.rules import (
     ADD,
     CLEAR,
+    CUISINES,
+    DIET,
     DONE,
     EDGES,
     EVERYTHING,
@@ -103,15 +105,11 @@ def _lift_restriction(said: Said) -> list[Command] | None:
     return [Command("unprefer", PREFERENCES, said["name"] or said["diet"])]
 
 
-_DIET = r"vegetarian|vegan|pescatarian|halal|kosher|keto|paleo|c[o]?eliac|\w+[ -](?:free|intolerant)"
-_CUISINES = r"italian|thai|indian|mexican|chinese|japanese|french|greek|korean|spanish|vietnamese|turkish|lebanese"
-
-
 @rule(
     rf"(?:that )?{WE} allergic to (?P<allergies>.+)|{WE} (?:got )?an? (?P<allergies_>.+) allergy",
-    rf"(?:that )?{WE} (?:an? |gone |going )?(?P<dietary_restrictions>{_DIET})",
+    rf"(?:that )?{WE} (?:an? |gone |going )?(?P<dietary_restrictions>{DIET})",
     rf"{WE} (?:don't like|do not like|dislike|hate|can't stand) (?P<disliked_ingredients>.+)",
-    rf"{WE} (?:love|like) (?P<favorite_cuisines>{_CUISINES})(?: food| cooking| cuisine)?",
+    rf"{WE} (?:love|like) (?P<favorite_cuisines>{CUISINES})(?: food| cooking| cuisine)?",
     rf"{WE} (?:an? )?(?P<cooking_skill_level>beginner|intermediate|advanced)(?: cook)?",
     r"(?:set|change) my (?:cooking )?skill(?: level)? to (?P<cooking_skill_level>\w+)",
     rf"{WE} (?:own |got )?an? (?P<available_equipment>air fryer|slow cooker|pressure cooker|instant pot|blender"
@@ -188,7 +186,7 @@ def _clear(said: Said) -> list[Command] | None:
 )
 def _remove(said: Said) -> list[Command] | None:
     name = said["name"]
-    if re.search(r"\blists?\b", name, re.I):
+    if re.search(r"\blists?\b" if said.table else r"\b(?:lists?|from)\b", name, re.I):
         return None
     if TICKED.fullmatch(name):
         return [Command("clear", TASKS if "task" in name else said.table or SHOPPING, scope=Scope(done=True))]
@@ -349,14 +347,7 @@ def _add(said: Said) -> list[Command] | None:
     if (said.place and not table) or (is_no_item and table != TASKS):
         return None
     if table == PREFERENCES and said.place:
-        named = {
-            "allerg": "allergies",
-            "dislike": "disliked_ingredients",
-            "diet": "dietary_restrictions",
-            "restrict": "dietary_restrictions",
-        }
-        column = next((column for word, column in named.items() if word in said.place.words.lower()), None)
-        column = column or ("dietary_restrictions" if re.fullmatch(_DIET, name, re.I) else None)
+        column = said.place.column or ("dietary_restrictions" if re.fullmatch(DIET, name, re.I) else None)
         return [Command("prefer", table, one, {"column": column}) for one in items(name)] if column else None
     if table == RECIPES:
         return said.command("save") if is_pointer(name) else None
