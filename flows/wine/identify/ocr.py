@@ -1,5 +1,6 @@
 """Reading the text in a picture, on this machine."""
 
+import atexit
 import threading
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,8 @@ from turnchart.flows.wine.pictures import missing_extra, prepare, unclear
 
 _LEGIBLE = 0.7
 _turn = threading.Lock()
+# Python ends a cancelled request's thread wherever it stands, and inside onnxruntime that aborts the process.
+atexit.register(_turn.acquire, timeout=30)
 
 
 def label_text(data: bytes) -> str:

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from turnchart.flows.wine.catalogue import Entry
@@ -45,3 +48,23 @@ def test_typed_words_outrank_the_label(read):
 
 def test_text_that_is_no_label_gives_nothing(read):
     assert read("NO PARKING\nMonday to Friday\n2019") == Wine()
+
+
+LEAVES_MID_READING = """
+import threading, time
+from turnchart.flows.wine.identify import ocr
+
+def slowly(image, **options):
+    has_begun.set()
+    time.sleep(0.3)
+    print("read")
+
+has_begun, ocr._reader = threading.Event(), lambda: slowly
+threading.Thread(target=lambda: ocr._read(None, turning=False), daemon=True).start()
+has_begun.wait()
+"""
+
+
+def test_the_process_does_not_end_in_the_middle_of_a_reading():
+    done = subprocess.run([sys.executable, "-c", LEAVES_MID_READING], capture_output=True, text=True, timeout=90)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "read\n", "")
