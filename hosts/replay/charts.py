@@ -8,16 +8,25 @@ from turnchart.hosts.charts import GROUP, find_chart, installed
 
 
 class Charts:
-    """A chart that is given stands in for the one of its name. One given alone also serves any not installed."""
+    """A chart that is given stands in for the one of its name.
+
+    One given alone also serves any that is not installed, and the only conversation whatever its chart.
+    """
 
     def __init__(self, given: Sequence[str]) -> None:
         self._installed = installed()
         found = [(name, find_chart(name)) for name in given]
         self._known = {chart.name: (name, chart) for name, chart in found}
         self._alone = found[0] if len(found) == 1 else None
+        self.unused = [*given]
 
-    def find(self, logged: str) -> tuple[str, Chart]:
+    def find(self, logged: str, *, is_only: bool) -> tuple[str, Chart]:
         """The chart's name on the command line, and the chart."""
+        name, chart = self._alone if self._alone and is_only else self._for_name(logged)
+        self.unused = [other for other in self.unused if other != name]
+        return name, chart
+
+    def _for_name(self, logged: str) -> tuple[str, Chart]:
         if logged in self._known:
             return self._known[logged]
         if self._alone and not (logged in self._installed and self._alone[1].name in self._installed):

@@ -69,6 +69,10 @@ class Session:
             self._replay_one(charts, recording, is_alone)
         if not is_alone:
             self._note(report.summary(self._standings, self._from_checkpoints))
+        if self.charts and len(charts.unused) == len(self.charts):
+            raise InputError(
+                f"Nothing was replayed against {', '.join(self.charts)}: no conversation is of that chart."
+            )
         if self._malformed or self._standings["fault"]:
             return 2
         return int(self._standings["same"] < self._standings.total())
@@ -106,7 +110,7 @@ class Session:
 
     def _replay_one(self, charts: Charts, recording: Recording, is_alone: bool) -> None:
         try:
-            name, chart = charts.find(recording.chart)
+            name, chart = charts.find(recording.chart, is_only=is_alone)
         except InputError as error:
             self._count(Replay(recording, fault=str(error)))
             return

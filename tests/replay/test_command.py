@@ -111,6 +111,15 @@ def test_nothing_to_replay_is_status_2(log, replay_command, tmp_path):
     assert "has the id 'c'" in replay_command(log.saved(), "--conversation", "c", status=2).err
 
 
+def test_a_chart_that_is_named_is_never_passed_over_in_silence(log, replay_command):
+    log.chat("c1", find_chart("wine"))
+    assert replay_command(log.saved(), "--json", chart="story", status=1).lines[0]["diverged"]
+    log.chat("c2", find_chart("wine"))
+    assert "Nothing was replayed against story" in replay_command(log.saved(), chart="story", status=2).err
+    log.chat("c3", find_chart("story"))
+    replay_command(log.saved(), chart="story")
+
+
 def test_a_log_never_causes_an_import(log, replay_command, tmp_path, monkeypatch):
     (tmp_path / "planted.py").write_text("chart = None")
     monkeypatch.chdir(tmp_path)
