@@ -52,6 +52,10 @@ def answer(yes: str, no: str, *, corrects: bool = False) -> Reader:
     def read(turn: WineTurn, text: str) -> Reading:
         try:
             said = phrases.read_wine_answer(text, turn.now.year)
+            # "It's the 2015" speaks of the wine on screen. A bare year is a value only where one was asked for.
+            speaks_of_it = corrects and said is None and len(text.split()) > 1
+            if speaks_of_it and (vintage := phrases.read_vintage(text, turn.now.year)):
+                return _set({"vintage": vintage})
         except InputError as error:
             return _refusal(error)
         if said is None:

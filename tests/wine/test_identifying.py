@@ -86,7 +86,10 @@ def test_more_words_where_only_the_vintage_is_missing_search_again():
     assert chat.say("the one from Barossa").path[0] == "identifying"
 
 
-@pytest.mark.parametrize("text", ["No, it's the 2015", "yes but it's 2015", "vintage is 2015", "year: 2015"])
+@pytest.mark.parametrize(
+    "text",
+    ["No, it's the 2015", "yes but it's 2015", "vintage is 2015", "year: 2015", "it's the 2015", "actually 2015"],
+)
 def test_a_correction_changes_the_field_and_shows_the_card_again(text):
     chat = shown()
     chat.say(text)
