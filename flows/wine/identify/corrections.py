@@ -92,6 +92,8 @@ def _merge(before: Wine, said: Wine) -> Wine:
         confidence = KNOWN_PRODUCER if listed else OWN_WORDS
         if before.confidence > KNOWN_PRODUCER:
             before = Wine(vintage=before.vintage)
+    elif said.country and before.country and said.country != before.country:  # Then it is not the listed wine.
+        confidence = min(confidence, KNOWN_PRODUCER)
     where = said if said.region or (said.country and said.country != before.country) else before
     return evolve(
         where,

@@ -111,6 +111,11 @@ def test_a_new_name_drops_the_facts_and_confidence_of_the_old(identify):
     assert (wine.grapes, wine.confidence < HIGH_CONFIDENCE) == ((), True)
 
 
+@pytest.mark.parametrize(("place", "is_sure"), [("Margaux", False), ("it's from France", False), ("Barossa", True)])
+def test_a_place_in_another_country_casts_doubt_on_the_match(identify, place, is_sure):
+    assert (identify(f"Penfolds Grange 2016\n{place}").confidence >= HIGH_CONFIDENCE) == is_sure
+
+
 def test_a_rejected_wine_gives_way_to_a_plausible_alternative(identify):
     first = identify("Roederer Cristal 2012")
     second = identify("Roederer Cristal 2012", rejected=[first])
