@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from turnchart.engine import InputError, Turn
 from turnchart.flows.parts.dates import read_date
+from turnchart.flows.parts.files.cells import tidy
 from turnchart.flows.parts.form import Field, Form, Values
 from turnchart.flows.parts.money import read_currency, read_price
 from turnchart.flows.wine.sizes import read_size
@@ -15,7 +16,9 @@ def _size(text: str, values: Values, turn: Turn) -> str:
 
 
 def _short_text(text: str, values: Values, turn: Turn) -> str:
-    text = " ".join(text.split())
+    text = tidy(" ".join(text.split()))  # As an import would, or an export would come back as another bottle.
+    if not text:
+        raise InputError("There is nothing readable in that.")
     if len(text) > MAX_LENGTH["location"]:
         raise InputError(f"Keep it to {MAX_LENGTH['location']} characters.")
     return text

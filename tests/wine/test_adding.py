@@ -46,6 +46,14 @@ def test_a_bottle_is_added_by_typing_alone(store):
     assert chat.say("try again").outcome == "rejected"
 
 
+def test_a_location_is_kept_as_an_import_would_read_it():
+    chat = at_form()
+    chat.do("bottle_next", size="Standard", location="\u200b")
+    assert leaf(chat) == "step1"
+    chat.do("bottle_next", size="Standard", location="Rack \x1b[31mA")
+    assert chat.data("form")[-1]["form_data"]["location"] == "Rack A"
+
+
 @pytest.mark.parametrize(
     ("choice", "next_state"), [("Add Another Bottle", "complete"), ("Create New Wine", "enrich_choice")]
 )
