@@ -67,3 +67,12 @@ def test_a_diagram_is_drawn_beside_its_chat(visit, url):
     drawing = tab.page.get_by_role("img", name="2 items · 1 connector")
     expect(drawing).not_to_have_js_property("naturalWidth", 0)
     expect(lit_state(tab)).to_have_count(1)
+
+
+def test_the_kitchens_lists_follow_its_chat(visit, url):
+    tab = visit(f"{url}/#kitchen")
+    tab.say("add flour and butter to my list")
+    tab.say("tick off butter")
+    expect(tab.page.locator("[data-table=shopping_list] [data-done=true]")).to_have_text("butter")
+    expect(tab.page.locator("[data-table=shopping_list] [data-done=false]")).to_have_text("flour")
+    expect(lit_state(tab)).to_have_count(1)

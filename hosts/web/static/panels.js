@@ -143,7 +143,7 @@ function list(lines) {
 }
 
 const spaced = (...parts) => parts.filter((part) => part != null && part !== "").join(" ");
-const amountOf = (row) => spaced(row.quantity, row.unit);
+const amountOf = (row) => spaced(row.quantity, row.unit === "piece" ? null : row.unit);
 const recipeOf = (row, data) => data.recipes?.find((recipe) => recipe.id != null && recipe.id === row.recipe_id)?.name;
 const wineOf = (row) => spaced(row.producer, row.wine_name !== row.producer ? row.wine_name : null, row.vintage);
 
