@@ -64,6 +64,8 @@ class Clarification:
     question: Callable[[Turn], Question]
     is_request: Callable[[Turn, str], object]
     """Whether a text that picks no option is a new request, which then replaces the question."""
+    destroys: Callable[[Turn], bool] = lambda turn: False
+    """Whether choosing destroys something. If it does, "the first one?" is too unsure to count."""
 
     def chosen(self, turn: Turn) -> tuple[Option, ...]:
         """For the guards and handlers of `choose`. `turn.inferred` says whether a model did the choosing."""
@@ -78,12 +80,14 @@ class Clarification:
             yield option.caption, {"numbers": [number]}
 
     def read(self, turn: Turn, text: str) -> Reading:
+        if self._is_unsure(turn, text):
+            return "submit_text"
         if picked := read_choice(text, self.question(turn)):
             return {"type": "choose", "numbers": [index + 1 for index in picked]}
         answer = read_answer(text)
         if _NONE.fullmatch(fold(text[:_LONGEST])) or (answer and answer.kind == "no" and not answer.rest):
-            # "Not the first one" narrows the choice, and does not give it up.
-            return None if re.search(r"\bnot the\b", text, re.I) else "cancel"
+            # "Not the first one" and "the other one" narrow the choice, and do not give it up.
+            return None if re.search(r"\b(?:not the|the other)\b", text, re.I) else "cancel"
         return "submit_text" if self.is_request(turn, text) else None
 
     def is_on_offer(self, turn: Turn) -> bool:
@@ -92,7 +96,12 @@ class Clarification:
         return len(known) == len(numbers) and (question.several or len(numbers) == 1)
 
     def is_new_request(self, turn: Turn) -> bool:
-        return bool(self.is_request(turn, turn.event.text))
+        return bool(self.is_request(turn, turn.event.text)) and not self._is_unsure(turn, turn.event.text)
+
+    def _is_unsure(self, turn: Turn, text: str) -> bool:
+        question = self.question(turn)
+        is_title = any(option.label.casefold() == text.strip().casefold() for option in question.options)
+        return "?" in text and not is_title and self.destroys(turn) and bool(read_choice(text, question))
 
 
 def read_choice(text: str, question: Question) -> tuple[int, ...]:

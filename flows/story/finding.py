@@ -47,6 +47,8 @@ def _resolve(
         return operation, by_id, _whole(operation)
     if effect.pointed:
         return operation, tuple(node for node in nodes if node.id == effect.pointed), _whole(operation)
+    if operation == "delete" and said in ("", "it", "this", "that") and opened and focus.section:
+        return "remove", here, ""  # As in "rename it", the selected section is nearer than its document.
     if operation == "chat":
         # A bare title or section name asks to go there.
         bare = said.removeprefix("the ")
@@ -105,4 +107,4 @@ def _part(mention: Mention, operation: str) -> str:
 
 
 def _whole(operation: str) -> str:
-    return WHOLE if operation in ("rename", "show") else ""
+    return WHOLE if operation in ("rename", "show", "replace") else ""

@@ -65,9 +65,7 @@ def _selected(effect: Locate, document: Document) -> int | None:
         while up is not None and wanted not in (document.sections[up].kind, "section"):
             up = document.parent(up)
         return at if up is None and reach_of(operation) != "whole" else up
-    is_implied = operation in (*_NEEDS_A_SECTION, "open_to_write") or (
-        operation in ("rename", "show", "where") and said != WHOLE
-    )
+    is_implied = said != WHOLE and operation in (*_NEEDS_A_SECTION, "open_to_write", "rename", "show", "where")
     return at if is_implied else None
 
 

@@ -1,5 +1,6 @@
 """The services that need a model. They load what it must see, within fixed limits, and check what it says."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -22,6 +23,7 @@ MOST_REWRITTEN = 6000
 """Words. A model must see and return the whole of a section that it rewrites."""
 _NEARBY = 4000
 _EXCERPT, _EXCERPTS = 1500, 8
+_FENCED = re.compile(r"```(?:markdown|md|text|plaintext)?\n(.*)```", re.S)
 
 _ANALYSE = """You route the messages of a writer who has a canvas of documents. Give the intent of `message`:
 - write_content: write or continue a section.
@@ -108,6 +110,8 @@ class Models:
             call.stream("\n\n")
         reply = self.gateway.reply(Prompt(instructions, data, max_tokens=room), call, on_text=call.stream)
         written = _storable(reply.text)
+        if (fenced := _FENCED.fullmatch(written)) and "```" not in fenced[1] + text:
+            written = fenced[1].strip()
         if not written or (replaces and reply.truncated):
             raise ServiceError("unfinished", "The model's text was empty or cut short.")
         with self.canvas.database.write() as connection:

@@ -7,10 +7,12 @@ from attrs import evolve
 from turnchart.engine import Failed
 from turnchart.engine.text import fold
 from turnchart.flows.parts.answers import read_answer
+from turnchart.flows.parts.clarification import Question, read_choice
 from turnchart.flows.story import jobs
 from turnchart.flows.story.context import StoryTurn
 from turnchart.flows.story.effects import FindDocuments, Found
 from turnchart.flows.story.jobs import lines, tell
+from turnchart.flows.story.phrases.documents import options_of
 from turnchart.flows.story.phrases.numbers import ORDINAL
 from turnchart.flows.story.phrases.vocabulary import DELETE
 from turnchart.flows.story.request import COMPOSING, DICTATING, RESTRUCTURING
@@ -25,11 +27,19 @@ def find_documents(turn: StoryTurn) -> FindDocuments:
     request = turn.context.job.request
     target = "" if request.operation in ("create", "how", "where") else request.target
     is_place_in_list = len(turn.context.seen.known) > 1 and _PLACE_IN_LIST.fullmatch(fold(target))
-    pointed = jobs.referent(turn, target) if is_place_in_list else None
+    pointed = _option_meant(turn, target) or (jobs.referent(turn, target) if is_place_in_list else None)
     focus, mentioned = turn.context.focus, jobs.referent(turn, "it")
     # In "add a section called Risks to Harbour Study", only the canvas knows where the name ends.
     anchor = request.value.partition(" to ")[2] if request.operation == "add" else request.anchor
     return FindDocuments(request.operation, target, anchor, focus, mentioned, pointed)
+
+
+def _option_meant(turn: StoryTurn, target: str) -> str | None:
+    """The option that `target` points at, of the question that this request replaced."""
+    options, said = options_of(turn.context.job.candidates), fold(target)
+    points = _PLACE_IN_LIST.fullmatch(said) or re.match(r"the (?:\w+ )?one\b", said)
+    picked = read_choice(target, Question("", options)) if options and points else ()
+    return options[picked[0]].id if picked else None
 
 
 def one_to_delete(turn: StoryTurn) -> bool:

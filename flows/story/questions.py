@@ -36,7 +36,13 @@ def read_command(turn: StoryTurn, text: str) -> Reading:
 def is_request(turn: StoryTurn, text: str) -> bool:
     request = read_request(text)
     is_puzzled = request.operation == "ask" and _PUZZLED.fullmatch(fold(text))
-    return request.operation not in ("chat", "greet") and not is_puzzled
+    # "Delete it" says again what was asked, and still does not say which.
+    is_echo = (
+        turn.state == "clarification"
+        and request.operation == turn.context.job.request.operation in ("open", "delete")
+        and re.fullmatch(rf"(?:{v.PRONOUN})?", fold(request.target))
+    )
+    return request.operation not in ("chat", "greet") and not is_puzzled and not is_echo
 
 
 def which_document(turn: StoryTurn) -> Question:
@@ -47,7 +53,12 @@ def which_document(turn: StoryTurn) -> Question:
     return Question(f"Which one shall I {verb}?", options_of(job.candidates), echoes)
 
 
-WHICH_DOCUMENT = Clarification(which_document, is_request)
+WHICH_DOCUMENT = Clarification(which_document, is_request, destroys=jobs.asked_to("delete"))
+
+
+def begin_among_options(turn: StoryTurn) -> StoryTurn:
+    """The request that replaces the question may point at its options, as "rename the first one" does."""
+    return jobs.update(jobs.begin(turn), candidates=turn.context.job.candidates)
 
 
 def request_clarification(turn: StoryTurn) -> StoryTurn:

@@ -62,11 +62,15 @@ def bounded(analysis: Analysis, seen: Request, text: str) -> Request:
         if seen.intent in ("open_and_write", "delete_node") or seen.operation == "remove":
             return seen
         if seen.operation == "chat" and not is_negated(text):
-            opens = re.search(r"\b(?:open|work on)\b(.*)", said)
+            opens = re.search(
+                r"\b(?:open|work on|(?:pull|bring) up|(?:show|display)(?: me)?(?= the| my| that))\b(.*)", said
+            )
             if verb := removal or opens:
                 return Request(read_removal(verb[1]) if removal else "open", verb[1].strip())
     if intent == "delete_node" and seen.operation != "delete":
-        is_partial = re.search(rf"\b(?:{v.TEXT}|{v.SECTION}s?)\b", said)
+        is_partial = re.search(
+            rf"\b(?:{v.TEXT}|{v.SECTION}s?|(?:out of|from|in)(?! (?:the|my) (?:canvas|bin|trash)))\b", said
+        )
         is_stray_answer = (answer := read_answer(text)) and not answer.rest
         if is_partial or is_stray_answer or is_negated(text) or seen.operation != "chat":
             return seen

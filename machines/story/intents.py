@@ -18,7 +18,7 @@ STATES = [
         WHICH_DOCUMENT,
         home="ready",
         new_request="pattern_matching",
-        take_request=[jobs.begin],
+        take_request=[questions.begin_among_options],
         on_enter=[questions.request_clarification],
     ),
     yes_no(

@@ -174,3 +174,53 @@ def test_owners_share_nothing(studio):
     assert "empty" in other.say("open the podcast").text
     assert "nothing to undo" in other.say("undo").text
     assert studio.nodes("other") == {}
+
+
+@pytest.mark.parametrize(
+    "answer", ["the first one?", "1?", "Low Tide?", "delete it", "yes, delete it", "the other one"]
+)
+def test_an_answer_that_is_unsure_or_says_nothing_new_keeps_the_question(studio, answer):
+    chat, before = studio.chat(), studio.nodes()
+    chat.say("delete the screenplay")
+    options = chat.labels
+    assert (chat.say(answer).state, chat.labels, studio.nodes()) == ("clarification", options, before)
+
+
+def test_an_unsure_answer_is_enough_to_open_a_document(studio):
+    chat = studio.chat()
+    chat.says("open the screenplay", "the first one?")
+    assert opened(chat) == ["pilot"]
+
+
+def test_a_request_that_replaces_the_question_points_at_its_options(studio):
+    chat = studio.chat()
+    chat.says("delete the screenplay", "open the second one")
+    assert opened(chat) == ["last"]
+    assert "“Low Tide”" in chat.says("open the screenplay", "delete the longer one").text
+    chat.says("no", "delete the screenplay", "rename the first one to Ebb")
+    assert [id for id, found in studio.nodes().items() if found["label"] == "Ebb"] == ["pilot"]
+
+
+@pytest.mark.parametrize("text", ["remove the word novel", "cut the back story", "remove Mara's story", "cut it down"])
+def test_a_word_or_a_strand_of_the_text_is_not_a_document(studio, text):
+    chat, before = studio.chat(), studio.nodes()
+    chat.says("open the shorter novel", text, "1")
+    assert studio.nodes() == before
+
+
+def test_with_a_section_selected_deleting_it_spares_the_document(studio):
+    chat = studio.chat()
+    assert "Remove “Introduction”" in chat.says("open the report", "introduction", "delete it").text
+    chat.say("yes")
+    assert list(studio.sections("study")) == ["Tidal Findings"]
+
+
+def test_replacing_a_whole_document_does_not_overwrite_the_selection(studio):
+    chat, before = studio.chat(), studio.nodes()
+    assert "Which section" in chat.says("open the report", "introduction", "replace the report with: Gone.").text
+    assert studio.nodes() == before
+
+
+def test_a_second_document_to_delete_is_named_as_left_undone(studio):
+    assert "delete the podcast" in studio.chat().says("delete the report and the podcast", "yes").text
+    assert {"study", "show"} & set(studio.nodes()) == {"show"}

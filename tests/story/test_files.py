@@ -141,3 +141,10 @@ def test_one_bad_node_imports_nothing(empty, bad, cause):
 def test_a_file_that_is_no_canvas_is_refused_with_the_cause(empty, name, content, cause):
     with pytest.raises(InputError, match=cause):
         empty.load(content, name)
+
+
+def test_sections_nested_in_sections_are_refused_and_not_dropped(empty):
+    part = {"name": "Part 1", "children": [{"name": "Chapter 1", "content": "Mara rows out."}]}
+    with pytest.raises(InputError, match='section 1: it has text inside "children"'):
+        empty.load({"nodes": [{"label": "Salt", "sections": [part]}]})
+    assert empty.nodes() == {}

@@ -12,7 +12,8 @@ INTENTS = {
     "create_structure": "create a novel|make a podcast|start a screenplay|new essay|write a short story about rain"
     "|I want a new article|can you create a report from the novel?|let's start writing a novel",
     "improve_content": "improve it|polish chapter 1|make it better|rewrite the opening|remove the second paragraph"
-    "|cut the adverbs|delete the last sentence of the novel|make the novel darker|move the last line up",
+    "|cut the adverbs|delete the last sentence of the novel|make the novel darker|move the last line up"
+    "|remove the word novel|delete the line about the report|cut chapter 2 down|delete half of chapter 2",
     "modify_structure": "add a new chapter|create a scene|delete chapter 2 of the novel|remove the epilogue"
     "|rename act 1 to Dawn|move scene 2 up|swap chapters 1 and 2|reorder the chapters|undo that|new chapter",
     "rewrite_with_coherence": "rewrite chapter 2 and keep it consistent|fix continuity|update earlier chapters"
@@ -21,7 +22,8 @@ INTENTS = {
     "|get content to my podcast|display my screenplay|can you open the novel?|scene 2|jump to Act II|OPEN THE ESSAY"
     "|I’d like to work on the essay, please|write in the report|open the novel and write chapter 1",
     "delete_node": "remove the novel|delete the screenplay|get rid of that node|trash it|can you delete the novel?"
-    "|remove one of the novels|throw the essay away|I'm done with it, delete the report|delete The Last Word",
+    "|remove one of the novels|throw the essay away|I'm done with it, delete the report|delete The Last Word"
+    "|delete the one that has 300 words",
     "general_chat": "hello|I knew it|the rewrite went well|my editor wants to delete the novel|don't delete the novel"
     "|please do not open the report|I don't want to remove it|never trash my essay|delete nothing"
     "|delete the report? no, never mind|I deleted the novel yesterday|somehow it works",

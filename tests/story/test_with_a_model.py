@@ -165,3 +165,18 @@ def test_an_answer_draws_on_the_passages_that_bear_on_it(studio):
     assert chat.say("who keeps the lighthouse in the essay?").text == "Ilse {does}."
     sent = str(studio.model.prompts[0].data)
     assert ("Ilse keeps the lighthouse" in sent, len(sent) < 20_000) == (True, True)
+
+
+def test_a_model_cannot_make_a_deletion_of_taking_something_out(studio):
+    chat = studio.chat({"intent": "delete_node", "document": "the report"}, "Which passage?")
+    assert chat.say("take Mara out of the report").state == "ready"
+
+
+def test_any_verb_of_opening_keeps_a_request_from_ending_unclear(studio):
+    chat = studio.chat({"intent": "clarify_intent"})
+    assert "Opened Harbour Study" in chat.say("I'd love it if we could pull up the report").text
+
+
+def test_a_code_fence_round_a_whole_draft_stays_out_of_the_text(studio):
+    studio.chat("```markdown\nTides surge.\n```").says("open the report", "polish the introduction")
+    assert studio.sections("study")["Introduction"] == "Tides surge."

@@ -34,6 +34,18 @@ class SectionRecord(BaseModel):
     target_word_count: Annotated[int, Field(ge=0, le=10**9)] | None = _or("target_word_count", "targetWordCount")
     content: str | None = _or("content", "text")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _holds_no_sections(cls, fields: Any) -> Any:
+        for name, value in fields.items() if isinstance(fields, dict) else ():
+            if isinstance(value, list) and any(
+                isinstance(one, dict) and {"content", "text"} & set(one) for one in value
+            ):
+                raise ValueError(
+                    f'it has text inside {quoted(name)}, and sections are one flat list, nested by "level"'
+                )
+        return fields
+
 
 class NodeRecord(BaseModel):
     id: Name | None = None

@@ -16,6 +16,8 @@ _NOUN = rf"(?:{FORMAT_NAMES}|{ANY_DOCUMENT})s?"
 _STOPS = rf"in|into|inside|of|for|to|on|from|at|about|with|and|the|my|{KINDS}"
 _QUANTITY = r"(?:(?:one|any|either|all|both|each|some|another) (?:of )?)"
 _DESCRIBES = r"with \d.*|(?:that|which) (?:has|is) .*|(?:called|named|titled) .*"
+# "The back story" and "Mara's story" are strands of a text.
+_STRAND = re.compile(r"\b(?:back|love|side|sub|origin|cover|(?!this\b|previous\b)\w+s)$")
 _VAGUE = re.compile(r"^(?:the|my|our|this|that|these|those|an?|current|open|whole|entire|same|other|every|two|one)$")
 
 
@@ -100,6 +102,8 @@ def _by_kind(said: str, nodes: Sequence[Node], reach: Reach) -> Mention | None:
         fitting = tuple(node for node in nodes if node.format in ("short-story", "novel", "screenplay")) or fitting
     marks, described = found["marks"].strip(), found["described"]
     narrowed = by_part_of_title(marks, fitting)
+    if noun == "story" and not narrowed and _STRAND.search(marks):
+        return None
     if described:
         fitting = tuple(fitting[at] for at in read_choice(described, Question("", options_of(fitting))))
     is_definite = not re.match(rf"{_QUANTITY}|(?:an?|every) |.*\bother\b", found["named"])

@@ -50,7 +50,9 @@ def is_negated(text: str) -> bool:
 def read_removal(target: str) -> str:
     """What "delete" means for this object: text is improved, a section is removed, and only the rest is deleted."""
     said = fold(target)
-    head = re.split(r" (?:of|in|from|with|called|named|titled) ", said)[0]
+    head = re.split(r" (?:of|in|from|with|called|named|titled|about|that|which|where) ", said)[0]
+    if re.match(r"the (?:word|phrase|term)s? |(?:half|part|the rest) of ", said):
+        return "improve"
     if re.search(rf"\b{_DOCUMENT}$", head):
         return "delete"
     if re.search(rf"\b{v.TEXT}\b", head) or re.match(r"(?:everything|anything|all|half|most|some) (?:in|from) ", said):
@@ -115,14 +117,20 @@ def _read_command(body: str, has_selection: bool) -> Request | None:
         if into_document and not has_selection:
             return Request("open", written.partition(" ")[2])
         return Request("write", written, doubtful=creation is not None)
+    if shortened := re.fullmatch(
+        r"cut (?:(?:down|back)(?: on)? (.+)|(.+) (?:down|back|short|in half)(?: .+)?)", body, re.I
+    ):
+        return Request("improve", shortened[1] or shortened[2])
     thrown = re.fullmatch(r"throw (.+) (?:away|out)", body, re.I)
     if (target := thrown[1] if thrown else object_of(v.DELETE)) is not None:
         target = re.split(r",? (?:but|not|instead of|except|because|since|and keep)\b|[,;] ", target)[0]
         target = re.sub(r" (?:from|off|on) (?:the|my) canvas$", "", target, flags=re.I)
+        both = re.fullmatch(rf"(.*\b{_DOCUMENT}) and ((?:the|my) {_DOCUMENT})", target)
+        target, left_over = (both[1], f"delete {both[2]}") if both else (target, "")
         # "The Last Word" is a title until the canvas says otherwise, and "the dragon from the novel" may be text.
         is_title = re.fullmatch(r"(?:[A-Z][a-z']+ )+[A-Z][a-z']+", target) and not NUMBERED.search(fold(target))
         operation = "delete" if is_title else read_removal(target)
-        return Request(operation, target, doubtful=operation == "delete" and " from " in target)
+        return Request(operation, target, left_over=left_over, doubtful=operation == "delete" and " from " in target)
     if found := read_undo(body) or read_listing(body):
         return found
     if (target := object_of(v.OPEN)) is not None:
