@@ -63,3 +63,12 @@ def test_batches_do_not_nest(desk):
 def test_a_batch_past_its_limits_is_refused_whole(desk):
     assert "5000" in desk.refusal("apply_sld_operations", operations=adding("Bulb") * 5001)
     assert "20" in desk.refusal("apply_sld_operations", operations=[operation("get_diagram_state_json")] * 21)
+
+
+@pytest.mark.parametrize("malformed", ["add a bulb", None, {"args": {}}, {"tool": "add_sheet", "args": "Roof"}])
+@pytest.mark.parametrize(("stops", "kept"), [(True, 1), (False, 2)])
+def test_a_malformed_operation_fails_in_its_turn(desk, malformed, stops, kept):
+    operations = [*adding("Bulb"), malformed, *adding("Bulb")]
+    result = desk.attempt("apply_sld_operations", operations=operations, stopOnError=stops)
+    assert result["error"].startswith("Operation 1 ")
+    assert desk.project.item_count == kept

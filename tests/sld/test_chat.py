@@ -209,3 +209,23 @@ def test_a_store_that_fails_is_reported_and_the_conversation_goes_on(monkeypatch
     monkeypatch.setattr(Projects, method, fail)
     assert desk.say(text).state == "ready"
     assert len(desk.data("error")) == 1
+
+
+def test_a_portal_on_a_named_sheet_mirrors_its_partner_through_direct_calls():
+    desk = Desk()
+
+    def call(tool, args):
+        return desk.tool(tool, **args)
+
+    def portal(direction):
+        return call(*add("Portal", properties={"NetId": "n1", "Direction": direction}))["itemId"]
+
+    tool, ends = link(call(*add("HTPN"))["itemId"], "out1_Red Phase", portal("out"))
+    call(tool, {**ends, "materialType": "Wiring"})
+    call("add_sheet", {"name": "First floor"})
+    call(*link(portal("in"), "out", call(*add("SPN DB"))["itemId"]))
+    ground, first = call("get_diagram_state_json", {"scope": "all"})["sheets"]
+    [real], [virtual] = ground["connectors"], first["connectors"]
+    assert (first["name"], real["isVirtual"], virtual["isVirtual"]) == ("First floor", False, True)
+    assert (virtual["materialType"], virtual["properties"]) == ("Wiring", real["properties"])
+    assert real["properties"]["Conductor Size"] == "2 x 1.5 + 1 x 1.5 sq.mm"

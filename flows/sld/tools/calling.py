@@ -1,9 +1,10 @@
 """The table of tools, and the one way to call them, alone or in a batch."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, JsonValue, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from turnchart.engine.errors import InputError
 from turnchart.engine.models.shapes import explain
@@ -30,8 +31,14 @@ class Operation(Fields):
     args: dict[str, Any] | None = None
 
 
+# A malformed operation fails in its turn, so that those before it are kept.
+_Malformed = SkipJsonSchema[JsonValue]
+
+
 class Batch(Fields):
-    operations: list[Operation] = Field(max_length=_MOST_OPERATIONS)
+    operations: list[Annotated[Operation | _Malformed, Field(union_mode="left_to_right")]] = Field(
+        max_length=_MOST_OPERATIONS
+    )
     stop_on_error: bool | None = True
 
 
@@ -39,15 +46,19 @@ class Batch(Fields):
 def apply_sld_operations(bench: Bench, args: Batch) -> Json:
     """Run other tools in order, each as {tool, args}. An add may give an alias for later operations to use as its id.
     Connector indices mean what they did when the batch began. The operations before an error are kept."""
-    if sum(operation.tool in _SWEEPING for operation in args.operations) > _MOST_SWEEPS:
+    if sum(isinstance(one, Operation) and one.tool in _SWEEPING for one in args.operations) > _MOST_SWEEPS:
         raise InputError(f"A batch holds at most {_MOST_SWEEPS} calls of these together: {', '.join(_SWEEPING)}.")
     results, failures = [], []
     for number, operation in enumerate(args.operations):
-        if operation.tool == reading.get_diagram_state_json.name:
-            Network(bench.project).mirror()  # Otherwise once, after the whole batch.
-        if operation.tool == apply_sld_operations.name:
-            result: Json = {"error": "A batch cannot be nested in a batch."}
+        if not isinstance(operation, Operation):
+            result: Json = {
+                "error": 'An operation is an object with the name of a "tool", and its "args" as an object.'
+            }
+        elif operation.tool == apply_sld_operations.name:
+            result = {"error": "A batch cannot be nested in a batch."}
         else:
+            if operation.tool == reading.get_diagram_state_json.name:
+                Network(bench.project).mirror()  # Otherwise once, after the whole batch.
             result = _attempt(bench, operation.tool, {**(operation.model_extra or {}), **(operation.args or {})})
         results.append(result)
         if "error" in result:
