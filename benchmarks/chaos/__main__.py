@@ -8,6 +8,7 @@ The exit status is 1 if any count is above zero. The seed fixes the users' habit
 import argparse
 import asyncio
 import random
+import signal
 import sys
 import tempfile
 import time
@@ -102,6 +103,7 @@ def main() -> int:
     options = parser.parse_args()
     if min(options.workers, options.conversations) < 1:
         parser.error("it needs a worker and a conversation")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no worker is left behind.
     with tempfile.TemporaryDirectory(prefix="turnchart-chaos-") as folder:
         try:
             with closing(open_store(options.store or Path(folder, "store.db"))) as store:
