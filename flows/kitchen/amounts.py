@@ -6,6 +6,8 @@ from fractions import Fraction
 
 from attrs import frozen
 
+from turnchart.engine.text import fold
+
 PIECE = "piece"
 """The unit of whatever is just counted."""
 
@@ -88,7 +90,7 @@ def read_item(text: str) -> Item:
 
 def convert(quantity: float, unit: str | None, into: str | None) -> float | None:
     """None if the two units measure different things."""
-    one, other = (_UNITS.get((name or PIECE).lower(), name) for name in (unit, into))
+    one, other = (_UNITS.get(fold(name or PIECE), name) for name in (unit, into))
     if one == other:
         return quantity
     if one in _MEASURES and other in _MEASURES and _MEASURES[one][0] == _MEASURES[other][0]:

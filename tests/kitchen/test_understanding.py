@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.outside import shared
-from turnchart.flows.kitchen.amounts import Item, read_item
+from turnchart.flows.kitchen.amounts import Item, convert, read_item
 from turnchart.flows.kitchen.commands import READS
 from turnchart.flows.kitchen.foods import holds
 from turnchart.flows.kitchen.phrases import parse
@@ -184,6 +184,10 @@ def test_amounts_are_read(text, item):
 )
 def test_a_food_is_known_by_its_kind(text, food, expected):
     assert holds(text, food) == expected
+
+
+def test_an_imported_unit_converts_however_it_was_typed():
+    assert convert(500, "grams", "KG.") == 0.5
 
 
 def test_no_real_question_or_small_talk_is_read_as_a_write():
