@@ -166,6 +166,11 @@ def test_typed_facts_outrank_the_model_unless_they_are_part_of_the_name(identify
     assert identify("Quillfeather Red Moon 2019", guess(wine_name="Red Moon", type="White")).type == "White"
 
 
+def test_a_colour_in_a_description_is_not_the_wines_type(identify):
+    wine = identify("the one with a white horse on the front, from 2021", guess(type="Red"))
+    assert (wine.type, wine.vintage) == ("Red", "2021")
+
+
 def test_unusable_values_are_dropped(identify):
     answer = guess(producer="Quillfeather\x1b\n", region="x" * 151, country="Unknown", type="Blue", grapes=None)
     assert identify(TEXT, answer) == Wine("Quillfeather", "Moonrake", confidence=90)

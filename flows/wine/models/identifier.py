@@ -57,7 +57,8 @@ class ModelIdentifier:
         # "It's the 2017" names no wine alone, but is true of whichever one the text describes or the picture shows.
         beside = follow(effect.text, effect.year, lambda words: [], [_UNNAMED])[0] if typed == Wine() else typed
         if picture is None:
-            return Evidence(effect, beside, typed)
+            # Only the year: "a white horse on the front" says nothing of the wine's type.
+            return Evidence(effect, evolve(typed, vintage=beside.vintage), typed)
         try:
             label = label_text(picture)
         except ServiceError:  # A model may read what OCR cannot, and needs no OCR at all.
