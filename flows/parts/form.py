@@ -25,15 +25,20 @@ class FillField(Action):
 
 @frozen
 class Field:
+    """One answer of a form, stored as text. `label` names it on a page and in a complaint.
+
+    - `read(text, values, turn)` gives the value to store, or values for several fields, or raises InputError with the
+      cause. Without it, the text must be one of `choices`, if there are any.
+    - `choices` are also what a page lists. `when(values)` says whether the field is wanted, given the others.
+    """
+
     name: str
     label: str
-    read: Callable[[str, Values, Turn], str | Values] = lambda text, values, turn: " ".join(text.split())
-    """Gives the value to store, or values for several fields. Raises InputError with the cause."""
+    read: Callable[[str, Values, Turn], str | Values] | None = None
     required: bool = False
     default: str | None = None
     choices: tuple[str, ...] = ()
     when: Callable[[Values], object] = lambda values: True
-    """Whether the field is wanted, given the others."""
 
 
 @frozen
@@ -79,7 +84,7 @@ class Form:
             return Refusal(_PROBLEM, {"label": asking.label, "cause": str(error)})
         if following:
             return {"type": "fill_field", "text": text}
-        return {"type": self.submit, asking.name: _as_submitted(text)}
+        return {"type": self.submit, asking.name: _as_submitted(asking, text)}
 
     def fill(self, turn: Turn) -> Turn:
         asking = self._asking(turn)
@@ -90,9 +95,11 @@ class Form:
         return turn.note(self.name, values).note(_ASKING, (following or asking).name).ask_anew()
 
     def is_valid(self, turn: Turn) -> bool:
+        """Whether the form's action, laid over the stored values, leaves every field good."""
         return not self._submitted(turn)[1]
 
     def save(self, turn: Turn) -> Turn:
+        """Store the good values of the form's action. Outside the form's own step, guard this with `is_valid`."""
         return turn.note(self.name, self._submitted(turn)[0]).note(_ASKING, None)
 
     def explain(self, turn: Turn) -> Turn:
@@ -107,7 +114,7 @@ class Form:
 
     def _fill(self, turn: Turn, text: str) -> tuple[Values, Field | None]:
         asking, before = self._asking(turn), self.values(turn)
-        values = _answer(asking, _as_submitted(text), before, turn)
+        values = _answer(asking, _as_submitted(asking, text), before, turn)
         later = self.fields[self.fields.index(asking) + 1 :]
         unanswered = (field for field in later if values.get(field.name) == before.get(field.name))
         return values, next((field for field in unanswered if field.when(values)), None)
@@ -127,15 +134,29 @@ class Form:
         return values, problems
 
 
-def _as_submitted(text: str) -> str | None:
-    """None keeps the field as it is, and "" empties it."""
+def _chosen(field: Field, text: str) -> str | None:
+    typed = "".join(text.casefold().split())
+    return next((choice for choice in field.choices if "".join(choice.casefold().split()) == typed), None)
+
+
+def _read_plainly(field: Field, text: str) -> str:
+    value = _chosen(field, text) if field.choices else " ".join(text.split())
+    if value is None:
+        raise InputError(f"Choose one of {', '.join(field.choices)}.")
+    return value
+
+
+def _as_submitted(field: Field, text: str) -> str | None:
+    """None keeps the field as it is, and "" empties it. A choice such as "No" means itself."""
+    if _chosen(field, text):
+        return text
     folded = fold(text[:50]) or text.strip(" -")
     return None if folded in _KEEP else "" if folded in _EMPTY else text
 
 
 def _answer(field: Field, text: str | None, values: Values, turn: Turn) -> Values:
     if text is not None and text.strip():
-        read = field.read(text.strip(), values, turn)
+        read = field.read(text.strip(), values, turn) if field.read else _read_plainly(field, text)
         return {**values, **({field.name: read} if isinstance(read, str) else read)}
     if text is None and field.name in values:
         return values

@@ -32,18 +32,20 @@ def yes_no(
     *,
     timeout: float | None = None,
     phase: str | None = None,
+    corrections: Sequence[Reader] = (),
     readers: Sequence[Reader] | None = None,
     otherwise: Sequence[Transition] | None = None,
 ) -> State:
     """One leaf that takes a tap or a typed answer. The caller declares where the two actions, and a timeout, lead.
 
     Doubt is the action `unsure`, which asks again unless `otherwise` has other transitions for it.
+    `corrections` hear text first, so that "no, 8pm" can be more than a no. `readers` replace the reader of yes and no.
     """
     return State(
         name,
         prompt=prompt,
         chips=[yes, no],
-        readers=[answer_reader(yes.action, no.action)] if readers is None else readers,
+        readers=[*corrections, *([answer_reader(yes.action, no.action)] if readers is None else readers)],
         transitions=ask_again("unsure", saying="No hurry. A yes or a no will do.") if otherwise is None else otherwise,
         timeout=timeout,
         phase=phase,

@@ -35,6 +35,12 @@ def test_only_a_plain_yes_is_a_yes(text, state):
     assert question().say(text).state == state
 
 
+@pytest.mark.parametrize(("text", "state"), [("no, later", "ask"), ("no thanks", "left"), ("yes please", "did")])
+def test_a_correction_is_heard_before_a_yes_or_no(text, state):
+    reply = question(corrections=[lambda turn, text: "unsure" if "later" in text else None]).say(text)
+    assert (reply.outcome, reply.state) == ("accepted", state)
+
+
 def test_asking_again_has_a_limit_that_each_question_starts_afresh():
     ask = yes_no("ask", "Really?", otherwise=ask_again("unsure", "submit_text", limit=2, then="idle"))
     chat = Driver(Chart("c", [ask, "idle"], [["yes", "ask", "idle"], ["no", "ask", "idle"], ["again", "idle", "ask"]]))
@@ -107,6 +113,23 @@ def test_a_bad_value_in_a_whole_form_is_asked_for_again_and_the_rest_is_kept():
     assert (reply.outcome, reply.state, chat.data("form")[0]["field"]) == ("accepted", "details", "guests")
     chat.do("book", guests=4)
     assert chat.data("text")[-1]["values"] == {"guests": "4", "name": "Ann", "note": "window"}
+
+
+def choosing():
+    form = Form("booking", (Field("note", "Cake", required=True, choices=("No", "Plum tart")),), submit="book")
+    edges = [Transition("book", "details", "done", before=[form.save, lambda t: t.say("{note}", **form.values(t))])]
+    states = [form_step("details", form), "done"]
+    return Driver(Chart("c", states, edges, actions=[Book, FillField], wording={"booking.note": "Cake?"}))
+
+
+@pytest.mark.parametrize(("text", "stored"), [(" plum  TART", "Plum tart"), ("no", "No")])
+def test_a_choice_is_stored_as_it_is_listed(text, stored):
+    assert choosing().say(text).text == stored
+
+
+@pytest.mark.parametrize("action", ["teapot", {"type": "book", "note": "teapot"}])
+def test_a_field_with_choices_takes_nothing_else(action):
+    assert choosing().send(action).text == "Cake: Choose one of No, Plum tart.\nCake?"
 
 
 def test_coming_back_to_a_form_a_value_can_be_kept_or_emptied():
