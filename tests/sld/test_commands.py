@@ -243,3 +243,14 @@ def test_every_command_on_the_manuals_page_is_one():
     examples = re.findall(r"`([^`]+)`", page.partition("| To | Say |")[2].partition("\n\n")[0])
     assert len(examples) > 30
     assert [text for text in examples if not read_commands(text)] == ["help"]
+
+
+@pytest.mark.parametrize("text", ["delete the HTPN?", "ok, just remove this sheet?!", "disconnect the HTPN?"])
+def test_wondering_whether_to_delete_is_no_command(text):
+    assert read_commands(text) == ()
+    assert read_commands(text.rstrip("?!"))
+
+
+@pytest.mark.parametrize("text", ["could you delete the HTPN?", "delete the HTPN. is it valid?"])
+def test_a_polite_request_to_delete_is_a_command(text):
+    assert read_commands(text)[0].verb == "delete"

@@ -25,9 +25,11 @@ _CLAUSES = re.compile(
     re.I,
 )
 _LIST = re.compile(rf"(?:,? and |, | & | plus ){_UNQUOTED}", re.I)
+_POLITELY = r"(?:can|could|would|will) (?:you|we)"
+_WONDERS = re.compile(rf"(?:\w+,? ){{0,3}}(?:{_DELETE}|disconnect|unplug|unlink|detach) .*\?[ ?!]*", re.I)
 _OPENING = re.compile(
     r"^(?:(?:please|pls|kindly|now|ok|okay|and|then|also|next|finally|first|just|hi|hey|let'?s|go ahead and"
-    r"|(?:can|could|would|will) (?:you|we)|i(?: want| need|'d like| would like)(?: you)? to),? )+",
+    rf"|{_POLITELY}|i(?: want| need|'d like| would like)(?: you)? to),? )+",
     re.I,
 )
 _CLOSING = re.compile(r"(?:,? (?:please|pls|thanks|thank you|for me|too|as well|now|again))+$", re.I)
@@ -105,7 +107,10 @@ def read_commands(text: str) -> tuple[Command, ...]:
         return ()
     text = re.sub(r"[“”]", '"', text).replace("’", "'")
     text = "; ".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
-    clauses = [_CLOSING.sub("", _OPENING.sub("", clause.strip(" .!?"))) for clause in _CLAUSES.split(text)]
+    clauses = _CLAUSES.split(text)
+    if any(map(_WONDERS.fullmatch, clauses)) and not re.search(rf"\b{_POLITELY}\b", text, re.I):
+        return ()
+    clauses = [_CLOSING.sub("", _OPENING.sub("", clause.strip(" .!?"))) for clause in clauses]
     clauses = [
         link for clause in clauses if clause.lower() not in ("", "thanks", "thank you") for link in _links(clause)
     ]
