@@ -64,7 +64,7 @@ class Clarification:
     question: Callable[[Turn], Question]
     is_request: Callable[[Turn, str], object]
     """Whether a text that picks no option is a new request, which then replaces the question."""
-    destroys: Callable[[Turn], bool] = lambda turn: False
+    destroys: Callable[[Turn], object] = lambda turn: False
     """Whether choosing destroys something. If it does, "the first one?" is too unsure to count."""
 
     def chosen(self, turn: Turn) -> tuple[Option, ...]:
@@ -101,7 +101,7 @@ class Clarification:
     def _is_unsure(self, turn: Turn, text: str) -> bool:
         question = self.question(turn)
         is_title = any(option.label.casefold() == text.strip().casefold() for option in question.options)
-        return "?" in text and not is_title and self.destroys(turn) and bool(read_choice(text, question))
+        return "?" in text and not is_title and bool(self.destroys(turn) and read_choice(text, question))
 
 
 def read_choice(text: str, question: Question) -> tuple[int, ...]:
