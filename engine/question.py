@@ -73,7 +73,10 @@ def read_by_rules(chart: Chart, turn: Turn, text: str, chips: Sequence[LiveChip]
     """Try the chips by label and by number, then the chart's commands, then the readers of the active states."""
     if chips and len(text) < _LONGEST_LABEL:
         folded = fold(text)
-        named = [chip for chip in chips if folded and fold(chip.label) == folded]
+        # "Yes?" asks; it does not tap.
+        named = [
+            chip for chip in chips if folded and fold(chip.label) == folded and ("?" in text) <= ("?" in chip.label)
+        ]
         numbered = [chip for number, chip in enumerate(chips, 1) if text.strip() == str(number)]
         if len(chosen := named or numbered) == 1:
             return chosen[0].action

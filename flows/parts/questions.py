@@ -7,12 +7,14 @@ from turnchart.flows.parts.answers import read_answer
 
 
 def answer_reader(yes: str, no: str) -> Reader:
-    """Reads a yes or a no as these actions, and doubt as `unsure`. "Yes, but..." is no yes."""
+    """Reads a yes or a no as these actions, and doubt as `unsure`. Neither "yes, but..." nor "yes?" is a yes."""
 
     def read(turn: Turn, text: str) -> Reading:
         answer = read_answer(text)
         if answer is None or (answer.kind == "yes" and answer.rest):
             return None
+        if answer.kind == "yes" and text.rstrip().endswith("?"):
+            return "unsure"
         return {"yes": yes, "no": no, "unsure": "unsure"}[answer.kind]
 
     return read

@@ -69,7 +69,7 @@ class Projects:
 
     def replace(self, owner: str, project: Project) -> None:
         """Put a valid project in place of the owner's, as one step that undo takes back."""
-        with self._database.write() as connection:
+        with self._database.write(owner) as connection:
             if project != _newest(connection, owner):
                 _save(connection, owner, None, project)
 

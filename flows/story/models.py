@@ -114,7 +114,7 @@ class Models:
             written = fenced[1].strip()
         if not written or (replaces and reply.truncated):
             raise ServiceError("unfinished", "The model's text was empty or cut short.")
-        with self.canvas.database.write() as connection:
+        with self.canvas.database.write(call.owner) as connection:
             passage = Desk(connection, call.owner).keep_passage(written)
         draft = Draft(section.id, passage, count_words(written), section.passages if replaces else None)
         return Prose(written, draft, reply.truncated)

@@ -17,6 +17,7 @@ chart = Chart(
     unmistakable=["yes", "start_over"],
     commands=readers.command,
     wording=WORDING,
+    fallback="ready",
     services=setup.services,
     data=setup.data,
 )

@@ -86,6 +86,7 @@ chart = Chart(
     unmistakable=["call_tool", "undo", "start_over"],
     commands=readers.command,
     wording=WORDING,
+    fallback="ready",
     services=setup.services,
     data=setup.data,
 )

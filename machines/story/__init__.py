@@ -18,6 +18,7 @@ chart = Chart(
     unmistakable=["yes", "start_over"],
     commands=questions.read_command,
     wording=WORDING,
+    fallback="ready",
     services=setup.services,
     data=setup.data,
 )

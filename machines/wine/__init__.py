@@ -25,6 +25,7 @@ chart = Chart(
     unmistakable=["start_over", "go_back", "reset", "set_fields", "refine"],
     commands=readers.command,
     wording=WORDING,
+    fallback="awaiting_input",
     services=setup.services,
     data=setup.data,
 )

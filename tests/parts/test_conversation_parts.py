@@ -1,6 +1,6 @@
 import pytest
 
-from turnchart.engine import Action, Chart, InputError, State, Transition
+from turnchart.engine import Action, Chart, ChartError, InputError, State, Transition
 from turnchart.engine.testing import Driver
 from turnchart.machines.parts import (
     Field,
@@ -27,6 +27,7 @@ def question(**options):
         ("yep", "did"),
         ("no thanks", "left"),
         ("not sure", "ask"),
+        ("Yes?", "ask"),
         ("yes, but only the first one", "ask"),
         ("teapot", "ask"),
     ],
@@ -113,6 +114,12 @@ def test_a_bad_value_in_a_whole_form_is_asked_for_again_and_the_rest_is_kept():
     assert (reply.outcome, reply.state, chat.data("form")[0]["field"]) == ("accepted", "details", "guests")
     chat.do("book", guests=4)
     assert chat.data("text")[-1]["values"] == {"guests": "4", "name": "Ann", "note": "window"}
+
+
+def test_a_form_whose_actions_are_not_listed_names_the_mend():
+    chat = Driver(Chart("c", [form_step("details", FORM)], actions=[Book], wording={"booking.guests": "Guests?"}))
+    with pytest.raises(ChartError, match=r"'details'.*fill_field.*Chart\(actions="):
+        chat.say("2")
 
 
 def choosing():

@@ -34,7 +34,7 @@ class StoryData:
             raise InputError(f"Nothing was imported from {file}. {error}") from error
         database = self._canvas.database
         lines = ["Dry run: nothing was saved. An import would report:"] * dry_run
-        with database.rehearse() if dry_run else database.write() as connection:
+        with database.rehearse(owner) if dry_run else database.write(owner) as connection:
             for number, record in enumerate(records, 1):
                 lines.append(_take(Desk(connection, owner), record))
                 progress(number)
