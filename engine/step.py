@@ -28,7 +28,7 @@ from turnchart.engine.codec import from_json
 from turnchart.engine.copying import changed
 from turnchart.engine.declare import DONE, FAILED, TIMEOUT
 from turnchart.engine.effects import ReadText, result_type
-from turnchart.engine.errors import InputError
+from turnchart.engine.errors import ChartError, InputError
 from turnchart.engine.hierarchy import ROOT, Edge
 from turnchart.engine.messages import Message
 from turnchart.engine.migrating import MIGRATE, migrate
@@ -150,13 +150,23 @@ def _act(run: Run, input: Input) -> None:
         if reading is None and _ask_model(run, action.text, chips):
             return
         if reading not in (None, action.type):
-            action = run.chart.parse(reading if isinstance(reading, Mapping) else {"type": reading})
+            action = _as_action(run, reading)
             run.turn = run.turn.understand({"intent": action.type, "by": "pattern"})
     if run.parked and action.type == "retry":
         run.parked, run.turn = False, run.turn.ask_anew()
     elif not run.fire(action.type, action):
         reason = "not_understood" if isinstance(action, SubmitText) else "busy" if run.before.running else "rejected"
         raise _RefusedError("rejected", reason)
+
+
+def _as_action(run: Run, reading: str | Mapping[str, Any]) -> Action:
+    try:
+        return run.chart.parse(reading if isinstance(reading, Mapping) else {"type": reading})
+    except InputError as error:
+        raise ChartError(
+            f"A reader in state {run.state!r} gave an action that the chart cannot take: {error} "
+            "An action needs a transition, and a payload needs a class with those fields in Chart(actions=...)."
+        ) from None
 
 
 def _echo(action: Action, sent: Mapping[str, Any], chips: list[question.LiveChip]) -> tuple[Message, ...]:
