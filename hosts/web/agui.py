@@ -27,9 +27,8 @@ async def run(assistant: Assistant, owner: str, body: bytes) -> Response:
         given = await asyncio.to_thread(core.RunAgentInput.model_validate_json, body)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            f"That is not an AG-UI run: {'.'.join(map(str, first['loc']))[:80]}: {first['msg'][:200]}."
-        ) from None
+        place = ".".join(map(str, first["loc"]))[:80] or "the body"
+        raise InputError(f"That is not an AG-UI run: {place}: {first['msg'][:200]}.") from None
     action = _action(given)
     # Clients choose thread ids, so two owners may well choose the same one.
     scope = json.dumps([owner, assistant.chart.name, given.thread_id])

@@ -130,12 +130,10 @@ async def _delete(request: Request, assistant: Assistant, owner: str) -> Respons
 
 
 async def _act(request: Request, assistant: Assistant, owner: str) -> Response:
-    await _row(request, assistant, owner)
+    row = await _row(request, assistant, owner)
     waits, since = _waits(request), _number(request, "since")
     most = MAX_LINE if "submit_image" in assistant.chart.actions else _MOST_WITHOUT_PICTURES
     action = await read_body(request, most, _LIMITS)
-    # Found again, since sending would start afresh a conversation that was deleted during a slow upload.
-    row = await _row(request, assistant, owner)
     reply = await assistant.send(row, action, since)
     if waits and reply.outcome == "accepted" and not reply.input_enabled:
         reply = await _settled(assistant, row, reply)

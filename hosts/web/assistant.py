@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from starlette.exceptions import HTTPException
 
@@ -29,6 +30,7 @@ class Assistant:
         self.engine, self.chart, self.store = engine, engine.chart, engine.store
         self.live = Live(engine.store)
         self.closed = False
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._stop_listening = engine.listen(self.live.hear)
 
     @property
@@ -52,7 +54,10 @@ class Assistant:
         return await _call(self.engine.open, conversation, owner=owner)
 
     async def send(self, row: Row, action: Sendable, since: int | None) -> Reply:
-        return await _call(self.engine.send, row.id, action, owner=row.owner, since=since)
+        """The engine starts a conversation that it does not find, so this one must not be deleted meanwhile."""
+        async with self._lock(row):
+            await self.find(row.id, row.owner)
+            return await _call(self.engine.send, row.id, action, owner=row.owner, since=since)
 
     async def read(self, row: Row, since: int | None) -> Reply:
         try:
@@ -74,13 +79,17 @@ class Assistant:
         return {turn: json.loads(record) for turn, record in journal if turn <= row.turn}
 
     async def delete(self, row: Row) -> None:
-        await asyncio.to_thread(self.store.delete, row.id)
+        async with self._lock(row):
+            await asyncio.to_thread(self.store.delete, row.id)
         await asyncio.to_thread(self.live.hear, Committed(row.id, row.turn))  # Its streams look again, and end.
 
     def close(self) -> None:
         if not self.closed:
             self.closed = True
             self._stop_listening()
+
+    def _lock(self, row: Row) -> asyncio.Lock:
+        return self._locks.setdefault(row.id, asyncio.Lock())
 
 
 async def _call(method: Callable[..., Any], *args: Any, **options: Any) -> Reply:

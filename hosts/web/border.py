@@ -54,7 +54,8 @@ class Border:
     def _is_cross_site(self, method: str, headers: Headers) -> bool:
         """Browsers say so in Sec-Fetch-Site, which survives a proxy, or else in Origin. Programs send neither."""
         origin, site = headers.get("origin"), headers.get("sec-fetch-site")
-        if origin in self._origins or (origin is None and method in ("GET", "HEAD")):
+        follows_link = origin is None and method in ("GET", "HEAD") and headers.get("sec-fetch-mode") == "navigate"
+        if origin in self._origins or follows_link:
             return False
         if site is not None:
             return site not in ("same-origin", "none")

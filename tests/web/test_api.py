@@ -3,6 +3,7 @@ import json
 import socket
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -137,6 +138,37 @@ def test_a_picture_comes_back_with_a_type_that_cannot_run(client, chat, data, ki
 def test_another_site_cannot_act(client, chat, headers, status):
     assert client.post(f"{chat}/actions", json={"type": "help"}, headers=headers).status_code == status
     assert client.get(chat).json()["turn"] == (2 if status == 200 else 1)
+
+
+@pytest.mark.parametrize(
+    ("site_of_page", "mode", "status"),
+    [
+        ("cross-site", "no-cors", 403),
+        ("same-site", "no-cors", 403),
+        ("same-origin", "no-cors", 200),
+        ("cross-site", "navigate", 200),
+    ],
+)
+def test_another_site_may_link_here_but_not_load_from_here(client, chat, site_of_page, mode, status):
+    assert client.get(chat, headers={"sec-fetch-site": site_of_page, "sec-fetch-mode": mode}).status_code == status
+
+
+def test_an_action_under_way_does_not_bring_back_a_deleted_conversation(client, chat, shop, monkeypatch):
+    send, sending, deleted = shop.engine.send, threading.Event(), threading.Event()
+
+    def late(*args, **options):
+        sending.set()
+        deleted.wait(0.3)
+        return send(*args, **options)
+
+    monkeypatch.setattr(shop.engine, "send", late)
+    with ThreadPoolExecutor() as pool:
+        acting = pool.submit(client.post, f"{chat}/actions", json={"type": "help"})
+        assert sending.wait(PATIENCE)
+        assert client.delete(chat).status_code == 204
+        deleted.set()
+        assert acting.result().status_code == 200
+    assert client.get(chat).status_code == 404
 
 
 @pytest.mark.parametrize("rest", ["/actions", None], ids=["action", "agui"])
