@@ -4,12 +4,14 @@ Messages and states are read from the store, so their ids are the same in every 
 """
 
 import re
+import zlib
 from collections.abc import AsyncGenerator, Iterator
+from functools import reduce
 from typing import Any, Literal, Self
 
 from attrs import evolve, frozen
 
-from turnchart.engine import Chart, InputError
+from turnchart.engine import Chart, InputError, Streamed
 from turnchart.engine.codec import to_json
 from turnchart.engine.record import Record, messages_of
 from turnchart.engine.reply import said
@@ -18,26 +20,39 @@ from turnchart.hosts.web.assistant import Assistant
 from turnchart.hosts.web.standing import standing
 
 HISTORY_TURNS = 200
-CURSOR = r"([0-9]{1,15})(?:\.([0-9]{1,9}))?(?:~([0-9]{1,9}))?"
+CURSOR = r"([0-9]{1,15})(?:\.([0-9]{1,9}))?(?:~([0-9]{1,9})-([0-9a-f]{8}))?"
+
+
+@frozen
+class Heard:
+    """A count of chunks, and a checksum that tells them from those of another run of the same effect."""
+
+    count: int = 0
+    checksum: int = 0
+
+    def plus(self, event: Streamed) -> "Heard":
+        return Heard(self.count + 1, zlib.crc32(ascii((event.attempt, to_json(event.chunk))).encode(), self.checksum))
 
 
 @frozen
 class Cursor:
-    """How far a client has got: `7.2` is the second message of turn 7, `7` all of it, and `7~3` three chunks more."""
+    """How far a client has got: `7.2` is the second message of turn 7, `7` all of it, and `7~3-…` three chunks on."""
 
     turn: int
     message: int | None = None
-    chunks: int = 0
+    chunks: Heard = Heard()
 
     @classmethod
     def parse(cls, text: str) -> Self:
         if not (found := re.fullmatch(CURSOR, text)):
             raise InputError("That is not the id of an event.")
-        return cls(int(found[1]), None if found[2] is None else int(found[2]), int(found[3] or 0))
+        chunks = Heard(int(found[3]), int(found[4], 16)) if found[3] else Heard()
+        return cls(int(found[1]), None if found[2] is None else int(found[2]), chunks)
 
     def __str__(self) -> str:
         message = "" if self.message is None else f".{self.message}"
-        return f"{self.turn}{message}~{self.chunks}" if self.chunks else f"{self.turn}{message}"
+        chunks = f"~{self.chunks.count}-{self.chunks.checksum:08x}" if self.chunks.count else ""
+        return f"{self.turn}{message}{chunks}"
 
     def is_before(self, turn: int, message: int) -> bool:
         return self.turn < turn or (self.turn == turn and self.message is not None and self.message < message)
@@ -53,6 +68,11 @@ class Item:
 async def follow(assistant: Assistant, row: Row, cursor: Cursor | None) -> AsyncGenerator[Item]:
     """All that comes after `cursor`, or the recent history first. Raises MissingError once it is deleted."""
     shown: Row | None = None
+    if cursor:
+        # An effect that is taken over runs again, and its output is then new from the first chunk.
+        kept = assistant.live.chunks(row.id, row.effect, 0)[: cursor.chunks.count]
+        if reduce(Heard.plus, kept, Heard()) != cursor.chunks:
+            cursor = evolve(cursor, chunks=Heard())
     with assistant.live.watching(row.id) as watch:
         while not assistant.closed:
             row = await assistant.find(row.id, row.owner)
@@ -64,10 +84,10 @@ async def follow(assistant: Assistant, row: Row, cursor: Cursor | None) -> Async
                 shown, cursor = row, items[-1].cursor
             assert cursor is not None
             while True:
-                for event in assistant.live.chunks(row.id, row.effect, cursor.chunks):
-                    cursor = evolve(cursor, chunks=cursor.chunks + 1)
+                for event in assistant.live.chunks(row.id, row.effect, cursor.chunks.count):
+                    cursor = evolve(cursor, chunks=cursor.chunks.plus(event))
                     data = {"effect": event.effect, "attempt": event.attempt, "chunk": to_json(event.chunk)}
-                    yield Item("stream", cursor, {**data, "number": cursor.chunks})
+                    yield Item("stream", cursor, {**data, "number": cursor.chunks.count})
                 if await watch.wait():
                     break
 
@@ -86,13 +106,13 @@ async def _catch_up(assistant: Assistant, row: Row, cursor: Cursor | None) -> li
     items, chunks = [], cursor.chunks
     for turn, record in records.items():
         if turn > cursor.turn and "effect" in record:
-            chunks = 0
+            chunks = Heard()
         for index, data in _contents(assistant.chart, record):
             if cursor.is_before(turn, index) and not (is_new and turn < state["history_from"]):
                 items.append(
                     Item("message" if index else "action", Cursor(turn, index, chunks), {**data, "turn": turn})
                 )
-    return [*items, Item("state", Cursor(row.turn, None, 0 if reply.input_enabled else chunks), state)]
+    return [*items, Item("state", Cursor(row.turn, None, Heard() if reply.input_enabled else chunks), state)]
 
 
 def _contents(chart: Chart, record: Record) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -1,5 +1,8 @@
-from support.web import following, serving
-from support.web_shop import Shop
+import threading
+
+from support.web import PATIENCE, following, serving
+from support.web_shop import Buy, Quote, Shop, chart
+from turnchart.engine import Engine
 from turnchart.hosts.web import create_app
 
 
@@ -23,7 +26,7 @@ def test_messages_streamed_output_and_states_arrive_in_order(client, chat, shop)
         assert texts(events.through("state")) == ["What would you like?"]
         act(client, chat, "slow pot")
         heard = events.through("stream", number=3)
-        assert [(event.kind, event.id) for event in heard] == [
+        assert [(event.kind, event.id.partition("-")[0]) for event in heard] == [
             ("message", "2.1"),
             ("state", "2"),
             *(("stream", f"2~{number}") for number in (1, 2, 3)),
@@ -65,6 +68,32 @@ def test_a_client_that_left_during_one_effect_hears_all_of_the_next(client, chat
     with following(client, chat, last.id) as events:
         heard = events.through("stream", number=3)
     assert [event.data["number"] for event in heard if event.kind == "stream"] == [1, 2, 3]
+
+
+def test_output_that_starts_again_after_a_restart_is_heard_from_its_start(client_for, tmp_path):
+    chat, store = "/api/shop/conversations/c", tmp_path / "store.db"
+    with Shop(store).engine as engine, serving(create_app(engine, owner=lambda request: "local")) as url:
+        engine.send("c", "slow pot", wait=False)
+        with following(client_for(base=url), chat) as events:
+            last = events.through("stream", number=3)[-1]
+
+    def quote(quote, call):
+        assert again.wait(PATIENCE)
+        for word in ("Looking ", "in ", "the ", "back"):
+            call.stream(word)
+        assert done.wait(PATIENCE)
+        return 12
+
+    again, done = threading.Event(), threading.Event()
+    with (
+        Engine(chart, {Quote: quote, Buy: print}, store=store) as engine,
+        serving(create_app(engine, owner=lambda request: "local")) as url,
+    ):
+        again.set()
+        with following(client_for(base=url), chat, last.id) as events:
+            heard = events.through("stream", number=4)
+        done.set()
+    assert "".join(event.data["chunk"] for event in content(heard)) == "Looking in the back"
 
 
 def test_a_timer_speaks_unprompted(client, chat, shop):
