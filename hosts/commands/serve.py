@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from turnchart.engine import Engine, InputError
+from turnchart.engine.dispatcher import MAX_NAME
 from turnchart.hosts.charts import find_chart, installed
 from turnchart.hosts.commands.run import LogOption, ModelsOption, models, report_error
 from turnchart.hosts.options import OwnerOption, StoreOption, store_location
@@ -45,6 +46,8 @@ def serve(
         raise InputError(f"Other machines can reach {host!r}, so set a token with --token or TURNCHART_TOKEN.")
     if token is not None and not re.fullmatch(_TOKEN, token):
         raise InputError("A token is at least 16 letters, digits or the marks . _ ~ -")
+    if not (0 < len(owner) <= MAX_NAME and owner.isprintable()):
+        raise InputError(f"An owner is from 1 to {MAX_NAME} printable characters.")
     found = [find_chart(name) for name in dict.fromkeys(charts or installed())]
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(_listen(host, port))

@@ -52,6 +52,7 @@ def test_a_token_is_asked_of_programs_and_browsers(client_for):
         (["--host", "0.0.0.0"], "set a token"),
         (["--host", ""], "set a token"),
         (["--token", "short"], "at least 16"),
+        (["--owner", ""], "An owner is"),
         (["nothing"], "no chart called"),
         (["wine"], "Cannot listen"),
     ],
