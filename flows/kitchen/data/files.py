@@ -32,7 +32,7 @@ class KitchenData:
         """Import all of `file` or none of it, reporting rows read to `progress`, and return a summary."""
         try:
             given = _tables_in(read_json(file))
-            with self._database.rehearse() if dry_run else self._database.write() as connection:
+            with self._database.rehearse(owner) if dry_run else self._database.write(owner) as connection:
                 lines = _Import(Editor(connection, owner, ""), progress).load(given) or ["The file has no rows."]
         except InputError as error:
             raise InputError(f"Nothing was imported from {file}. {error}") from error

@@ -32,7 +32,7 @@ class Errands:
             return None if looking.lacks_a_recipe else looking.outcome()
 
     def rehearse(self, effect: Rehearse, call: Call) -> Rehearsal:
-        with self._database.rehearse() as connection:
+        with self._database.rehearse(call.owner) as connection:
             try:
                 done = _carry_out(effect.errand, connection, call.owner, None)
             except AmbiguousError as error:
