@@ -74,10 +74,6 @@ class Graph:
             path = self.states[path].parent
         return tuple(reversed(line))
 
-    def contains(self, outer: str, path: str) -> bool:
-        """Whether `path` is `outer` or lies inside it."""
-        return outer == ROOT or outer in self.lineage(path)
-
     def descendants(self, path: str = ROOT) -> Iterator[str]:
         for child in self.children(path):
             yield child

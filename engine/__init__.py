@@ -14,6 +14,7 @@ from turnchart.engine.errors import (
     StoreError,
     StrandedError,
     TurnchartError,
+    UnconfirmedError,
 )
 from turnchart.engine.events import Committed, Raised, Streamed
 from turnchart.engine.migration import Migration
@@ -60,6 +61,7 @@ __all__ = [
     "Transition",
     "Turn",
     "TurnchartError",
+    "UnconfirmedError",
     "Usage",
     "Write",
     "report",

@@ -1,4 +1,4 @@
-"""Load, step, commit: the one way in which a conversation changes.
+"""Which input a conversation takes next: its start, a migration, an overdue timer, an action or an effect's end.
 
 Each commit is a compare-and-swap. If another thread or process got there first, the input is looked at again in the
 state that it left, so nothing here holds a lock.
@@ -6,9 +6,9 @@ state that it left, so nothing here holds a lock.
 
 import math
 import secrets
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from attrs import frozen
@@ -16,8 +16,8 @@ from attrs import frozen
 from turnchart.engine import leases, migrating, results
 from turnchart.engine import snapshot as snapshots
 from turnchart.engine.actions import admit
-from turnchart.engine.chart import Chart
-from turnchart.engine.codec import dumps, from_json, loads
+from turnchart.engine.codec import loads
+from turnchart.engine.committer import Committer, HandlerError, Loaded
 from turnchart.engine.copying import changed
 from turnchart.engine.effects import Call
 from turnchart.engine.errors import (
@@ -29,30 +29,16 @@ from turnchart.engine.errors import (
     StrandedError,
     UnconfirmedError,
 )
-from turnchart.engine.events import Committed, Event, Raised, Streamed
+from turnchart.engine.events import Raised
 from turnchart.engine.forecast import preview
-from turnchart.engine.log import Log
 from turnchart.engine.messages import Message
-from turnchart.engine.record import record_of
-from turnchart.engine.snapshot import MisfitError, Snapshot
-from turnchart.engine.step import Input, Outcome, Step, step, unstarted, warning
-from turnchart.engine.stores import Row, Store
-from turnchart.engine.streams import Streams, accounts_for
+from turnchart.engine.snapshot import MisfitError
+from turnchart.engine.step import Input, Outcome, unstarted, warning
+from turnchart.engine.stores import Row
+from turnchart.engine.streams import accounts_for
 
-CONFIRM_WITHIN = 3.0
-"""Seconds spent finding out whether a commit landed, once its connection is lost."""
 MAX_NAME = 200
-_STEPS_KEPT = 8
 _FAILED_MIGRATIONS_KEPT = 10_000
-
-
-@frozen(slots=False)
-class Loaded:
-    row: Row
-    snapshot: Snapshot
-    dumped: Mapping[str, Any]
-    steps: tuple[Step, ...] = ()
-    """The latest steps, where they were taken here. They spare a reply from reading the journal."""
 
 
 @frozen
@@ -66,21 +52,12 @@ class Verdict:
 ACCEPTED = Verdict("accepted")
 
 
-class _HandlerError(Exception):
-    def __init__(self, error: Exception, reference: str) -> None:
-        self.error, self.reference = error, reference
+class Dispatcher(Committer):
+    heeds_leases = True
 
-
-class Dispatcher:
-    def __init__(
-        self, chart: Chart, store: Store, clock: Callable[[], float], log: Log | None = None, has_model: bool = False
-    ) -> None:
-        self.chart, self.store, self.clock, self.log, self.has_model = chart, store, clock, log, has_model
-        self.streams = Streams()
-        self.listeners: list[Callable[[Event], None]] = []
-        self.on_commit: Callable[[Loaded, Loaded, Step], None] = lambda before, after, step: None
-        self.heeds_leases = True
-        self._failed_migrations: dict[int, str] = {}
+    @cached_property
+    def _failed_migrations(self) -> dict[int, str]:
+        return {}
 
     def load(self, conversation: str, owner: str | None = None) -> Loaded | None:
         """Migrates first if need be. Raises ConversationError if it is another chart's, not `owner`'s, or stranded."""
@@ -109,7 +86,7 @@ class Dispatcher:
             row = changed(row, fence=leases.first_fence())
             try:
                 started, _ = self._apply(Loaded(row, fresh, snapshots.dump(self.chart, fresh)), {"kind": "start"})
-            except _HandlerError as raised:
+            except HandlerError as raised:
                 raise ChartError(f"{self.chart.name} cannot start: {raised.error!r}") from raised.error
             if started:
                 return started, 0
@@ -133,7 +110,7 @@ class Dispatcher:
                     if after:
                         return after, ACCEPTED if after is not loaded else Verdict(taken.outcome, taken.messages)
                 loaded = self.reload(loaded)
-        except _HandlerError as raised:
+        except HandlerError as raised:
             return loaded, _failure("server_error", raised.reference)
         except StoreError as error:
             return loaded, self.store_failure(loaded.row.id, error)
@@ -200,19 +177,6 @@ class Dispatcher:
         self.tell(Raised(conversation, error, reference))
         return _failure(type or ("unconfirmed" if isinstance(error, UnconfirmedError) else "store_error"), reference)
 
-    def announce(self, event: Committed | Streamed) -> None:
-        """Tell the listeners here, and those of other processes if the store reaches them."""
-        self.store.announce(self.chart.name, event)
-        self.tell(event)
-
-    def tell(self, event: Event) -> None:
-        for listener in tuple(self.listeners):
-            try:
-                listener(event)
-            except Exception as error:
-                if not isinstance(event, Raised):
-                    self.tell(Raised(event.conversation, error))
-
     def _migrate(self, row: Row, dumped: Mapping[str, Any]) -> Loaded | None:
         """None if another writer got there first."""
         if self.heeds_leases and row.effect and dumped["effect"]["write"] and row.lease > self.store.now():
@@ -227,7 +191,7 @@ class Dispatcher:
             before = Loaded(row, migrating.shell(self.chart, dumped), dumped)
             try:
                 return self._apply(before, migrating.input_for(dumped))[0]
-            except _HandlerError as raised:
+            except HandlerError as raised:
                 if len(self._failed_migrations) >= _FAILED_MIGRATIONS_KEPT:
                     self._failed_migrations.clear()
                 reference = self._failed_migrations[hash(row.snapshot)] = raised.reference
@@ -247,96 +211,10 @@ class Dispatcher:
         for fallback in ("parked",) if input["kind"] == "failed" else ("failed", "parked"):
             try:
                 return self._apply(loaded, input)[0]
-            except _HandlerError as raised:
+            except HandlerError as raised:
                 error = results.describe(results.as_service_error(raised.error), raised.reference)
                 input = {"kind": fallback, **about, "error": error}
         return self._apply(loaded, input)[0]
-
-    def _apply(
-        self, loaded: Loaded, input: Input, blobs: Mapping[str, bytes] | None = None
-    ) -> tuple[Loaded | None, Step]:
-        """The conversation after the step, or None if another writer got there first; and the step."""
-        now, row = self.clock(), loaded.row
-        input = {**input, "model": True} if self.has_model else input
-        try:
-            taken = step(self.chart, loaded.snapshot, input, now)
-            if taken.outcome != "accepted":
-                return loaded, taken
-            if row.effect and (cut := self.streams.cut_by(row, input, taken)):
-                input = {**input, "cut_short": cut}
-                taken = step(self.chart, loaded.snapshot, input, now)
-            dumped = snapshots.dump(self.chart, taken.snapshot)
-            record = record_of(self.chart, loaded.dumped, dumped, input, now, taken)
-            # Read back, so that a run of steps here behaves as it would across restarts, and in a replay.
-            snapshot = changed(taken.snapshot, context=from_json(dumped["context"], self.chart.context))
-            steps = (*loaded.steps[-_STEPS_KEPT:], taken)
-            after = Loaded(_next_row(row, taken, dumps(dumped), self.store.now()), snapshot, dumped, steps)
-            text = dumps(record)
-        except StrandedError:
-            raise
-        except Exception as error:
-            raise self._raised(loaded, {"at": now, "input": input}, error) from error
-        action_id = str(input["id"]) if "id" in input else None
-        if self.log:  # Before the commit, so that the log never lacks more than the last step.
-            self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store), needs_store=True)
-        before = row if row.turn else None
-        try:
-            won = self.store.commit(before, after.row, text, action_id, blobs or {})
-        except UnconfirmedError as error:
-            won = self._confirm(error, before, after.row, text, action_id, blobs or {})
-        if not won:
-            return None, taken
-        if row.effect and after.row.effect != row.effect:
-            self.streams.forget(row)
-        if self.log:
-            self._logging(after, lambda log: log.step(after.row, dumped, record))
-        self.on_commit(loaded, after, taken)
-        self.announce(Committed(row.id, after.row.turn))
-        return after, taken
-
-    def _confirm(self, doubt: UnconfirmedError, before: Row | None, after: Row, record: str, *rest: Any) -> bool:
-        """Commit again. At most one try can win, and once one has, or another writer has, the journal says which."""
-        deadline = time.monotonic() + CONFIRM_WITHIN
-        while True:
-            try:
-                won = self.store.commit(before, after, record, *rest)
-                return won or self.store.journal(after.id, after.turn - 1)[:1] == [(after.turn, record)]
-            except StoreError:
-                if time.monotonic() > deadline:
-                    raise doubt from None
-                time.sleep(CONFIRM_WITHIN / 30)
-
-    def _raised(self, loaded: Loaded, attempt: dict[str, Any], error: Exception) -> _HandlerError:
-        reference = attempt["reference"] = results.new_reference()
-        self._logging(loaded, lambda log: log.failure(loaded.row, loaded.dumped, attempt, error))
-        self.tell(Raised(loaded.row.id, error, reference))
-        return _HandlerError(error, reference)
-
-    def _logging(self, loaded: Loaded, write: Callable[[Log], None], *, needs_store: bool = False) -> None:
-        # A log that cannot be written must not make a committed step look failed.
-        try:
-            if self.log:
-                write(self.log)
-        except Exception as error:
-            if needs_store and isinstance(error, StoreError):
-                raise
-            self.tell(Raised(loaded.row.id, error))
-
-
-def _next_row(row: Row, taken: Step, snapshot: str, now: float) -> Row:
-    after = taken.snapshot
-    return changed(
-        row,
-        turn=after.turn,
-        state=after.state,
-        snapshot=snapshot,
-        updated=now,
-        due=after.timers[after.next_timer] if after.next_timer is not None else None,
-        effect=after.running.key if after.running else None,
-        # The process that commits an effect holds its first lease.
-        lease=now + leases.LEASE if taken.started else 0.0,
-        fence=leases.next_fence(row.fence) if taken.started else row.fence,
-    )
 
 
 def _failure(type: str, reference: str) -> Verdict:

@@ -9,7 +9,8 @@ from typing import Any
 
 from turnchart.engine import leases, results
 from turnchart.engine.codec import from_json
-from turnchart.engine.dispatcher import Dispatcher, Loaded
+from turnchart.engine.committer import Loaded
+from turnchart.engine.dispatcher import Dispatcher
 from turnchart.engine.effects import Call, Effect, Services, Usage
 from turnchart.engine.errors import ServiceError, UnconfirmedError
 from turnchart.engine.events import Raised, Streamed

@@ -1,10 +1,10 @@
-"""A hierarchy as `transitions` machines.
+"""A hierarchy as a flat `transitions` machine.
 
-The flat one runs conversations: it is several times quicker than a `HierarchicalMachine` and, unlike one, safe to
-share between threads. The hierarchical one is the definition of what the flat one must do.
+It is several times quicker than a `HierarchicalMachine` and, unlike one, safe to share between threads. A property
+test holds the two equal.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from operator import methodcaller
 from typing import Any, Protocol
 
@@ -15,7 +15,7 @@ from turnchart.engine.hierarchy import ROOT, Edge, Hierarchy, Node
 
 
 class Model(Protocol):
-    """What both machines drive. Pass it as the trigger's argument too."""
+    """What the machine drives. Pass it as the trigger's argument too."""
 
     state: str
 
@@ -53,49 +53,13 @@ def flat(hierarchy: Hierarchy) -> transitions.Machine:
                 edge.trigger,
                 leaf,
                 entered[-1] if entered else None,
-                conditions=_call("allows", edge),
-                before=[_call("begin", edge), *(_call("leave", hierarchy.nodes[path]) for path in left)],
-                after=[*(_call("enter", hierarchy.nodes[path]) for path in entered), _call("end", edge)],
+                conditions=methodcaller("allows", edge),
+                before=[methodcaller("begin", edge), *(methodcaller("leave", hierarchy.nodes[path]) for path in left)],
+                after=[*(methodcaller("enter", hierarchy.nodes[path]) for path in entered), methodcaller("end", edge)],
             )
-    return machine
-
-
-def hierarchical(hierarchy: Hierarchy, model: Model) -> transitions.Machine:
-    from transitions.extensions.nesting import HierarchicalMachine, NestedState
-
-    class DottedState(NestedState):
-        separator = "."
-
-    class DottedMachine(HierarchicalMachine):
-        state_cls = DottedState
-
-    def declare(path: str) -> dict[str, Any]:
-        node = hierarchy.nodes[path]
-        own = {"name": node.state.name, "on_enter": _call("enter", node), "on_exit": _call("leave", node)}
-        if node.initial is None:
-            return own
-        return {**own, "children": [*map(declare, node.children)], "initial": hierarchy.nodes[node.initial].state.name}
-
-    top = hierarchy.nodes[ROOT].children
-    machine = DottedMachine(
-        model, states=[*map(declare, top)], initial=model.state, auto_transitions=False, ignore_invalid_triggers=True
-    )
-    for edge in sorted(hierarchy.edges, key=lambda edge: edge.source == ROOT):
-        machine.add_transition(
-            edge.trigger,
-            edge.source or list(top),
-            edge.dest,
-            conditions=_call("allows", edge),
-            before=_call("begin", edge),
-            after=_call("end", edge),
-        )
     return machine
 
 
 def answers_timer(hierarchy: Hierarchy, edge: Edge, timed: str) -> bool:
     """Whether a `timeout` edge is for the timer of `timed`, and not for that of another active state."""
     return edge.trigger == TIMEOUT and (edge.source == timed or hierarchy.nodes[edge.source].state.timeout is None)
-
-
-def _call(method: str, argument: object) -> Callable[..., Any]:
-    return methodcaller(method, argument)

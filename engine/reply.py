@@ -7,7 +7,8 @@ from attrs import frozen
 
 from turnchart.engine.chart import Chart
 from turnchart.engine.codec import loads, to_json
-from turnchart.engine.dispatcher import Dispatcher, Loaded, Verdict
+from turnchart.engine.committer import Loaded
+from turnchart.engine.dispatcher import Dispatcher, Verdict
 from turnchart.engine.messages import Message, Wording, put_into_words
 from turnchart.engine.question import LiveChip, live_chips, turn_at
 from turnchart.engine.record import messages_of

@@ -18,12 +18,14 @@ from typing import Any, TypeVar
 from attrs import Factory, define
 
 from turnchart.engine import leases
-from turnchart.engine.dispatcher import Dispatcher, Loaded
+from turnchart.engine.committer import Loaded
+from turnchart.engine.dispatcher import Dispatcher
 from turnchart.engine.effects import Services
 from turnchart.engine.errors import StoreError
 from turnchart.engine.events import Raised
 from turnchart.engine.job import Job
 from turnchart.engine.step import Input, Step
+from turnchart.engine.stores.base import SHARE
 from turnchart.engine.threads import Threads
 
 T = TypeVar("T")
@@ -34,6 +36,8 @@ BRIEFLY = 0.02
 """How long a caller waits on a service itself, before it leaves the effect to the loop."""
 BLIP = 0.3
 """How long the store may refuse a result before those who wait for it are told."""
+STORE_CALLS = 8
+"""At once, in the background. Without a limit, a crowd whose effects end together would take a thread each."""
 LONGEST_REST = 60.0
 """The sweep leaves a conversation that it cannot tend for twice as long each time, up to this."""
 
@@ -72,6 +76,7 @@ class Runner:
         self._tasks: set[asyncio.Task[None]] = set()
         self._resting: dict[str, tuple[float, float]] = {}
         self._unstarted: list[Job] = []
+        self._store_calls = asyncio.Semaphore(STORE_CALLS)
         self._stopped = False
         dispatcher.on_commit = self._committed
         self._on_loop(lambda: self._spawn(self._sweep()))
@@ -229,30 +234,35 @@ class Runner:
         dispatcher = self._dispatcher
         # An engine that tends only its own conversations must not take a share of the others.
         find = dispatcher.store.take_due if self._watched is None else dispatcher.store.due
+        tended = 0
         while not self._stopped:
             # Out of step with other workers, or an old one could keep taking what only a newer one can run.
-            await asyncio.sleep(SWEEP_EVERY * _chance.uniform(0.6, 1))
+            await asyncio.sleep(0 if tended >= SHARE else SWEEP_EVERY * _chance.uniform(0.6, 1))
+            tended = 0
             with suppress(StoreError):  # Users hear of a broken store in their replies.
                 due = await self._blocking(find, dispatcher.chart.name, dispatcher.clock(), dispatcher.store.now())
                 for conversation in due:
                     if self._watched is None or conversation in self._watched:
-                        await self._tend(conversation)
+                        tended += await self._tend(conversation)
             forgotten = time.monotonic() - LONGEST_REST
             self._resting = {id: rest for id, rest in self._resting.items() if rest[0] > forgotten}
 
-    async def _tend(self, conversation: str) -> None:
+    async def _tend(self, conversation: str) -> bool:
+        """Whether the conversation is now up to date. After a full share of those, more may be waiting."""
         until, rest = self._resting.get(conversation, (0.0, 0.0))
         if until > time.monotonic():
-            return
+            return False
         try:
-            await self._catch_up(conversation)
-            self._resting.pop(conversation, None)
+            is_busy = await self._catch_up(conversation)
         except Exception as error:
             if not rest:
                 self._dispatcher.tell(Raised(conversation, error))
             # A store comes back by itself. A conversation that cannot be loaded waits for a deploy.
             rest = min(2 * (rest or SWEEP_EVERY), 1.0 if isinstance(error, StoreError) else LONGEST_REST)
             self._resting[conversation] = time.monotonic() + rest, rest
+            return False
+        self._resting.pop(conversation, None)
+        return not is_busy
 
     async def _catch_up(self, conversation: str) -> bool:
         """Fire overdue timers, take over a lapsed effect, and say whether an effect is still to end."""
@@ -264,6 +274,7 @@ class Runner:
         return True
 
     async def _blocking(self, function: Callable[..., T], *args: Any) -> T:
-        # Not the loop's executor, whose few threads could all be waiting for one lock.
-        future: Future[T] = self._threads.submit(partial(contextvars.copy_context().run, function, *args))
-        return await asyncio.wrap_future(future)
+        # Not the loop's executor, where a lease's renewal would queue behind every caller.
+        async with self._store_calls:
+            future: Future[T] = self._threads.submit(partial(contextvars.copy_context().run, function, *args))
+            return await asyncio.wrap_future(future)

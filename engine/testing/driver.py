@@ -9,10 +9,11 @@ from typing import Any
 
 from turnchart.engine import results
 from turnchart.engine import snapshot as snapshots
-from turnchart.engine.api import Sendable, services_for
 from turnchart.engine.chart import Chart
 from turnchart.engine.codec import dumps, from_json
-from turnchart.engine.dispatcher import ACCEPTED, Dispatcher, Loaded, Verdict
+from turnchart.engine.committer import Loaded
+from turnchart.engine.core import Sendable, services_for
+from turnchart.engine.dispatcher import ACCEPTED, Dispatcher, Verdict
 from turnchart.engine.effects import Effect, ReadText, Services
 from turnchart.engine.errors import ServiceError, StrandedError
 from turnchart.engine.events import Event, Raised

@@ -73,6 +73,8 @@ def in_words(entry: Entry) -> str:
             return f"{effect if 'key' in input else 'the timeout'} fails: {_brief(input['error'])}"
         case "migrate":
             return f"migration from version {input['snapshot']['version']}"
+        case "cut_short":
+            return "streamed text is cut short"
         case "parked":
             return f"parked: {_brief(input['error'])}"
     return "start"

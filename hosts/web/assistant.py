@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from starlette.exceptions import HTTPException
 
 from turnchart.engine import AsyncEngine, Committed, ConversationError, Engine, Reply, Setup
-from turnchart.engine.api import Sendable
+from turnchart.engine.core import Sendable
 from turnchart.engine.record import Record
 from turnchart.engine.setup import OwnerData
 from turnchart.engine.stores import Row

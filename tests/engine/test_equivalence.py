@@ -1,12 +1,14 @@
 """The flat machine does what `transitions`' own `HierarchicalMachine` does with the same declaration."""
 
 import random
+from operator import methodcaller
 
 import pytest
+from transitions.extensions.nesting import HierarchicalMachine, NestedState
 
 from turnchart.engine import State, Transition
 from turnchart.engine.hierarchy import ROOT, Hierarchy
-from turnchart.engine.machine import flat, hierarchical
+from turnchart.engine.machine import flat
 
 TRIGGERS = ["go", "stop", "turn_left"]
 
@@ -30,6 +32,36 @@ class Recorder:
 
     def end(self, edge):
         self.calls.append(("after", edge))
+
+
+def hierarchical(hierarchy, model):
+    class DottedState(NestedState):
+        separator = "."
+
+    class DottedMachine(HierarchicalMachine):
+        state_cls = DottedState
+
+    def declare(path):
+        node = hierarchy.nodes[path]
+        own = {"name": node.state.name, "on_enter": methodcaller("enter", node), "on_exit": methodcaller("leave", node)}
+        if node.initial is None:
+            return own
+        return {**own, "children": [*map(declare, node.children)], "initial": hierarchy.nodes[node.initial].state.name}
+
+    top = hierarchy.nodes[ROOT].children
+    machine = DottedMachine(
+        model, states=[*map(declare, top)], initial=model.state, auto_transitions=False, ignore_invalid_triggers=True
+    )
+    for edge in sorted(hierarchy.edges, key=lambda edge: edge.source == ROOT):
+        machine.add_transition(
+            edge.trigger,
+            edge.source or list(top),
+            edge.dest,
+            conditions=methodcaller("allows", edge),
+            before=methodcaller("begin", edge),
+            after=methodcaller("end", edge),
+        )
+    return machine
 
 
 def random_states(rng, depth):

@@ -15,7 +15,7 @@ from support.faults import PATIENCE, Till, assert_replays, errors, eventually, i
 from support.postgres import administer, drop_connections
 from support.proxy import Proxy
 from support.teashop import Buy, Quote
-from turnchart.engine import Raised, StoreError, dispatcher
+from turnchart.engine import Raised, StoreError, committer
 from turnchart.engine.stores import SQLiteStore, sqlite_file
 from turnchart.hosts.chat.piped import speak_json
 
@@ -209,7 +209,7 @@ def test_a_server_that_is_down_fails_the_turn_and_is_found_again(worker, proxy, 
 
 @on_postgres
 def test_a_commit_whose_answer_is_lost_is_accepted_once_the_server_is_back(worker, proxy, till, store, monkeypatch):
-    monkeypatch.setattr(dispatcher, "CONFIRM_WITHIN", PATIENCE)
+    monkeypatch.setattr(committer, "CONFIRM_WITHIN", PATIENCE)
     engine = worker(store=proxy.location)
     engine.send("c", "teapot")
 
@@ -230,7 +230,7 @@ def test_a_commit_whose_answer_is_lost_is_accepted_once_the_server_is_back(worke
 def test_a_commit_that_cannot_be_confirmed_says_so_and_its_effect_still_runs(
     worker, proxy, till, short_leases, monkeypatch
 ):
-    monkeypatch.setattr(dispatcher, "CONFIRM_WITHIN", 0.05)
+    monkeypatch.setattr(committer, "CONFIRM_WITHIN", 0.05)
     engine, tap = worker(store=proxy.location), {"type": "yes", "id": "the tap"}
     engine.send("c", "teapot")
     proxy.fails_after = b'"the tap"'

@@ -16,7 +16,8 @@ from attrs import define
 from support.faults import inputs
 from support.teashop import chart
 from turnchart.engine import ServiceError, StoreError, leases, results
-from turnchart.engine.dispatcher import Dispatcher, Loaded
+from turnchart.engine.committer import Loaded
+from turnchart.engine.dispatcher import Dispatcher
 from turnchart.engine.errors import UnconfirmedError
 from turnchart.engine.log import Log
 from turnchart.engine.replay import Recording, replay
@@ -83,7 +84,7 @@ class Simulation:
         with (
             patch("secrets.randbits", draw),
             patch("secrets.token_hex", lambda size: f"{draw(8 * size):x}"),
-            patch("turnchart.engine.dispatcher.CONFIRM_WITHIN", -1),
+            patch("turnchart.engine.committer.CONFIRM_WITHIN", -1),
         ):
             for _ in range(moves):
                 self._move()
