@@ -22,6 +22,7 @@ lint: .venv/.dev
 	@for package in $(PACKAGES); do ln -sfn ../../../$$package build/typing/turnchart/$$package; done
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/api.py
 
 diagrams: .venv/.dev
 	for chart in $(CHARTS); do $(BIN)/turnchart diagram $$chart --all diagrams/rendered || exit; done

@@ -32,10 +32,22 @@ class Engine(Core):
         return self._answer(self._resume(conversation, owner), wait)
 
     def send(
-        self, conversation: str, action: Sendable, *, owner: str = "local", wait: bool = True, since: int | None = None
+        self,
+        conversation: str,
+        action: Sendable,
+        *,
+        owner: str = "local",
+        wait: bool = True,
+        since: int | None = None,
+        start: bool = True,
     ) -> Reply:
-        """Act, starting the conversation if it is new. The reply holds what is new, or all said after turn `since`."""
-        return self._answer(self._send(conversation, action, owner, since, self._running if wait else None), wait)
+        """Act. The reply holds what is new, or all said after turn `since`.
+
+        Without `start`, the conversation must exist.
+        """
+        return self._answer(
+            self._send(conversation, action, owner, since, start, self._running if wait else None), wait
+        )
 
     def read(self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None) -> Reply:
         """The conversation as it stands, with its last 30 messages, or those after turn `since`."""
@@ -86,9 +98,16 @@ class AsyncEngine(Core):
         return await self._answer(wait, self._resume, conversation, owner)
 
     async def send(
-        self, conversation: str, action: Sendable, *, owner: str = "local", wait: bool = True, since: int | None = None
+        self,
+        conversation: str,
+        action: Sendable,
+        *,
+        owner: str = "local",
+        wait: bool = True,
+        since: int | None = None,
+        start: bool = True,
     ) -> Reply:
-        return await self._answer(wait, self._send, conversation, action, owner, since, None)
+        return await self._answer(wait, self._send, conversation, action, owner, since, start, None)
 
     async def read(
         self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None

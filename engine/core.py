@@ -136,10 +136,10 @@ class Core:
         return exchange
 
     def _send(
-        self, conversation: str, action: Sendable, owner: str, since: int | None, attend: Runner | None
+        self, conversation: str, action: Sendable, owner: str, since: int | None, start: bool, attend: Runner | None
     ) -> Exchange | Reply:
         try:
-            exchange = self._open(conversation, owner)
+            exchange = self._open(conversation, owner) if start else self._read(conversation, owner, None)
         except StoreError as error:
             return self._unopened(conversation, owner, since, error)
         exchange.since = exchange.began if since is None else since

@@ -4,13 +4,12 @@ Run: python examples/flat.py [FOLDER]. It writes flat.json and flat.svg there, b
 """
 
 import sys
+import tempfile
 from pathlib import Path
 
-from turnchart.flows.parts.database import Database
-from turnchart.flows.sld.data import SldData
-from turnchart.flows.sld.store import Projects
+from turnchart.engine import Engine, Setup
+from turnchart.machines.sld import chart
 
-OWNER = "example"
 BEDROOM = ["Tube Light", "Bulb", "Ceiling Fan"]
 # Each room: what its switch board feeds, and the load allowed for its sockets.
 LIVING_AREAS = {
@@ -36,13 +35,12 @@ TO_LIVING_AREAS, TO_BEDROOMS = "out2_Yellow Phase", "out3_Blue Phase"
 
 
 class Flat:
-    def __init__(self, database):
-        self.projects = Projects(database)
-        self.calls = 0
+    def __init__(self, engine):
+        self.engine = engine
 
     def call(self, tool, **args):
-        self.calls += 1
-        [result] = self.projects.run(OWNER, f"flat-{self.calls}", "flat", [(tool, args)])
+        reply = self.engine.send("flat", {"type": "call_tool", "tool": tool, "args": args})
+        [result] = [message.data for message in reply.messages if message.category == "tool_result"]
         if "error" in result:
             raise SystemExit(f"{tool}: {result['error']}")
         return result
@@ -90,10 +88,14 @@ class Flat:
         return self.call("validate_diagram")
 
 
+def draw(folder):
+    with tempfile.TemporaryDirectory() as scratch, Engine(chart, store=f"{scratch}/flat.db") as engine:
+        validation = Flat(engine).build()
+        for format in ("json", "svg"):
+            text = chart.data(Setup(engine.store.location)).dump("local", format)
+            (folder / f"flat.{format}").write_text(text.rstrip("\n") + "\n", encoding="utf-8")
+    return validation
+
+
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent
-    database = Database(None)
-    print(Flat(database).build())
-    for format in ("json", "svg"):
-        text = SldData(database).dump(OWNER, format)
-        (folder / f"flat.{format}").write_text(text.rstrip("\n") + "\n", encoding="utf-8")
+    print(draw(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent))

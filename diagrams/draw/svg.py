@@ -17,5 +17,7 @@ def to_svg(dot: str) -> str:
     try:
         import pygraphviz
     except ImportError:
-        raise InputError("SVG needs Graphviz's `dot` program, or: pip install 'turnchart[svg]'") from None
+        raise InputError(
+            "SVG needs Graphviz's `dot` program, or: pip install '.[svg]' in turnchart's checkout"
+        ) from None
     return str(pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot").decode())

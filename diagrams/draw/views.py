@@ -98,15 +98,20 @@ def _links(graph: Graph, marks: Marks) -> Iterator[tuple[Arrow, Link]]:
 
 
 def _takers(graph: Graph, arrow: Arrow, within: str | None = None) -> list[str]:
-    """The leaves under the arrow's source, or under `within`, where no inner state always takes its trigger first."""
+    """The leaves under the arrow's source, or under `within`, that wait for its trigger and let it reach the arrow."""
 
     def is_overridden(leaf: str) -> bool:
         inner = takewhile(lambda other: other.source != arrow.source, graph.arrows_in(leaf))
         return any(Caption.of(other) == Caption(arrow.trigger) for other in inner)
 
+    def is_passed_through(leaf: str) -> bool:
+        may_pass = not (graph.plain or graph.states[leaf].effects or arrow.trigger == NEXT)
+        return may_pass and any(Caption.of(other) == Caption(NEXT) for other in graph.arrows_in(leaf))
+
     # A state's own `timeout` answers only its own timer.
     is_timer = arrow.trigger == TIMEOUT and not graph.plain
-    return [leaf for leaf in graph.leaves(within or arrow.source) if is_timer or not is_overridden(leaf)]
+    leaves = (leaf for leaf in graph.leaves(within or arrow.source) if not is_passed_through(leaf))
+    return [leaf for leaf in leaves if is_timer or not is_overridden(leaf)]
 
 
 def _with_wildcards(graph: Graph, marks: Marks) -> Graph:

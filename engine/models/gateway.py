@@ -44,7 +44,7 @@ class Gateway:
         if not 1 <= len(self.models) <= TIERS or not all(self.models):
             raise InputError(f"Name one to {TIERS} models, one for each tier, not {list(self.models)}.")
         if find_spec("litellm") is None:
-            raise TurnchartError("A model needs the llm extra: pip install 'turnchart[llm]'")
+            raise TurnchartError("A model needs the llm extra: pip install '.[llm]' in turnchart's checkout")
         self.timeout = timeout or number("TURNCHART_MODEL_TIMEOUT", "seconds") or TIMEOUT
         self._retry = retry
         self._budget = budget or Budget()

@@ -35,7 +35,9 @@ def is_postgres(location: str | Path | None) -> bool:
 
 def need_psycopg() -> None:
     if find_spec("psycopg") is None:
-        raise StoreError("A PostgreSQL store needs the postgres extra: pip install 'turnchart[postgres]'")
+        raise StoreError(
+            "A PostgreSQL store needs the postgres extra: pip install '.[postgres]' in turnchart's checkout"
+        )
 
 
 def address_of(location: str) -> Address:

@@ -59,7 +59,7 @@ def unclear(cause: str) -> ServiceError:
 
 
 def missing_extra(error: ImportError) -> ServiceError:
-    advice = "Reading pictures needs the ocr extra: pip install 'turnchart[ocr]'"
+    advice = "Reading pictures needs the ocr extra: pip install '.[ocr]' in turnchart's checkout"
     return ServiceError("identification_error", str(error), advice=advice)
 
 

@@ -53,4 +53,4 @@ def create_app(
 
 
 def missing_extra() -> InputError:
-    return InputError("The web host needs the web extra: pip install 'turnchart[web]'")
+    return InputError("The web host needs the web extra: pip install '.[web]' in turnchart's checkout")

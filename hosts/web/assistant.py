@@ -6,7 +6,6 @@ import json
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
-from weakref import WeakValueDictionary
 
 from starlette.exceptions import HTTPException
 
@@ -30,7 +29,6 @@ class Assistant:
         self.engine, self.chart, self.store = engine, engine.chart, engine.store
         self.live = Live(engine.store)
         self.closed = False
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._stop_listening = engine.listen(self.live.hear)
 
     @property
@@ -51,21 +49,16 @@ class Assistant:
         return row
 
     async def open(self, conversation: str | None, owner: str) -> Reply:
-        return await _call(self.engine.open, conversation, owner=owner)
+        reply = await _call(self.engine.open, conversation, owner=owner)
+        if reply.outcome == "failed":
+            raise HTTPException(503, reply.text)
+        return reply
 
     async def send(self, row: Row, action: Sendable, since: int | None) -> Reply:
-        """The engine starts a conversation that it does not find, so this one must not be deleted meanwhile."""
-        async with self._lock(row):
-            await self.find(row.id, row.owner)
-            return await _call(self.engine.send, row.id, action, owner=row.owner, since=since)
+        return await self._unless_deleted(row, self.engine.send, action, since=since, start=False)
 
     async def read(self, row: Row, since: int | None) -> Reply:
-        try:
-            reply: Reply = await _call(self.engine.read, row.id, owner=row.owner, since=since)
-        except ConversationError:
-            await self.find(row.id, row.owner)
-            raise
-        return reply
+        return await self._unless_deleted(row, self.engine.read, since=since)
 
     async def settle(self, row: Row) -> None:
         """Wait until no effect is running, on no thread: a slow model must not starve other requests."""
@@ -79,8 +72,7 @@ class Assistant:
         return {turn: json.loads(record) for turn, record in journal if turn <= row.turn}
 
     async def delete(self, row: Row) -> None:
-        async with self._lock(row):
-            await asyncio.to_thread(self.store.delete, row.id)
+        await asyncio.to_thread(self.store.delete, row.id)
         await asyncio.to_thread(self.live.hear, Committed(row.id, row.turn))  # Its streams look again, and end.
 
     def close(self) -> None:
@@ -88,8 +80,12 @@ class Assistant:
             self.closed = True
             self._stop_listening()
 
-    def _lock(self, row: Row) -> asyncio.Lock:
-        return self._locks.setdefault(row.id, asyncio.Lock())
+    async def _unless_deleted(self, row: Row, method: Callable[..., Any], *args: Any, **options: Any) -> Reply:
+        try:
+            return await _call(method, row.id, *args, owner=row.owner, **options)
+        except ConversationError:
+            await self.find(row.id, row.owner)
+            raise
 
 
 async def _call(method: Callable[..., Any], *args: Any, **options: Any) -> Reply:

@@ -246,5 +246,5 @@ def test_pygraphviz_stands_in_for_dot(monkeypatch):
 def test_without_either_the_error_names_both(monkeypatch):
     monkeypatch.setenv("PATH", "")
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    with pytest.raises(InputError, match=r"`dot`.*turnchart\[svg\]"):
+    with pytest.raises(InputError, match=r"`dot`.*\.\[svg\]"):
         draw(SHOP, "svg")

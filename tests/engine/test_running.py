@@ -147,6 +147,14 @@ def test_a_conversation_is_only_its_owners_and_its_charts(tmp_path):
         engine.open("c", owner="ann")
 
 
+def test_sending_need_not_start_a_conversation():
+    with Engine(chart, SERVICES) as engine:
+        with pytest.raises(ConversationError, match="no conversation"):
+            engine.send("c", "teapot", start=False)
+        engine.open("c")
+        assert engine.send("c", "teapot", start=False).path == ("quoting", "confirming")
+
+
 def test_opening_shows_the_last_thirty_messages_and_the_journal_keeps_all():
     with Engine(chart, SERVICES) as engine:
         for _ in range(40):

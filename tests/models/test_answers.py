@@ -201,7 +201,7 @@ sys.modules["litellm"] = None
 Gateway(["openai/test"])
 """
     errors = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
-    assert errors.splitlines()[-1].endswith("needs the llm extra: pip install 'turnchart[llm]'")
+    assert errors.splitlines()[-1].endswith("needs the llm extra: pip install '.[llm]' in turnchart's checkout")
 
 
 def whole(**message):

@@ -1,4 +1,5 @@
 import json
+import re
 import runpy
 from pathlib import Path
 
@@ -26,13 +27,17 @@ def load(desk, folder, value, **options):
     return desk.data.load(desk.owner, folder / "in.json", **options)
 
 
-def test_the_example_flat_is_valid_and_its_files_are_current(desk):
-    example = runpy.run_path(str(EXAMPLES / "flat.py"))
-    result = example["Flat"](desk.database).build()
+def with_ids_numbered(path):
+    numbers = {}
+    text = path.read_text(encoding="utf-8")
+    return re.sub(r"\b([0-9a-f]{8})(-[0-9a-f-]{27})?\b", lambda id: str(numbers.setdefault(id[1], len(numbers))), text)
+
+
+def test_the_example_flat_is_valid_and_its_files_are_current(tmp_path):
+    result = runpy.run_path(str(EXAMPLES / "flat.py"))["draw"](tmp_path)
     assert (result["isValid"], result["warnings"]) == (True, [])
-    for format in ("json", "svg"):
-        saved = (EXAMPLES / f"flat.{format}").read_text(encoding="utf-8")
-        assert desk.data.dump(example["OWNER"], format).rstrip() == saved.rstrip()
+    for name in ("flat.json", "flat.svg"):
+        assert with_ids_numbered(tmp_path / name) == with_ids_numbered(EXAMPLES / name)
 
 
 def test_an_export_comes_back_exactly(desk, flat, tmp_path):

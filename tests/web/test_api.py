@@ -158,7 +158,7 @@ def test_an_action_under_way_does_not_bring_back_a_deleted_conversation(client, 
 
     def late(*args, **options):
         sending.set()
-        deleted.wait(0.3)
+        deleted.wait(PATIENCE)
         return send(*args, **options)
 
     monkeypatch.setattr(shop.engine, "send", late)
@@ -167,7 +167,7 @@ def test_an_action_under_way_does_not_bring_back_a_deleted_conversation(client, 
         assert sending.wait(PATIENCE)
         assert client.delete(chat).status_code == 204
         deleted.set()
-        assert acting.result().status_code == 200
+        assert acting.result().status_code == 404
     assert client.get(chat).status_code == 404
 
 
@@ -249,5 +249,5 @@ def test_charts_need_names_of_their_own():
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "turnchart.hosts.web.app", None)
-    with pytest.raises(InputError, match=r"turnchart\[web\]"):
+    with pytest.raises(InputError, match=r"\.\[web\]"):
         create_app(chart, owner=lambda request: "ann")

@@ -82,7 +82,7 @@ def test_a_broken_or_oversized_picture_is_refused_with_its_cause():
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     error = failure(b"")
-    assert (error.type, "turnchart[ocr]" in error.advice) == ("identification_error", True)
+    assert (error.type, ".[ocr]" in error.advice) == ("identification_error", True)
 
 
 def test_a_label_on_its_side_is_read_in_silence_and_typed_text_outranks_it(identifier, capfd):
