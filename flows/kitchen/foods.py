@@ -65,7 +65,8 @@ _LOOKALIKES = re.compile(
     r"|\bbutter (bean|lettuce)\b|\bcream of (tartar)\b|\b(tuna|salmon|cauliflower|tofu) steak\b|\boyster (mushroom)\b"
 )
 _NOT_FOR_SALE = frozenset(
-    words("recipe recipes idea ideas dish meal meals dinner lunch plan substitute substitution help advice for with")
+    words("""recipe recipes idea ideas dish meal meals dinner lunch plan substitute substitution help advice for with
+    about price prices shares calories question questions""")
 )
 _STATED = re.compile(r"^(?:no|avoid) | (?:free|allergy|intolerant|intolerance)$")
 

@@ -40,6 +40,14 @@ def test_a_later_step_sees_an_earlier_one(home):
     assert amounts(home, "inventory")["juice"] == (2, "l")
 
 
+@pytest.mark.parametrize(
+    "text", ["I bought an egg, move it to the fridge", "tick off eggs and move them to the fridge"]
+)
+def test_what_was_just_bought_is_the_row_that_moves(home, text):
+    home.chat(text)
+    assert (home.names("shopping_list"), amounts(home, "inventory")["eggs"]) == (["milk", "bread"], (7, "piece"))
+
+
 def test_one_thing_moves_from_the_list_and_another_comes_with_its_date(home):
     home.chat("move the milk to the fridge", "add 2 yogurts to the fridge, expiring on Friday")
     added = [(row["name"], row["location"], row["expiry_date"]) for row in home.export()["inventory"][2:]]

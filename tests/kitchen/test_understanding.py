@@ -88,6 +88,22 @@ def test_only_one_read_of_one_subdomain_is_quick(home, text, subdomain):
     assert ("act_quick" in reply.path, "think.weighing" in reply.path) == (bool(subdomain), not subdomain)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "give my shopping list a wipe",
+        "see that tea gets on my shopping list",
+        "is it possible to have tea on my shopping list",
+        "check the bread on my shopping list as bought",
+        "go ahead and double the eggs on my list",
+        "read my list then wipe it",
+        "have the shopping list cleared",
+    ],
+)
+def test_a_write_in_unusual_words_is_not_taken_for_a_read(home, text):
+    assert not home.chat(text).last.understood["quick_mode"]
+
+
 def test_constraints_accumulate_override_and_reset(home):
     chat = home.chat("use cod", "no dairy", "no salads", "make it spicy", "keep it simple")
     assert chat.say("use salmon instead").understood["constraint_snapshot"]["overrides"] == {"protein": "salmon"}
@@ -145,6 +161,64 @@ def test_a_signal_curates_and_deletes_nothing(home, text, field, refs):
 )
 def test_a_sentence_is_read_whole_or_not_at_all(text, expected):
     assert commands(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I bought milk?",
+        "delete butter chicken, actually forget it",
+        "tea included on my list?",
+        "anything added to my shopping list today",
+        "I think I put tea on my list",
+        "I need a list of the things on my shopping list",
+        "have eggs been added to my list",
+        "I used 2 eggs, didn't I",
+        "anyone put tea on the list?",
+        "tomatoes should go in the fridge?",
+        "I might add tea to my list later",
+        "my husband will add tea to the list",
+        "no need to add tea to my list",
+        "teach me to add tea to my list",
+        "I put tea on the list yesterday",
+        "remove milk from my list. no wait, don't",
+        "add tea to my list, actually never mind",
+        "add tea to my list, scratch that",
+        "get me what's on my list",
+        "I'd like an update on my shopping list",
+        "can I get a rundown on my shopping list",
+        "write out my shopping list",
+        "there are 200 calories in rice",
+        "I am free",
+        "I got this",
+        "drop it",
+        "I need to clean the fridge",
+    ],
+)
+def test_talk_about_a_change_is_not_a_request_for_one(text):
+    assert [command for command in commands(text) if command[0] not in READS] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("add tea to my list?", ("add", "shopping_list", "tea")),
+        ("I'm out of tea, can you add it?", ("add", "shopping_list", "tea")),
+        ("add jam to my list, scratch that, add tea to my list", ("add", "shopping_list", "tea")),
+        ("how about putting tea on the list", ("add", "shopping_list", "tea")),
+        ("do you mind adding tea to my list?", ("add", "shopping_list", "tea")),
+        ("pull bread off my list", ("remove", "shopping_list", "bread")),
+        ("have milk taken off my list", ("remove", "shopping_list", "milk")),
+        ("get rid of what's in my freezer", ("clear", "inventory", "")),
+        ("find milk on my list and cross it off", ("tick", None, "milk")),
+        ("I no longer need jam, so forget it", ("remove", "shopping_list", "jam")),
+        ("bought milk", ("buy", "shopping_list", "milk")),
+        ("used 200g of rice", ("use", "inventory", "rice")),
+        ("I'm gluten-free", ("prefer", "preferences", "gluten-free")),
+    ],
+)
+def test_a_request_may_be_terse_asked_or_corrected(text, expected):
+    assert [command for command in commands(text) if command[0] not in READS] == [expected]
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ _REASON = re.compile(
 )
 _ROUNDABOUT = re.compile(
     r"\b(?:(?:is it|would it be) possible(?: for you)? to|(?:are you|would you be) (?:able|willing) to"
-    r"|do you think you (?:can|could))\b",
+    r"|do you think you (?:can|could)|do you mind|(?:what|how) about(?= we | you | adding| putting| removing))\b",
     re.I,
 )
 _SENTENCE = re.compile(

@@ -5,9 +5,10 @@ from datetime import date, timedelta
 
 from turnchart.engine.text import words
 from turnchart.flows.kitchen.commands import Command, Scope, Verb
-from turnchart.flows.kitchen.foods import is_grocery
+from turnchart.flows.kitchen.foods import is_grocery, traits
 from turnchart.flows.kitchen.phrases.clauses import LEAD, trimmed
 from turnchart.flows.kitchen.phrases.days import take_span
+from turnchart.flows.kitchen.phrases.mood import inquires, may_ask_for_a_change
 from turnchart.flows.kitchen.phrases.places import MARK, Place, locate_all, names_a_strange_list
 from turnchart.flows.kitchen.phrases.pointers import is_pointer
 from turnchart.flows.kitchen.subdomains import HISTORY, INVENTORY, MEALS, PREFERENCES, RECIPES, SHOPPING, TASKS
@@ -26,7 +27,7 @@ _FRAME = frozenset(
     how number count make made note sure big long empty coming somewhere anywhere kind kinds sort type actually ok okay
     hey hi then again find go over through saved stored available inside home house hand wondering wonder was one place
     placed forget forgot not am food full whole entire current planned confirm verify search appear mentioned present
-    buy purchase today isnt arent doesnt dont when""")
+    buy purchase today isnt arent doesnt dont when rundown details summary overview status information info total""")
 )
 _ASKS = re.compile(
     rf"{LEAD}(?:what|whats|which|how|is|are|was|were|do|does|did|have|has|am|will|where|any|anything|show|list|read"
@@ -37,7 +38,8 @@ _ASKS = re.compile(
     re.I,
 )
 _YES_OR_NO = re.compile(
-    r"(?:(?:hey|ok|so|and|please|actually|on §|in §),? )*(?:is|are|was|were|do|does|did|have|has|am|will(?! you))\b"
+    r"(?:(?:hey|ok|so|and|please|actually|on §|in §),? )*(?:is|are|was|were|do|does|did|has|am|will(?! you)"
+    r"|have(?= (?:i|we|you|any|got|.* been)\b))\b"
     r"|.+ (?:is|are) (?:on|in) §,? (?:right|correct|isn't it)"
     r"|.*\b(?:if|whether|how (?:many|much))\b|.*\b(?:check|search|look)\b.* for (?!me)",
     re.I,
@@ -150,7 +152,7 @@ _COOKED = re.compile(r"what (?:did|have) (?:i|we) (?:cook|make|eat|cooked|made|e
 
 def read(clause: str, today: date) -> list[Command] | None:
     places, marked = locate_all(clause)
-    if _COMMANDS.search(clause):
+    if _COMMANDS.search(clause) or (places and may_ask_for_a_change(clause)):
         return None
     if _EXPIRING.fullmatch(clause):
         return [Command("show", INVENTORY, scope=Scope(until=(today + timedelta(SOON)).isoformat()))]
@@ -199,6 +201,10 @@ def _about(place: Place, marked: str, today: date) -> list[Command] | None:
         return None
     if place.table == INVENTORY:
         return [Command("find", INVENTORY, name, scope=Scope(location=place.shelf))] if is_grocery(name) else None
+    if place.table == SHOPPING and traits(name) and not inquires(marked):
+        # "Find tea on my list" looks for it. "Run tea down my list" may mean anything.
+        looks = re.match(rf"{LEAD}(?:find|check|confirm|verify|any|show)\b", marked, re.I)
+        return [Command("find", SHOPPING, name)] if looks else None
     return [_show(place)]
 
 

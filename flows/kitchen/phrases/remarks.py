@@ -24,10 +24,12 @@ _RESET = re.compile(
 _RESET_PART = re.compile(
     rf"{LEAD}(?:reset|clear|forget|drop) (?:the |my |all )*(?:(.+) constraints|constraints (?:for|on) (.+))", re.I
 )
-_FORGET = re.compile(rf"{LEAD}(?:forget(?: about)?|scratch(?= that$)) (.+)", re.I)
+_FORGET = re.compile(rf"{LEAD}(?:forget(?: about)?|scratch(?= (?:that|it)$)|drop(?= it$)) (.+)", re.I)
 _REJECT = re.compile(r"(?:no,? )?(?:not|i don't (?:like|want)) (.+)", re.I)
 _REFRAIN = re.compile(
-    rf"{LEAD}(?:don't|dont|do not|never) (?:add|put|remove|delete|clear|change|save|take|tick|move|erase)\b.*", re.I
+    rf"{LEAD}(?:don't|dont|do not|never) (?:add|put|remove|delete|clear|change|save|take|tick|move|erase)\b.*"
+    rf"|{LEAD}(?:don't|dont|do not)(?: do (?:it|that)| bother)?|no,? wait|wait,? no",
+    re.I,
 )
 _COURTESY = re.compile(
     r"(?:hi|hello|hey|good (?:morning|evening|afternoon|night)|thanks|thank you|cheers|bye|goodbye)"

@@ -19,7 +19,8 @@ ADD = (
 )
 REMOVE = (
     r"(?:remove|removing|delete|erase|drop|discard|eliminate|scratch|strike|cancel(?=.* §)|trash|nix|ditch|omit"
-    r"|exclude|get rid of|throw (?:away|out)|toss(?: out)?|bin)"
+    r"|exclude|get rid of|throw (?:away|out)|toss(?: out)?|bin|chuck"
+    r"|(?:pull|lose)(?= (?!up |the items|everything|what).+ (?:off|from) §))"
 )
 CLEAR = r"(?:clear|empty|wipe|clean|blank|nuke|reset|purge)"
 TICK = r"(?:tick|check|cross|mark)"
@@ -34,10 +35,14 @@ WE = (
     r"(?:i|we)(?:'ve| have|'m| am|'re| are|m|ve)?(?: (?:just|already|also|still|all|almost|nearly|completely|really"
     r"|now))*"
 )
-_NOUN = r"(?!(?:i|i'd|we|you|to|needs?|want|like|get|have|please|can|could|would|list|out|is|was|were|what)\b)\S+"
+_NOUN = (
+    r"(?!(?:i|i'd|we|you|to|needs?|want|like|get|have|please|can|could|would|list|out|is|was|were|been|what"
+    r"|anything|last|recently|confirm|verify)\b)\S+"
+)
 SUBJECT = rf"{_NOUN}(?: {_NOUN}){{0,5}}?"
 EVERYTHING = re.compile(
-    r"(?:everything|all|it all|(?:all |every )?(?:of )?(?:the |my )?(?:items?|things|stuff|entries|contents|food)|)",
+    r"(?:everything|all|it all|what(?:ever)?(?:'s|s| is)"
+    r"|(?:all |every )?(?:of )?(?:the |my )?(?:items?|things|stuff|entries|contents|food)|)",
     re.I,
 )
 TICKED = re.compile(
@@ -47,8 +52,19 @@ TICKED = re.compile(
     re.I,
 )
 EDGES = frozenset(words("please also down back off out in on to onto from for of me and with"))
+NO_ITEM = re.compile(
+    r"^(?:together|up|away|(?:an? |the )?order)\b|\b(?:i|you|we|to|onto|is|are)\b(?![-'])|\bwhat|^(?:out|off)$"
+    r"|\b(?:total|update|info|information|help|rundown|details?|summary|status|report|overview|count|advice)$"
+    r"|\b(?:printout|copy)$|\blist of\b",
+    re.I,
+)
+"""What stands where an item would in "I need an update on my list"."""
 _PLAIN_VERB = r"(?:add|adding|put|putting|include|remove|removing|delete|erase|take|cross|tick)\b"
-DIET = r"vegetarian|vegan|pescatarian|halal|kosher|keto|paleo|c[o]?eliac|\w+[ -](?:free|intolerant)"
+_SHUNNED = (
+    r"gluten|wheat|grain|dairy|lactose|milk|egg|nut|peanut|sesame|soya?|corn|meat|pork|fish|shellfish|sugar|salt"
+    r"|sodium|fat|oil|yeast|alcohol|caffeine"
+)
+DIET = rf"vegetarian|vegan|pescatarian|halal|kosher|keto|paleo|c[o]?eliac|\w+[ -]intolerant|(?:{_SHUNNED})[ -]free"
 CUISINES = r"italian|thai|indian|mexican|chinese|japanese|french|greek|korean|spanish|vietnamese|turkish|lebanese"
 _LOOSE_LEAD = (
     r"(?:(?!(?:did|does|do|have|has|had|what|whats|which|how|why|when|whether|who|should|not|never|know|tell|see"

@@ -7,13 +7,14 @@ from datetime import date
 from attrs import evolve, frozen
 
 from turnchart.engine.errors import InputError
-from turnchart.engine.text import fold
+from turnchart.engine.text import fold, words
 from turnchart.flows.kitchen.amounts import read_item
 from turnchart.flows.kitchen.commands import MAX_ITEMS, MAX_STEPS, READS, Command
 from turnchart.flows.kitchen.foods import is_grocery, may_be_bought, stems
 from turnchart.flows.kitchen.phrases import remarks
 from turnchart.flows.kitchen.phrases.clauses import clauses, is_aside, items
 from turnchart.flows.kitchen.phrases.days import take_day
+from turnchart.flows.kitchen.phrases.mood import may_ask_for_a_change, only_mentions
 from turnchart.flows.kitchen.phrases.places import Place, locate, locate_all
 from turnchart.flows.kitchen.phrases.pointers import is_pointer, is_pronoun
 from turnchart.flows.kitchen.phrases.reads import NEEDS_THOUGHT, read
@@ -82,7 +83,10 @@ def parse(text: str, today: date, last: Command | None = None) -> Parse:
 
 def asks_to_write(text: str) -> bool:
     """Whether some clause holds a verb of change, and is no question or refusal."""
-    return any(_WRITES.search(part) and not _QUESTION.match(part) for part in clauses(text[:LONGEST]))
+    text = text[:LONGEST]
+    return any(
+        _WRITES.search(part) and not (_QUESTION.match(part) or only_mentions(part, text)) for part in clauses(text)
+    )
 
 
 def asks_to_save(text: str) -> bool:
@@ -94,6 +98,8 @@ def asks_to_save(text: str) -> bool:
 def is_one_lookup(text: str) -> bool:
     """What a model's claim of quick mode is held to: one question, one subdomain at most, no write and no advice."""
     if len(text) > LONGEST or _WRITES.search(text) or NEEDS_THOUGHT.search(text) or re.search(r"\bthen\b", text, re.I):
+        return False
+    if may_ask_for_a_change(text):
         return False
     parts = [part for part in clauses(text) if not is_aside(part)]
     return len(parts) == 1 and bool(_LOOKS.search(text)) and len({place.table for place in locate_all(text)[0]}) <= 1
@@ -113,12 +119,18 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         place = locate(clause)[0] or place
         clause = _NOT_THERE.sub(" ", clause).strip()
         signal = remarks.signal_in(clause)
-        if signal and signal.signal == "forget" and steps and is_pronoun(signal.about):
+        if signal and signal.signal == "reset":
+            steps = []
+        elif signal and signal.signal == "forget" and steps and is_pronoun(signal.about):
+            # "Scratch that" takes back the step before. "I don't need milk, so forget it" only says it again.
+            if steps[-1][0].verb not in READS and not (steps[-1][0].verb == "remove" and "need" in words(text)):
+                steps.pop()
+                said.append(Remark())
             continue
         stated, is_all = remarks.constraints_in(clause, replacing=remarks.replaces(text))
         if signal or is_all:
             said.append(signal or stated)
-        elif commands := write(clause, today) or read(clause, today):
+        elif commands := (not only_mentions(clause, text) and write(clause, today)) or read(clause, today):
             if (
                 condition
                 and re.search(r"\b(?:i|we)(?:'m|'re| am| are| have| don't have| do not have)\b", condition[0], re.I)
@@ -190,9 +202,11 @@ def _joined(steps: list[list[Command]], step: list[Command], last: Command | Non
             ],
         ]
     if earlier.verb == "buy":
-        if command.table == INVENTORY:
+        if command.table == INVENTORY or command.verb == "put_away":
             return [*steps[:-1], [evolve(earlier, values={**command.values, "stock": True})]]
         return [*steps[:-1], [command]]
+    if earlier.verb == "tick" and command.verb == "put_away":
+        command = evolve(command, table=SHOPPING)
     return [*steps, [command]]
 
 

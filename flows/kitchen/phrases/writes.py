@@ -11,6 +11,7 @@ from turnchart.flows.kitchen.commands import Command, Scope
 from turnchart.flows.kitchen.foods import is_grocery
 from turnchart.flows.kitchen.phrases.clauses import items, trimmed
 from turnchart.flows.kitchen.phrases.days import DAY, read_day, take_day, take_span
+from turnchart.flows.kitchen.phrases.mood import with_subject
 from turnchart.flows.kitchen.phrases.places import MARK, locate
 from turnchart.flows.kitchen.phrases.pointers import is_pointer
 from turnchart.flows.kitchen.phrases.reads import take_meal_type
@@ -24,6 +25,7 @@ from turnchart.flows.kitchen.phrases.rules import (
     EVERYTHING,
     FROM,
     IN,
+    NO_ITEM,
     ONTO,
     REMOVE,
     SUBJECT,
@@ -41,6 +43,7 @@ _RULES: Rules = []
 
 
 def write(clause: str, today: date) -> list[Command] | None:
+    clause = with_subject(clause)
     return apply(_RULES, clause, today, loosely=False) or apply(_RULES, clause, today, loosely=True)
 
 
@@ -156,7 +159,7 @@ def _tick(said: Said) -> list[Command] | None:
     return [Command("tick", said.place.table if said.place else SHOPPING)] if is_all else said.command("tick")
 
 
-@rule(rf"{WE} (?:bought|purchased|picked up|(?<!'ve )(?<!have )got) (?P<name>.+?){FROM}?")
+@rule(rf"{WE} (?:bought|purchased|picked up|(?<!'ve )(?<!have )got(?! (?:it|this|that)$)) (?P<name>.+?){FROM}?")
 def _buy(said: Said) -> list[Command] | None:
     if EVERYTHING.fullmatch(said["name"]):
         return [Command("tick", SHOPPING)]
@@ -167,9 +170,11 @@ def _buy(said: Said) -> list[Command] | None:
     rf"(?:{CLEAR}|{REMOVE})(?: out| off| up)? §",
     r"(?:make|make sure) § (?:is )?(?:completely |totally )?(?:blank|empty|clear|cleared)",
     rf"(?:{CLEAR}|{REMOVE})(?: out)? all(?: of)? §",
+    r"(?:have|get|want|need|like) § (?:cleared|emptied|wiped)",
 )
 def _clear(said: Said) -> list[Command] | None:
-    return said.command("clear")
+    is_housework = said.table == INVENTORY and re.search(r"\bclean\b", said.found[0], re.I)
+    return None if is_housework else said.command("clear")
 
 
 @rule(
@@ -180,7 +185,7 @@ def _clear(said: Said) -> list[Command] | None:
     rf"(?:get )?(?P<name>{SUBJECT}) (?:removed|deleted|taken off)",
     rf"{CLEAR} (?P<name>.+?){FROM}",
     r"(?:update|amend|edit) § (?:by removing|by deleting|to remove) (?P<name>.+)",
-    rf"(?:{WE} (?:need|want)|like|get|can) (?P<name>{SUBJECT}) (?:to be |be )?"
+    rf"(?:{WE} (?:need|want)|like|get|can|have|let) (?P<name>{SUBJECT}) (?:to be |be )?"
     rf"(?:removed|deleted|erased|taken off|taken|off)(?: §|{FROM})",
     rf"{WE} (?:no longer|don't|do not|dont) (?:need|want)(?: to (?:buy|get))? (?P<name>.+?){FROM}",
 )
@@ -341,10 +346,7 @@ def _add(said: Said) -> list[Command] | None:
         and table != TASKS
     ):
         return None
-    is_no_item = re.search(
-        r"^(?:together|up|away|(?:an? |the )?order)\b|\b(?:i|you|we|to|onto|is|are)\b(?![-'])", name, re.I
-    )
-    if (said.place and not table) or (is_no_item and table != TASKS):
+    if (said.place and not table) or (NO_ITEM.search(name) and table != TASKS):
         return None
     if table == PREFERENCES and said.place:
         column = said.place.column or ("dietary_restrictions" if re.fullmatch(DIET, name, re.I) else None)
