@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from turnchart.flows.parts.database_postgres import Postgres
 from turnchart.engine.writing import refuse_if_given_up
 
+__all__ = ['Database', 'Key', 'insert']
+
 T = TypeVar("T")
 
 KEY_BYTES = 400

@@ -17,6 +17,8 @@ from attrs import evolve, field, frozen
 from turnchart.engine.text import words
 from turnchart.flows.parts.options import read_option
 
+__all__ = ['Entities', 'Entity', 'Match']
+
 FADES_AFTER = 2
 """Turns without a mention, after which an entity goes to the background."""
 CAPACITY = 150

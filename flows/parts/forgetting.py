@@ -14,6 +14,8 @@ from turnchart.engine.stores import open_store, sqlite_file
 from turnchart.engine.stores.locations import is_postgres
 from turnchart.flows.parts.database import Database
 
+__all__ = ['Forgotten', 'forget']
+
 
 @frozen
 class Forgotten:

@@ -8,6 +8,8 @@ from turnchart.engine.models import Budget, Gateway, Spend
 from turnchart.engine.setup import Setup
 from turnchart.flows.parts.database import Database, insert
 
+__all__ = ['gateway']
+
 _tables = MetaData()
 _days = Table(
     "model_spending",

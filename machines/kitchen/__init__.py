@@ -7,6 +7,8 @@ from turnchart.flows.kitchen.wording import WORDING
 from turnchart.machines.clarification import Choose
 from turnchart.machines.kitchen.stages import STATES, TRANSITIONS
 
+__all__ = ["chart"]
+
 chart = Chart(
     "kitchen",
     STATES,

@@ -12,6 +12,8 @@ from turnchart.machines.clarification import Choose, clarification
 from turnchart.machines.parts import global_commands
 from turnchart.machines.tool_loop import tool_loop
 
+__all__ = ["chart"]
+
 _LOOP_STATES, _LOOP_TRANSITIONS = tool_loop(
     LOOP, "asking_model", "running_tools", then="ready", ask=do.ask_drafter, run=do.edit_drawing
 )

@@ -8,6 +8,8 @@ from turnchart.flows.story.wording import WORDING
 from turnchart.machines.clarification import Choose
 from turnchart.machines.story.intents import STATES, TRANSITIONS
 
+__all__ = ["chart"]
+
 chart = Chart(
     "story",
     STATES,

@@ -1,11 +1,45 @@
-"""The wine assistant: identify a wine, then add it to the cellar, learn about it or remember it."""
+"""The wine assistant: identify a wine, then add it to the cellar, learn about it or remember it.
+
+Beside the chart are its effects and their values, for a host that swaps in services of its own.
+"""
 
 from turnchart.engine import Chart
 from turnchart.flows.wine import actions, readers, setup
 from turnchart.flows.wine.context import Tasting
 from turnchart.flows.wine.wording import WORDING
+from turnchart.flows.wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
+from turnchart.flows.wine.values import (
+    Bottle,
+    CriticScore,
+    DrinkWindow,
+    Duplicate,
+    Enrichment,
+    GrapeShare,
+    Match,
+    NearMatch,
+    Wine,
+)
 from turnchart.machines.parts import FillField
 from turnchart.machines.wine.phases import STATES, TRANSITIONS
+
+__all__ = [
+    "AddBottle",
+    "Bottle",
+    "CriticScore",
+    "DrinkWindow",
+    "Duplicate",
+    "Enrich",
+    "Enrichment",
+    "FindDuplicate",
+    "FindMatches",
+    "GrapeShare",
+    "Identify",
+    "Match",
+    "NearMatch",
+    "Remember",
+    "Wine",
+    "chart",
+]
 
 chart = Chart(
     "wine",
