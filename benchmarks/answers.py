@@ -10,11 +10,11 @@ import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from turnchart.engine.errors import InputError
-from turnchart.engine.text import fold
-from turnchart.flows.parts.answers import read_answer
-from turnchart.flows.parts.command_words import read_command
-from turnchart.flows.wine.phrases import read_wine_answer
+from turnchart.engine import InputError
+from turnchart.engine._text import fold
+from turnchart.flows._wine.phrases import read_wine_answer
+from turnchart.flows.parts._answers import read_answer
+from turnchart.flows.parts._command_words import read_command
 
 MOST_WORDS = 6
 YEAR = 2026

@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 
 from turnchart.engine.testing import Driver
-from turnchart.flows.kitchen.data.files import KitchenData
-from turnchart.flows.kitchen.setup import services_on
+from turnchart.flows._kitchen.data.files import KitchenData
+from turnchart.flows._kitchen.setup import services_on
 from turnchart.flows.parts.database import Database
 from turnchart.machines.kitchen import chart
 

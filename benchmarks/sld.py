@@ -10,10 +10,10 @@ from collections import deque
 from itertools import count
 from pathlib import Path
 
+from turnchart.flows._sld.data import SldData
+from turnchart.flows._sld.library import KINDS
+from turnchart.flows._sld.store import Projects
 from turnchart.flows.parts.database import Database
-from turnchart.flows.sld.data import SldData
-from turnchart.flows.sld.library import KINDS
-from turnchart.flows.sld.store import Projects
 
 FEEDS = {
     "Source": "VTPN",

@@ -11,11 +11,11 @@ import sys
 import unicodedata
 from pathlib import Path
 
+from turnchart.flows._wine.catalogue import Catalogue, Entry
+from turnchart.flows._wine.identify import RuleIdentifier
+from turnchart.flows._wine.names import key
+from turnchart.flows._wine.values import HIGH_CONFIDENCE
 from turnchart.flows.parts.database import Database
-from turnchart.flows.wine.catalogue import Catalogue, Entry
-from turnchart.flows.wine.identify import RuleIdentifier
-from turnchart.flows.wine.names import key
-from turnchart.flows.wine.values import HIGH_CONFIDENCE
 
 YEAR = 2026
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from wine_identify_accuracy import YEAR, identifier_of, is_right, read_entries
 
-from turnchart.engine.errors import ServiceError
-from turnchart.flows.wine.identify import label_text
-from turnchart.flows.wine.values import HIGH_CONFIDENCE, Wine
+from turnchart.engine import ServiceError
+from turnchart.flows._wine.identify import label_text
+from turnchart.flows._wine.values import HIGH_CONFIDENCE, Wine
 
 
 def main():

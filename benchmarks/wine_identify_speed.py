@@ -12,11 +12,11 @@ from pathlib import Path
 
 from wine_identify_accuracy import YEAR, is_right, mistype
 
+from turnchart.flows._wine.catalogue import Catalogue, Entry
+from turnchart.flows._wine.identify import RuleIdentifier
+from turnchart.flows._wine.names import key
+from turnchart.flows._wine.reference.lists import grapes, places
 from turnchart.flows.parts.database import Database
-from turnchart.flows.wine.catalogue import Catalogue, Entry
-from turnchart.flows.wine.identify import RuleIdentifier
-from turnchart.flows.wine.names import key
-from turnchart.flows.wine.reference.lists import grapes, places
 
 WINES = 200_000
 LOOKUPS = 500

@@ -3,7 +3,8 @@
 assert not check(chart, "docs/design.md").problems
 """
 
-from turnchart.diagrams.check.api import check
-from turnchart.diagrams.check.report import Problem, Report
+from turnchart.diagrams._check.api import check
+from turnchart.diagrams._check.report import Problem, Report
+from turnchart.diagrams._draw.api import draw
 
-__all__ = ["Problem", "Report", "check"]
+__all__ = ["Problem", "Report", "check", "draw"]

@@ -1,11 +1,11 @@
 """turnchart's engine. The names listed here are its public API."""
 
-from turnchart.engine.actions import Action, SubmitImage, SubmitText
-from turnchart.engine.api import AsyncEngine, Engine
-from turnchart.engine.chart import Chart
-from turnchart.engine.declare import Chip, Options, State, Transition
-from turnchart.engine.effects import Call, Effect, ReadText, Retry, Usage, Write
-from turnchart.engine.errors import (
+from turnchart.engine._actions import Action, SubmitImage, SubmitText
+from turnchart.engine._api import AsyncEngine, Engine
+from turnchart.engine._chart import Chart
+from turnchart.engine._declare import Chip, Options, State, Transition
+from turnchart.engine._effects import Call, Effect, ReadText, Retry, Usage, Write
+from turnchart.engine._errors import (
     ChartError,
     ConversationError,
     InputError,
@@ -16,11 +16,11 @@ from turnchart.engine.errors import (
     TurnchartError,
     UnconfirmedError,
 )
-from turnchart.engine.events import Committed, Raised, Streamed
-from turnchart.engine.migration import Migration
-from turnchart.engine.reply import Reply
-from turnchart.engine.setup import OwnerData, Setup
-from turnchart.engine.turn import Done, Failed, Guard, Handler, Reader, Reading, Refusal, Timeout, Turn, report, say
+from turnchart.engine._events import Committed, Raised, Streamed
+from turnchart.engine._migration import Migration
+from turnchart.engine._reply import Reply
+from turnchart.engine._setup import OwnerData, Setup
+from turnchart.engine._turn import Done, Failed, Guard, Handler, Reader, Reading, Refusal, Timeout, Turn, report, say
 
 __all__ = [
     "Action",

@@ -11,14 +11,13 @@ from flask import Flask, abort, request, session
 from shop import Buy, Quote, chart
 
 from turnchart.engine import Engine
-from turnchart.engine.actions import MAX_ACTION
 
 
 def create_app(store: str = "shop.db") -> Flask:
     """A forking server calls this in each worker, so each has an engine of its own on the one store."""
     app = Flask(__name__)
     app.secret_key = os.environ.get("SECRET_KEY") or secrets.token_hex()
-    app.config.update(MAX_CONTENT_LENGTH=MAX_ACTION, SESSION_COOKIE_SAMESITE="Lax")
+    app.config.update(MAX_CONTENT_LENGTH=2**20, SESSION_COOKIE_SAMESITE="Lax")
     services = {Quote: lambda quote, call: 12, Buy: lambda buy, call: app.logger.info("Ordered %r", buy.item)}
     engine = app.extensions["turnchart"] = Engine(chart, services, store=store)
 

@@ -31,10 +31,9 @@ other finds it gone.
 
 from collections.abc import Sequence
 
-from turnchart.engine import Options, State, Transition, report, say
-from turnchart.engine.turn import Handler
-from turnchart.flows.parts.clarification import Choose, Clarification, Option, Question
-from turnchart.flows.parts.questions import asked_again, count_miss
+from turnchart.engine import Handler, Options, State, Transition, report, say
+from turnchart.flows.parts._clarification import Choose, Clarification, Option, Question
+from turnchart.flows.parts._questions import asked_again, count_miss
 
 __all__ = ["TIMEOUT", "Choose", "Clarification", "Option", "Question", "clarification"]
 

@@ -7,7 +7,7 @@ from attrs import frozen
 from sqlalchemy import Column, MetaData, Table, Text
 
 from turnchart.engine import Call, Chart, Effect, State, Transition, Write, report, say
-from turnchart.engine.effects import Services
+from turnchart.engine._effects import Services
 from turnchart.flows.parts.database import Database
 from turnchart.machines.parts import yes_no
 

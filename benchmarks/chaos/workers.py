@@ -13,7 +13,7 @@ import orders
 import sabotage
 
 from turnchart.engine import Engine, StoreError
-from turnchart.engine.stores.locations import is_postgres
+from turnchart.engine.stores._locations import is_postgres
 from turnchart.flows.parts.database import Database
 
 _processes = multiprocessing.get_context("forkserver")

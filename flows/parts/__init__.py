@@ -1,10 +1,10 @@
 """What assistants share. Here are the pure readers of typed English; `turnchart.machines.parts` has the states."""
 
-from turnchart.flows.parts.answers import Answer, read_answer
-from turnchart.flows.parts.command_words import read_command
-from turnchart.flows.parts.dates import AmbiguousDate, read_date
-from turnchart.flows.parts.money import Price, read_currency, read_price
-from turnchart.flows.parts.options import read_option
+from turnchart.flows.parts._answers import Answer, read_answer
+from turnchart.flows.parts._command_words import read_command
+from turnchart.flows.parts._dates import AmbiguousDate, read_date
+from turnchart.flows.parts._money import Price, read_currency, read_price
+from turnchart.flows.parts._options import read_option
 
 __all__ = [
     "AmbiguousDate",

@@ -24,17 +24,17 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import sqlite
 
-from turnchart.engine.errors import StoreError, UnconfirmedError
-from turnchart.engine.stores import sqlite_file
-from turnchart.engine.stores.locations import is_postgres, need_psycopg, shown
+from turnchart.engine import StoreError, UnconfirmedError
+from turnchart.engine.stores import _sqlite_file as sqlite_file
+from turnchart.engine.stores._locations import is_postgres, need_psycopg, shown
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
-    from turnchart.flows.parts.database_postgres import Postgres
-from turnchart.engine.writing import refuse_if_given_up
+    from turnchart.flows.parts._database_postgres import Postgres
+from turnchart.engine._writing import refuse_if_given_up
 
-__all__ = ['Database', 'Key', 'insert']
+__all__ = ["Database", "Key", "insert"]
 
 T = TypeVar("T")
 
@@ -178,6 +178,6 @@ class _SQLite:
 
 def _postgres(url: str) -> "Postgres":
     need_psycopg()
-    from turnchart.flows.parts.database_postgres import Postgres
+    from turnchart.flows.parts._database_postgres import Postgres
 
     return Postgres(url)

@@ -14,10 +14,10 @@ from typing import Any, Literal, Self
 
 from attrs import evolve, field, frozen
 
-from turnchart.engine.text import words
-from turnchart.flows.parts.options import read_option
+from turnchart.engine._text import words
+from turnchart.flows.parts._options import read_option
 
-__all__ = ['Entities', 'Entity', 'Match']
+__all__ = ["Entities", "Entity", "Match"]
 
 FADES_AFTER = 2
 """Turns without a mention, after which an entity goes to the background."""

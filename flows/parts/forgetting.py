@@ -8,13 +8,14 @@ from pathlib import Path
 from attrs import frozen
 from sqlalchemy import Connection, column, inspect, table
 
-from turnchart.engine import leases
-from turnchart.engine.errors import StoreError
-from turnchart.engine.stores import open_store, sqlite_file
-from turnchart.engine.stores.locations import is_postgres
+from turnchart.engine import StoreError
+from turnchart.engine import _leases as leases
+from turnchart.engine.stores import _sqlite_file as sqlite_file
+from turnchart.engine.stores import open_store
+from turnchart.engine.stores._locations import is_postgres
 from turnchart.flows.parts.database import Database
 
-__all__ = ['Forgotten', 'forget']
+__all__ = ["Forgotten", "forget"]
 
 
 @frozen

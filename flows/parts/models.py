@@ -4,11 +4,11 @@ from datetime import date
 
 from sqlalchemy import Column, Date, Float, Integer, MetaData, Table, select
 
+from turnchart.engine import Setup
 from turnchart.engine.models import Budget, Gateway, Spend
-from turnchart.engine.setup import Setup
 from turnchart.flows.parts.database import Database, insert
 
-__all__ = ['gateway']
+__all__ = ["gateway"]
 
 _tables = MetaData()
 _days = Table(

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turnchart.engine import AsyncEngine, Chart, Engine, InputError
-from turnchart.engine.log import Logger
+from turnchart.engine._log import Logger
 
 if TYPE_CHECKING:
     from starlette.requests import Request
 
-    from turnchart.hosts.web.app import WebApp
+    from turnchart.hosts.web._app import WebApp
 
 __all__ = ["create_app"]
 
@@ -37,7 +37,7 @@ def create_app(
     - `origins`: other sites, as "https://example.com", whose pages may call the API.
     """
     try:
-        from turnchart.hosts.web.app import WebApp
+        from turnchart.hosts.web._app import WebApp
     except ModuleNotFoundError as error:
         raise missing_extra() from error
 

@@ -1,11 +1,11 @@
 """The kitchen assistant: understand a message, think, act on the owner's kitchen, and reply."""
 
 from turnchart.engine import Chart
-from turnchart.flows.kitchen import readers, setup
-from turnchart.flows.kitchen.context import Kitchen
-from turnchart.flows.kitchen.wording import WORDING
+from turnchart.flows._kitchen import readers, setup
+from turnchart.flows._kitchen.context import Kitchen
+from turnchart.flows._kitchen.wording import WORDING
 from turnchart.machines.clarification import Choose
-from turnchart.machines.kitchen.stages import STATES, TRANSITIONS
+from turnchart.machines.kitchen._stages import STATES, TRANSITIONS
 
 __all__ = ["chart"]
 

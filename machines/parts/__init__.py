@@ -1,11 +1,11 @@
 """Pieces of conversation that any chart can use. Each gives ordinary states or transitions."""
 
-from turnchart.flows.parts.commands import read_commands
-from turnchart.flows.parts.form import Field, FillField, Form
-from turnchart.machines.parts.commands import global_commands
-from turnchart.machines.parts.detour import detour
-from turnchart.machines.parts.form import form_step
-from turnchart.machines.parts.questions import ask_again, yes_no
+from turnchart.flows.parts._commands import read_commands
+from turnchart.flows.parts._form import Field, FillField, Form
+from turnchart.machines.parts._commands import global_commands
+from turnchart.machines.parts._detour import detour
+from turnchart.machines.parts._form import form_step
+from turnchart.machines.parts._questions import ask_again, yes_no
 
 __all__ = [
     "Field",

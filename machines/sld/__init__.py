@@ -1,13 +1,13 @@
 """The single-line-diagram assistant: plain commands, a model's calls and a UI's edits, all through one tool loop."""
 
 from turnchart.engine import Chart, Chip, State, Transition, Turn, report, say
-from turnchart.flows.sld import handlers as do
-from turnchart.flows.sld import readers, setup
-from turnchart.flows.sld.actions import CallTool
-from turnchart.flows.sld.context import Drafting
-from turnchart.flows.sld.effects import Undo
-from turnchart.flows.sld.handlers import LOOP, WHICH
-from turnchart.flows.sld.wording import WORDING
+from turnchart.flows._sld import handlers as do
+from turnchart.flows._sld import readers, setup
+from turnchart.flows._sld.actions import CallTool
+from turnchart.flows._sld.context import Drafting
+from turnchart.flows._sld.effects import Undo
+from turnchart.flows._sld.handlers import LOOP, WHICH
+from turnchart.flows._sld.wording import WORDING
 from turnchart.machines.clarification import Choose, clarification
 from turnchart.machines.parts import global_commands
 from turnchart.machines.tool_loop import tool_loop

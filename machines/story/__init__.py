@@ -1,12 +1,12 @@
 """The story assistant: create, open, restructure, write and delete the documents on a writer's canvas."""
 
 from turnchart.engine import Chart
-from turnchart.flows.story import questions, setup
-from turnchart.flows.story.actions import SubmitText
-from turnchart.flows.story.context import Writing
-from turnchart.flows.story.wording import WORDING
+from turnchart.flows._story import questions, setup
+from turnchart.flows._story.actions import SubmitText
+from turnchart.flows._story.context import Writing
+from turnchart.flows._story.wording import WORDING
 from turnchart.machines.clarification import Choose
-from turnchart.machines.story.intents import STATES, TRANSITIONS
+from turnchart.machines.story._intents import STATES, TRANSITIONS
 
 __all__ = ["chart"]
 

@@ -4,11 +4,10 @@ Beside the chart are its effects and their values, for a host that swaps in serv
 """
 
 from turnchart.engine import Chart
-from turnchart.flows.wine import actions, readers, setup
-from turnchart.flows.wine.context import Tasting
-from turnchart.flows.wine.wording import WORDING
-from turnchart.flows.wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
-from turnchart.flows.wine.values import (
+from turnchart.flows._wine import actions, readers, setup
+from turnchart.flows._wine.context import Tasting
+from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
+from turnchart.flows._wine.values import (
     Bottle,
     CriticScore,
     DrinkWindow,
@@ -19,8 +18,9 @@ from turnchart.flows.wine.values import (
     NearMatch,
     Wine,
 )
+from turnchart.flows._wine.wording import WORDING
 from turnchart.machines.parts import FillField
-from turnchart.machines.wine.phases import STATES, TRANSITIONS
+from turnchart.machines.wine._phases import STATES, TRANSITIONS
 
 __all__ = [
     "AddBottle",

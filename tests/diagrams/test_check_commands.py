@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from turnchart.diagrams.draw.marks import PAINTS
-from turnchart.hosts.cli import main
+from turnchart.diagrams._draw.marks import PAINTS
+from turnchart.hosts._cli import main
 
 DOOR = """from transitions import Machine
 rows = [['push', 'shut', 'ajar'], ['pull', 'ajar', 'shut']]

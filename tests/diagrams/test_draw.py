@@ -11,15 +11,15 @@ from transitions import Machine
 from transitions.extensions import HierarchicalMachine
 
 from support.mermaid_oracle import mermaid_reads
-from turnchart.diagrams.check.api import compare
-from turnchart.diagrams.check.drawing import Spec
-from turnchart.diagrams.check.moves import Moves
-from turnchart.diagrams.draw import PHASES, WHOLE, Marks, View, draw
-from turnchart.diagrams.graph import Arrow
-from turnchart.diagrams.mermaid import parse, safe_id
-from turnchart.diagrams.sources import graph_of
+from turnchart.diagrams._check.api import compare
+from turnchart.diagrams._check.drawing import Spec
+from turnchart.diagrams._check.moves import Moves
+from turnchart.diagrams._draw import PHASES, WHOLE, Marks, View, draw
+from turnchart.diagrams._graph import Arrow
+from turnchart.diagrams._mermaid import parse, safe_id
+from turnchart.diagrams._sources import graph_of
 from turnchart.engine import Chart, Effect, InputError, State, Transition
-from turnchart.hosts.charts import find, installed
+from turnchart.hosts._charts import find, installed
 
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz's dot")
 SVG = "{http://www.w3.org/2000/svg}"

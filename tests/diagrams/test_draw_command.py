@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from turnchart.diagrams.draw.gallery import drawn_before, gallery
-from turnchart.diagrams.sources import graph_of
+from turnchart.diagrams._draw.gallery import drawn_before, gallery
+from turnchart.diagrams._sources import graph_of
 from turnchart.engine import InputError
-from turnchart.hosts.charts import find, installed
-from turnchart.hosts.cli import app
+from turnchart.hosts._charts import find, installed
+from turnchart.hosts._cli import app
 
 RENDERED = Path(__file__).resolve().parents[2] / "diagrams/rendered"
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz's dot")
@@ -36,7 +36,7 @@ def test_the_output_does_not_depend_on_the_hash_seed():
     command = [
         sys.executable,
         "-c",
-        "from turnchart.hosts.cli import main; main()",
+        "from turnchart.hosts._cli import main; main()",
         "diagram",
         "wine",
         "--format",

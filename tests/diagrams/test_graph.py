@@ -15,8 +15,8 @@ from transitions.extensions import (
 from transitions.extensions.nesting import NestedState
 from transitions.extensions.states import Timeout, add_state_features
 
-from turnchart.diagrams.graph import Arrow
-from turnchart.diagrams.sources import graph_of
+from turnchart.diagrams._graph import Arrow
+from turnchart.diagrams._sources import graph_of
 from turnchart.engine import Chart, Chip, Effect, InputError, Options, State, Transition
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from support.mermaid_oracle import mermaid_reads
 from support.mermaid_oracle.generating import awkward_text
-from turnchart.diagrams.mermaid import escape, parse, safe_id
+from turnchart.diagrams._mermaid import escape, parse, safe_id
 
 
 def written(seed):

@@ -5,8 +5,8 @@ import textwrap
 import pytest
 
 from support.outside import shared
-from turnchart.diagrams.mermaid import read_diagrams
-from turnchart.engine.errors import InputError
+from turnchart.diagrams._mermaid import read_diagrams
+from turnchart.engine import InputError
 
 DIAGRAM = "stateDiagram-v2\n\nfermé --> open: “push”\n"
 FENCE = f"```mermaid\n{DIAGRAM}```\n"

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from support.mermaid_oracle.generating import diagram, mutated
-from turnchart.diagrams.mermaid import Edge, Mention, parse
-from turnchart.engine.errors import InputError
+from turnchart.diagrams._mermaid import Edge, Mention, parse
+from turnchart.engine import InputError
 
 
 def read(body):

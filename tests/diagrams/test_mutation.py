@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
-from turnchart.diagrams.check.api import compare, read_specs
-from turnchart.diagrams.check.claims import key_of
-from turnchart.diagrams.check.moves import Moves
-from turnchart.diagrams.lint import lint
-from turnchart.diagrams.mermaid import TERMINAL
-from turnchart.diagrams.sources import graph_of
-from turnchart.hosts.charts import find, installed
+from turnchart.diagrams._check.api import compare, read_specs
+from turnchart.diagrams._check.claims import key_of
+from turnchart.diagrams._check.moves import Moves
+from turnchart.diagrams._lint import lint
+from turnchart.diagrams._mermaid import TERMINAL
+from turnchart.diagrams._sources import graph_of
+from turnchart.hosts._charts import find, installed
 
 SPECS = Path(__file__).parents[2] / "diagrams/specs"
 pytestmark = pytest.mark.parametrize("name", installed())

@@ -8,14 +8,14 @@ import pytest
 from typer.testing import CliRunner
 
 from support.outside import shared
-from turnchart.diagrams.check.api import check
-from turnchart.diagrams.draw import draw
-from turnchart.diagrams.mermaid import escape, safe_id
-from turnchart.diagrams.sources import graph_of
+from turnchart.diagrams._check.api import check
+from turnchart.diagrams._draw import draw
+from turnchart.diagrams._mermaid import escape, safe_id
+from turnchart.diagrams._sources import graph_of
 from turnchart.engine import InputError
 from turnchart.engine.testing import Driver
-from turnchart.hosts.charts import find
-from turnchart.hosts.cli import app
+from turnchart.hosts._charts import find
+from turnchart.hosts._cli import app
 
 NUMBERS = count()
 GAPS = {"dead-end", "unreachable"}

@@ -6,7 +6,7 @@ import pytest
 
 from support.outside import shared
 from turnchart.diagrams import check
-from turnchart.hosts.charts import find, installed
+from turnchart.hosts._charts import find, installed
 
 SPECS = Path(__file__).parents[2] / "diagrams/specs"
 pytestmark = pytest.mark.parametrize("name", installed())

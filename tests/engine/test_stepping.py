@@ -5,8 +5,19 @@ import pytest
 from attrs import frozen
 
 from support.teashop import Buy, Quote, chart
-from turnchart.engine import Chart, ChartError, Chip, Effect, Options, ServiceError, State, Transition, report, say
-from turnchart.engine.actions import Action
+from turnchart.engine import (
+    Action,
+    Chart,
+    ChartError,
+    Chip,
+    Effect,
+    Options,
+    ServiceError,
+    State,
+    Transition,
+    report,
+    say,
+)
 from turnchart.engine.testing import Driver, Fake
 
 

@@ -10,7 +10,9 @@ from attrs import evolve
 
 from support.faults import Till
 from support.teashop import Buy, Quote, chart
-from turnchart.engine import Engine, leases, runner
+from turnchart.engine import Engine
+from turnchart.engine import _leases as leases
+from turnchart.engine import _runner as runner
 from turnchart.engine.stores import open_store
 
 

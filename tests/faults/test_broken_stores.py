@@ -15,9 +15,11 @@ from support.faults import PATIENCE, Till, assert_replays, errors, eventually, i
 from support.postgres import administer, drop_connections
 from support.proxy import Proxy
 from support.teashop import Buy, Quote
-from turnchart.engine import Raised, StoreError, committer
-from turnchart.engine.stores import SQLiteStore, sqlite_file
-from turnchart.hosts.chat.piped import speak_json
+from turnchart.engine import Raised, StoreError
+from turnchart.engine import _committer as committer
+from turnchart.engine.stores import SQLiteStore
+from turnchart.engine.stores import _sqlite_file as sqlite_file
+from turnchart.hosts._chat.piped import speak_json
 
 BULKY = "teapot" * 5000
 on_postgres = pytest.mark.parametrize("store_location", ["postgres"], indirect=True)

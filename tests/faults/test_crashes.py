@@ -9,9 +9,10 @@ import pytest
 
 from support.faults import PATIENCE, assert_replays, errors, eventually, intercept, kinds
 from support.teashop import Buy, Quote, chart
-from turnchart.engine import StoreError, leases
-from turnchart.engine.dispatcher import Dispatcher
-from turnchart.engine.reply import reply_of
+from turnchart.engine import StoreError
+from turnchart.engine import _leases as leases
+from turnchart.engine._dispatcher import Dispatcher
+from turnchart.engine._reply import reply_of
 
 
 @pytest.mark.slow

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from turnchart.hosts import cli
-from turnchart.hosts.chat import piped
+from turnchart.hosts import _cli as cli
+from turnchart.hosts._chat import piped
 
 ADD = "Penfolds Grange 2016\r\nyes\n1\n\nRack A\n\n\n\n2\n"
 

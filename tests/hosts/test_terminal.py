@@ -21,7 +21,7 @@ chart.services = lambda setup: {Quote: lambda it, call: call.cancelled.wait(60 *
 def terminal(tmp_path):
     def start(*args):
         env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "TERM": "xterm", "TURNCHART_MODEL": ""}
-        command = ["-c", "from turnchart.hosts.cli import main; main()", "run", *args, "--store", "store.db"]
+        command = ["-c", "from turnchart.hosts._cli import main; main()", "run", *args, "--store", "store.db"]
         return pexpect.spawn(sys.executable, command, cwd=tmp_path, env=env, encoding="utf-8", timeout=60)
 
     return start

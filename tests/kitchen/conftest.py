@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from turnchart.engine.errors import ServiceError
+from turnchart.engine import ServiceError
 from turnchart.engine.models import Reply, Shape, ToolCall
 from turnchart.engine.testing import Driver
-from turnchart.flows.kitchen.data.files import KitchenData
-from turnchart.flows.kitchen.setup import services_on
+from turnchart.flows._kitchen.data.files import KitchenData
+from turnchart.flows._kitchen.setup import services_on
 from turnchart.flows.parts.database import Database
 from turnchart.machines.kitchen import chart
 

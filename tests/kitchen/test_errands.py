@@ -1,7 +1,7 @@
 import pytest
 
 from turnchart.engine import Engine
-from turnchart.flows.kitchen.effects import Look, Perform
+from turnchart.flows._kitchen.effects import Look, Perform
 from turnchart.machines.kitchen import chart
 
 RECIPES = "what recipes do I have?"

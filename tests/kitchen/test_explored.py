@@ -2,8 +2,8 @@ from attrs import evolve
 
 from turnchart.engine.models import Reply, ToolCall
 from turnchart.engine.testing import explore
-from turnchart.flows.kitchen.commands import READS, Outcome
-from turnchart.flows.kitchen.effects import (
+from turnchart.flows._kitchen.commands import READS, Outcome
+from turnchart.flows._kitchen.effects import (
     ChooseTools,
     Interpret,
     Look,
@@ -14,8 +14,8 @@ from turnchart.flows.kitchen.effects import (
     Used,
     UseTools,
 )
-from turnchart.flows.kitchen.plans import Plan, Step
-from turnchart.flows.kitchen.understanding import Understanding
+from turnchart.flows._kitchen.plans import Plan, Step
+from turnchart.flows._kitchen.understanding import Understanding
 from turnchart.flows.parts.entities import Entity
 from turnchart.machines.kitchen import chart
 

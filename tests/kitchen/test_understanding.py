@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from support.outside import shared
-from turnchart.flows.kitchen.amounts import Item, convert, read_item
-from turnchart.flows.kitchen.commands import READS
-from turnchart.flows.kitchen.foods import holds
-from turnchart.flows.kitchen.phrases import parse
+from turnchart.flows._kitchen.amounts import Item, convert, read_item
+from turnchart.flows._kitchen.commands import READS
+from turnchart.flows._kitchen.foods import holds
+from turnchart.flows._kitchen.phrases import parse
 
 THURSDAY = date(2026, 1, 15)
 RECIPES = "what recipes do I have?"

@@ -3,7 +3,7 @@ from importlib.util import find_spec
 import pytest
 
 from support.provider import MODEL, Provider
-from turnchart.engine.effects import Call, Retry
+from turnchart.engine import Call, Retry
 from turnchart.engine.models import Gateway
 
 

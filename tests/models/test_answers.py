@@ -8,10 +8,9 @@ import pytest
 from pydantic import BaseModel
 
 from support.provider import Answer, calls, cut, fails, says
-from turnchart.engine.effects import Usage
-from turnchart.engine.errors import InputError, ServiceError
+from turnchart.engine import InputError, ServiceError, Usage
 from turnchart.engine.models import Gateway, Picture, Prompt, Round, Source, Tool
-from turnchart.engine.models.shapes import Scanner
+from turnchart.engine.models._shapes import Scanner
 
 PROMPT = Prompt("Name the pet.", {"text": "Rex is three"})
 REX = '{"name": "Rex", "age": 3}'

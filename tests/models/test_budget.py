@@ -5,10 +5,9 @@ from datetime import date
 import pytest
 
 from support.provider import MODEL, says
-from turnchart.engine.errors import InputError, ServiceError
+from turnchart.engine import InputError, ServiceError, Setup
 from turnchart.engine.models import Budget, Prompt, Spend
-from turnchart.engine.models.budget import MemoryLedger
-from turnchart.engine.setup import Setup
+from turnchart.engine.models._budget import MemoryLedger
 from turnchart.flows.parts import models
 from turnchart.flows.parts.database import Database
 

@@ -8,8 +8,7 @@ import pytest
 from attrs import evolve
 
 from support.provider import KEY, Answer, breaks, cut, fails, hangs, keeps_alive, no_choices, says
-from turnchart.engine.effects import Retry
-from turnchart.engine.errors import ServiceError
+from turnchart.engine import Retry, ServiceError
 from turnchart.engine.models import Prompt
 
 PROMPT = Prompt("Say hello.")

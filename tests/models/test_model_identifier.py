@@ -5,13 +5,13 @@ import pytest
 from attrs import evolve
 
 from support.provider import fails, hangs, says
-from turnchart.engine.errors import ServiceError
+from turnchart.engine import ServiceError
+from turnchart.flows._wine.catalogue import Catalogue
+from turnchart.flows._wine.effects import Identify
+from turnchart.flows._wine.identify import RuleIdentifier
+from turnchart.flows._wine.models import ModelIdentifier, identifier
+from turnchart.flows._wine.values import Wine
 from turnchart.flows.parts.database import Database
-from turnchart.flows.wine.catalogue import Catalogue
-from turnchart.flows.wine.effects import Identify
-from turnchart.flows.wine.identify import RuleIdentifier
-from turnchart.flows.wine.models import ModelIdentifier, identifier
-from turnchart.flows.wine.values import Wine
 
 TIERS = ("openai/fast", "openai/strong", "openai/best")
 TEXT = "Quillfeather Moonrake"

@@ -6,14 +6,14 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
-from turnchart.engine.effects import Offer, ReadText
-from turnchart.engine.errors import ServiceError
+from turnchart.engine import ReadText, ServiceError
+from turnchart.engine._effects import Offer
 from turnchart.engine.models import Gateway, Prompt, Reply, Round, TextReader, Tool, ToolCall
+from turnchart.flows._wine.catalogue import Catalogue
+from turnchart.flows._wine.effects import Identify
+from turnchart.flows._wine.identify import RuleIdentifier
+from turnchart.flows._wine.models import ModelIdentifier
 from turnchart.flows.parts.database import Database
-from turnchart.flows.wine.catalogue import Catalogue
-from turnchart.flows.wine.effects import Identify
-from turnchart.flows.wine.identify import RuleIdentifier
-from turnchart.flows.wine.models import ModelIdentifier
 
 URL = os.environ.get("TURNCHART_TEST_MODEL_URL")
 pytestmark = pytest.mark.skipif(not URL, reason="needs TURNCHART_TEST_MODEL_URL")

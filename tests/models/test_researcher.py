@@ -2,10 +2,10 @@ import pytest
 from attrs import evolve
 
 from support.provider import fails, says
-from turnchart.engine.errors import ServiceError
-from turnchart.flows.wine.effects import Enrich
-from turnchart.flows.wine.models import Researcher
-from turnchart.flows.wine.values import CriticScore, DrinkWindow, GrapeShare, Wine
+from turnchart.engine import ServiceError
+from turnchart.flows._wine.effects import Enrich
+from turnchart.flows._wine.models import Researcher
+from turnchart.flows._wine.values import CriticScore, DrinkWindow, GrapeShare, Wine
 
 SEARCHER = "openai/gpt-4o-search-preview"
 ENRICH = Enrich(Wine("Penfolds", "Grange", "2016", type="Red"), "2026-03-02")

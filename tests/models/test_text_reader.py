@@ -1,8 +1,8 @@
 import pytest
 
 from support.provider import says
-from turnchart.engine.effects import Offer, ReadText
-from turnchart.engine.errors import ServiceError
+from turnchart.engine import ReadText, ServiceError
+from turnchart.engine._effects import Offer
 from turnchart.engine.models import TextReader
 
 

@@ -5,7 +5,7 @@ from attrs import frozen
 
 from turnchart.engine import Chart, Engine, ReadText, Transition, say
 from turnchart.engine.testing import Driver, Fake, VirtualClock
-from turnchart.flows.parts.clarification import read_choice
+from turnchart.flows.parts._clarification import read_choice
 from turnchart.machines.clarification import Choose, Clarification, Option, Question, clarification
 
 OPTIONS = (

@@ -1,6 +1,6 @@
 import pytest
 
-from turnchart.flows.parts.command_words import is_negated_command, read_command
+from turnchart.flows.parts._command_words import is_negated_command, read_command
 
 
 @pytest.mark.parametrize(

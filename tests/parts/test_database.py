@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import Column, Integer, MetaData, Table, Text, func, select
 from sqlalchemy.exc import IntegrityError
 
-from turnchart.engine.errors import StoreError
+from turnchart.engine import StoreError
 from turnchart.flows.parts.database import Database, Key
 
 tables = MetaData()

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from turnchart.engine.errors import InputError
-from turnchart.flows.parts.dates import AmbiguousDate, read_date
+from turnchart.engine import InputError
+from turnchart.flows.parts._dates import AmbiguousDate, read_date
 
 FRIDAY = date(2025, 2, 14)
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from turnchart.engine.errors import InputError
-from turnchart.flows.parts.files.cells import Number, guard, tidy, unguard, write_csv
-from turnchart.flows.parts.files.columns import DateColumn, PriceColumn
-from turnchart.flows.parts.files.json_file import read_json
-from turnchart.flows.parts.files.table import open_table
+from turnchart.engine import InputError
+from turnchart.flows.parts._files.cells import Number, guard, tidy, unguard, write_csv
+from turnchart.flows.parts._files.columns import DateColumn, PriceColumn
+from turnchart.flows.parts._files.json_file import read_json
+from turnchart.flows.parts._files.table import open_table
 
 CLEAN = 'name,note\nCrème brûlée,"sweet, burnt"\nPâté,\n'
 ROWS = [["Crème brûlée", "sweet, burnt"], ["Pâté", ""]]

@@ -3,8 +3,8 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turnchart.engine.errors import InputError
-from turnchart.flows.parts.money import Price, read_currency, read_price
+from turnchart.engine import InputError
+from turnchart.flows.parts._money import Price, read_currency, read_price
 
 
 @pytest.mark.parametrize(

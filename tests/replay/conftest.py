@@ -7,7 +7,7 @@ import pytest
 from support import shop
 from turnchart.engine.replay import read_logs
 from turnchart.engine.testing import Driver
-from turnchart.hosts.cli import main
+from turnchart.hosts._cli import main
 
 
 class Logbook(list):

@@ -11,8 +11,8 @@ from turnchart.engine import InputError, ReadText
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, replay
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Driver, Fake
-from turnchart.hosts.charts import find_chart
-from turnchart.hosts.replay import progress, report, timeline
+from turnchart.hosts._charts import find_chart
+from turnchart.hosts._replay import progress, report, timeline
 
 HOSTILE = "\x1b]0;title\x07\x9b2J\u202e'''\"\"\"\\\nTurn 9  forged\nimport os"
 

@@ -9,7 +9,9 @@ import sys
 import pytest
 
 from turnchart.engine import InputError
-from turnchart.engine.replay import decoding, read_logs, scanning
+from turnchart.engine.replay import _decoding as decoding
+from turnchart.engine.replay import _scanning as scanning
+from turnchart.engine.replay import read_logs
 
 NOISE = (
     'Traceback (most recent call last):\n  File "app.py", line 1\nKeyError: {"a\n{"turnchart": "0.1", "event": "up"}\n'

@@ -8,7 +8,7 @@ from support import shop
 from turnchart.engine import Engine, ReadText
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, read_store, replay
 from turnchart.engine.testing import Driver, Fake
-from turnchart.hosts.replay.emitting import case_of
+from turnchart.hosts._replay.emitting import case_of
 
 
 def move_at_random(chat, choose):

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.desk import ends, operation
-from turnchart.flows.parts.files.json_file import parse_json
-from turnchart.flows.sld.drawing.svg import as_svg
-from turnchart.flows.sld.library import KINDS
-from turnchart.flows.sld.project import Project
-from turnchart.flows.sld.project.document import read_project
-from turnchart.flows.sld.project.state import state
-from turnchart.flows.sld.project.validation import errors
-from turnchart.flows.sld.tools import TOOLS, call, ids_from
+from turnchart.flows._sld.drawing.svg import as_svg
+from turnchart.flows._sld.library import KINDS
+from turnchart.flows._sld.project import Project
+from turnchart.flows._sld.project.document import read_project
+from turnchart.flows._sld.project.state import state
+from turnchart.flows._sld.project.validation import errors
+from turnchart.flows._sld.tools import TOOLS, call, ids_from
+from turnchart.flows.parts._files.json_file import parse_json
 
 # Portals and switches are what loops and mismatches are made of.
 NAMES = [*KINDS, *["Portal"] * 10, *["Main Switch", "Change Over Switch"] * 4]

@@ -9,12 +9,12 @@ import pytest
 from support.drafting import Desk
 from support.provider import MODEL, Provider, calls, says
 from turnchart.engine import ServiceError, StoreError
+from turnchart.engine._reply import said
 from turnchart.engine.models import Reply, ToolCall
-from turnchart.engine.reply import said
-from turnchart.flows.sld import tools
-from turnchart.flows.sld.effects import AskDrafter
-from turnchart.flows.sld.project.state import state
-from turnchart.flows.sld.store import Projects
+from turnchart.flows._sld import tools
+from turnchart.flows._sld.effects import AskDrafter
+from turnchart.flows._sld.project.state import state
+from turnchart.flows._sld.store import Projects
 
 DONE = Reply("Done.")
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from turnchart.engine.stores.sqlite import SQLiteStore
+from turnchart.engine.stores import SQLiteStore
 
 # The sld chart with a scripted model. While the file "hold" exists, an edit is saved and then never reports back.
 SCRIPTED = """
@@ -14,7 +14,7 @@ import sys, time
 from pathlib import Path
 from turnchart.engine import ReadText
 from turnchart.engine.models import Reply, ToolCall
-from turnchart.flows.sld.effects import AskDrafter, EditDrawing
+from turnchart.flows._sld.effects import AskDrafter, EditDrawing
 from turnchart.machines.sld import chart
 
 def model(effect, call):

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from support.drafting import Desk
-from turnchart.flows.sld.commands.grammar import read_commands
-from turnchart.flows.sld.commands.mentions import read_new_items
-from turnchart.flows.sld.library import KINDS
+from turnchart.flows._sld.commands.grammar import read_commands
+from turnchart.flows._sld.commands.mentions import read_new_items
+from turnchart.flows._sld.library import KINDS
 
 HOME = "add a source, a main switch, an HTPN, an SPN DB and a point switch board, and connect them"
 

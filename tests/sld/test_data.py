@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.desk import Desk, ends
-from turnchart.engine.errors import InputError
+from turnchart.engine import InputError
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from support.desk import Desk, ends
-from turnchart.flows.sld.drawing.captions import footprint
-from turnchart.flows.sld.drawing.geometry import Box, around, outline
-from turnchart.flows.sld.drawing.routes import routes
-from turnchart.flows.sld.project import Project
-from turnchart.flows.sld.tools import call, ids_from
+from turnchart.flows._sld.drawing.captions import footprint
+from turnchart.flows._sld.drawing.geometry import Box, around, outline
+from turnchart.flows._sld.drawing.routes import routes
+from turnchart.flows._sld.project import Project
+from turnchart.flows._sld.tools import call, ids_from
 
 
 @pytest.fixture

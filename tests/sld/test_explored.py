@@ -1,8 +1,8 @@
 from turnchart.engine.models import Reply, ToolCall
 from turnchart.engine.testing import explore
-from turnchart.flows.parts.clarification import Option
-from turnchart.flows.sld.commands.values import Doubt, Plan
-from turnchart.flows.sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Undo
+from turnchart.flows._sld.commands.values import Doubt, Plan
+from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Undo
+from turnchart.flows.parts._clarification import Option
 from turnchart.machines.sld import chart
 
 CALL = ToolCall("c", "add_sheet", {})

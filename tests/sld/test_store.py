@@ -1,8 +1,8 @@
 import pytest
 
 from support.desk import Desk, ends, operation
-from turnchart.flows.sld.store import UNDO_DEPTH
-from turnchart.flows.sld.tools import TOOLS
+from turnchart.flows._sld.store import UNDO_DEPTH
+from turnchart.flows._sld.tools import TOOLS
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import pytest
 from turnchart.engine import ReadText
 from turnchart.engine.models import Reply, Shape
 from turnchart.engine.testing import Driver, Fake
+from turnchart.flows._story.canvas import Canvas
+from turnchart.flows._story.effects import Analyse, Answer, Compose
+from turnchart.flows._story.files import StoryData
+from turnchart.flows._story.models import Models
 from turnchart.flows.parts.database import Database
-from turnchart.flows.story.canvas import Canvas
-from turnchart.flows.story.effects import Analyse, Answer, Compose
-from turnchart.flows.story.files import StoryData
-from turnchart.flows.story.models import Models
 from turnchart.machines.story import chart
 
 

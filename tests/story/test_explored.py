@@ -1,6 +1,6 @@
 from turnchart.engine.testing import explore
-from turnchart.flows.story import effects
-from turnchart.flows.story.values import Draft, Heading, Node
+from turnchart.flows._story import effects
+from turnchart.flows._story.values import Draft, Heading, Node
 from turnchart.machines.story import chart
 
 A, B = Node("a", "A"), Node("b", "B")

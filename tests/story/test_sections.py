@@ -5,11 +5,11 @@ import random
 import pytest
 
 from turnchart.engine import Call, ServiceError
-from turnchart.flows.story import outline
-from turnchart.flows.story.effects import Dictate
-from turnchart.flows.story.formats import FORMATS
-from turnchart.flows.story.templates import starter_outline
-from turnchart.flows.story.values import Document
+from turnchart.flows._story import outline
+from turnchart.flows._story.effects import Dictate
+from turnchart.flows._story.formats import FORMATS
+from turnchart.flows._story.templates import starter_outline
+from turnchart.flows._story.values import Document
 
 OPEN = "open the shorter novel"
 

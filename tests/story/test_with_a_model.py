@@ -2,7 +2,7 @@ import pytest
 
 from turnchart.engine import ServiceError
 from turnchart.engine.models import Reply
-from turnchart.flows.story.effects import Compose
+from turnchart.flows._story.effects import Compose
 
 OPEN = "open the shorter novel"
 BROKEN = ServiceError("server_error", retryable=True)

@@ -3,9 +3,9 @@
 import json
 from itertools import count
 
+from turnchart.flows._sld.data import SldData
+from turnchart.flows._sld.store import Projects
 from turnchart.flows.parts.database import Database
-from turnchart.flows.sld.data import SldData
-from turnchart.flows.sld.store import Projects
 
 
 def operation(tool, **args):

@@ -2,8 +2,8 @@
 
 from turnchart.engine import ReadText
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows.sld.effects import AskDrafter, PlanCommand
-from turnchart.flows.sld.services import Drafter
+from turnchart.flows._sld.effects import AskDrafter, PlanCommand
+from turnchart.flows._sld.services import Drafter
 from turnchart.machines.sld import chart
 
 

@@ -12,7 +12,8 @@ from contextlib import nullcontext
 
 from support.faults import Till, errors, eventually, intercept
 from support.teashop import Buy, Quote, chart
-from turnchart.engine import Engine, leases
+from turnchart.engine import Engine
+from turnchart.engine import _leases as leases
 
 
 def tell(*what):

@@ -1,8 +1,8 @@
 """Wine conversations brought to a given point, on the real services unless others are given."""
 
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows.wine.effects import Identify
-from turnchart.flows.wine.values import Wine
+from turnchart.flows._wine.effects import Identify
+from turnchart.flows._wine.values import Wine
 from turnchart.machines.wine import chart
 
 GRANGE = "Penfolds Grange 2016"

@@ -7,11 +7,11 @@ import pytest
 from sqlalchemy import MetaData
 
 from support.kiosk import kiosk, stopped_in
-from turnchart.engine.forecast import forecast
+from turnchart.engine._forecast import forecast
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Driver
 from turnchart.flows.parts.database import Database
-from turnchart.hosts.cli import main
+from turnchart.hosts._cli import main
 
 CHARTS = """
 from attrs import frozen
@@ -113,7 +113,14 @@ def test_every_page_of_a_store_is_read(store, monkeypatch):
 def test_a_terminal_says_how_to_get_past_a_stranded_conversation(turnchart, tmp_path):
     pexpect = pytest.importorskip("pexpect", reason="needs pexpect")
     stopped_in("offer", SQLiteStore("store.db"))
-    command = ["-c", "from turnchart.hosts.cli import main; main()", "run", "next_kiosk:renamed", "--store", "store.db"]
+    command = [
+        "-c",
+        "from turnchart.hosts._cli import main; main()",
+        "run",
+        "next_kiosk:renamed",
+        "--store",
+        "store.db",
+    ]
     env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "TURNCHART_MODEL": ""}
     chat = pexpect.spawn(sys.executable, command, cwd=tmp_path, env=env, encoding="utf-8", timeout=60)
     said = " ".join(chat.read().split())

@@ -11,10 +11,10 @@ from upgrades.format_1.chart import Post, Weigh, chart, first
 
 from support.postgres import administer, schema_of
 from turnchart.engine import Engine, Setup
-from turnchart.engine.forecast import forecast
+from turnchart.engine._forecast import forecast
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, read_store, replay
 from turnchart.engine.stores import open_store
-from turnchart.engine.stores.locations import is_postgres
+from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver, Fake, VirtualClock
 from turnchart.machines import kitchen, sld, story, wine
 

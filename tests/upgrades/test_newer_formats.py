@@ -10,10 +10,10 @@ from sqlalchemy import Column, Integer, MetaData, Table, inspect
 from support.kiosk import kiosk, stopped_in
 from support.postgres import administer
 from turnchart.engine import InputError, NewerError, StoreError
-from turnchart.engine.forecast import forecast
+from turnchart.engine._forecast import forecast
 from turnchart.engine.replay import read_logs, read_store
 from turnchart.engine.stores import open_store
-from turnchart.engine.stores.locations import is_postgres
+from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver
 from turnchart.flows.parts.database import Database
 

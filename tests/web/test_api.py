@@ -248,6 +248,6 @@ def test_charts_need_names_of_their_own():
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "turnchart.hosts.web.app", None)
+    monkeypatch.setitem(sys.modules, "turnchart.hosts.web._app", None)
     with pytest.raises(InputError, match=r"\.\[web\]"):
         create_app(chart, owner=lambda request: "ann")

@@ -3,7 +3,7 @@
 import pytest
 
 from support.web import serving
-from turnchart.hosts.charts import find_chart, installed
+from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts.web import create_app
 
 pytestmark = pytest.mark.slow

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from support.web import serving
-from turnchart.hosts.charts import find_chart, installed
+from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts.web import create_app
 
 _CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"

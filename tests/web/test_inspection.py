@@ -5,8 +5,8 @@ import pytest
 from support.web_shop import Shop, chart
 from turnchart.engine import Engine
 from turnchart.engine.replay import read_logs, read_store
-from turnchart.hosts.cli import main
-from turnchart.hosts.web.inspector import inspection, pictures
+from turnchart.hosts._cli import main
+from turnchart.hosts.web._inspector import inspection, pictures
 from turnchart.machines import wine
 
 

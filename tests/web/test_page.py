@@ -6,7 +6,7 @@ import pytest
 
 from support.web_shop import Shop, chart, png
 from turnchart.engine.replay import read_store
-from turnchart.hosts.web.inspector.report import as_html
+from turnchart.hosts.web._inspector.report import as_html
 
 pytestmark = pytest.mark.slow
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect

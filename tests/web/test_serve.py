@@ -10,8 +10,8 @@ import pytest
 
 from support.web import PATIENCE, following, serving
 from support.web_shop import Shop
-from turnchart.hosts.charts import installed
-from turnchart.hosts.cli import main
+from turnchart.hosts._charts import installed
+from turnchart.hosts._cli import main
 from turnchart.hosts.web import create_app
 
 TOKEN = "sixteen-letters-or-more"
@@ -19,7 +19,7 @@ TOKEN = "sixteen-letters-or-more"
 
 @contextmanager
 def gated(token):
-    from turnchart.hosts.web.gate import Gate
+    from turnchart.hosts.web._gate import Gate
 
     with Shop().engine as engine, serving(Gate(create_app(engine, owner=lambda request: "local"), token)) as url:
         yield url
@@ -72,7 +72,7 @@ def test_what_cannot_be_served_gets_one_line(monkeypatch, capsys, tmp_path, opti
 def test_it_serves_every_installed_chart_and_stops_cleanly_with_a_stream_open(client_for, tmp_path, monkeypatch, stop):
     monkeypatch.delenv("TURNCHART_TOKEN", raising=False)
     log, options = tmp_path / "app.log", ["--port", "0", "--store", tmp_path / "store.db", "--owner", "ann"]
-    command = [sys.executable, "-c", "from turnchart.hosts.cli import main; main()", "serve", *options, "--log", log]
+    command = [sys.executable, "-c", "from turnchart.hosts._cli import main; main()", "serve", *options, "--log", log]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
             client = client_for(base=re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0])

@@ -6,8 +6,8 @@ from support.wine_chat import ACTIONS, GRANGE, at_form, confirmed, fill_in, give
 from turnchart.engine import ServiceError, Setup
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Fake
-from turnchart.flows.wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Remember
-from turnchart.flows.wine.values import Bottle, Enrichment, Match, NearMatch
+from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Remember
+from turnchart.flows._wine.values import Bottle, Enrichment, Match, NearMatch
 from turnchart.machines.wine import chart
 
 DOWN = ServiceError("server_error", retryable=True)

@@ -1,6 +1,6 @@
 from turnchart.engine.testing import explore
-from turnchart.flows.wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
-from turnchart.flows.wine.values import Duplicate, Enrichment, Match, NearMatch, Wine
+from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
+from turnchart.flows._wine.values import Duplicate, Enrichment, Match, NearMatch, Wine
 from turnchart.machines.wine import chart
 
 WINES = [

@@ -3,8 +3,8 @@ import pytest
 from support.wine_chat import ACTIONS, GRANGE, confirmed, given, leaf, shown
 from turnchart.engine import ReadText, ServiceError
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows.wine.effects import Identify
-from turnchart.flows.wine.values import Wine
+from turnchart.flows._wine.effects import Identify
+from turnchart.flows._wine.values import Wine
 from turnchart.machines.wine import chart
 
 SURE = Wine("Penfolds", "Grange", "2016", confidence=90)

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from support.outside import shared
-from turnchart.engine.errors import InputError
-from turnchart.flows.wine.phrases import (
+from turnchart.engine import InputError
+from turnchart.flows._wine.phrases import (
     WineAnswer,
     is_negated_wine_command,
     read_fields,

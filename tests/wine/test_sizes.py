@@ -1,8 +1,8 @@
 import pytest
 
-from turnchart.engine.errors import InputError
-from turnchart.flows.wine.sizes import read_size
-from turnchart.flows.wine.values import LITRES
+from turnchart.engine import InputError
+from turnchart.flows._wine.sizes import read_size
+from turnchart.flows._wine.values import LITRES
 
 
 @pytest.mark.parametrize(("size", "litres"), LITRES.items())

@@ -18,12 +18,12 @@ from support import shop
 from support.wine_chat import at_form, fill_in
 from turnchart.engine import InputError, Setup, StoreError
 from turnchart.engine.stores import Row, open_store
-from turnchart.engine.stores.locations import is_postgres, shown
+from turnchart.engine.stores._locations import is_postgres, shown
 from turnchart.engine.testing import Driver, Fake, VirtualClock
 from turnchart.flows.parts.database import Database
 from turnchart.flows.parts.forgetting import forget
-from turnchart.hosts.charts import find_chart, installed
-from turnchart.hosts.cli import app
+from turnchart.hosts._charts import find_chart, installed
+from turnchart.hosts._cli import app
 from turnchart.machines.wine import chart as wine
 
 
@@ -108,7 +108,7 @@ def test_a_worker_fires_timers_prunes_and_stops_on_sigterm(store_location):
         old = Row(id="old", chart="shop", owner="ann", turn=1, state="idle", snapshot="{}", updated=1.0)
         store.commit(None, old, "{}", None, {})
         words = ["worker", "workers.served:chart", "--keep-days", "30", "--store", store_location]
-        program = [sys.executable, "-c", "from turnchart.hosts.cli import main; main()", *words]
+        program = [sys.executable, "-c", "from turnchart.hosts._cli import main; main()", *words]
         with subprocess.Popen(program, cwd=Path(__file__).parents[1], stderr=subprocess.PIPE, text=True) as worker:
             deadline = time.monotonic() + 60
             while (store.load("old") or store.load("c").due) and worker.poll() is None and time.monotonic() < deadline:

@@ -17,11 +17,11 @@ from support import shop
 from support.postgres import administer, drop_connections, schema_of
 from turnchart.engine import Committed, Engine, StoreError, Streamed
 from turnchart.engine.stores import Row, open_store
-from turnchart.engine.stores.base import SHARE
-from turnchart.engine.stores.locations import shown
+from turnchart.engine.stores._base import SHARE
+from turnchart.engine.stores._locations import shown
 from turnchart.flows.parts.database import Database
 
-CONNECTIONS = "turnchart.engine.stores.postgres.connections"
+CONNECTIONS = "turnchart.engine.stores._postgres.connections"
 FIRST = Row(id="c", chart="shop", owner="ann", turn=1, state="a", snapshot="{}", updated=1.0)
 SECOND = evolve(FIRST, turn=2)
 

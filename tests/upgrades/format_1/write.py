@@ -20,9 +20,9 @@ from turnchart.engine import Setup
 from turnchart.engine.replay import BLANK_PICTURE
 from turnchart.engine.stores import open_store
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows.kitchen.effects import Perform
-from turnchart.flows.sld.effects import EditDrawing
-from turnchart.flows.wine.effects import AddBottle
+from turnchart.flows._kitchen.effects import Perform
+from turnchart.flows._sld.effects import EditDrawing
+from turnchart.flows._wine.effects import AddBottle
 from turnchart.machines import kitchen, sld, story, wine
 
 HERE = Path(__file__).parent

@@ -4,13 +4,13 @@ from itertools import count
 
 import pytest
 
-from turnchart.engine.effects import Call
+from turnchart.engine import Call
+from turnchart.flows._wine.catalogue import Catalogue
+from turnchart.flows._wine.cellar import Cellar
+from turnchart.flows._wine.effects import AddBottle
+from turnchart.flows._wine.files import WineData
+from turnchart.flows._wine.values import Bottle
 from turnchart.flows.parts.database import Database
-from turnchart.flows.wine.catalogue import Catalogue
-from turnchart.flows.wine.cellar import Cellar
-from turnchart.flows.wine.effects import AddBottle
-from turnchart.flows.wine.files import WineData
-from turnchart.flows.wine.values import Bottle
 
 
 class Store:

@@ -1,8 +1,8 @@
 from attrs import evolve
 
-from turnchart.engine.effects import Call
-from turnchart.flows.wine.effects import FindDuplicate, FindMatches, Remember
-from turnchart.flows.wine.values import Bottle, Enrichment, Wine
+from turnchart.engine import Call
+from turnchart.flows._wine.effects import FindDuplicate, FindMatches, Remember
+from turnchart.flows._wine.values import Bottle, Enrichment, Wine
 
 HILL = Wine("Château Nulle-Part", "Le Coteau", "2016", type="Red")
 

@@ -3,12 +3,11 @@ from datetime import date, timedelta
 import pytest
 from attrs import evolve
 
-from turnchart.engine.effects import Call
-from turnchart.engine.errors import ServiceError
-from turnchart.flows.wine.catalogue import Entry
-from turnchart.flows.wine.effects import Enrich
-from turnchart.flows.wine.enrichment import Enricher
-from turnchart.flows.wine.values import CriticScore, DrinkWindow, Enrichment, GrapeShare, NearMatch, Wine
+from turnchart.engine import Call, ServiceError
+from turnchart.flows._wine.catalogue import Entry
+from turnchart.flows._wine.effects import Enrich
+from turnchart.flows._wine.enrichment import Enricher
+from turnchart.flows._wine.values import CriticScore, DrinkWindow, Enrichment, GrapeShare, NearMatch, Wine
 
 WINE = Wine("Nowhere Estate", "Hilltop Reserve", "2016")
 MISSPELT = evolve(WINE, wine_name="Hiltop Reserve")

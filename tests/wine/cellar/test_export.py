@@ -4,9 +4,9 @@ import io
 import pytest
 from attrs import evolve
 
-from turnchart.engine.errors import InputError
-from turnchart.flows.wine.effects import Remember
-from turnchart.flows.wine.values import Bottle, CriticScore, DrinkWindow, Enrichment, GrapeShare, Wine
+from turnchart.engine import InputError
+from turnchart.flows._wine.effects import Remember
+from turnchart.flows._wine.values import Bottle, CriticScore, DrinkWindow, Enrichment, GrapeShare, Wine
 
 WINE = Wine('=Château, "X"', "+1; -2", "NV", None, "'t Hof", "France", "Rosé", ("Syrah/Shiraz", "Nero d'Avola"))
 DETAILS = Enrichment(

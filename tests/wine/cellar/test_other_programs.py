@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from support.outside import shared
-from turnchart.engine.errors import InputError
+from turnchart.engine import InputError
 
 X_WINES = "WineID,WineName,Type,Grapes,Harmonize,ABV,Body,Acidity,Country,RegionName,WineryName\n"
 VIEWS = ("list", "inventory", "bottles", "purchase")

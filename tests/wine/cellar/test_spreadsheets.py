@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 from openpyxl import Workbook
 
-from turnchart.engine.errors import InputError
-from turnchart.flows.wine.effects import FindMatches
+from turnchart.engine import InputError
+from turnchart.flows._wine.effects import FindMatches
 
 CLEAN = """Producer,Wine,Vintage,Quantity,Price,Currency,Purchase date,Size,Location
 Château Nulle-Part,Rouge,2015,2,1250,EUR,2021-03-04,Magnum,Rack A

@@ -1,8 +1,8 @@
 import pytest
 
+from turnchart.flows._wine.catalogue import Catalogue
+from turnchart.flows._wine.identify import RuleIdentifier
 from turnchart.flows.parts.database import Database
-from turnchart.flows.wine.catalogue import Catalogue
-from turnchart.flows.wine.identify import RuleIdentifier
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from attrs import evolve
 
-from turnchart.flows.wine.catalogue import Entry
+from turnchart.flows._wine.catalogue import Entry
 
 MOONBEAM = Entry(
     "Zorblax Hill", "Moonbeam", "Rioja", None, "Spain", "Red", ("Graciano",), 13.5, "Full", "High", ("Lamb",), "a list"

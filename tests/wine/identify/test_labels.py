@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from turnchart.flows.wine.catalogue import Entry
-from turnchart.flows.wine.values import HIGH_CONFIDENCE, Wine
+from turnchart.flows._wine.catalogue import Entry
+from turnchart.flows._wine.values import HIGH_CONFIDENCE, Wine
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_text_that_is_no_label_gives_nothing(read):
 
 LEAVES_MID_READING = """
 import threading, time
-from turnchart.flows.wine.identify import ocr
+from turnchart.flows._wine.identify import ocr
 
 def slowly(image, **options):
     has_begun.set()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turnchart.flows.wine.names import key, overlap, similar
+from turnchart.flows._wine.names import key, overlap, similar
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,9 @@ import sys
 import pytest
 
 from support.outside import shared
-from turnchart.engine.effects import Call
-from turnchart.engine.errors import ServiceError
-from turnchart.flows.wine.effects import Identify
-from turnchart.flows.wine.pictures import as_jpeg, prepare
+from turnchart.engine import Call, ServiceError
+from turnchart.flows._wine.effects import Identify
+from turnchart.flows._wine.pictures import as_jpeg, prepare
 
 for module in ("PIL", "pillow_heif", "rapidocr"):
     pytest.importorskip(module, reason="needs the ocr extra")

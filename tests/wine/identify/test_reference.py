@@ -1,9 +1,9 @@
 import pytest
 
-from turnchart.flows.wine.names import key
-from turnchart.flows.wine.reference import Place, grape, names_a_wine, place
-from turnchart.flows.wine.reference.lists import variety, wines
-from turnchart.flows.wine.values import HIGH_CONFIDENCE, TYPES
+from turnchart.flows._wine.names import key
+from turnchart.flows._wine.reference import Place, grape, names_a_wine, place
+from turnchart.flows._wine.reference.lists import variety, wines
+from turnchart.flows._wine.values import HIGH_CONFIDENCE, TYPES
 
 ENTRIES = [entry for entries in wines().values() for entry in entries]
 

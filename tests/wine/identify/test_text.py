@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from support.outside import shared
-from turnchart.flows.wine.catalogue import Entry
-from turnchart.flows.wine.values import HIGH_CONFIDENCE, Wine
+from turnchart.flows._wine.catalogue import Entry
+from turnchart.flows._wine.values import HIGH_CONFIDENCE, Wine
 
 
 def named(wine):

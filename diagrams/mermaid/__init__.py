@@ -1,7 +1,0 @@
-"""Mermaid state diagrams: reading them as Mermaid 11 does, and writing text that it reads back unchanged."""
-
-from turnchart.diagrams.mermaid.escaping import escape, safe_id
-from turnchart.diagrams.mermaid.model import TERMINAL, Diagram, Edge, Mention, Node
-from turnchart.diagrams.mermaid.reader import parse, read_diagrams
-
-__all__ = ["TERMINAL", "Diagram", "Edge", "Mention", "Node", "escape", "parse", "read_diagrams", "safe_id"]

@@ -1,0 +1,70 @@
+"""A store's journals to recordings."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+from turnchart.engine._errors import StoreError
+from turnchart.engine._log import FORMAT
+from turnchart.engine.replay._recording import Event, Recording
+from turnchart.engine.replay._schema import checked
+from turnchart.engine.stores import Row, SQLiteStore, Store
+from turnchart.engine.stores import _sqlite_file as sqlite_file
+from turnchart.engine.stores._locations import is_postgres
+
+
+class _ReadOnlyStore(SQLiteStore):
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise StoreError(f"There is no store at {path}.")
+        # Mode "ro" would leave a write-ahead log behind where there was none; "rw" would fold in one that is there.
+        mode = "ro" if Path(f"{path.resolve()}-wal").exists() else "rw"
+        self.location, self._lock = str(path), threading.Lock()
+        try:
+            self._connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", sqlite_file.PATIENCE, uri=True)
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot open the store {path}: {error}.") from error
+        self._rows("PRAGMA query_only = ON")
+        [(application, format)] = self._rows("SELECT * FROM pragma_application_id, pragma_user_version")
+        if application != sqlite_file.APPLICATION_ID or format > sqlite_file.FORMAT:
+            self.close()
+            raise StoreError(f"{path} is not a turnchart store, or is a newer one than this turnchart reads.")
+
+
+def read_store(
+    store: str | Path | Store, *, conversation: str | None = None, reference: str | None = None
+) -> Iterator[Recording]:
+    """The conversations in a store, which is neither created nor changed. A journal holds no attempt that raised."""
+    with nullcontext(store) if isinstance(store, Store) else closing(open_existing(str(store))) as opened:
+        rows = opened.conversations()[::-1] if conversation is None else [opened.load(conversation)]
+        for row in filter(None, rows):
+            try:
+                recording = Recording.of(map(checked, _events(opened, row)))
+            except (ValueError, LookupError, TypeError, AttributeError) as error:
+                raise StoreError(f"The journal of {row.id!r} is damaged: {error}.") from error
+            if reference is None or reference in recording.references:
+                yield recording
+
+
+def open_existing(location: str) -> Store:
+    """A store to read, which is not created if it is missing."""
+    if is_postgres(location):
+        from turnchart.engine.stores._postgres import PostgresStore
+
+        return PostgresStore(location, create=False)
+    if "://" in location:
+        raise StoreError("A store is the path of a SQLite file or a postgresql:// URL.")
+    return _ReadOnlyStore(Path(location))
+
+
+def _events(store: Store, row: Row) -> Iterator[Event]:
+    snapshot = json.loads(row.snapshot)
+    names = {"conversation": row.id, "chart": row.chart, "owner": row.owner, "seed": snapshot["seed"]}
+    for turn, text in store.journal(row.id):
+        record = json.loads(text)
+        checkpoint = record.pop("checkpoint", snapshot if turn == row.turn else None)
+        event = {"turnchart": FORMAT, **names, "turn": turn, "step": record}
+        yield {**event, "checkpoint": checkpoint} if checkpoint else event

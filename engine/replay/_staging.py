@@ -1,0 +1,33 @@
+"""A Driver that stands where a recorded conversation stood, for a test made from a log."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from turnchart.engine import _snapshot as snapshots
+from turnchart.engine._chart import Chart
+from turnchart.engine._codec import dumps
+from turnchart.engine._effects import ReadText
+from turnchart.engine._record import record_of
+from turnchart.engine._step import step, unstarted
+from turnchart.engine.replay._forking import row_of
+from turnchart.engine.stores import MemoryStore
+from turnchart.engine.testing import Driver, VirtualClock
+
+BLANK_PICTURE = b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"
+"""One white pixel, to send in place of a picture: a log holds none."""
+
+
+def driver_at(
+    chart: Chart, time: str, *, seed: str = "", checkpoint: Mapping[str, Any] | None = None, model: bool = False
+) -> Driver:
+    """A Driver at this ISO time: newly started under `seed`, or at `checkpoint`. Every effect waits for the test."""
+    clock, store, record = VirtualClock(datetime.fromisoformat(time)), MemoryStore(), {}
+    if checkpoint is None:
+        fresh, start = unstarted(chart, seed), {"kind": "start", "model": model}
+        started = step(chart, fresh, start, clock())
+        checkpoint = snapshots.dump(chart, started.snapshot)
+        record = record_of(chart, snapshots.dump(chart, fresh), checkpoint, start, clock(), started)
+    store.commit(None, row_of(chart, "test", "local", checkpoint), dumps(record), None, {})
+    waiting = {kind: None for kind in chart.effects.values() if model or kind is not ReadText}
+    return Driver(chart, waiting, store=store, clock=clock)

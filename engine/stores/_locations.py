@@ -1,0 +1,67 @@
+"""Telling a store's kind from its location, and naming it without its password."""
+
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import unquote
+
+from attrs import frozen
+
+from turnchart.engine._errors import StoreError
+
+_HOST = r"(?:\[[^\]@?]*\]|[^@?/:,\[]*)(?::[0-9]*)?"
+# Stricter than libpq, which takes the rest of a password with a bare @, / or ? for the host, and quotes it in errors.
+_URL = re.compile(rf"(\w+://)(?:([^@/?:]*)(?::[^@/?]*)?@)?({_HOST}(?:,{_HOST})*(?:/[^@?]*)?)(?:\?([^@]*))?")
+_SECRET = re.compile(r"pass|secret|_key", re.I)
+_SCHEMA = re.compile(r"(?!pg_)[a-z_][a-z0-9_]{0,62}")
+
+MALFORMED = (
+    "The store's URL is malformed. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with only libpq's parameters "
+    "and schema after a ?, and percent-encode any @, /, ?, & or % in a name or password."
+)
+
+
+@frozen(repr=False)
+class Address:
+    url: str
+    """For libpq, password and all."""
+    schema: str
+    shown: str
+
+
+def is_postgres(location: str | Path | None) -> bool:
+    return str(location).startswith(("postgresql://", "postgres://"))
+
+
+def need_psycopg() -> None:
+    if find_spec("psycopg") is None:
+        raise StoreError(
+            "A PostgreSQL store needs the postgres extra: pip install '.[postgres]' in turnchart's checkout"
+        )
+
+
+def address_of(location: str) -> Address:
+    if not location.isprintable() or not (parts := _URL.fullmatch(location)):
+        raise StoreError(MALFORMED)
+    scheme, user, place, query = parts.groups("")
+    pairs = list(filter(None, query.split("&")))
+    if not all("=" in pair for pair in pairs):
+        raise StoreError(MALFORMED)
+    schemas = [unquote(pair.removeprefix("schema=")) for pair in pairs if pair.startswith("schema=")] or ["turnchart"]
+    if not _SCHEMA.fullmatch(schemas[-1]):
+        raise StoreError("A store's schema is up to 63 of a-z, 0-9 and _, and starts with neither a digit nor pg_.")
+    return Address(
+        location.partition("?")[0] + _query([pair for pair in pairs if not pair.startswith("schema=")]),
+        schemas[-1],
+        f"{scheme}{user and f'{user}@'}{place}"
+        + _query([pair for pair in pairs if not _SECRET.search(unquote(pair.partition("=")[0]))]),
+    )
+
+
+def shown(location: str) -> str:
+    """The location as a message may give it."""
+    return address_of(location).shown if is_postgres(location) else location
+
+
+def _query(pairs: list[str]) -> str:
+    return f"?{'&'.join(pairs)}" if pairs else ""

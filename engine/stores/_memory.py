@@ -1,0 +1,98 @@
+"""A store that lasts as long as the process, for tests and trials."""
+
+import threading
+from collections.abc import Mapping
+
+from attrs import Factory, define
+
+from turnchart.engine._copying import changed
+from turnchart.engine.stores._base import Row, Store
+
+
+@define
+class _Conversation:
+    row: Row
+    records: list[str] = Factory(list)
+    action_ids: set[str | None] = Factory(set)
+    blobs: dict[str, bytes] = Factory(dict)
+
+
+class MemoryStore(Store):
+    def __init__(self) -> None:
+        self._all: dict[str, _Conversation] = {}
+        self._lock = threading.RLock()
+
+    def load(self, conversation: str) -> Row | None:
+        kept = self._all.get(conversation)
+        return kept.row if kept else None
+
+    def commit(
+        self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
+    ) -> bool:
+        with self._lock:
+            row = self.load(after.id)
+            if (row and (row.turn, row.fence)) != (before and (before.turn, before.fence)):
+                return False
+            kept = self._all.setdefault(after.id, _Conversation(after))
+            kept.records.append(record)
+            kept.action_ids.add(action_id)
+            kept.blobs.update(blobs)
+            kept.row = changed(after, lease=max(after.lease, kept.row.lease))
+            return True
+
+    def has_action(self, conversation: str, action_id: str) -> bool:
+        kept = self._all.get(conversation)
+        return kept is not None and action_id in kept.action_ids
+
+    def journal(self, conversation: str, after: int = 0) -> list[tuple[int, str]]:
+        with self._lock:
+            if (kept := self._all.get(conversation)) is None:
+                return []
+            absent = kept.row.turn - len(kept.records)  # A fork from a checkpoint lacks its first turns.
+            after = max(after, absent)
+            return list(enumerate(kept.records[after - absent :], after + 1))
+
+    def blob(self, conversation: str, digest: str) -> bytes | None:
+        kept = self._all.get(conversation)
+        return kept.blobs.get(digest) if kept else None
+
+    def due(self, chart: str, now: float, real_now: float) -> list[str]:
+        return [
+            row.id
+            for row in self._rows(chart, None)
+            if (row.due is not None and row.due <= now) or (row.effect and row.lease <= real_now)
+        ]
+
+    def claim(self, row: Row, until: float) -> bool:
+        with self._lock:
+            if not self._holds(row) or (kept := self._all[row.id]).row.lease != row.lease:
+                return False
+            kept.row = changed(kept.row, lease=until, fence=row.fence + 1)
+            return True
+
+    def renew(self, row: Row, until: float) -> bool:
+        with self._lock:
+            if held := self._holds(row):
+                self._all[row.id].row = changed(self._all[row.id].row, lease=until)
+            return held
+
+    def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:
+        return sorted(self._rows(chart, owner), key=lambda row: -row.updated)[: None if limit < 0 else limit]
+
+    def delete(self, conversation: str) -> bool:
+        with self._lock:
+            return self._all.pop(conversation, None) is not None
+
+    def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
+        with self._lock:
+            idle = [row for row in self._rows(chart, owner) if not row.effect and row.due is None]
+            return sum(self.delete(row.id) for row in idle if row.updated < before)
+
+    def _rows(self, chart: str | None, owner: str | None) -> list[Row]:
+        with self._lock:
+            rows = [kept.row for kept in self._all.values()]
+        return [row for row in rows if chart in (None, row.chart) and owner in (None, row.owner)]
+
+    def _holds(self, row: Row) -> bool:
+        now = self.load(row.id)
+        return now is not None and now.effect is not None and (now.effect, now.fence) == (row.effect, row.fence)

@@ -1,0 +1,192 @@
+"""Conversations in PostgreSQL, which any number of processes on any number of machines may share.
+
+Each method is one statement, so a worker that stalls holds no lock.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from attrs import asdict, fields_dict
+
+from turnchart.engine._errors import StoreError, UnconfirmedError
+from turnchart.engine._events import Committed, Streamed
+from turnchart.engine.stores._base import PAGE, SHARE, Hearer, Row, Store
+from turnchart.engine.stores._locations import address_of
+from turnchart.engine.stores._postgres import schema
+from turnchart.engine.stores._postgres.connections import Connection, Pool
+from turnchart.engine.stores._postgres.relay import Receiver, Sender
+
+RESERVED_FOR = 1.0
+"""Seconds for which a sweeping worker's share is kept from the others."""
+_SET_CLOCK_EVERY = 10.0
+_PRUNED_AT_ONCE = 500
+
+_COLUMNS = tuple(fields_dict(Row))
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM conversations"
+_COMMIT = """
+WITH won AS ({} RETURNING id),
+    pictures AS (
+        INSERT INTO blobs SELECT id, convert_from(digest, 'UTF8'), data
+        FROM won, unnest(%(digests)b::bytea[], %(pictures)b::bytea[]) AS picture (digest, data) ON CONFLICT DO NOTHING
+    )
+INSERT INTO journal SELECT id, %(turn)s, %(action_id)s, %(record)s FROM won
+"""
+_INSERT = _COMMIT.format(
+    f"INSERT INTO conversations VALUES ({', '.join(f'%({name})s' for name in _COLUMNS)}) ON CONFLICT DO NOTHING"
+)
+_UPDATE = _COMMIT.format("""
+UPDATE conversations SET turn = %(turn)s, state = %(state)s, snapshot = %(snapshot)s, updated = %(updated)s,
+    due = %(due)s, effect = %(effect)s, lease = greatest(lease, %(lease)s), fence = %(fence)s, swept = 0
+WHERE id = %(id)s AND turn = %(turn)s - 1 AND fence = %(old_fence)s
+""")
+_HELD = "id = %s AND effect = %s AND fence = %s"
+_DUE = "chart = %s AND (due <= %s OR effect IS NOT NULL AND lease <= %s)"
+_TAKE_DUE = f"""
+WITH share AS MATERIALIZED (
+    SELECT id FROM conversations WHERE {_DUE} AND swept <= %s
+    ORDER BY swept, due NULLS FIRST LIMIT {SHARE} FOR NO KEY UPDATE SKIP LOCKED
+)
+UPDATE conversations SET swept = %s FROM share WHERE conversations.id = share.id RETURNING share.id
+"""
+
+
+class PostgresStore(Store):
+    """`url` is a libpq URL, which may add `schema=NAME`. Without `create`, a store that is not there is an error."""
+
+    def __init__(self, url: str, *, create: bool = True) -> None:
+        self.location = url
+        self._address = address_of(url)
+        self._pool = Pool(self._address)
+        self._clock_set, self._clock_offset = 0.0, time.time() - time.monotonic()
+        try:
+            self._pool.run(lambda connection: schema.prepare(connection, self._address, create=create))
+            self._pool.run(self._set_clock)
+        except BaseException:
+            self._pool.close()
+            raise
+        self._sender = Sender(self._address, self._pool)
+
+    def load(self, conversation: str) -> Row | None:
+        return next(map(_row, self._rows(f"{_SELECT} WHERE id = %s", conversation)), None)
+
+    def commit(
+        self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
+    ) -> bool:
+        values = asdict(after, recurse=False) | {
+            "old_fence": before and before.fence,
+            "record": record,
+            "action_id": action_id,
+            "digests": [digest.encode() for digest in blobs],
+            "pictures": list(blobs.values()),
+        }
+
+        is_in_doubt = False
+
+        def write(connection: Connection) -> bool:
+            nonlocal is_in_doubt
+            try:
+                return bool(connection.execute(_UPDATE if before else _INSERT, values).rowcount)
+            finally:
+                is_in_doubt |= connection.closed
+
+        def write_unless_written(connection: Connection) -> bool:
+            # The connection may have dropped after the commit, and only its answer be lost.
+            ours = "SELECT 1 FROM journal WHERE conversation = %(id)s AND turn = %(turn)s AND record = %(record)s"
+            return write(connection) or bool(connection.execute(ours, values).rowcount)
+
+        try:
+            return self._pool.run(write, write_unless_written)
+        except StoreError as error:
+            if is_in_doubt:
+                raise UnconfirmedError(str(error)) from error
+            raise
+
+    def has_action(self, conversation: str, action_id: str) -> bool:
+        query = "SELECT 1 FROM journal WHERE conversation = %s AND action_id = %s"
+        return bool(self._rows(query, conversation, action_id))
+
+    def journal(self, conversation: str, after: int = 0) -> list[tuple[int, str]]:
+        query = "SELECT turn, record FROM journal WHERE conversation = %s AND turn > %s ORDER BY turn"
+        return self._rows(query, conversation, after)
+
+    def blob(self, conversation: str, digest: str) -> bytes | None:
+        query, values = "SELECT data FROM blobs WHERE conversation = %s AND digest = %s", (conversation, digest)
+        found = self._pool.run(lambda connection: connection.execute(query, values, binary=True).fetchone())
+        return found[0] if found else None
+
+    def due(self, chart: str, now: float, real_now: float) -> list[str]:
+        return self._sweep(f"SELECT id FROM conversations WHERE {_DUE}", chart, now, real_now)
+
+    def take_due(self, chart: str, now: float, real_now: float) -> list[str]:
+        return self._sweep(_TAKE_DUE, chart, now, real_now, real_now, real_now + RESERVED_FOR)
+
+    def claim(self, row: Row, until: float) -> bool:
+        statement = f"UPDATE conversations SET lease = %s, fence = fence + 1 WHERE {_HELD} AND lease = %s"
+        return bool(self._change(statement, until, row.id, row.effect, row.fence, row.lease))
+
+    def renew(self, row: Row, until: float) -> bool:
+        statement = f"UPDATE conversations SET lease = %s, swept = 0 WHERE {_HELD}"
+        return bool(self._change(statement, until, row.id, row.effect, row.fence))
+
+    def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:
+        scope, values = _scope(chart, owner)
+        query = f"{_SELECT} WHERE {scope} ORDER BY updated DESC LIMIT %s"
+        return list(map(_row, self._rows(query, *values, None if limit < 0 else limit)))
+
+    def scan(self, chart: str) -> Iterator[Row]:
+        last = ""
+        while page := self._rows(f"{_SELECT} WHERE id > %s AND chart = %s ORDER BY id LIMIT {PAGE}", last, chart):
+            yield from map(_row, page)
+            last = page[-1][0]
+
+    def delete(self, conversation: str) -> bool:
+        return bool(self._change("DELETE FROM conversations WHERE id = %s", conversation))
+
+    def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
+        scope, values = _scope(chart, owner)
+        statement = f"""WITH old AS MATERIALIZED (
+            SELECT id FROM conversations WHERE {scope} AND updated < %s AND effect IS NULL AND due IS NULL
+            LIMIT {_PRUNED_AT_ONCE} FOR UPDATE SKIP LOCKED
+        ) DELETE FROM conversations USING old WHERE conversations.id = old.id"""
+        return sum(iter(lambda: self._change(statement, *values, before), 0))
+
+    def now(self) -> float:
+        return time.monotonic() + self._clock_offset
+
+    def announce(self, chart: str, event: Committed | Streamed) -> None:
+        self._sender.send(chart, event)
+
+    def follow(self, chart: str, hear: Hearer) -> Callable[[], None]:
+        return Receiver(self._address, chart, self._sender.origin, hear, self.now).close
+
+    def close(self) -> None:
+        self._sender.close()
+        self._pool.close()
+
+    def _sweep(self, query: str, *values: object) -> list[str]:
+        if time.monotonic() > self._clock_set + _SET_CLOCK_EVERY:
+            self._pool.run(self._set_clock)
+        return [found for (found,) in self._rows(query, *values)]
+
+    def _set_clock(self, connection: Connection) -> None:
+        asked = time.monotonic()
+        [(theirs,)] = connection.execute("SELECT extract(epoch FROM clock_timestamp())::float8")
+        answered = time.monotonic()
+        if answered - asked < 0.5:  # A slow answer says little about the time.
+            self._clock_set, self._clock_offset = answered, theirs - (asked + answered) / 2
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._pool.run(lambda connection: connection.execute(query, values).fetchall())
+
+    def _change(self, statement: str, *values: object) -> int:
+        return self._pool.run(lambda connection: connection.execute(statement, values).rowcount)
+
+
+def _row(values: tuple[Any, ...]) -> Row:
+    return Row(**dict(zip(_COLUMNS, values, strict=True)))
+
+
+def _scope(chart: str | None, owner: str | None) -> tuple[str, list[str]]:
+    given = {column: value for column, value in (("chart", chart), ("owner", owner)) if value is not None}
+    return " AND ".join(["true", *(f"{column} = %s" for column in given)]), list(given.values())

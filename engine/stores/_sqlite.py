@@ -1,0 +1,148 @@
+"""Conversations in a SQLite file, which any number of threads and processes on one machine may share."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from attrs import fields_dict
+
+from turnchart.engine._errors import StoreError
+from turnchart.engine.stores import _sqlite_file as sqlite_file
+from turnchart.engine.stores._base import PAGE, Row, Store
+
+_SCHEMA = """
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS conversations (
+    id TEXT PRIMARY KEY, chart TEXT NOT NULL, owner TEXT NOT NULL, turn INTEGER NOT NULL, state TEXT NOT NULL,
+    snapshot TEXT NOT NULL, updated REAL NOT NULL, due REAL, effect TEXT, lease REAL NOT NULL, fence INTEGER NOT NULL
+);
+CREATE INDEX IF NOT EXISTS conversations_by_owner ON conversations (owner, chart);
+CREATE INDEX IF NOT EXISTS conversations_with_timers ON conversations (chart, due) WHERE due IS NOT NULL;
+CREATE INDEX IF NOT EXISTS conversations_with_effects ON conversations (chart, lease) WHERE effect IS NOT NULL;
+CREATE TABLE IF NOT EXISTS journal (
+    conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE, turn INTEGER NOT NULL,
+    action_id TEXT, record TEXT NOT NULL, PRIMARY KEY (conversation, turn)
+);
+CREATE UNIQUE INDEX IF NOT EXISTS journal_by_action ON journal (conversation, action_id) WHERE action_id IS NOT NULL;
+CREATE TABLE IF NOT EXISTS blobs (
+    conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE, digest TEXT NOT NULL,
+    data BLOB NOT NULL, PRIMARY KEY (conversation, digest)
+);
+COMMIT;
+"""
+_COLUMNS = tuple(fields_dict(Row))
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM conversations"
+_INSERT = f"INSERT INTO conversations VALUES ({', '.join(f':{name}' for name in _COLUMNS)}) ON CONFLICT DO NOTHING"
+_UPDATE = """
+UPDATE conversations SET turn = :turn, state = :state, snapshot = :snapshot, updated = :updated, due = :due,
+    effect = :effect, lease = max(lease, :lease), fence = :fence
+WHERE id = :id AND turn = :turn - 1 AND fence = :old_fence
+"""
+_HELD = "id = ? AND effect = ? AND fence = ?"
+
+
+class SQLiteStore(Store):
+    def __init__(self, path: str | Path) -> None:
+        self.location = str(path)
+        self._connection = sqlite_file.connect(path)
+        self._lock = threading.Lock()
+        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'blobs'"):
+            with self._using() as connection:
+                connection.executescript(_SCHEMA)
+
+    def load(self, conversation: str) -> Row | None:
+        return next(map(_row, self._rows(f"{_SELECT} WHERE id = ?", conversation)), None)
+
+    def commit(
+        self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
+    ) -> bool:
+        values = {**vars(after), "old_fence": before and before.fence}
+        with self._using() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if not connection.execute(_UPDATE if before else _INSERT, values).rowcount:
+                return False
+            connection.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", (after.id, after.turn, action_id, record))
+            for digest, data in blobs.items():
+                connection.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", (after.id, digest, data))
+            return True
+
+    def has_action(self, conversation: str, action_id: str) -> bool:
+        query = "SELECT 1 FROM journal WHERE conversation = ? AND action_id = ?"
+        return bool(self._rows(query, conversation, action_id))
+
+    def journal(self, conversation: str, after: int = 0) -> list[tuple[int, str]]:
+        query = "SELECT turn, record FROM journal WHERE conversation = ? AND turn > ? ORDER BY turn"
+        return self._rows(query, conversation, after)
+
+    def blob(self, conversation: str, digest: str) -> bytes | None:
+        found = self._rows("SELECT data FROM blobs WHERE conversation = ? AND digest = ?", conversation, digest)
+        return found[0][0] if found else None
+
+    def due(self, chart: str, now: float, real_now: float) -> list[str]:
+        query = """SELECT id FROM conversations WHERE chart = ? AND due <= ?
+            UNION ALL SELECT id FROM conversations WHERE chart = ? AND effect IS NOT NULL AND lease <= ?"""
+        return list(dict.fromkeys(found for (found,) in self._rows(query, chart, now, chart, real_now)))
+
+    def claim(self, row: Row, until: float) -> bool:
+        statement = f"UPDATE conversations SET lease = ?, fence = fence + 1 WHERE {_HELD} AND lease = ?"
+        return bool(self._change(statement, until, row.id, row.effect, row.fence, row.lease))
+
+    def renew(self, row: Row, until: float) -> bool:
+        statement = f"UPDATE conversations SET lease = ? WHERE {_HELD}"
+        return bool(self._change(statement, until, row.id, row.effect, row.fence))
+
+    def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:
+        scope, values = _scope(chart, owner)
+        return list(map(_row, self._rows(f"{_SELECT} WHERE {scope} ORDER BY updated DESC LIMIT ?", *values, limit)))
+
+    def scan(self, chart: str) -> Iterator[Row]:
+        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'conversations'"):
+            return  # A file that is only being read may hold nothing but imported data.
+        last = ""
+        while page := self._rows(f"{_SELECT} WHERE id > ? AND chart = ? ORDER BY id LIMIT {PAGE}", last, chart):
+            yield from map(_row, page)
+            last = page[-1][0]
+
+    def delete(self, conversation: str) -> bool:
+        return bool(self._change("DELETE FROM conversations WHERE id = ?", conversation))
+
+    def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
+        scope, values = _scope(chart, owner)
+        statement = f"DELETE FROM conversations WHERE {scope} AND updated < ? AND effect IS NULL AND due IS NULL"
+        return self._change(statement, *values, before)
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._using() as connection:
+            return connection.execute(query, values).fetchall()
+
+    def _change(self, statement: str, *values: object) -> int:
+        with self._using() as connection:
+            return connection.execute(statement, values).rowcount
+
+    @contextmanager
+    def _using(self) -> Iterator[sqlite3.Connection]:
+        # Without a limit, each thread would wait out the patience of all those ahead of it.
+        if not self._lock.acquire(True, sqlite_file.PATIENCE):
+            raise StoreError(f"Cannot use the store {self.location}: database is locked.")
+        try:
+            yield self._connection
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot use the store {self.location}: {error}.") from error
+        finally:
+            self._lock.release()
+
+
+def _row(values: tuple[Any, ...]) -> Row:
+    return Row(**dict(zip(_COLUMNS, values, strict=True)))
+
+
+def _scope(chart: str | None, owner: str | None) -> tuple[str, list[str]]:
+    given = {column: value for column, value in (("chart", chart), ("owner", owner)) if value is not None}
+    return " AND ".join(["1", *(f"{column} = ?" for column in given)]), list(given.values())

@@ -1,9 +1,0 @@
-"""The PostgreSQL store. It needs the `postgres` extra, so nothing imports it until a URL asks for it."""
-
-from turnchart.engine.stores.locations import need_psycopg
-
-need_psycopg()
-
-from turnchart.engine.stores.postgres.store import PostgresStore  # noqa: E402
-
-__all__ = ["PostgresStore"]

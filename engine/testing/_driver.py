@@ -1,0 +1,176 @@
+"""One conversation for a test to play, with no threads and no waiting."""
+
+import asyncio
+import inspect
+import itertools
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from turnchart.engine import _results as results
+from turnchart.engine import _snapshot as snapshots
+from turnchart.engine._chart import Chart
+from turnchart.engine._codec import dumps, from_json
+from turnchart.engine._committer import Loaded
+from turnchart.engine._core import Sendable, services_for
+from turnchart.engine._dispatcher import ACCEPTED, Dispatcher, Verdict
+from turnchart.engine._effects import Effect, ReadText, Services
+from turnchart.engine._errors import ServiceError, StrandedError
+from turnchart.engine._events import Event, Raised
+from turnchart.engine._log import Log, Logger
+from turnchart.engine._migrating import met_by
+from turnchart.engine._record import record_of
+from turnchart.engine._reply import Reply, reply_of
+from turnchart.engine._setup import Setup
+from turnchart.engine._step import Input, Step, step
+from turnchart.engine.stores import MemoryStore, Store
+from turnchart.engine.testing._clock import VirtualClock
+
+
+class Driver:
+    """Plays the user. Each step is saved, reloaded and replayed from its record, and must come out the same.
+
+    Services run at once. An effect whose service is None, or missing, waits for `resolve` or `fail`.
+    What a handler or service raises is raised in the test, unless `raises=False` asks for what a user would see.
+    """
+
+    def __init__(
+        self,
+        chart: Chart,
+        services: Services | dict[type[Effect], Any] | None = None,
+        *,
+        store: Store | None = None,
+        models: Sequence[str] = (),
+        clock: VirtualClock | None = None,
+        log: Logger | str | None = None,
+        conversation: str = "test",
+        owner: str = "local",
+        raises: bool = True,
+    ) -> None:
+        self.chart, self.store, self.clock = chart, store or MemoryStore(), clock or VirtualClock()
+        self.services = dict(services_for(chart, services, Setup(self.store.location, tuple(models))))
+        self.streamed: list[Any] = []
+        self.steps: list[Step] = []
+        self._raises = raises
+        self._errors: list[Exception] = []
+        logged = None if log is None else Log(log)
+        self._dispatcher = Dispatcher(chart, self.store, self.clock, logged, has_model=ReadText in self.services)
+        self._dispatcher.listeners.append(self._hear)
+        self._dispatcher.on_commit = self._verify
+        self._dispatcher.heeds_leases = False  # An earlier Driver on this store is running nothing.
+        try:
+            self._loaded, began = self._dispatcher.open(conversation, owner)
+        except StrandedError:
+            if self._errors and raises:
+                raise self._errors.pop() from None
+            raise
+        self.last = self._reply(ACCEPTED, None, began)
+
+    @property
+    def state(self) -> str:
+        return self.last.state
+
+    @property
+    def context(self) -> Any:
+        return self._loaded.snapshot.context
+
+    @property
+    def labels(self) -> list[str]:
+        return [chip.label for chip in self.last.chips]
+
+    @property
+    def pending(self) -> Any:
+        """The effect that waits for `resolve` or `fail`, or None."""
+        effect = self._loaded.snapshot.running
+        return effect and from_json(effect.args, self.chart.effects[effect.name])
+
+    def data(self, category: str) -> list[Any]:
+        """The data of the last reply's messages of this category."""
+        return [message.data for message in self.last.messages if message.category == category]
+
+    def send(self, action: Sendable) -> Reply:
+        return self._play(lambda: self._dispatcher.act(self._loaded, action)[1])
+
+    def say(self, text: str) -> Reply:
+        return self.send(text)
+
+    def do(self, type: str, /, **payload: Any) -> Reply:
+        return self.send({"type": type, **payload})
+
+    def tap(self, label: str) -> Reply:
+        assert label in self.labels, f"{self.state} offers {self.labels}, and no {label!r}"
+        return self.send(self.last.chips[self.labels.index(label)].action)
+
+    def wait(self, seconds: float) -> Reply:
+        """Let time pass, and timers fire."""
+        return self._play(lambda: self.clock.advance(seconds))
+
+    def resolve(self, result: Any = None) -> Reply:
+        return self._end(lambda key: results.done(key, result))
+
+    def fail(self, type: str = "server_error", *, retryable: bool = True) -> Reply:
+        return self._end(lambda key: results.failed(key, ServiceError(type, retryable=retryable), "test"))
+
+    def _end(self, ending: Callable[[str], Input]) -> Reply:
+        row = self._loaded.row
+        assert row.effect, f"no effect is running in {self.state}"
+        input = ending(row.effect)
+        return self._play(lambda: self._dispatcher.finish(self._loaded, input))
+
+    def _play(self, move: Callable[[], object]) -> Reply:
+        began = self._loaded.row.turn
+        verdict = move()
+        self.last = self._reply(verdict if isinstance(verdict, Verdict) else ACCEPTED, began, began)
+        return self.last
+
+    def _reply(self, verdict: Verdict, since: int | None, began: int) -> Reply:
+        while True:
+            self._dispatcher.expire(self._loaded.row.id)
+            self._loaded = self._dispatcher.reload(self._loaded)
+            if self._errors and self._raises:
+                raise self._errors.pop()
+            if not self.pending or not self.services.get(type(self.pending)):
+                return reply_of(self._dispatcher, self._loaded, verdict, since, began)
+            self._dispatcher.finish(self._loaded, self._fulfil(self.pending))
+
+    def _fulfil(self, effect: Effect) -> Input:
+        for attempt in itertools.count(1):
+            call = self._dispatcher.call(self._loaded.row, stream=self._stream())
+            try:
+                result = self.services[type(effect)](effect, call)
+                return results.done(call.key, asyncio.run(_awaited(result)) if inspect.isawaitable(result) else result)
+            except Exception as raised:
+                error = results.as_service_error(raised)
+                if error is not raised and self._raises:
+                    raise
+            if results.delay_before_retry(effect.retry, attempt, error) is None:
+                break
+        return results.failed(call.key, error, results.new_reference())
+
+    def _stream(self) -> Callable[[Any], None]:
+        keep = self._dispatcher.streams.attempt(self._loaded.row)
+
+        def stream(chunk: Any) -> None:
+            self.streamed.append(chunk)
+            keep(chunk)
+
+        return stream
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Raised):
+            self._errors.append(event.error)
+
+    def _verify(self, before: Loaded, after: Loaded, taken: Step) -> None:
+        chart, turn = self.chart, after.row.turn
+        self.steps.append(taken)
+        saved = json.loads(after.row.snapshot)
+        assert snapshots.load(chart, saved) == taken.snapshot, f"turn {turn} changes when it is saved and reloaded"
+        record = json.loads(self.store.journal(after.row.id, turn - 1)[0][1])
+        again = step(chart, met_by(record["input"], chart, before.dumped), record["input"], record["at"])
+        dumped = snapshots.dump(chart, again.snapshot)
+        replayed = json.loads(dumps(record_of(chart, before.dumped, dumped, record["input"], record["at"], again)))
+        assert replayed == record, f"turn {turn} replays differently, so a handler is impure:\n{record}\n{replayed}"
+
+
+async def _awaited(result: Awaitable[Any]) -> Any:
+    return await result

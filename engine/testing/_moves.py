@@ -1,0 +1,71 @@
+"""Everything that could happen next to a conversation, as inputs to the step."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from turnchart.engine import _results as results
+from turnchart.engine._actions import Action
+from turnchart.engine._chart import Chart
+from turnchart.engine._codec import from_json
+from turnchart.engine._effects import Effect
+from turnchart.engine._errors import ChartError, ServiceError
+from turnchart.engine._question import LiveChip, live_chips, turn_at
+from turnchart.engine._snapshot import Pending, Snapshot
+from turnchart.engine._step import Input
+
+Results = Mapping[type[Effect], Iterable[Any] | Callable[[Any], Iterable[Any]]]
+_FAILURES = (ServiceError("server_error", retryable=True), ServiceError("limit_exceeded"))
+
+
+@frozen
+class Move:
+    words: str
+    input: Input
+    at: float
+    chip: bool = False
+
+
+@frozen
+class Samples:
+    chart: Chart
+    texts: Sequence[str]
+    actions: Sequence[Mapping[str, Any]]
+    results: Results
+
+    def moves(self, snapshot: Snapshot, now: float, has_model: bool) -> Iterator[Move]:
+        chips = live_chips(self.chart, snapshot, turn_at(snapshot, now, has_model))
+        for chip in chips:
+            yield Move(f"tap {chip.label!r}", _action(chip.action), now, chip=True)
+        if effect := snapshot.running:
+            yield from self._endings(effect, chips, now)
+        else:
+            for text in self.texts:
+                yield Move(f"say {text!r}", _action({"type": "submit_text", "text": text}), now)
+        legal = dict.fromkeys(edge.trigger for edge in self.chart.hierarchy.edges_from(snapshot.state))
+        plain = [{"type": name} for name in legal if self.chart.actions.get(name) is Action]
+        for action in (*plain, *(sample for sample in self.actions if sample["type"] in legal)):
+            if all(chip.action != action for chip in chips):
+                yield Move(f"send {dict(action)}", _action(action), now)
+        if (timed := snapshot.next_timer) is not None:
+            yield Move(f"{timed} times out", {"kind": "timeout", "state": timed}, max(now, snapshot.timers[timed]))
+
+    def _endings(self, effect: Pending, chips: Sequence[LiveChip], now: float) -> Iterator[Move]:
+        kind = self.chart.effects[effect.name]
+        if kind not in self.results and not effect.is_reading:
+            raise ChartError(f"The explorer needs sample results for {effect.name}. Add them to `results`.")
+        given = self.results.get(kind, ())
+        endings = [*(given(from_json(effect.args, kind)) if callable(given) else given)]
+        if effect.is_reading:
+            # A model may answer anything, on offer or not.
+            endings += [None, *(chip.action for chip in chips), *({"type": name} for name in self.chart.actions)]
+        for ending in (*endings, *_FAILURES):
+            if isinstance(ending, ServiceError):
+                yield Move(f"{effect.name} fails with {ending.type}", results.failed(effect.key, ending, "sample"), now)
+            else:
+                yield Move(f"{effect.name} gives {ending!r}", results.done(effect.key, ending), now)
+
+
+def _action(action: Mapping[str, Any]) -> Input:
+    return {"kind": "action", "action": action}

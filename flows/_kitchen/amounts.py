@@ -1,0 +1,114 @@
+"""Quantities and units, as a cook says them."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from attrs import frozen
+
+from turnchart.engine._text import fold
+
+PIECE = "piece"
+"""The unit of whatever is just counted."""
+
+# Each measure's dimension, its size in grams or millilitres, and its other spellings. Spoons and cups are metric.
+_MEASURES = {
+    "g": ("mass", 1.0, "gram gramme gr"),
+    "kg": ("mass", 1000.0, "kilo kilogram kilogramme"),
+    "oz": ("mass", 28.349523125, "ounce"),
+    "lb": ("mass", 453.59237, "pound"),
+    "ml": ("volume", 1.0, "millilitre milliliter"),
+    "cl": ("volume", 10.0, "centilitre centiliter"),
+    "l": ("volume", 1000.0, "litre liter ltr"),
+    "tsp": ("volume", 5.0, "teaspoon"),
+    "tbsp": ("volume", 15.0, "tablespoon"),
+    "cup": ("volume", 250.0, ""),
+}
+# Pints, quarts and gallons differ by country, so they are never converted.
+_COUNTED = """can tin jar bottle carton bag box pack packet package tub tube bunch head clove slice stick bar loaf roll
+    pinch sprig block case pint quart gallon piece"""
+_PLURALS = {unit: unit + ("es" if unit.endswith(("x", "ch")) else "s") for unit in (*_COUNTED.split(), "cup")}
+_PLURALS["loaf"] = "loaves"
+_UNITS = {
+    **{
+        name + end: unit
+        for unit, (*_, names) in _MEASURES.items()
+        for name in (unit, *names.split())
+        for end in ("", "s")
+    },
+    **{name: unit for unit, plural in _PLURALS.items() for name in (unit, plural)},
+    **dict.fromkeys(("pc", "pcs", "each", "count", "unit", "units", "item", "items"), PIECE),
+}
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty"""
+_WORDS: dict[str, float] = {
+    **{word: number for number, word in enumerate(_SMALL.split())},
+    "thirty": 30,
+    "forty": 40,
+    "fifty": 50,
+    "a couple of": 2,
+    "a couple": 2,
+    "a pair of": 2,
+    "half a": 0.5,
+    "half an": 0.5,
+    "a half": 0.5,
+    "half": 0.5,
+    "a quarter of a": 0.25,
+}
+_NUMBER = (
+    r"\d{1,6} \d/[1-9]\d?|\d{1,3}/[1-9]\d?|\d{0,6} ?[¼½¾⅓⅔⅛]|[1-9]\d{0,2}(?:,\d{3})+|\d{0,9}[.,]\d{1,3}|\d{1,9}|"
+    + "|".join(rf"{word}\b" for word in sorted(_WORDS, key=len, reverse=True))
+)
+_UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
+_AMOUNT = (
+    rf"(?:(?P<number>{_NUMBER})(?P<half> and a half)?|an?(?= (?:dozen|{_UNIT})\b))(?: more| extra)?(?P<dozen> dozen)?"
+    rf"(?: ?(?P<unit>{_UNIT})\b\.?| ?x)?"
+)
+_LEADING = re.compile(rf"{_AMOUNT}(?: more)?(?: of)?(?: (?P<name>.+))?", re.I)
+_TRAILING = re.compile(rf"(?P<name>.+?)(?: x ?| \(|[,:] | (?=\d\S* ?(?:{_UNIT})$)){_AMOUNT}\)?", re.I)
+_VAGUE = re.compile(r"^(?:(?:some|an?|the|my|our|any|more|another|a few|a little|a bit of|of) )+", re.I)
+_NO_AMOUNT = re.compile(r"half (?:and|&) half|7 ?up|(?:five|5) spice|00 flour|\d+ ?(?:%|percent)", re.I)
+
+
+@frozen
+class Item:
+    name: str
+    quantity: float | None = None
+    unit: str | None = None
+
+
+def read_item(text: str) -> Item:
+    """ "2 kg of rice", "a dozen eggs", "milk x2". The name is empty for a bare amount."""
+    text = text.strip()
+    bare = _VAGUE.sub("", text)
+    found = _LEADING.fullmatch(text) or _LEADING.fullmatch(bare) or _TRAILING.fullmatch(bare)
+    if not found or _NO_AMOUNT.match(bare):
+        return Item(bare)
+    quantity = (_number(found["number"] or "1") + 0.5 * bool(found["half"])) * (12 if found["dozen"] else 1)
+    return Item(_VAGUE.sub("", found["name"] or ""), round(quantity, 3), _UNITS.get((found["unit"] or "").lower()))
+
+
+def convert(quantity: float, unit: str | None, into: str | None) -> float | None:
+    """None if the two units measure different things."""
+    one, other = (_UNITS.get(fold(name or PIECE), name) for name in (unit, into))
+    if one == other:
+        return quantity
+    if one in _MEASURES and other in _MEASURES and _MEASURES[one][0] == _MEASURES[other][0]:
+        return round(quantity * _MEASURES[one][1] / _MEASURES[other][1], 4)
+    return None
+
+
+def spell(quantity: float | None, unit: str | None) -> str:
+    if quantity is None:
+        return ""
+    name = "" if unit in (None, PIECE) else _PLURALS.get(unit, unit) if quantity > 1 else unit
+    return f"{quantity:.10g} {name}".strip()
+
+
+def _number(text: str) -> float:
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    if text[-1] in "¼½¾⅓⅔⅛":
+        return int(text[:-1].strip() or 0) + unicodedata.numeric(text[-1])
+    text = text.replace(",", "" if re.fullmatch(r"[1-9]\d*(?:,\d{3})+", text) else ".")
+    return float(sum(map(Fraction, text.split())))

@@ -1,0 +1,124 @@
+"""Cutting a message into clauses, and a clause into items. It is verbs that count, and not conjunctions."""
+
+import re
+import unicodedata
+
+from turnchart.engine._text import words
+from turnchart.flows._kitchen.phrases.places import MARK, locate, locate_all
+from turnchart.flows._kitchen.subdomains import TASKS
+
+_POLITE = r"""please pls plz kindly just also now then and so ok okay oh hey hi hello alfred actually well um right can
+    could would will you we i i'd id i'll let's lets like love want wanna need needs to for go ahead may quickly maybe
+    sure yes yeah yep but help me"""
+LEAD = (
+    rf"(?:(?:{'|'.join(_POLITE.split())}|don't forget|do not forget|remember|be sure|make sure"
+    rf"|remind me)[ ,]+){{0,12}}?"
+)
+"""What may come before a verb without changing what is asked."""
+
+_ASIDES = frozenset(
+    words(f"""{_POLITE} do a favor favour thanks thank am im are were is its it them all out of almost nearly completely
+    totally running ran run low on some more have none any dont no left there if not that as too got used up the last
+    im were ive weve forget wont ill one thing something else great""")
+)
+_VERBS = r"""add|put|remove|delete|erase|take (?!out the)|cross|scratch|strike|tick|untick|uncheck|mark|clear|show
+    |display|tell me|read (?:me|my|the|it|out|back)|list (?:my|the|all|out|what)|include|get rid|forget|rename
+    |what|whats|\w+(?: \w+)? (?:removed|deleted|taken off)$|(?:it|they|that) (?:needs?|should|must|has to)
+    |remind me|need|save|replace|swap|i'?m|i am|we'?re|we are|i've|we've
+    |(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
+    |cooked|made|also)|do (?:i|we)|is there|are there|how (?:much|many)|don't|do not|never"""
+# These also start what one might put on a to-do list.
+_CHORE_VERBS = r"""check|change|set|update|move|make|use|keep|plan|buy|get|order|suggest|create|give|find|no
+    |without|avoid|write|open|log|rate|send|email|text|call|book|play|print|throw|drop|empty|under|nothing|invent|draft|stick|place"""
+_JOIN = r"(?:,? (?:and then|and also|and|then|but|so|also|plus|after that),? |[,:] | [-–—] )"
+_RUN_ON = (
+    r",? (?=(?:can|could|would|will) you (?:please )?(?:add|put|order|remove|take)\b(?<=.{20})"
+    r"|(?:please )?(?:add|put|remove|delete) "
+    r"(?:it|that|them|those|some)\b(?! (?:to|on) (?:it|there))|if (?:not|so)\b)"
+)
+_REASON = re.compile(
+    r",? (?:because|'?cause|cuz|since|as|so that|before|so (?=i (?:don't|can|won't|remember))) ?"
+    r"(?:i|i'm|im|we|we're|it's|there|they)\b[^.;!?]*",
+    re.I,
+)
+_ROUNDABOUT = re.compile(
+    r"\b(?:(?:is it|would it be) possible(?: for you)? to|(?:are you|would you be) (?:able|willing) to"
+    r"|do you think you (?:can|could)|do you mind|(?:what|how) about(?= we | you | adding| putting| removing))\b",
+    re.I,
+)
+_SENTENCE = re.compile(
+    r"[;!?]+ ?|(?<!\btbsp)(?<!\btsp)(?<!\boz)(?<!\blb)(?<!\blbs)(?<!\bdr)(?<!\bmrs)(?<!\bmr)\.+(?: |$)", re.I
+)
+_TAIL = re.compile(
+    r"(?:[ ,]+(?:please|pls|plz|for me|for us|thanks|thank you|as well|too|also|now|right now|instead|again|already"
+    r"|any ?more|asap|ok|okay|real quick|if you (?:can|could|would|don't mind)|will you|would you))+$",
+    re.I,
+)
+_DISHES = re.compile(
+    r"\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|salt (?:and|&) vinegar"
+    r"|pork (?:and|&) beans"
+    r"|sweet (?:and|&) sour|cookies (?:and|&) cream|cheese (?:and|&) onion|ben (?:and|&) jerry|m (?:and|&) m"
+    r"|\w+ and a half"
+    r"|head (?:and|&) shoulders|arm (?:and|&) hammer)|\"[^\"]*\"|\([^()]*\)",
+    re.I,
+)
+_SEPARATOR = re.compile(r",? (?:and also|and|&|plus|as well as|along with) |, |(?<!\d),|,(?!\d)", re.I)
+
+
+def _splitter(verbs: str) -> re.Pattern[str]:
+    verbs = re.sub(r"\n +", "", verbs)
+    return re.compile(rf"{_JOIN}(?=(?:if not,? )?{LEAD}(?:{verbs})\b)|{_RUN_ON}", re.I)
+
+
+_SPLIT, _SPLIT_AROUND_CHORES = _splitter(f"{_VERBS}|{_CHORE_VERBS}"), _splitter(_VERBS)
+
+
+def clauses(text: str) -> list[str]:
+    """Without reasons, closing courtesies, and clauses that ask for nothing."""
+    text = unicodedata.normalize("NFC", text).translate(str.maketrans("’‘“”", "''\"\"", MARK))
+    text = re.sub(r":?\s*\n\s*(?:[-*•] )?", ", ", text.strip())
+    text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    text = _ROUNDABOUT.sub("please", text)
+    found = []
+    for sentence in _SENTENCE.split(_REASON.sub(lambda reason: reason[0] * bool(locate(reason[0])[0]), text)):
+        place, marked = locate(sentence)
+        if place and re.match(rf"(?:(?:on|to|for|in|from) )?{MARK}[,:] ", marked, re.I):
+            sentence = re.sub("[,:]", "", sentence, count=1)
+        splitter = _SPLIT_AROUND_CHORES if place and place.table == TASKS else _SPLIT
+        found += [_TAIL.sub("", one) for clause in splitter.split(sentence) for one in _unfolded(clause.strip(" ,"))]
+    return [clause for clause in found if words(clause)]
+
+
+def _unfolded(clause: str) -> list[str]:
+    """ "Add milk to my list and rice to the pantry" is two clauses, which share a verb."""
+    verb, places = re.match(rf"{LEAD}(add|put|remove|delete|take) ", clause, re.I), locate_all(clause)[0]
+    cut = places and re.search(
+        rf" (?:to|in|on|from|off) {re.escape(places[0].words)}(,? (?:and|plus|as well as|along with) |, )", clause, re.I
+    )
+    if (
+        not (verb and cut)
+        or is_aside(rest := clause[cut.end() :])
+        or re.match(r"(?:if|unless|due|by|expir\w+|for|i|we)\b", rest, re.I)
+    ):
+        return [clause]
+    return [clause[: cut.start(1)], *_unfolded(f"{verb[1]} {rest}")]
+
+
+def is_aside(clause: str) -> bool:
+    return _ASIDES.issuperset(words(clause))
+
+
+def items(text: str) -> list[str]:
+    """ "Eggs, milk and mac and cheese" is three."""
+    whole = [range(*dish.span()) for dish in _DISHES.finditer(text)]
+    cuts = [cut.span() for cut in _SEPARATOR.finditer(text) if not any(cut.start() in span for span in whole)]
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    pieces = (text[start:end].strip(' ,"') for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [piece for piece in pieces if words(piece)]
+
+
+def trimmed(text: str, frame: frozenset[str]) -> str:
+    """`text` without the words of `frame` at either end."""
+    said = text.replace(MARK, " ").split()
+    kept = [index for index, word in enumerate(said) if not frame.issuperset(words(word))]
+    return " ".join(said[kept[0] : kept[-1] + 1]).strip(' ,:"') if kept else ""

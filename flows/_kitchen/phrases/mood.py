@@ -1,0 +1,62 @@
+"""Telling a request for a change from talk about one."""
+
+import re
+
+from turnchart.engine._text import words
+from turnchart.flows._kitchen.amounts import read_item
+from turnchart.flows._kitchen.foods import is_grocery
+from turnchart.flows._kitchen.phrases.clauses import items
+
+_REQUEST = re.compile(r"\b(?:can|could|would|will|may|please|pls|mind|possible)\b|'d like\b", re.I)
+_STATEMENT = re.compile(
+    r"^(?:(?:so|and|but|oh) )?(?:i|im|we|you|(?:any|some)(?:one|body)|there|just|got|bought|purchased|picked|used)\b"
+    r"|^(?!add |put |get |make sure )(?:\S+ ){1,4}(?:should|expires?|goes|is|are|added|included|removed|deleted)\b",
+    re.I,
+)
+_TAG = re.compile(r"(?:, right|\b(?:did|do|have|are|is|was)(?:n'?t)? (?:i|we)|\b(?:is|was|did)n'?t (?:it|you))$", re.I)
+_MUSING = re.compile(
+    r"\b(?:might|maybe (?:i|we)(?:'ll| will)|no need|refuse|teach|explain|imagine|suppose|pretend|translate"
+    r"|(?:i|we) (?:always|usually|often|sometimes|normally)"
+    r"|(?:he|she|they|my (?!list)\w+)(?:'ll| will| is going to| are going to))"
+    r" (?:(?:i|we|me|you|how|to|just|also|that) )*(?:add|put|remove|delete|erase|take|cross|tick|clear|buy)\b"
+    r"|^(?:i|we|you) put .* (?:yesterday|earlier|last \w+|this morning)$"
+    r"|^i (?:think|thought|believe) (?:i|we|you) put\b",
+    re.I,
+)
+_CHANGE = re.compile(
+    r"\b(?:add(?:ing)?|put(?:ting)?|remov(?:e|ed|ing)|delet(?:e|ed|ing)|eras(?:e|ed|ing)|clear(?:ed|ing)?"
+    r"|wip(?:e|ed|ing)|emptied|taken (?:off|out)|get rid|bin|chuck|ditch|drop|lose|double|halve|rename|onto|up to \d+"
+    r"|as (?:bought|purchased|done|completed?)|(?:cross|tick|check)(?: \w+){0,3} off)\b",
+    re.I,
+)
+_INQUIRY = re.compile(
+    r"\b(?:what(?! about)|whats|which|when|where|whether|if|did|didn't|was|were|has|been|how (?:many|much))\b"
+    r"|\b(?:i|we)(?:'ve| have| had| already| just)* (?:put|removed|deleted)\b|\bhave (?:i|we|you)\b"
+    r"|^(?:is|are) (?!you |it )|\bdo (?:i|we)\b|(?:things?|items|stuff|all) you (?:put|removed|deleted)\b",
+    re.I,
+)
+_TERSE = re.compile(r"(?:just )?(?:bought|purchased|picked up|got(?= the )|used(?: up)?) (.+)", re.I)
+
+
+def with_subject(clause: str) -> str:
+    """ "Bought milk" is "I bought milk". "Bought items" and "used cars" stay as they are."""
+    terse = _TERSE.fullmatch(clause)
+    return f"I {clause}" if terse and all(is_grocery(read_item(one).name) for one in items(terse[1])) else clause
+
+
+def inquires(clause: str) -> bool:
+    return bool(_INQUIRY.search(clause))
+
+
+def may_ask_for_a_change(clause: str) -> bool:
+    """True of "give my list a wipe", and false of "did I add tea?"."""
+    return bool(_CHANGE.search(clause)) and not inquires(clause)
+
+
+def only_mentions(clause: str, text: str) -> bool:
+    """Whether a clause of `text` wonders about a change or tells of one: "I bought milk?", "I might add tea"."""
+    if _MUSING.search(clause) or _TAG.search(clause):
+        return True
+    said = words(clause)
+    is_asked = any(words(question)[-len(said) :] == said for question in text.split("?")[:-1])
+    return is_asked and bool(_STATEMENT.search(clause)) and not _REQUEST.search(clause)

@@ -1,0 +1,192 @@
+"""Handlers and guards of Think: whether to act, to propose, to ask, or just to answer."""
+
+from turnchart.engine import Failed
+from turnchart.flows._kitchen import understand
+from turnchart.flows._kitchen.commands import MAX_STEPS, READS, Line
+from turnchart.flows._kitchen.context import KitchenTurn, Request, add_line, amend, briefing, errand
+from turnchart.flows._kitchen.effects import MakePlan, Rehearse
+from turnchart.flows._kitchen.phrases import LONGEST, asks_to_write
+from turnchart.flows._kitchen.phrases.pointers import is_pointer
+from turnchart.flows._kitchen.plans import Plan
+from turnchart.flows._kitchen.reply import without_claims
+from turnchart.flows._kitchen.subdomains import PARTS
+
+_ECHOED = 80
+
+
+def must_ask(turn: KitchenTurn) -> bool:
+    return _question(turn.context.request) is not None
+
+
+def ask(turn: KitchenTurn) -> KitchenTurn:
+    return amend(turn, lines=tuple(filter(None, [_question(turn.context.request)])))
+
+
+def _question(request: Request) -> Line | None:
+    """What has to be said before anything can be done."""
+    if request.problem:
+        return Line("problem", {"cause": request.problem, "variant": "warning"})
+    unknown = (
+        one.text
+        for one in request.understanding.entity_mentions
+        if one.resolution == "unknown" and is_pointer(one.text)
+    )
+    if (phrase := next(unknown, None)) and (request.commands or asks_to_write(request.text)):
+        return Line("which", {"phrase": phrase})
+    for command in request.commands:
+        if command.verb in ("add", "change") and not command.name:
+            return Line(f"what_to_{command.verb}", {"place": PARTS[command.table or ""].title})
+        if command.verb == "plan" and not command.values["date"]:
+            return Line("which_day", {"name": command.name})
+    return None
+
+
+def has_commands(turn: KitchenTurn) -> bool:
+    return bool(turn.context.request.commands)
+
+
+def needs_a_plan(turn: KitchenTurn) -> bool:
+    """The rules could not read it, or it changes the constraints while a draft is on the table."""
+    request = turn.context.request
+    change = request.understanding.constraint_snapshot
+    has_draft = any(one.draft for one in turn.context.entities.active) or any(
+        (one := turn.context.entities.get(ref)) and one.draft
+        for ref in request.understanding.entity_curation.demote_to_background
+    )
+    return turn.has_model and (
+        request.unread is not None or (has_draft and bool(change.new_constraints or change.overrides))
+    )
+
+
+def explain(turn: KitchenTurn) -> KitchenTurn:
+    """For a message that asks for nothing, or for what only a model can do."""
+    request = turn.context.request
+    curation, change = request.understanding.entity_curation, request.understanding.constraint_snapshot
+    if request.unread is not None:
+        if len(request.unread) > LONGEST:
+            return add_line(turn, "too_long", limit=f"{LONGEST:,}", variant="warning")
+        return add_line(turn, "needs_model", text=request.unread[:_ECHOED] + "…" * (len(request.unread) > _ECHOED))
+    if change.reset_all:
+        return add_line(turn, "afresh", variant="divider")
+    if change.new_constraints or change.overrides or change.reset_subdomain:
+        held = [str(one) for one in turn.context.constraints]
+        return add_line(turn, "constraints" if held else "no_constraints", constraints="; ".join(held))
+    if curation.drop_entities or ("reject" in request.signals and curation.demote_to_background):
+        return add_line(turn, "set_aside")
+    return add_line(
+        turn,
+        "nothing_pending"
+        if "confirm" in request.signals
+        else "courtesy"
+        if "courtesy" in request.signals
+        else "unchanged",
+    )
+
+
+# By rules
+
+
+def rehearse(turn: KitchenTurn) -> Rehearse:
+    return Rehearse(errand(turn))
+
+
+def found_several(turn: KitchenTurn) -> bool:
+    return bool(turn.event.result.candidates)
+
+
+def ask_which(turn: KitchenTurn) -> KitchenTurn:
+    return understand.ask_about(turn, turn.event.result.phrase, turn.event.result.candidates)
+
+
+def cannot_be_done(turn: KitchenTurn) -> bool:
+    return turn.event.result.problem is not None
+
+
+def give_problem(turn: KitchenTurn) -> KitchenTurn:
+    return add_line(turn, "problem", cause=turn.event.result.problem, variant="warning")
+
+
+def a_model_may_know(turn: KitchenTurn) -> bool:
+    """A question about a recipe that the owner does not have."""
+    only_reads = all(command.verb in READS for command in turn.context.request.commands)
+    return turn.has_model and only_reads and turn.event.result.lacks_a_recipe
+
+
+def deletes_several_or_a_guess(turn: KitchenTurn) -> bool:
+    return len(turn.event.result.deletes) > 1 or turn.event.result.inferred
+
+
+def keep_rehearsal(turn: KitchenTurn) -> KitchenTurn:
+    return amend(turn, may_delete=turn.event.result.deletes, proposal=f"Delete {turn.event.result.summary}?")
+
+
+# With a model
+
+
+def make_plan(turn: KitchenTurn) -> MakePlan:
+    return MakePlan(briefing(turn))
+
+
+def is_too_long(turn: KitchenTurn) -> bool:
+    return len(turn.event.result.steps) > MAX_STEPS
+
+
+def refuse_plan(turn: KitchenTurn) -> KitchenTurn:
+    return add_line(turn, "plan_too_long", limit=MAX_STEPS, variant="warning")
+
+
+def is_proposal(turn: KitchenTurn) -> bool:
+    plan: Plan = turn.event.result
+    proposes = plan.decision == "propose" or (
+        plan.decision == "plan_direct" and not plan.steps and plan.proposal_message
+    )
+    return bool(proposes and (plan.steps or plan.proposal_message))
+
+
+def has_steps(turn: KitchenTurn) -> bool:
+    return bool(turn.event.result.decision == "plan_direct" and turn.event.result.steps)
+
+
+def keep_plan(turn: KitchenTurn) -> KitchenTurn:
+    plan: Plan = turn.event.result
+    steps = tuple(sorted(plan.steps, key=lambda step: step.group))
+    listed = (f"{number}. {step.description}" for number, step in enumerate(steps, 1))
+    proposal = "\n".join(filter(None, [without_claims(plan.proposal_message), *listed, "Shall I go ahead?"]))
+    return amend(turn, commands=(), steps=steps, proposal=proposal)
+
+
+def pass_on_questions(turn: KitchenTurn) -> KitchenTurn:
+    questions = without_claims("\n".join(turn.event.result.clarification_questions[:3]))
+    return add_line(turn, "said", text=questions) if questions else add_line(turn, "no_plan")
+
+
+# The proposal
+
+
+def propose(turn: KitchenTurn) -> KitchenTurn:
+    return turn.say("said", text=turn.context.request.proposal)
+
+
+def has_no_steps_yet(turn: KitchenTurn) -> bool:
+    return not (turn.context.request.commands or turn.context.request.steps)
+
+
+def agree(turn: KitchenTurn) -> KitchenTurn:
+    return understand.restate(amend(turn, agreed=True))
+
+
+def ask_for_the_steps(turn: KitchenTurn) -> KitchenTurn:
+    request = turn.context.request
+    text = f"{request.text}\nYou proposed: {request.proposal}\nThe user agreed. Give its steps as a direct plan."
+    return amend(turn, text=text, unread=request.text[:LONGEST])
+
+
+def note_failure(turn: KitchenTurn) -> KitchenTurn:
+    failure: Failed = turn.event
+    request = turn.context.request
+    turn = turn.set(failed=request.text) if failure.retryable and not request.changed else turn
+    return turn.understand(turn.understood or request.understanding)
+
+
+def can_retry(turn: KitchenTurn) -> bool:
+    return turn.context.failed is not None

@@ -1,0 +1,193 @@
+"""Handlers and guards of Understand, and of the question that an ambiguous reference raises."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from turnchart.engine._text import words
+from turnchart.flows._kitchen import constraints
+from turnchart.flows._kitchen.commands import READS, Command, Meaning, Scope
+from turnchart.flows._kitchen.context import Kitchen, KitchenTurn, Request, amend, briefing
+from turnchart.flows._kitchen.effects import Interpret
+from turnchart.flows._kitchen.foods import ruled_out
+from turnchart.flows._kitchen.interpreting import interpret, mention
+from turnchart.flows._kitchen.phrases import LONGEST, Parse, asks_to_write, parse
+from turnchart.flows._kitchen.phrases.places import locate
+from turnchart.flows._kitchen.phrases.pointers import is_pointer
+from turnchart.flows._kitchen.subdomains import MEALS, PARTS, RECIPES, main_table
+from turnchart.flows._kitchen.understanding import Understanding
+from turnchart.flows._kitchen.vetting import vet, with_question
+from turnchart.flows.parts._clarification import Clarification, Option, Question
+from turnchart.flows.parts.entities import Entity, Match
+
+_NOUNS = ("recipe", "item", "task", "from", "in", "on", "my")
+
+
+def take_text(turn: KitchenTurn) -> KitchenTurn:
+    return _begin(turn, turn.event.text)
+
+
+def take_failed_text(turn: KitchenTurn) -> KitchenTurn:
+    return _begin(turn, turn.context.failed or "")
+
+
+def take_reset(turn: KitchenTurn) -> KitchenTurn:
+    return _begin(turn, "start over")
+
+
+def _begin(turn: KitchenTurn, text: str) -> KitchenTurn:
+    request = Request(text, turn.fresh_id("request"), turn.now.date().isoformat())
+    return turn.set(request=request, entities=turn.context.entities.next_turn(), failed=None)
+
+
+def read_by_rules(turn: KitchenTurn) -> KitchenTurn:
+    kitchen = turn.context
+    parsed = parse(kitchen.request.text, turn.now.date(), kitchen.last)
+    if _edits_a_recipe(kitchen, parsed):
+        parsed = Parse(remarks=parsed.remarks, unread=kitchen.request.text)
+    understanding, meanings = interpret(kitchen.request.text, parsed, kitchen.entities)
+    return amend(
+        turn,
+        understanding=understanding,
+        commands=parsed.commands,
+        meanings=meanings,
+        signals=tuple(remark.signal for remark in parsed.remarks if remark.signal),
+        unread=parsed.unread and parsed.unread[: LONGEST + 1],
+        problem=parsed.problem,
+    )
+
+
+def _edits_a_recipe(kitchen: Kitchen, parsed: Parse) -> bool:
+    """Just after a draft, "add garlic" is about the draft, and not about the shopping list."""
+    text, latest = kitchen.request.text, kitchen.entities.active[-1:]
+    edits = any(one.verb in ("add", "remove", "use") and not is_pointer(one.name) for one in parsed.commands)
+    if not (edits and latest) or locate(text)[0]:
+        return False
+    return bool(latest[0].draft) or (latest[0].kind == PARTS[RECIPES].prefix and words(text)[-1] == "it")
+
+
+def needs_a_model(turn: KitchenTurn) -> bool:
+    return turn.has_model and turn.context.request.unread is not None
+
+
+def ask_model(turn: KitchenTurn) -> Interpret:
+    return Interpret(briefing(turn))
+
+
+def vet_reading(turn: KitchenTurn) -> KitchenTurn:
+    request = turn.context.request
+    understanding = vet(turn.event.result, request.understanding, request.text, turn.context.entities)
+    if not understanding.quick_mode:
+        return amend(turn, understanding=understanding)
+    place, _ = locate(request.text)
+    show = Command(
+        "show", main_table(understanding.quick_subdomain), scope=Scope(location=place.shelf if place else None)
+    )
+    return amend(turn, understanding=understanding, commands=(show,))
+
+
+def gave_no_usable_answer(turn: KitchenTurn) -> bool:
+    return bool(turn.event.type == "server_error")
+
+
+def apply(turn: KitchenTurn) -> KitchenTurn:
+    """Curate the entities, and bring the constraints up to date."""
+    kitchen, request = turn.context, turn.context.request
+    curation = request.understanding.entity_curation
+    entities = (
+        kitchen.entities.clear()
+        if curation.clear_all
+        else kitchen.entities.curate(
+            keep=[*curation.keep_active, *curation.promote_to_active],
+            demote=curation.demote_to_background,
+            drop=curation.drop_entities,
+        )
+    )
+    place, _ = locate(request.text[:LONGEST])
+    subdomain = PARTS[place.table].subdomain if place and place.table == MEALS else "recipes"
+    held = constraints.updated(kitchen.constraints, request.understanding.constraint_snapshot, subdomain)
+    avoid = {"avoid": ruled_out(constraints.values_of(held, "avoid", "diet"))}
+    commands = tuple(evolve(one, values=avoid) if one.verb == "cookable" else one for one in request.commands)
+    last = commands[-1] if commands else None if curation.clear_all else kitchen.last
+    understanding = request.understanding
+    if curation.clear_all:
+        understanding = understanding.but(
+            entity_mentions=[one for one in understanding.entity_mentions if one.resolution == "unknown"],
+            referenced_entities=[],
+        )
+    elif curation.drop_entities:
+        understanding = understanding.but(
+            entity_mentions=[one for one in understanding.entity_mentions if all(map(entities.get, one.candidates))]
+        )
+    return _publish(amend(turn.set(entities=entities, constraints=held, last=last), commands=commands), understanding)
+
+
+def is_ambiguous(turn: KitchenTurn) -> bool:
+    return turn.context.request.understanding.needs_disambiguation
+
+
+def is_quick(turn: KitchenTurn) -> bool:
+    request = turn.context.request
+    return request.understanding.quick_mode and len(request.commands) == 1 and request.commands[0].verb in READS
+
+
+def restate(turn: KitchenTurn) -> KitchenTurn:
+    """A kitchen reports even a typed command or answer in the shape of its contract."""
+    if turn.understood is None or "intent" not in turn.understood:
+        return turn
+    return turn.understand(Understanding(processed_message=turn.understood["intent"].replace("_", " ").capitalize()))
+
+
+def ask_about(turn: KitchenTurn, phrase: str, candidates: Sequence[Entity]) -> KitchenTurn:
+    """Make `phrase` an ambiguous mention of rows that a look-up found."""
+    entities = turn.context.entities.register(candidates)
+    known = tuple(filter(None, (entities.find(one.kind, one.id or "") for one in candidates)))
+    return _with_mention(turn.set(entities=entities), phrase, Match("ambiguous", known))
+
+
+def keep_choice(turn: KitchenTurn) -> KitchenTurn:
+    request, entities = turn.context.request, turn.context.entities
+    phrase = next(one.text for one in request.understanding.entity_mentions if one.resolution == "ambiguous")
+    refs = [option.id for option in WHICH.chosen(turn)]
+    chosen = tuple(filter(None, map(entities.get, refs)))
+    understanding = request.understanding.but(
+        referenced_entities=list(dict.fromkeys([*request.understanding.referenced_entities, *refs]))
+    )
+    passed_over = [option.ref for option in request.understanding.disambiguation_options]
+    turn = turn.set(entities=entities.curate(keep=refs, demote=passed_over))
+    turn = amend(
+        turn, understanding=understanding, meanings=(*request.meanings, Meaning(phrase, chosen, turn.inferred))
+    )
+    return _with_mention(turn, phrase, Match("inferred" if turn.inferred else "exact", chosen, len(chosen) > 1))
+
+
+def _with_mention(turn: KitchenTurn, phrase: str, match: Match) -> KitchenTurn:
+    understanding = turn.context.request.understanding
+    others = [one for one in understanding.entity_mentions if one.text != phrase]
+    return _publish(turn, understanding.but(entity_mentions=[mention(phrase, match), *others]))
+
+
+def _publish(turn: KitchenTurn, understanding: Understanding) -> KitchenTurn:
+    phrase = understanding.ambiguous.text if understanding.ambiguous else ""
+    deletes = any(one.verb == "remove" and phrase in one.name for one in turn.context.request.commands)
+    understanding = with_question(understanding, turn.context.entities, deletes=deletes)
+    return amend(turn, understanding=understanding).understand(understanding)
+
+
+def _question(turn: KitchenTurn) -> Question:
+    request = turn.context.request
+    options = tuple(Option(option.ref, option.label) for option in request.understanding.disambiguation_options)
+    verbs = ("delete", "remove") if any(one.verb == "remove" for one in request.commands) else words(request.text)[:1]
+    return Question(request.understanding.disambiguation_question or "", options, (*verbs, *_NOUNS), several=True)
+
+
+def is_a_request(turn: KitchenTurn, text: str) -> bool:
+    """Whether a text that answers no question on screen asks for something else."""
+    parsed = parse(text, turn.now.date())
+    signals = {remark.signal for remark in parsed.remarks}
+    if parsed.unread:
+        return asks_to_write(text) or (turn.has_model and len(words(text)) > 6)
+    return not signals & {"confirm", "reject", "courtesy"}
+
+
+WHICH = Clarification(_question, is_a_request)

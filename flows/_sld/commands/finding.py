@@ -1,0 +1,147 @@
+"""Which items, kind or sheet a mention means."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import frozen
+
+from turnchart.engine import InputError
+from turnchart.engine._text import fold, words
+from turnchart.flows._sld.commands.values import Command, Doubt, Mention, Recent, Role
+from turnchart.flows._sld.library import KINDS, Kind
+from turnchart.flows._sld.project import Item, Project, Sheet
+from turnchart.flows.parts._clarification import Option
+from turnchart.flows.parts._files.text import quoted
+from turnchart.flows.parts._options import read_option
+
+_MOST_OPTIONS = 12
+_SHORTEST_ID = 4
+_SHEET_FILLER = {"the", "sheet", "page", "this", "current", "active", "called", "named"}
+
+
+class AmbiguityError(Exception):
+    def __init__(self, doubt: Doubt) -> None:
+        self.doubt = doubt
+
+
+@frozen
+class Finder:
+    """Its methods raise `InputError` if nothing fits, and `AmbiguityError` if too much does."""
+
+    project: Project
+    command: Command
+    recent: Recent
+
+    def items(self, role: Role, suits: Callable[[Item], object] = bool, *, several: bool = True) -> list[Item]:
+        """Where a name fits more than one, those that the command `suits` are meant."""
+        mention = self._mention(role)
+        fitting = self.candidates(role)
+        if mention.recent and not mention.many:
+            # After "add a bulb to it", the next "add ... to it" still means the board.
+            boards = [item for item in fitting if item.build.outs and self.command.verb == "add"]
+            return (boards or fitting)[-1:]
+        suited = [item for item in fitting if suits(item)] or fitting
+        if mention.ids or (several and mention.many) or len(suited) == (mention.count or 1):
+            return suited
+        if mention.count is not None and not 0 < mention.count <= len(suited):
+            raise InputError(f"I find {len(suited)}, which doesn't fit {quoted(mention.text)}.")
+        options = [Option(item.id, item.label or item.name, self._describe(item)) for item in suited]
+        raise self._doubt(role, options, several)
+
+    def candidates(self, role: Role) -> list[Item]:
+        mention, sheet = self._mention(role), self.project.active
+        if found := _fitting(mention, sheet, self.recent):
+            return found
+        if mention.recent:
+            raise InputError(f"I don't know what {quoted(mention.text)} means here. Name the item.")
+        missing = f"I can't find {quoted(mention.text)} on {quoted(sheet.name)}."
+        for other in self.project.sheets:
+            if _fitting(mention, other, self.recent):
+                raise InputError(f'{missing} It is on {quoted(other.name)}: say "go to {other.name}" first.')
+        raise InputError(f'{missing} "Show" lists what is there.')
+
+    def kind(self) -> Kind:
+        mention = self.command.subject
+        if mention.kinds and mention.words:
+            raise InputError(f"In {quoted(mention.text)}, I don't know what {quoted(' '.join(mention.words))} means.")
+        if not mention.kinds:
+            raise InputError(f"The library has nothing like {quoted(mention.text)}. It has: {', '.join(KINDS)}.")
+        if len(names := mention.ids or mention.kinds) > 1:
+            raise self._doubt("subject", [Option(name, name) for name in names], several=False)
+        return KINDS[names[0]]
+
+    def sheet(self) -> Sheet:
+        mention, sheets = self.command.subject, self.project.sheets
+        said = [word for word in words(mention.text) if word not in _SHEET_FILLER]
+        if mention.ids:
+            fitting = [sheet for sheet in sheets if sheet.id in mention.ids]
+        elif not said and fold(mention.text):
+            fitting = [self.project.active]
+        else:
+            fitting = (
+                [sheet for sheet in sheets if fold(sheet.name) in (fold(mention.text), " ".join(said))]
+                or _at_position(said, sheets, self.project.active, mention.text)
+                or [sheet for sheet in sheets if said and set(said) <= set(words(sheet.name))]
+            )
+        if not fitting:
+            names = ", ".join(quoted(sheet.name) for sheet in sheets[:_MOST_OPTIONS])
+            raise InputError(f"I can't find a sheet like {quoted(mention.text)}. The sheets are: {names}.")
+        if len(fitting) > 1:
+            options = [Option(sheet.id, sheet.name, f"{len(sheet.items)} items") for sheet in fitting]
+            raise self._doubt("subject", options, several=False)
+        return fitting[0]
+
+    def _mention(self, role: Role) -> Mention:
+        return self.command.subject if role == "subject" else self.command.target
+
+    def _doubt(self, role: Role, options: Sequence[Option], several: bool) -> AmbiguityError:
+        said = self._mention(role).text
+        question = f"Which do you mean by {quoted(said)}, in {quoted(self.command.text)}?"
+        if len(options) > _MOST_OPTIONS:
+            question += f" These are the first {_MOST_OPTIONS} of {len(options)}. For another, ask again with its id."
+            several = False  # "All" would mean only those shown.
+        echoes = (self.command.verb, *(word for word in words(said) if not word.isdigit()))
+        return AmbiguityError(Doubt(role, question, tuple(options[:_MOST_OPTIONS]), several, echoes))
+
+    def _describe(self, item: Item) -> str:
+        sheet = self.project.active
+        feeders = [sheet.items[c.source.item] for c in sheet.attached(item).values() if c.target.item == item.id]
+        fed = [f"on {feeder.label or feeder.name}" for feeder in feeders[:1]]
+        return ", ".join(filter(None, (item.label and item.name, item.room, *fed, item.short_id)))
+
+
+def _fitting(mention: Mention, sheet: Sheet, recent: Recent) -> list[Item]:
+    if mention.ids:
+        return [sheet.items[id] for id in mention.ids if id in sheet.items]
+    if mention.recent:
+        # "It" never slips back to an earlier item because the latest is gone.
+        ids = recent.together if mention.many else recent.mentioned
+        known = [sheet.items[id] for id in ids if id in sheet.items] if ids and ids[-1] in sheet.items else []
+        return [item for item in known if item.name in (mention.kinds or KINDS)]
+    whole = fold(mention.text).removeprefix("the ")
+    if not (mention.kinds or mention.words or mention.many):
+        return []
+    of_kind = [item for item in sheet.items.values() if item.name in (mention.kinds or KINDS)]
+    if mention.words or mention.numbers:
+        labelled = [item for item in sheet.items.values() if fold(item.label).removeprefix("the ") == whole]
+        if found := labelled or [item for item in of_kind if _answers_to(item, (*mention.words, *mention.numbers))]:
+            return found
+    found = [item for item in of_kind if _answers_to(item, mention.words)]
+    if mention.position is None:
+        return found
+    count = mention.count or 1
+    return found[-count:] if mention.position < 0 else found[mention.position - 1 :][:count] if mention.position else []
+
+
+def _answers_to(item: Item, said: Sequence[str]) -> bool:
+    own = words(" ".join(item.properties.get(name, "") for name in ("Label", "Room", "NetId", "Direction", "Text")))
+    id = "".join(words(item.id))
+    spelt = "".join(word for word in said if word not in own)
+    return not spelt or spelt == id or (len(spelt) >= _SHORTEST_ID and id.startswith(spelt))
+
+
+def _at_position(said: list[str], sheets: list[Sheet], active: Sheet, text: str) -> list[Sheet]:
+    if step := {"next": 1, "previous": -1}.get(" ".join(said)):
+        index: int | None = sheets.index(active) + step
+    else:
+        index = read_option(" ".join(said), [""] * len(sheets)) if {"sheet", "page"} & set(words(text)) else None
+    return [sheets[index]] if index is not None and 0 <= index < len(sheets) else []

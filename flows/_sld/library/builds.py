@@ -1,0 +1,120 @@
+"""What an item's properties make of it: its points, its size, its phases and its breakers."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from attrs import field, frozen
+
+from turnchart.flows._sld.library.settings import Choice, Setting, Words, numbers
+
+PHASES = ("Red", "Yellow", "Blue")
+PHASES_OF_POLE = {"SP": 1, "DP": 1, "TP": 3, "TPN": 3, "FP": 3}
+RATING = "Current Rating"
+_AMPERES = (6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 315, 400, 500, 630, 800)
+_BOARD_HEIGHT = 170
+
+Breaker = Mapping[str, Setting]
+
+
+@frozen
+class Build:
+    size: tuple[int, int]
+    ins: tuple[str, ...] = ()
+    outs: tuple[str, ...] = ()
+    takes: int | None = None
+    """A count of phases, or None where the item does not decide it."""
+    supplies: int | None = None
+    incomer: Breaker = field(factory=dict)
+    outgoing: Mapping[str, Breaker] = field(factory=dict)
+    """By point key, in the order in which they stand on the busbar."""
+
+
+def rating(amperes: int) -> Choice:
+    return Choice(f"{amperes} A", numbers(_AMPERES, "{} A"), "a")
+
+
+def source(type: str) -> Build:
+    return Build((60, 60), outs=("out",), supplies=3 if type == "3-phase" else 1)
+
+
+def main_switch(voltage: str) -> Build:
+    return _switch(voltage, ("in",))
+
+
+def change_over(voltage: str) -> Build:
+    return _switch(voltage, ("in1", "in2"))
+
+
+@cache
+def vtpn(way: str) -> Build:
+    return _board(70, 3, _breaker(100, "FP", "TP", "TPN", type="MCCB"), _breaker(25, "TP"), int(way))
+
+
+@cache
+def htpn(way: str) -> Build:
+    ways = range(1, int(way) + 1)
+    outgoing = {
+        f"out{n}_{phase} Phase": {**_breaker(10, "SP"), "Phase": Choice(phase, (phase,))}
+        for phase in PHASES
+        for n in ways
+    }
+    outs = tuple(f"out{n}_{phase} Phase" for n in ways for phase in PHASES)
+    return Build((168 * len(ways), _BOARD_HEIGHT), ("in",), outs, 3, 1, _breaker(63, "FP"), outgoing)
+
+
+@cache
+def spn_db(way: str) -> Build:
+    return _board(60, 1, _breaker(40, "DP"), _breaker(6, "SP", "DP"), int(way.removeprefix("2+")))
+
+
+@cache
+def point_switch_board() -> Build:
+    return Build((200, 120), ("in",), _keys("out", 9), 1, 1)
+
+
+@cache
+def load() -> Build:
+    return Build((60, 60), ("in",), takes=1)
+
+
+def portal(direction: str) -> Build:
+    return Build((60, 40), ins=("in",)) if direction == "out" else Build((60, 40), outs=("out",))
+
+
+def text() -> Build:
+    return Build((200, 40))
+
+
+@cache
+def busbar_chamber(length: str, bars: str) -> Build:
+    if bars == "2":
+        return _board(60, 1, {}, {"Pole": Choice("SP", ("SP",))}, 6 * int(length))
+    return _board(60, 3, {}, {"Pole": Choice("TP", ("TP", "SP")), "Phase": Choice(None, PHASES)}, 6 * int(length))
+
+
+@cache
+def cubical_panel(incomers: str, outgoings: str) -> Build:
+    ins, outs = _keys("in", int(incomers)), _keys("out", int(outgoings))
+    feeder = {**_breaker(63, "TP", "TPN", "FP", "DP", "SP", type="MCCB"), "Phase": Choice(None, PHASES)}
+    size = (max(80 * len(outs), 160 * len(ins)), _BOARD_HEIGHT)
+    return Build(
+        size, ins, outs, 3, 3, _breaker(250, "FP", "TP", "TPN", "DP", type="MCCB"), dict.fromkeys(outs, feeder)
+    )
+
+
+def _switch(voltage: str, ins: tuple[str, ...]) -> Build:
+    phases = PHASES_OF_POLE[voltage.split()[-1]]
+    return Build((100, 100), ins, ("out",), phases, phases)
+
+
+def _board(pitch: int, phases: int, incomer: Breaker, outgoing: Breaker, ways: int) -> Build:
+    outs = _keys("out", ways)
+    return Build((pitch * ways, _BOARD_HEIGHT), ("in",), outs, phases, phases, incomer, dict.fromkeys(outs, outgoing))
+
+
+def _breaker(amperes: int, *poles: str, type: str = "MCB") -> Breaker:
+    return {"Type": Words(type), "Pole": Choice(poles[0], poles), RATING: rating(amperes)}
+
+
+def _keys(prefix: str, count: int) -> tuple[str, ...]:
+    return numbers(range(1, count + 1), prefix + "{}")

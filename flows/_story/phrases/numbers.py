@@ -1,0 +1,49 @@
+"""Numbers as writers give them, in folded text: 2, two, II, second, 2nd."""
+
+import re
+
+from turnchart.engine._text import fold
+
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_FIRSTS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
+_TENTHS = "tenth|eleventh|twelfth|thirteenth|fourteenth|fifteenth|sixteenth|seventeenth|eighteenth|nineteenth|twentieth"
+_ENDS = {
+    "opening": 1,
+    "last": -1,
+    "final": -1,
+    "closing": -1,
+    "penultimate": -2,
+    "second last": -2,
+    "second to last": -2,
+}
+_VALUES = {
+    **{word: value for value, word in enumerate(f"{_UNITS}|{_TEENS}".split("|"), 1)},
+    **{word: value for value, word in enumerate(f"{_FIRSTS}|{_TENTHS}".split("|"), 1)},
+    **{word: value * 10 for value, word in enumerate(_TENS.split("|"), 2)},
+}
+_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
+
+COUNT = rf"\d{{1,6}}|(?:{_TENS})(?: (?:{_UNITS}))?|{_TEENS}|{_UNITS}"
+NUMBER = rf"{COUNT}|(?=[ivxlc])c?(?:xc|xl|l?x{{0,3}})(?:ix|iv|v?i{{0,3}})(?<=[ivxlc])"
+ORDINAL = rf"\d{{1,6}}(?:st|nd|rd|th)|{'|'.join(reversed(_ENDS))}|(?:(?:{_TENS}) )?(?:{_FIRSTS})|{_TENTHS}"
+
+
+def value_of(said: str) -> int:
+    """The value of a match of NUMBER or ORDINAL. "Last" is -1."""
+    said = fold(said)
+    if digits := re.match(r"\d+", said):
+        return int(digits[0])
+    if said in _ENDS:
+        return _ENDS[said]
+    if said.split()[0] in _VALUES:
+        return sum(_VALUES[word] for word in said.split())
+    values = [_ROMAN[letter] for letter in said]
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
+
+
+def number_in(name: str, kind: str) -> int | None:
+    """The number in a name such as "Act II: The Storm" or "3. Landfall"."""
+    found = re.match(rf"{re.escape(kind)} ({NUMBER})\b", fold(name)) or re.match(r"(\d{1,4})(?:[.):]|$)", name)
+    return value_of(found[1]) if found else None

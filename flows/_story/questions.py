@@ -1,0 +1,117 @@
+"""The two questions: which document, and whether to delete."""
+
+import re
+
+from turnchart.engine import Reading, Refusal
+from turnchart.engine._text import fold, words
+from turnchart.flows._story import jobs
+from turnchart.flows._story.context import StoryTurn
+from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES
+from turnchart.flows._story.phrases import vocabulary as v
+from turnchart.flows._story.phrases.documents import options_of
+from turnchart.flows._story.phrases.requests import read_request
+from turnchart.flows._story.values import counted
+from turnchart.flows.parts._answers import read_answer
+from turnchart.flows.parts._clarification import Clarification, Question
+from turnchart.flows.parts._commands import read_commands
+
+_DELETING = ("delete", "remove", "trash", "erase", "get rid")
+_OPENING = ("open", "show", "work on", "in")
+_CLOSES = re.compile(rf"(?:please )?close(?: it| (?:the|this|my) (?:{FORMAT_NAMES}|{ANY_DOCUMENT}))?(?: please)?")
+_PUZZLED = re.compile(r"(?:which|what do you mean|whats the difference)\b.*|\w+")
+
+
+def read_command(turn: StoryTurn, text: str) -> Reading:
+    """With no question open, "undo" is a request, and only "quit" and "exit" leave."""
+    if _CLOSES.fullmatch(fold(text[:100])):
+        return "close_document" if turn.state == "ready" else "go_back"
+    command = read_commands(turn, text)
+    if turn.state != "ready" or command not in ("go_back", "cancel"):
+        return command
+    if command == "go_back":
+        return None if "undo" in words(text) else command
+    return command if {"quit", "exit"} & set(words(text)) else Refusal("nothing_to_cancel")
+
+
+def is_request(turn: StoryTurn, text: str) -> bool:
+    request = read_request(text)
+    is_puzzled = request.operation == "ask" and _PUZZLED.fullmatch(fold(text))
+    # "Delete it" says again what was asked, and still does not say which.
+    is_echo = (
+        turn.state == "clarification"
+        and request.operation == turn.context.job.request.operation in ("open", "delete")
+        and re.fullmatch(rf"(?:{v.PRONOUN})?", fold(request.target))
+    )
+    return request.operation not in ("chat", "greet") and not is_puzzled and not is_echo
+
+
+def which_document(turn: StoryTurn) -> Question:
+    job = turn.context.job
+    kinds = {node.kind for node in job.candidates}
+    verb = {"delete_node": "delete", "open_and_write": "open"}.get(job.request.intent, "use")
+    echoes = (*(_DELETING if verb == "delete" else _OPENING), "document", "node", *(kinds if len(kinds) == 1 else ()))
+    return Question(f"Which one shall I {verb}?", options_of(job.candidates), echoes)
+
+
+WHICH_DOCUMENT = Clarification(which_document, is_request, destroys=jobs.asked_to("delete"))
+
+
+def begin_among_options(turn: StoryTurn) -> StoryTurn:
+    """The request that replaces the question may point at its options, as "rename the first one" does."""
+    return jobs.update(jobs.begin(turn), candidates=turn.context.job.candidates)
+
+
+def request_clarification(turn: StoryTurn) -> StoryTurn:
+    job, question = turn.context.job, which_document(turn)
+    payload = {
+        "message": f"I found {job.found}. {question.text}",
+        "originalAction": job.request.intent,
+        "options": [{"id": one.id, "label": one.label, "description": one.description} for one in question.options],
+    }
+    key = "found_many" if job.matches > len(job.candidates) else "found"
+    return jobs.record(turn, "request_clarification", payload, key, found=job.found, shown=len(job.candidates))
+
+
+def keep_choice(turn: StoryTurn) -> StoryTurn:
+    [option], job = WHICH_DOCUMENT.chosen(turn), turn.context.job
+    chosen = tuple(node for node in job.candidates if node.id == option.id)
+    return restate(jobs.mention(jobs.update(turn, candidates=chosen, matches=1), *chosen))
+
+
+def restate(turn: StoryTurn) -> StoryTurn:
+    """A typed answer is understood as the request that it completes."""
+    return turn.understand({**turn.understood, "intent": turn.context.job.request.intent}) if turn.understood else turn
+
+
+def chosen_by_model(turn: StoryTurn) -> bool:
+    return turn.inferred
+
+
+def ask_to_delete(turn: StoryTurn) -> StoryTurn:
+    job = turn.context.job
+    if job.sections:
+        [section] = job.sections
+        return turn.say("confirm_removal", section=section.name, words=counted(section.words), label=job.node.label)
+    return turn.say("confirm_deletion", label=job.node.label, kind=job.node.kind, words=counted(job.node.words))
+
+
+def read_confirmation(turn: StoryTurn, text: str) -> Reading:
+    """A yes may repeat the request, as "yes, delete the report" does, and may say nothing else."""
+    answer = read_answer(text)
+    if answer and answer.kind == "unsure":
+        return "unsure"
+    if answer and answer.kind == "no":
+        return "submit_text" if answer.rest and is_request(turn, answer.rest) else "no"
+    if "?" not in text and (
+        _only_repeats(turn, answer.rest) if answer else re.fullmatch(rf"(?:{v.DELETE}) it", fold(text))
+    ):
+        return "yes"
+    if re.match(r"(?:keep|leave) ", fold(text)):
+        return "no"
+    return "submit_text" if is_request(turn, text) else None
+
+
+def _only_repeats(turn: StoryTurn, rest: str) -> bool:
+    job = turn.context.job
+    named = job.sections[0].name if job.sections else f"{job.node.label} {job.node.kind} document node"
+    return set(words(rest)) <= set(words(f"{named} {' '.join(_DELETING)} of it the that this my please"))

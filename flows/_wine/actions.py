@@ -1,0 +1,49 @@
+"""The wine actions that carry a payload. The rest are just their triggers' names."""
+
+from typing import Annotated
+
+from pydantic import StrictFloat, StrictInt, StringConstraints
+
+from turnchart.engine import Action
+from turnchart.engine._actions import MAX_TEXT
+from turnchart.flows._wine.values import MAX_LENGTH, TYPES
+
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_LENGTH["producer"])]
+_Place = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_LENGTH["region"])]
+
+
+class SetFields(Action):
+    """Corrects or completes the result. `wine_type` is the result's `type`, and grapes are separated by commas."""
+
+    producer: _Name | None = None
+    wine_name: _Name | None = None
+    vintage: Annotated[str, StringConstraints(pattern=r"^(NV|[0-9]{4})$")] | None = None
+    region: _Place | None = None
+    appellation: _Place | None = None
+    country: _Place | None = None
+    wine_type: Annotated[str, StringConstraints(pattern=f"^({'|'.join(TYPES)})$")] | None = None
+    grapes: Annotated[str, StringConstraints(min_length=1, max_length=MAX_TEXT)] | None = None
+
+
+class Refine(Action):
+    """Refuses the result, and searches again with more words."""
+
+    text: Annotated[str, StringConstraints(min_length=1, max_length=MAX_TEXT)]
+
+
+class SelectMatch(Action):
+    """Picks one of the regions or producers that the cellar already has."""
+
+    match_id: StrictInt
+
+
+class BottleNext(Action):
+    size: str | None = None
+    location: str | None = None
+    source: str | None = None
+
+
+class BottleSubmit(Action):
+    price: str | StrictInt | StrictFloat | None = None
+    currency: str | None = None
+    purchase_date: str | None = None

@@ -1,0 +1,60 @@
+"""What the wine conversation remembers. The bottle form's values are in the turn's notes."""
+
+from typing import Literal
+
+from attrs import Factory, frozen
+
+from turnchart.engine import Turn
+from turnchart.flows._wine.values import Duplicate, Enrichment, Match, NearMatch, Wine
+
+Request = Literal["identify", "enrich", "add", "remember"]
+
+
+@frozen
+class Search:
+    """The user's own words and picture for this wine, kept so that they can be sent again."""
+
+    lines: tuple[str, ...] = ()
+    picture: str | None = None
+    rejected: tuple[Wine, ...] = ()
+    query: str = ""
+    """Built from the result by Re-identify, and sent in place of `lines`."""
+    harder: bool = False
+    tried_harder: bool = False
+
+
+@frozen
+class Draft:
+    """A bottle on its way into the cellar."""
+
+    id: str = ""
+    duplicate: Duplicate | None = None
+    wine_id: int | None = None
+    region_id: int | None = None
+    producer_id: int | None = None
+    matches: tuple[Match, ...] = ()
+
+
+@frozen
+class Tasting:
+    wine: Wine = Factory(Wine)
+    typed: dict[str, str] = Factory(dict)
+    """Fields that the user entered, which outrank later results."""
+    confirmed: bool = False
+    search: Search = Search()
+    unsent: str = ""
+    """Text that waits for a yes before it is searched for."""
+    kept_word: str = ""
+    """A word that the user has promised to add to."""
+    invited: bool = False
+    """The user has tapped a chip that promises more text."""
+    enrichment: Enrichment | None = None
+    near: NearMatch | None = None
+    cache: Literal["ask", "accept", "skip"] = "ask"
+    draft: Draft = Draft()
+    unfinished: Request | None = None
+    """The request that last failed or was cancelled."""
+    retryable: bool = False
+
+
+WineTurn = Turn[Tasting]

@@ -1,0 +1,79 @@
+"""The outside work that the wine chart asks for. `services/` fulfils it, and a host may swap in its own."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from turnchart.engine import Effect, Retry, Write
+from turnchart.flows._wine.values import Bottle, Duplicate, Enrichment, Match, NearMatch, Wine
+
+
+@frozen
+class Identify(Effect[Wine]):
+    """Name the wine in a text, a picture or both. An empty `Wine` means that nothing was found.
+
+    `text` holds the user's messages about this wine, one a line; where they disagree, the later one is right.
+    """
+
+    timeout = 180.0
+
+    text: str
+    year: int
+    """The current year: a vintage is plausible up to the next."""
+    picture: str | None = None
+    try_harder: bool = False
+    rejected: tuple[Wine, ...] = ()
+    """Results that the user called wrong."""
+
+
+@frozen
+class Enrich(Effect[Enrichment | NearMatch]):
+    """Find details of a wine, or fail with `enrichment_error`. Only `cache="ask"` may give a `NearMatch`."""
+
+    timeout = 180.0
+
+    wine: Wine
+    today: str
+    cache: Literal["ask", "accept", "skip"] = "ask"
+
+
+@frozen
+class FindDuplicate(Effect[Duplicate | None]):
+    wine: Wine
+
+
+@frozen
+class FindMatches(Effect[tuple[Match, ...]]):
+    """At most five of the cellar's regions or producers whose names are like `name`, best first."""
+
+    kind: Literal["region", "producer"]
+    name: str
+
+
+@frozen
+class AddBottle(Write[int]):
+    """Put a bottle in the cellar, and give the number of bottles of that wine now there.
+
+    It joins `wine_id` if that is set. Otherwise the wine is new, as are a region and producer that have no id.
+    `draft` identifies the write, so that trying again after a failure that in fact saved adds nothing.
+    """
+
+    retry = Retry(attempts=3)
+
+    draft: str
+    wine: Wine
+    bottle: Bottle
+    region: str
+    wine_id: int | None = None
+    region_id: int | None = None
+    producer_id: int | None = None
+    enrichment: Enrichment | None = None
+
+
+@frozen
+class Remember(Write[None]):
+    """Put a wine on the owner's list of remembered wines, unless it is there."""
+
+    retry = Retry(attempts=3)
+
+    wine: Wine

@@ -1,0 +1,5 @@
+"""`turnchart import wine` and `turnchart export wine`."""
+
+from turnchart.flows._wine.files.data import WineData
+
+__all__ = ["WineData"]

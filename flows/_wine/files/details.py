@@ -1,0 +1,54 @@
+"""A wine's enrichment, as our own exports carry it."""
+
+import math
+from typing import Any
+
+import cattrs
+from attrs import asdict
+
+from turnchart.engine import InputError
+from turnchart.flows._wine.values import Enrichment
+from turnchart.flows.parts._files.cells import tidy
+from turnchart.flows.parts._files.json_file import parse_json
+
+# cattrs would otherwise turn anything at all into text, and a text into a list of its letters.
+_strict = cattrs.Converter()
+
+
+def write_details(enrichment: Enrichment) -> dict[str, Any]:
+    def plain(_: object, attribute: Any, value: object) -> object:
+        if isinstance(value, int) and attribute and attribute.name in ("alcohol_content", "confidence"):
+            return float(value)
+        return tidy(value) if isinstance(value, str) else value
+
+    return asdict(
+        enrichment,
+        filter=lambda field, value: field.name != "cached" and value not in (None, ()),
+        value_serializer=plain,
+    )
+
+
+def read_details(text: str) -> Enrichment:
+    value = parse_json(text)
+    try:
+        if not isinstance(value, dict) or isinstance(value.get("sources"), str):
+            raise InputError("That is not an enrichment as turnchart exports it.")
+        return _strict.structure(value | {"cached": False}, Enrichment)
+    except cattrs.BaseValidationError as error:
+        raise InputError(
+            f"That is not an enrichment as turnchart exports it: {cattrs.transform_error(error)[0]}."
+        ) from error
+
+
+@_strict.register_structure_hook
+def _text(value: object, _: type) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return tidy(str(value))
+
+
+@_strict.register_structure_hook
+def _finite(value: str | int, _: type) -> float:
+    if not math.isfinite(float(value)):
+        raise ValueError
+    return float(value)

@@ -1,0 +1,16 @@
+"""What a message means in the wine conversation: a command, an answer, a vintage or some fields."""
+
+from turnchart.flows._wine.phrases.answers import WineAnswer, read_wine_answer
+from turnchart.flows._wine.phrases.commands import is_negated_wine_command, read_wine_command
+from turnchart.flows._wine.phrases.fields import read_fields
+from turnchart.flows._wine.phrases.vintages import read_vintage, split_vintage
+
+__all__ = [
+    "WineAnswer",
+    "is_negated_wine_command",
+    "read_fields",
+    "read_vintage",
+    "read_wine_answer",
+    "read_wine_command",
+    "split_vintage",
+]

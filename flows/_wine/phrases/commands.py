@@ -1,0 +1,25 @@
+"""Commands in the wine conversation.
+
+A command is a whole message, and no trigger or filler is a wine indicator, so "Château Cancel" is never one.
+"""
+
+from turnchart.engine._text import words
+from turnchart.flows.parts._command_words import is_negated_command, read_command
+
+_MOST_WORDS = 6
+_EXTRA = {
+    f"{verb} {which} wine".strip(): "start_over"
+    for verb in ("", "try", "try a", "identify", "identify a", "start a", "start with a")
+    for which in ("new", "different", "another")
+}
+
+
+def read_wine_command(text: str) -> str | None:
+    """As `read_command`, with "new wine" and its like. A message of more than six words is a search."""
+    command = read_command(text, _EXTRA)
+    return command if command and len(words(text)) <= _MOST_WORDS else None
+
+
+def is_negated_wine_command(text: str) -> bool:
+    """Whether the message asks for a command not to run, as "don't start over" does."""
+    return is_negated_command(text, _EXTRA)

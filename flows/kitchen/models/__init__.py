@@ -1,5 +1,0 @@
-"""Understand, Think and Act with a language model."""
-
-from turnchart.flows.kitchen.models.service import Cook, Tools
-
-__all__ = ["Cook", "Tools"]

@@ -1,0 +1,68 @@
+"""Making PostgreSQL give an assistant's tables what SQLite gives them."""
+
+from typing import Any
+
+import psycopg
+from sqlalchemy import Column, Engine, Integer, create_engine
+from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
+
+from turnchart.engine import StoreError
+from turnchart.engine.stores._locations import address_of
+from turnchart.engine.stores._postgres import connections, schema
+
+
+class _Types(PGTypeCompiler):
+    """Integers of 64 bits, and texts in the order of their code points, whatever the database's locale."""
+
+    def visit_integer(self, type_: Any, **options: Any) -> str:
+        return "BIGINT" if _is_for_a_column(options) else "INTEGER"
+
+    def visit_text(self, type_: Any, **options: Any) -> str:
+        return 'TEXT COLLATE "C"' if _is_for_a_column(options) else "TEXT"
+
+
+def _is_for_a_column(options: dict[str, Any]) -> bool:
+    return isinstance(options.get("type_expression"), Column)
+
+
+class Postgres:
+    begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+
+    def __init__(self, url: str) -> None:
+        self._address = address_of(url)
+        self.engine: Engine = create_engine(
+            "postgresql+psycopg://",
+            creator=self._connect,
+            pool_size=connections.POOL_SIZE,
+            max_overflow=0,
+            pool_timeout=connections.PATIENCE,
+            pool_pre_ping=True,
+            use_native_hstore=False,
+            hide_parameters=True,
+        )
+        dialect = self.engine.dialect
+        dialect.type_compiler_instance = _Types(dialect)
+        # The dialect's own Integer casts each parameter to 32 bits.
+        dialect.colspecs = {kind: own for kind, own in dialect.colspecs.items() if kind is not Integer}
+
+    def begin_write(self, owner: str | None) -> str:
+        """Writers take turns, as they do in SQLite; but those that name their owners wait only for the same owner."""
+        everyone = schema.lock_key(self._address.schema)
+        if owner is None:
+            return f"BEGIN; SELECT pg_advisory_xact_lock({everyone})"
+        one = schema.lock_key(self._address.schema, owner)
+        return f"BEGIN; SELECT pg_advisory_xact_lock_shared({everyone}); SELECT pg_advisory_xact_lock({one})"
+
+    def failure(self, error: BaseException) -> StoreError | None:
+        """None if the fault is the caller's."""
+        ours = psycopg.OperationalError | psycopg.InternalError | psycopg.errors.InsufficientPrivilege
+        return connections.unusable(self._address, error) if isinstance(error, ours) else None
+
+    def _connect(self) -> connections.Connection:
+        connection = connections.connect(self._address)
+        try:
+            schema.prepare(connection, self._address)
+        except BaseException:
+            connection.close()
+            raise
+        return connection

@@ -1,0 +1,67 @@
+"""JSON files, whose numbers stay exact."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from turnchart.engine import InputError
+from turnchart.flows.parts._files.cells import Number
+from turnchart.flows.parts._files.text import first_character, quoted, read_text
+
+_LARGEST = 200_000_000
+_DEEPEST = 64
+
+
+def is_json(file: Path) -> bool:
+    first = first_character(file)
+    return (
+        first == "{" or (first == "[" and file.suffix.lower() not in (".csv", ".tsv")) or file.suffix.lower() == ".json"
+    )
+
+
+def read_json(file: Path) -> Any:
+    """The value in `file`. A number with a fraction stays text, as a `Number`, so that no price is a float."""
+    return parse_json(read_text(file, _LARGEST))
+
+
+def parse_json(text: str) -> Any:
+    try:
+        value = json.loads(text, parse_float=Number, parse_constant=_no_number, object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
+            raise InputError(
+                f"Its JSON stops in line {error.lineno} before it is complete: the file is cut short."
+            ) from error
+        raise InputError(f"It is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno}).") from error
+    except RecursionError as error:
+        raise _too_deep() from error
+    except ValueError as error:
+        raise InputError("It holds a number with too many digits.") from error
+    _check(value)
+    return value
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise InputError(f"One JSON object gives {quoted(name)} two values. Keep one.")
+    return found
+
+
+def _no_number(name: str) -> None:
+    raise InputError(f"It is not valid JSON: {name} is not a number.")
+
+
+def _check(value: Any, depth: int = 1) -> None:
+    if isinstance(value, dict | list):
+        if depth > _DEEPEST:
+            raise _too_deep()
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check(inner, depth + 1)
+    elif isinstance(value, str) and not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
+        raise InputError(f"The text {quoted(value)} holds half of a Unicode character.")
+
+
+def _too_deep() -> InputError:
+    return InputError(f"Its JSON is nested more than {_DEEPEST} levels deep.")

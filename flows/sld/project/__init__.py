@@ -1,6 +1,0 @@
-"""A project of sheets, and what can be worked out from it."""
-
-from turnchart.flows.sld.project.parts import Connector, End, Item
-from turnchart.flows.sld.project.sheets import Project, Sheet
-
-__all__ = ["Connector", "End", "Item", "Project", "Sheet"]

@@ -1,8 +1,0 @@
-from pydantic import StrictBool
-
-from turnchart.engine import actions
-
-
-class SubmitText(actions.SubmitText):
-    force_model: StrictBool = False
-    """Have the model read the message, even if the patterns are sure of it."""

@@ -1,5 +1,0 @@
-"""An owner's documents, their text, and the history that undo reads."""
-
-from turnchart.flows.story.canvas.service import Canvas
-
-__all__ = ["Canvas"]

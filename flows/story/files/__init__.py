@@ -1,5 +1,0 @@
-"""Importing and exporting a canvas: our JSON, and manuscripts in Markdown or plain text."""
-
-from turnchart.flows.story.files.data import StoryData
-
-__all__ = ["StoryData"]

@@ -1,6 +1,0 @@
-"""Each owner's searchable list of wines: imported catalogues, and the wines of the cellar."""
-
-from turnchart.flows.wine.catalogue.catalogue import Catalogue
-from turnchart.flows.wine.reference import Entry
-
-__all__ = ["Catalogue", "Entry"]

@@ -1,0 +1,60 @@
+"""Conversations over pipes: the JSON line protocol, and plain lines of text."""
+
+import json
+import sys
+from collections.abc import Iterator
+
+from turnchart.engine import Engine, InputError, Reply
+from turnchart.engine._actions import MAX_LINE
+from turnchart.hosts._chat.typed import action_for, field_asked
+from turnchart.hosts._printing import complain, plain
+
+
+def speak_json(engine: Engine, conversation: str | None, owner: str) -> None:
+    """One reply at the start, and exactly one for each line."""
+    reply = engine.open(conversation, owner=owner)
+    print(json.dumps(reply.as_json()), flush=True)
+    for line in _lines():
+        reply = engine.send(reply.conversation, line, owner=owner, since=reply.turn)
+        print(json.dumps(reply.as_json()), flush=True)
+
+
+def speak_text(engine: Engine, conversation: str | None, owner: str) -> None:
+    reply = engine.open(conversation, owner=owner)
+    _print(reply)
+    for line in _lines():
+        try:
+            action = action_for(_decoded(line).rstrip("\r\n"), engine.chart, field_asked(reply) is not None)
+        except InputError as error:
+            complain(error)
+            continue
+        if action is not None:
+            reply = engine.send(reply.conversation, action, owner=owner, since=reply.turn)
+            _print(reply)
+
+
+def _print(reply: Reply) -> None:
+    for message in reply.messages:
+        if message.category == "chips":
+            print(plain("  ".join(f"[{n}] {label}" for n, label in enumerate(message.data["labels"], 1))))
+        else:
+            print(plain(f"> {message.text}" if message.role == "user" else message.text))
+    sys.stdout.flush()
+
+
+def _lines() -> Iterator[bytes]:
+    """A line over the limit is cut just past it, so that it is refused without being held whole."""
+    while line := sys.stdin.buffer.readline(MAX_LINE + 1):
+        rest = line
+        while rest and not rest.endswith(b"\n") and len(line) > MAX_LINE:
+            rest = sys.stdin.buffer.readline(2**20)
+        yield line
+
+
+def _decoded(line: bytes) -> str:
+    if b"\0" in line:
+        raise InputError("That line is not plain text. If the input is UTF-16, save it as UTF-8.")
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")

@@ -1,0 +1,143 @@
+"""A chat in a terminal: cards, numbered chips, a spinner, line editing, and timers that speak unprompted."""
+
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from turnchart.engine import Committed, Engine, InputError, Reply, Streamed
+from turnchart.engine._events import Event
+from turnchart.hosts._chat import cards
+from turnchart.hosts._chat.typed import action_for, field_asked
+from turnchart.hosts._printing import complain, plain
+
+try:
+    import readline
+except ImportError:  # Windows has none, and its console edits lines itself.
+    readline = None  # type: ignore[assignment]
+
+_STREAMED_SHOWN = 600
+
+
+class Terminal:
+    def __init__(self, engine: Engine, conversation: str | None, owner: str) -> None:
+        self._engine, self._owner = engine, owner
+        self._console = Console(highlight=False)
+        self._reply = engine.open(conversation, owner=owner, wait=False)
+        self._field: dict[str, Any] | None = None
+        self._streamed, self._attempt = "", 0
+        self._typing = False
+        self._lock = threading.RLock()
+
+    def chat(self) -> None:
+        self._console.print("Type a number to pick an option. Ctrl-C stops a request; Ctrl-D leaves.", style="dim")
+        self._engine.listen(self._hear)
+        self._resume()
+        while True:
+            try:
+                self._wait()
+                if (action := self._read()) is not None:
+                    self._send(action)
+            except InputError as error:
+                complain(error)
+                continue
+            except (EOFError, KeyboardInterrupt):
+                print()
+                return
+            if action is not None and any(message.data.get("close") for message in self._reply.messages):
+                return
+
+    def _resume(self) -> None:
+        self._show(self._reply, history=True)
+        spoken = [message for message in self._reply.messages if message.role != "user"]
+        if spoken and spoken[-1].data.get("close"):
+            self._send({"type": "repeat"})
+
+    def _read(self) -> str | dict[str, Any] | None:
+        self._catch_up()
+        self._typing = True
+        try:
+            line = input(self._prompt())
+        finally:
+            with self._lock:
+                self._typing = False
+        action = action_for(line, self._engine.chart, self._field is not None)
+        # A number means the chip that was on screen, even if a timer has since moved the conversation on.
+        for number, chip in enumerate(self._reply.chips, 1):
+            if line.strip() == str(number):
+                return dict(chip.action)
+        return action
+
+    def _prompt(self) -> str:
+        default = self._field and self._field.get("default")
+        return plain(f"[{default}] > " if default else "> ")
+
+    def _send(self, action: str | dict[str, Any]) -> None:
+        last = self._reply
+        self._show(self._engine.send(last.conversation, action, owner=self._owner, wait=False, since=last.turn))
+
+    def _wait(self) -> None:
+        """Spin until the effects end. Ctrl-C cancels the request; if it cannot be cancelled, a second one leaves."""
+        refused = False
+        while not self._reply.input_enabled:
+            last, self._streamed = self._reply, ""
+            try:
+                with Live(console=self._console, get_renderable=self._progress, transient=True):
+                    reply = self._engine.read(last.conversation, owner=self._owner, wait=True, since=last.turn)
+                self._show(reply)
+            except KeyboardInterrupt:
+                if refused:
+                    raise
+                self._send({"type": "cancel_request"})
+                refused = self._reply.outcome != "accepted"
+
+    def _progress(self) -> Group:
+        streamed = [Text(plain(self._streamed[-_STREAMED_SHOWN:]).strip(), style="dim")] if self._streamed else []
+        return Group(*streamed, _SPINNER)
+
+    def _hear(self, event: Event) -> None:
+        if event.conversation != self._reply.conversation:
+            return
+        if isinstance(event, Streamed):
+            if event.attempt != self._attempt:
+                self._streamed, self._attempt = "", event.attempt
+            self._streamed += _in_words(event.chunk)
+        elif isinstance(event, Committed):
+            with self._lock:
+                if self._typing:
+                    print("\r\x1b[K", end="", flush=True)
+                    self._catch_up()
+                    print(self._prompt(), readline.get_line_buffer().strip("\n") if readline else "", sep="", end="")
+                    sys.stdout.flush()
+
+    def _catch_up(self) -> None:
+        last = self._reply
+        if (reply := self._engine.read(last.conversation, owner=self._owner, since=last.turn)).turn > last.turn:
+            self._show(reply)
+
+    def _show(self, reply: Reply, *, history: bool = False) -> None:
+        self._reply = reply
+        for message in reply.messages:
+            if message.category != "chips" and (history or message.role != "user"):
+                self._console.print(cards.card(message))
+        if reply.chips:
+            self._console.print(cards.chips(reply))
+        if reply.outcome in ("accepted", "rejected"):
+            self._field = field_asked(reply)
+
+
+_SPINNER = Spinner("dots", style="cyan")
+
+
+def _in_words(chunk: Any) -> str:
+    """A piece of prose, or one field of a result."""
+    with suppress(KeyError, TypeError):
+        value = chunk["value"]
+        value = ", ".join(map(str, value)) if isinstance(value, list) else value
+        return f"{str(chunk['field']).replace('_', ' ')}: {value}\n" if value else ""
+    return chunk if isinstance(chunk, str) else ""

@@ -1,0 +1,77 @@
+"""`turnchart run`."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from turnchart.engine import Engine, InputError, Raised, StrandedError
+from turnchart.engine._events import Event
+from turnchart.hosts._charts import find_chart
+from turnchart.hosts._options import ChartName, OwnerOption, StoreOption, store_location
+from turnchart.hosts._printing import complain
+
+ModelsOption = Annotated[
+    list[str] | None,
+    typer.Option("--model", metavar="NAME", help="A litellm model; again for tiers 2 and 3. Default: TURNCHART_MODEL."),
+]
+LogOption = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="Append the replayable log here.")]
+
+
+def run(
+    chart: ChartName,
+    json: Annotated[bool, typer.Option("--json", help="Speak the line protocol.")] = False,
+    store: StoreOption = None,
+    owner: OwnerOption = "local",
+    conversation: Annotated[str | None, typer.Option(metavar="ID", help="Resume it, or start it.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="Start afresh, where a terminal would resume.")] = False,
+    log: LogOption = None,
+    model: ModelsOption = None,
+    now: Annotated[str | None, typer.Option(metavar="TIME", help="Start the clock at this ISO time.")] = None,
+) -> None:
+    """Chat in the terminal, or through piped lines."""
+    found, clock = find_chart(chart), _clock(now)
+    with Engine(found, store=store_location(store), models=models(model), log=log, clock=clock, sweep=False) as engine:
+        engine.listen(report_error)
+        if json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+            from turnchart.hosts._chat.piped import speak_json, speak_text
+
+            (speak_json if json else speak_text)(engine, conversation, owner)
+            return
+        from turnchart.hosts._chat.terminal import Terminal
+
+        if conversation is None and not new:
+            conversation = next((row.id for row in engine.store.conversations(found.name, owner, limit=1)), None)
+        try:
+            Terminal(engine, conversation, owner).chat()
+        except StrandedError as error:
+            raise InputError(f"{error} To start a new one, pass --new and no --conversation.") from error
+
+
+def models(given: list[str] | None) -> list[str]:
+    names = ",".join(given or [os.environ.get("TURNCHART_MODEL", "")]).split(",")
+    return [name.strip() for name in names if name.strip()]
+
+
+def report_error(event: Event) -> None:
+    if isinstance(event, Raised):
+        reference = f" (reference {event.reference})" if event.reference else ""
+        complain(f"{type(event.error).__name__}: {event.error}{reference}")
+
+
+def _clock(start: str | None) -> Callable[[], float]:
+    if start is None:
+        return time.time
+    try:
+        moment = datetime.fromisoformat(start)
+    except ValueError:
+        raise InputError(f"--now needs an ISO time, such as 2026-03-01T12:00:00Z, and not {start!r}.") from None
+    if not 1970 <= moment.year < 9999:
+        raise InputError("--now needs a year from 1970 to 9998.")
+    offset = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.monotonic()
+    return lambda: time.monotonic() + offset

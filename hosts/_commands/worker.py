@@ -1,0 +1,72 @@
+"""`turnchart worker`."""
+
+import math
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import Annotated
+
+import typer
+
+from turnchart.engine import Chart, Engine, InputError, StoreError
+from turnchart.engine.stores import Store, open_store
+from turnchart.engine.stores._locations import shown
+from turnchart.hosts._charts import find_chart, installed
+from turnchart.hosts._commands.run import LogOption, ModelsOption, models, report_error
+from turnchart.hosts._options import StoreOption, store_location
+from turnchart.hosts._printing import complain, plain
+
+PRUNE_EVERY = 3600.0
+
+
+def worker(
+    charts: Annotated[
+        list[str] | None, typer.Argument(metavar="[CHART]...", help="Default: every installed chart.")
+    ] = None,
+    store: StoreOption = None,
+    keep_days: Annotated[
+        float | None, typer.Option(metavar="N", min=0, help="Prune these charts' conversations after N days unused.")
+    ] = None,
+    log: LogOption = None,
+    model: ModelsOption = None,
+) -> None:
+    """Fire timers and finish the effects that other processes left, until SIGTERM or Ctrl-C."""
+    if keep_days is not None and not math.isfinite(keep_days):
+        raise InputError("--keep-days needs a number of days.")
+    found, location = [find_chart(name) for name in dict.fromkeys(charts or installed())], store_location(store)
+    with closing(open_store(location)) as opened, _stop_signals() as stopped, ExitStack() as engines:
+        for chart in found:
+            engines.enter_context(Engine(chart, store=opened, models=models(model), log=log)).listen(report_error)
+        _note(f"Working on {', '.join(chart.name for chart in found)} in {shown(location)}.")
+        while stopped.empty():
+            if keep_days is not None:
+                _prune(opened, found, keep_days)
+            with suppress(Empty):
+                stopped.get(timeout=PRUNE_EVERY)
+                return
+
+
+@contextmanager
+def _stop_signals() -> Iterator[SimpleQueue[int]]:
+    # Unlike an Event, a SimpleQueue is safe to use from a signal handler.
+    caught: SimpleQueue[int] = SimpleQueue()
+    before = {number: signal.signal(number, lambda it, _: caught.put(it)) for number in (signal.SIGTERM, signal.SIGINT)}
+    try:
+        yield caught
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _prune(store: Store, charts: Sequence[Chart], days: float) -> None:
+    try:
+        if pruned := sum(store.prune(store.now() - days * 86_400, chart.name) for chart in charts):
+            _note(f"Conversations deleted: {pruned:,}")
+    except StoreError as error:
+        complain(error)
+
+
+def _note(text: str) -> None:
+    print(plain(text), file=sys.stderr)

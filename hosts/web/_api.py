@@ -1,0 +1,220 @@
+"""The endpoints. Each learns the owner first, and reaches only that owner's conversations and data."""
+
+import asyncio
+import inspect
+import json
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import aclosing
+from functools import cached_property
+from typing import Any
+
+from attrs import evolve
+from sse_starlette import EventSourceResponse
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from turnchart.engine import InputError, Reply, StoreError
+from turnchart.engine._actions import MAX_ACTION, MAX_LINE, MAX_TEXT
+from turnchart.engine.replay import read_store
+from turnchart.engine.stores import Row
+from turnchart.hosts.web import _agui as agui
+from turnchart.hosts.web._assistant import Assistant, MissingError
+from turnchart.hosts.web._border import INERT, read_body
+from turnchart.hosts.web._feed import Cursor, follow
+from turnchart.hosts.web._inspector import inspection, pictures
+from turnchart.hosts.web._openapi import STATUS, describe
+
+Owner = Callable[[Request], Awaitable[str | None] | str | None]
+Endpoint = Callable[[Request, Assistant, str], Awaitable[Response]]
+
+_LIMITS = f"text may be {MAX_TEXT:,} characters, a picture 25 MB, and any other action 1 MB"
+# Escapes such as \u00e9 make an action up to three times as long on the wire.
+_MOST_WITHOUT_PICTURES = 4 * MAX_ACTION
+_MOST_STEPS_INSPECTED = 500
+_DATA_TYPES = {"json": "application/json", "csv": "text/csv", "svg": "image/svg+xml"}
+_PICTURE_TYPES = {
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/png": rb"\x89PNG",
+    "image/gif": rb"GIF8",
+    "image/webp": rb"RIFF....WEBP",
+    "image/avif": rb"....ftypavi",
+    "image/heic": rb"....ftyp",
+}
+
+
+class Api:
+    def __init__(self, assistants: Mapping[str, Assistant], owner: Owner, inspects: bool) -> None:
+        self._assistants, self._owner, self._inspects = assistants, owner, inspects
+
+    def routes(self) -> list[Route]:
+        one = "conversations/{conversation}"
+        table: dict[str, dict[str, Endpoint]] = {
+            "conversations": {"GET": _list, "POST": _start},
+            one: {"GET": _read, "DELETE": _delete},
+            f"{one}/actions": {"POST": _act},
+            f"{one}/events": {"GET": _events},
+            f"{one}/pictures/{{picture}}": {"GET": _picture},
+            "data": {"GET": _data},
+            "agui": {"POST": _agui},
+        }
+        if self._inspects:
+            table |= {f"{one}/inspection": {"GET": _inspection}, "diagrams": {"GET": _diagrams}}
+        routes = [Route(f"/api/{{chart}}/{path}", self._serving(by), methods=[*by]) for path, by in table.items()]
+        return [Route("/openapi.json", self._openapi), Route("/api/charts", self._charts), *routes]
+
+    def _serving(self, by_method: Mapping[str, Endpoint]) -> Callable[[Request], Awaitable[Response]]:
+        async def serve(request: Request) -> Response:
+            owner = await self._owner_of(request)
+            if (assistant := self._assistants.get(request.path_params["chart"])) is None:
+                raise HTTPException(404, "There is no such chart.")
+            return await by_method[request.method.replace("HEAD", "GET")](request, assistant, owner)
+
+        return serve
+
+    async def _owner_of(self, request: Request) -> str:
+        owner = self._owner
+        found = owner(request) if inspect.iscoroutinefunction(owner) else await run_in_threadpool(owner, request)
+        name = await found if inspect.isawaitable(found) else found
+        if not name:
+            raise HTTPException(401, "Sign in first.")
+        if not isinstance(name, str):
+            raise TypeError(f"The owner function must give text or None, and gave {type(name).__name__}.")
+        return name
+
+    async def _charts(self, request: Request) -> Response:
+        await self._owner_of(request)
+        charts = [
+            {"name": name, "pictures": "submit_image" in assistant.chart.actions, "data": assistant.has_data}
+            for name, assistant in self._assistants.items()
+        ]
+        return JSONResponse({"charts": charts, "inspect": self._inspects})
+
+    async def _openapi(self, request: Request) -> Response:
+        await self._owner_of(request)
+        return JSONResponse({**self._description, "servers": [{"url": request.scope.get("root_path") or "/"}]})
+
+    @cached_property
+    def _description(self) -> dict[str, Any]:
+        return describe([assistant.chart for assistant in self._assistants.values()], self._inspects)
+
+
+async def _list(request: Request, assistant: Assistant, owner: str) -> Response:
+    limit = _number(request, "limit")
+    rows = await asyncio.to_thread(
+        assistant.store.conversations, assistant.chart.name, owner, 50 if limit is None else limit
+    )
+    listed = [{"conversation": row.id, "turn": row.turn, "state": row.state, "updated": row.updated} for row in rows]
+    return JSONResponse({"conversations": listed})
+
+
+async def _start(request: Request, assistant: Assistant, owner: str) -> Response:
+    waits = _waits(request)
+    reply = await assistant.open(None, owner)
+    if waits and not reply.input_enabled:
+        reply = await _settled(assistant, await assistant.find(reply.conversation, owner), reply)
+    return JSONResponse(reply.as_json(), 201)
+
+
+async def _read(request: Request, assistant: Assistant, owner: str) -> Response:
+    reply = await assistant.read(await _row(request, assistant, owner), _number(request, "since"))
+    return JSONResponse(reply.as_json())
+
+
+async def _delete(request: Request, assistant: Assistant, owner: str) -> Response:
+    await assistant.delete(await _row(request, assistant, owner))
+    return Response(status_code=204)
+
+
+async def _act(request: Request, assistant: Assistant, owner: str) -> Response:
+    row = await _row(request, assistant, owner)
+    waits, since = _waits(request), _number(request, "since")
+    most = MAX_LINE if "submit_image" in assistant.chart.actions else _MOST_WITHOUT_PICTURES
+    action = await read_body(request, most, _LIMITS)
+    reply = await assistant.send(row, action, since)
+    if waits and reply.outcome == "accepted" and not reply.input_enabled:
+        reply = await _settled(assistant, row, reply)
+    return JSONResponse(reply.as_json(), STATUS[reply.outcome])
+
+
+async def _settled(assistant: Assistant, row: Row, first: Reply) -> Reply:
+    await assistant.settle(row)
+    last = await assistant.read(row, first.turn)
+    understood = first.understood if last.understood is None else last.understood
+    return evolve(last, messages=first.messages + last.messages, path=first.path + last.path, understood=understood)
+
+
+async def _events(request: Request, assistant: Assistant, owner: str) -> Response:
+    row = await _row(request, assistant, owner)
+    after = request.headers.get("last-event-id") or request.query_params.get("after")
+    cursor = Cursor.parse(after) if after else None
+    await assistant.read(row, row.turn)  # One that this chart cannot carry on is refused while a status can say so.
+
+    async def events() -> AsyncIterator[dict[str, Any]]:
+        yield {"retry": 1000}
+        try:
+            async with aclosing(follow(assistant, row, cursor)) as items:
+                async for item in items:
+                    yield {"event": item.kind, "id": str(item.cursor), "data": json.dumps(item.data, default=str)}
+        except MissingError:
+            yield {"event": "deleted", "data": "{}"}
+        except StoreError:
+            pass  # The client comes back with its last id, and is told then.
+
+    return EventSourceResponse(events())
+
+
+async def _picture(request: Request, assistant: Assistant, owner: str) -> Response:
+    row, digest = await _row(request, assistant, owner), request.path_params["picture"]
+    data = await asyncio.to_thread(assistant.store.blob, row.id, digest) if digest.isalnum() else None
+    if data is None:
+        raise HTTPException(404, "There is no such picture.")
+    # The type comes from the bytes, and never names a format that can hold a script.
+    kind = next((kind for kind, start in _PICTURE_TYPES.items() if re.match(start, data, re.DOTALL)), None)
+    return Response(data, media_type=kind or "application/octet-stream", headers=INERT)
+
+
+async def _data(request: Request, assistant: Assistant, owner: str) -> Response:
+    format = request.query_params.get("format", "json")
+    text = await asyncio.to_thread(lambda: assistant.data.dump(owner, format))
+    return Response(text, media_type=_DATA_TYPES.get(format.lower(), "text/plain"), headers=INERT)
+
+
+async def _agui(request: Request, assistant: Assistant, owner: str) -> Response:
+    return await agui.run(assistant, owner, await read_body(request, MAX_LINE, _LIMITS))
+
+
+async def _inspection(request: Request, assistant: Assistant, owner: str) -> Response:
+    row = await _row(request, assistant, owner)
+
+    def inspected() -> Response:
+        for recording in read_store(assistant.store, conversation=row.id):
+            return JSONResponse(inspection(assistant.chart, recording, last=_MOST_STEPS_INSPECTED))
+        raise MissingError
+
+    return await asyncio.to_thread(inspected)
+
+
+async def _diagrams(request: Request, assistant: Assistant, owner: str) -> Response:
+    return JSONResponse(await asyncio.to_thread(pictures, assistant.chart))
+
+
+async def _row(request: Request, assistant: Assistant, owner: str) -> Row:
+    return await assistant.find(request.path_params["conversation"], owner)
+
+
+def _number(request: Request, name: str) -> int | None:
+    text = request.query_params.get(name)
+    if text is not None and not re.fullmatch("[0-9]{1,15}", text):
+        raise InputError(f"{name} is a whole number, from 0.")
+    return None if text is None else int(text)
+
+
+def _waits(request: Request) -> bool:
+    text = request.query_params.get("wait", "true").lower()
+    if text not in ("true", "false"):
+        raise InputError("wait is true or false.")
+    return text == "true"

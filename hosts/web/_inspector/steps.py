@@ -1,0 +1,76 @@
+"""A recording as the steps of a timeline, found by replaying it."""
+
+from contextlib import suppress
+from typing import Any
+
+from turnchart.engine import Chart
+from turnchart.engine import _snapshot as snapshots
+from turnchart.engine._codec import to_json
+from turnchart.engine._hierarchy import ROOT
+from turnchart.engine._record import messages_of
+from turnchart.engine._reply import said
+from turnchart.engine._snapshot import Snapshot
+from turnchart.engine._step import Input, Step, step
+from turnchart.engine.replay import Entry, Recording, replay
+from turnchart.hosts._replay.report import standing, verdict
+from turnchart.hosts._replay.timeline import details, in_words
+from turnchart.hosts.web._inspector.diagrams import hop
+from turnchart.hosts.web._standing import possible_actions
+
+
+def inspection(chart: Chart, recording: Recording, *, last: int | None = None, **options: Any) -> dict[str, Any]:
+    """The `last` steps, or all. Each holds only the fields of the context that it changed. `options` go to `replay`."""
+    taken: dict[int, Step] = {}
+
+    def stepper(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
+        taken[id(input)] = step(chart, snapshot, input, now)
+        return taken[id(input)]
+
+    replayed = replay(chart, recording, stepper=stepper, **options)
+    entries = replayed.entries[-last:] if last else replayed.entries
+    return {
+        "conversation": recording.conversation,
+        "chart": chart.name,
+        "standing": standing(replayed),
+        "verdict": [*verdict(chart, replayed), *filter(None, [replayed.fault])],
+        "context": entries[0].before["context"] if entries else {},
+        "steps": [_step(chart, entry, taken.get(id(entry.input))) for entry in entries],
+    }
+
+
+def _step(chart: Chart, entry: Entry, taken: Step | None) -> dict[str, Any]:
+    record, before = entry.record, entry.before["state"]
+    state, path = record["after"] if record else before, record.get("path", [])
+    nodes = chart.hierarchy.nodes
+    edges = [edge for edge in taken.edges if edge.dest is not None] if taken and record else []
+    hops = []
+    for edge, left, entered in zip(
+        edges, [before, *path] if entry.turn > 1 else path, path[entry.turn == 1 :], strict=False
+    ):
+        # The picture of one compound draws a chart-wide arrow from that compound.
+        sources = [ROOT, nodes[left].lineage[0]] if edge.source == ROOT else [edge.source]
+        hops += [hop(source, edge.dest or "") for source in sources]
+        hops.append(hop(edge.source and nodes[left].phase, nodes[entered].phase, phases=True))
+    return {
+        "turn": entry.turn,
+        "at": entry.at,
+        "kind": entry.input["kind"],
+        "input": in_words(entry),
+        "failed": not record,
+        "state": state,
+        "phase": nodes[state].phase,
+        "within": nodes[state].lineage[0],
+        "passed": path if entry.turn == 1 or not path else [before, *path],
+        "hops": hops,
+        "actions": _actions(chart, entry, taken),
+        "details": [row for row in details(chart, entry) if row[0] != "says"],
+        "messages": [to_json(said(message, chart.wording)) for message in messages_of(record)],
+        "context": record.get("context", {}),
+    }
+
+
+def _actions(chart: Chart, entry: Entry, taken: Step | None) -> list[str]:
+    with suppress(Exception):  # A guard that raises is just what someone may be inspecting.
+        snapshot = taken.snapshot if taken else snapshots.load(chart, entry.before)
+        return possible_actions(chart, snapshot, entry.at, bool(entry.input.get("model")))
+    return []

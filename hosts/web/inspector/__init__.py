@@ -1,6 +1,0 @@
-"""What the inspector shows, for the live page and for a file alike. It needs nothing from the web extra."""
-
-from turnchart.hosts.web.inspector.diagrams import pictures
-from turnchart.hosts.web.inspector.steps import inspection
-
-__all__ = ["inspection", "pictures"]

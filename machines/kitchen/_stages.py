@@ -1,0 +1,114 @@
+"""The stages that a message passes through, and the ways between them."""
+
+from turnchart.engine import Chip, State, Transition, report, say
+from turnchart.flows._kitchen import act, readers, reply, think, understand
+from turnchart.flows._kitchen.act import LOOP
+from turnchart.flows.parts._commands import repeat
+from turnchart.machines.clarification import clarification
+from turnchart.machines.kitchen._acting import ACT, FAIL
+from turnchart.machines.parts import yes_no
+
+PROPOSAL_TIMEOUT = 600.0
+
+UNDERSTAND = State(
+    "understand",
+    children=[
+        State("by_rules", on_enter=understand.read_by_rules),
+        State("by_model", effect=understand.ask_model),
+        State("curating", on_enter=understand.apply),
+    ],
+    transitions=[
+        Transition("next", "by_rules", "by_model", understand.needs_a_model),
+        Transition("next", "by_rules", "curating"),
+        Transition("done", "by_model", "curating", before=understand.vet_reading),
+        Transition("failed", "by_model", "curating", understand.gave_no_usable_answer),
+        Transition("failed", "by_model", "reply", before=FAIL),
+        Transition("next", "curating", "clarification", understand.is_ambiguous),
+        Transition("next", "curating", "act_quick", understand.is_quick),
+        Transition("next", "curating", "think"),
+    ],
+)
+
+THINK = State(
+    "think",
+    children=["weighing", State("rehearsing", effect=think.rehearse), State("planning", effect=think.make_plan)],
+    transitions=[
+        Transition("next", "weighing", "clarification", understand.is_ambiguous),
+        Transition("next", "weighing", "reply", think.must_ask, before=think.ask),
+        Transition("next", "weighing", "rehearsing", think.has_commands),
+        Transition("next", "weighing", "planning", think.needs_a_plan),
+        Transition("next", "weighing", "reply", before=think.explain),
+        Transition("done", "rehearsing", "clarification", think.found_several, before=think.ask_which),
+        Transition("done", "rehearsing", "reply", think.cannot_be_done, before=think.give_problem),
+        Transition("done", "rehearsing", "planning", think.a_model_may_know),
+        Transition("done", "rehearsing", "proposal", think.deletes_several_or_a_guess, before=think.keep_rehearsal),
+        Transition("done", "rehearsing", "act", before=think.keep_rehearsal),
+        Transition("done", "planning", "reply", think.is_too_long, before=think.refuse_plan),
+        Transition("done", "planning", "proposal", think.is_proposal, before=think.keep_plan),
+        Transition("done", "planning", "act", think.has_steps, before=think.keep_plan),
+        Transition("done", "planning", "reply", before=think.pass_on_questions),
+        Transition("failed", "*", "reply", before=FAIL),
+    ],
+)
+
+STATES = [
+    State(
+        "ready",
+        on_enter=[reply.greet, reply.finish, LOOP.forget, understand.restate],
+        chips=[Chip("Try Again", "retry", think.can_retry, primary=True)],
+        readers=[readers.any_text],
+    ),
+    UNDERSTAND,
+    State("act_quick", effect=act.look),
+    clarification(
+        "clarification",
+        understand.WHICH,
+        home="ready",
+        new_request="understand",
+        take_request=[understand.take_text],
+        repeats=1,
+    ),
+    THINK,
+    yes_no(
+        "proposal",
+        think.propose,
+        timeout=PROPOSAL_TIMEOUT,
+        readers=[readers.answer],
+        otherwise=[Transition("unsure", "*", None, before=[say("yes_or_no"), understand.restate, repeat])],
+    ),
+    ACT,
+    State("reply", on_enter=[act.sum_up, reply.tell]),
+]
+
+_DECLINE = say("declined")
+_IN_PLACE = [understand.restate, repeat]
+
+TRANSITIONS = [
+    Transition("submit_text", "ready", "understand", before=understand.take_text),
+    Transition("retry", "ready", "understand", think.can_retry, before=understand.take_failed_text),
+    Transition("done", "act_quick", "reply", act.settled_it, before=act.keep_outcome),
+    Transition("done", "act_quick", "think"),
+    Transition("failed", "act_quick", "think"),
+    Transition("choose", "clarification", "think", before=understand.keep_choice),
+    Transition("go_back", "clarification", "ready", before=_DECLINE),
+    Transition("yes", "proposal", "act.using_tools", act.holds_a_call, before=[understand.restate, LOOP.approve]),
+    Transition("yes", "proposal", "think", think.has_no_steps_yet, before=[think.agree, think.ask_for_the_steps]),
+    Transition("yes", "proposal", "act", before=think.agree),
+    *(Transition(refusal, "proposal", "ready", before=_DECLINE) for refusal in ("no", "cancel", "go_back")),
+    Transition("timeout", "proposal", "ready", before=report),
+    Transition("submit_text", "proposal", "understand", before=[_DECLINE, LOOP.forget, understand.take_text]),
+    Transition(
+        "cancel_request", ["understand.by_model", "think.planning"], "reply", before=say("stopped", variant="info")
+    ),
+    Transition("next", "reply", "ready"),
+    # Commands
+    Transition(
+        "start_over", ["ready", "clarification", "proposal"], "understand", before=[LOOP.forget, understand.take_reset]
+    ),
+    Transition("help", "*", None, before=[say("help", variant="info"), *_IN_PLACE]),
+    Transition("repeat", "ready", None, before=[reply.say_again, understand.restate]),
+    Transition("repeat", "*", None, before=_IN_PLACE),
+    Transition("retry", "ready", None, before=[say("nothing_to_retry"), *_IN_PLACE]),
+    Transition("cancel", "ready", None, before=[say("nothing_pending"), *_IN_PLACE]),
+    Transition("go_back", "ready", None, before=[say("no_undo"), *_IN_PLACE]),
+]

@@ -1,0 +1,179 @@
+"""The `confirming` phase: from a fresh result to the user's choice of what to do with it.
+
+The states that wait for more words are children of this one, but report the phase `awaiting_input`.
+"""
+
+from turnchart.engine import Chip, Guard, State, Transition, say
+from turnchart.flows._wine import adding, learning, prompts, readers, requests, result, searching
+from turnchart.flows._wine.effects import Remember
+from turnchart.flows._wine.readers import another_wine, answer, any_text, explicit_fields
+from turnchart.flows.parts._commands import repeat
+from turnchart.machines.parts import ask_again, detour, yes_no
+
+_WAITING = "awaiting_input"
+
+_STATES = [
+    State("result_shown", on_enter=result.show),
+    yes_no(
+        "awaiting_confirmation",
+        "is_it_right",
+        Chip("Correct", "correct", primary=True),
+        Chip("Not Correct", "not_correct"),
+        readers=[answer("correct", "not_correct", corrects=True), explicit_fields, another_wine],
+    ),
+    State("missing_fields", phase=_WAITING),
+    State(
+        "awaiting_field_input",
+        phase=_WAITING,
+        on_exit=result.end_invitation,
+        prompt=result.ask_for_field,
+        chips=[
+            Chip("Specify Producer", "add_missing_details", result.lacks_only_producer),
+            Chip("Specify Vintage", "add_missing_details", result.lacks_only_vintage),
+            Chip("Non-Vintage", "nv_vintage", result.lacks_only_vintage),
+            Chip("Use Producer Name", "use_producer_name", result.can_use_producer),
+            Chip("Use Grape Name", "use_grape_as_name", result.can_use_grape),
+            Chip("Add Details", "add_missing_details", result.lacks_name_or_several),
+            Chip("Search Again", "provide_more", result.lacks_more_than_vintage),
+            Chip("Try Harder", "try_opus", result.could_do_better),
+        ],
+        readers=[explicit_fields, readers.missing_field],
+        transitions=ask_again("unsure", saying="need_details"),
+    ),
+    State(
+        "reidentify_choice",
+        prompt="search_again_or_not",
+        chips=[
+            Chip("Re-identify", "reidentify", primary=True),
+            Chip("Continue As-Is", "continue_as_is"),
+            Chip("Not Correct", "not_correct"),
+        ],
+        readers=[answer("unsure", "not_correct", corrects=True), explicit_fields, another_wine],
+        transitions=ask_again("unsure", saying="which_of_the_two"),
+    ),
+    State("correction_mode", phase=_WAITING, on_enter=result.reject),
+    State(
+        "awaiting_correction",
+        phase=_WAITING,
+        on_exit=result.end_invitation,
+        prompt=result.ask_for_correction,
+        chips=[
+            Chip("Try Again", "provide_more", result.found_nothing),
+            Chip("Add Details", "provide_more", result.found_something),
+            Chip("Try Harder", "try_opus", result.could_do_otherwise),
+            Chip("Start Over", "start_over"),
+        ],
+        readers=[explicit_fields, answer("unsure", "unsure"), any_text],
+        transitions=ask_again("unsure", saying="need_details"),
+    ),
+    State(
+        "action_selection",
+        on_enter=result.confirm,
+        prompt="what_next",
+        chips=[
+            Chip("Add to Cellar", "add_to_cellar", primary=True),
+            Chip("Learn More", "learn", learning.is_not_enriched),
+            Chip("Remember", "remember"),
+            Chip("New Search", "start_over", learning.is_enriched),
+        ],
+        readers=[answer("unsure", "not_correct", corrects=True), explicit_fields, another_wine],
+        transitions=ask_again("unsure", saying="which_of_the_two"),
+    ),
+    yes_no(
+        "new_search_confirm",
+        prompts.about_new_search,
+        Chip("Search New", "confirm_new_search", primary=True),
+        Chip("Keep Current", "continue_current"),
+        readers=[explicit_fields, answer("confirm_new_search", "continue_current"), another_wine],
+    ),
+    yes_no(
+        "cache_confirm",
+        learning.ask_about_cache,
+        Chip("Yes, use cached data", "confirm_cache_match", primary=True),
+        Chip("No, search online", "force_refresh"),
+        readers=[explicit_fields, answer("confirm_cache_match", "force_refresh"), another_wine],
+    ),
+    yes_no(
+        "brief_confirm",
+        prompts.about_one_word,
+        Chip("Search Anyway", "confirm_brief_search", primary=True),
+        Chip("I'll Add More", "add_more_detail"),
+        readers=[answer("confirm_brief_search", "add_more_detail"), any_text],
+        phase=_WAITING,
+    ),
+    State("remembering", on_enter=requests.begin, effect=Remember),
+]
+
+
+def _judge(trigger: str, source: str, *when: Guard) -> list[Transition]:
+    """Apply the action to the result, and go on by the result's quality."""
+    return [
+        Transition(
+            trigger, source, "action_selection", [*when, result.is_complete, result.is_confident], before=result.amend
+        ),
+        Transition(trigger, source, "reidentify_choice", [*when, result.is_complete], before=result.amend),
+        Transition(trigger, source, "missing_fields", when, before=result.amend),
+    ]
+
+
+_SHOWING = ["awaiting_confirmation", "reidentify_choice", "action_selection"]
+_UNSETTLED = ["awaiting_field_input", "awaiting_correction"]
+
+_TRANSITIONS = [
+    # Confirming
+    Transition("next", "result_shown", "awaiting_confirmation"),
+    *_judge("correct", "awaiting_confirmation"),
+    Transition("set_fields", "*", None, result.has_bad_vintage, before=result.explain_bad_value),
+    *_judge("set_fields", "*"),
+    Transition("continue_as_is", "reidentify_choice", "action_selection"),
+    Transition("reidentify", "reidentify_choice", "identifying", before=searching.search_by_fields),
+    # Completing
+    Transition("next", "missing_fields", "awaiting_field_input"),
+    *_judge("nv_vintage", "awaiting_field_input", result.lacks_vintage),
+    *_judge("use_producer_name", "awaiting_field_input", result.can_use_producer),
+    *_judge("use_grape_as_name", "awaiting_field_input", result.can_use_grape),
+    Transition("add_missing_details", "awaiting_field_input", None, before=result.invite),
+    Transition("provide_more", "awaiting_field_input", "awaiting_correction", after=result.invite),
+    Transition(
+        "submit_text", "awaiting_field_input", "identifying", result.is_more_detail, before=searching.add_to_search
+    ),
+    Transition("submit_text", "awaiting_field_input", None, before=result.explain_bad_value),
+    # Correcting
+    Transition("not_correct", _SHOWING, "correction_mode"),
+    Transition("refine", _SHOWING, "identifying", before=[result.reject, searching.add_to_search]),
+    Transition("next", "correction_mode", "awaiting_correction"),
+    Transition("provide_more", "awaiting_correction", None, before=result.invite),
+    Transition("submit_text", "awaiting_correction", "identifying", before=searching.add_to_search),
+    Transition("retry", "awaiting_correction", "identifying", requests.can_retry("identify")),
+    Transition(
+        "try_opus", _UNSETTLED, None, unless=searching.has_model, before=[say("needs_model", variant="info"), repeat]
+    ),
+    Transition("try_opus", _UNSETTLED, "identifying", searching.can_try_harder, before=searching.try_harder),
+    # Another wine
+    *detour(
+        "submit_text",
+        [*_SHOWING, "cache_confirm"],
+        "new_search_confirm",
+        back="continue_current",
+        before=[searching.hold_text],
+    ),
+    Transition("submit_text", "new_search_confirm", None, before=searching.hold_text),
+    Transition("confirm_new_search", "new_search_confirm", "identifying", before=searching.search_held_text),
+    Transition("submit_text", "brief_confirm", None, searching.is_one_word, before=searching.hold_text),
+    Transition("submit_text", "brief_confirm", "identifying", before=searching.new_search),
+    Transition("confirm_brief_search", "brief_confirm", "identifying", before=searching.search_held_text),
+    Transition("add_more_detail", "brief_confirm", "awaiting_input", before=searching.keep_word),
+    Transition("submit_image", "*", "identifying", before=searching.new_search),
+    # Acting
+    Transition("add_to_cellar", "action_selection", "adding_wine", before=adding.start_draft),
+    Transition("learn", "action_selection", "enriching", before=learning.choose_cache),
+    Transition("retry", "action_selection", "enriching", requests.can_retry("enrich")),
+    Transition("confirm_cache_match", "cache_confirm", "enriching", before=learning.choose_cache),
+    Transition("force_refresh", "cache_confirm", "enriching", before=learning.choose_cache),
+    Transition("go_back", "cache_confirm", "action_selection"),
+    Transition("remember", "action_selection", "remembering"),
+    Transition("done", "remembering", "complete", before=learning.say_remembered),
+    Transition("failed", "remembering", "error", before=requests.ended_early("remember")),
+]
+
+CONFIRMING = State("confirming", children=_STATES, transitions=_TRANSITIONS)
