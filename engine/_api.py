@@ -136,4 +136,7 @@ class AsyncEngine(Core):
 
         if isinstance(begun := await asyncio.to_thread(begin), Reply):
             return begun
-        return await asyncio.to_thread(self._reply_afresh, begun, await self._settle(runner, begun))
+        settled = await self._settle(runner, begun)
+        if begun.is_answered_by(settled):
+            return self._reply_afresh(begun, settled)
+        return await asyncio.to_thread(self._reply_afresh, begun, settled)

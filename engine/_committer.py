@@ -38,6 +38,9 @@ class Loaded:
     steps: tuple[Step, ...] = ()
     """The latest steps, where they were taken here. They spare a reply from reading the journal."""
 
+    def holds_steps_after(self, turn: int) -> bool:
+        return self.row.turn - len(self.steps) <= max(turn, 0)
+
 
 class HandlerError(Exception):
     def __init__(self, error: Exception, reference: str) -> None:

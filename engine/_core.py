@@ -36,6 +36,12 @@ class Exchange:
     since: int | None
     verdict: Verdict = ACCEPTED
 
+    def is_answered_by(self, settled: Loaded | None) -> bool:
+        """Whether `settled` holds every step of the reply, so that the store need not be read."""
+        if settled is None or self.since is None or settled.row.turn <= self.loaded.row.turn:
+            return False
+        return settled.holds_steps_after(min(self.since, self.began))
+
 
 class _Within(threading.local):
     listener = False

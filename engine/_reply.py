@@ -119,7 +119,7 @@ def said(message: Message, wording: Wording) -> Said:
 
 def _told(dispatcher: Dispatcher, loaded: Loaded, after: int) -> list[_Told]:
     """The steps after turn `after`, and perhaps a few before."""
-    if loaded.row.turn - len(loaded.steps) <= max(after, 0):
+    if loaded.holds_steps_after(after):
         return [_Told(step.snapshot.turn, step.messages, step.path, step.understood) for step in loaded.steps]
     journal = dispatcher.store.journal(loaded.row.id, after)
     records = ((turn, loads(record)) for turn, record in journal if turn <= loaded.row.turn)

@@ -2,14 +2,15 @@
 
 import sqlite3
 import threading
+from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import fields_dict
+from attrs import define, fields_dict
 
-from turnchart.engine._errors import StoreError
+from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores._base import PAGE, Row, Store
 
@@ -44,11 +45,33 @@ WHERE id = :id AND turn = :turn - 1 AND fence = :old_fence
 _HELD = "id = ? AND effect = ? AND fence = ?"
 
 
+@define(eq=False)
+class _Commit:
+    before: Row | None
+    after: Row
+    record: str
+    action_id: str | None
+    blobs: Mapping[str, bytes]
+    won: bool | None = None
+
+    def write(self, connection: sqlite3.Connection) -> bool:
+        after, values = self.after, {**vars(self.after), "old_fence": self.before and self.before.fence}
+        if not connection.execute(_UPDATE if self.before else _INSERT, values).rowcount:
+            return False
+        connection.execute(
+            "INSERT INTO journal VALUES (?, ?, ?, ?)", (after.id, after.turn, self.action_id, self.record)
+        )
+        for digest, data in self.blobs.items():
+            connection.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", (after.id, digest, data))
+        return True
+
+
 class SQLiteStore(Store):
     def __init__(self, path: str | Path) -> None:
         self.location = str(path)
         self._connection = sqlite_file.connect(path)
         self._lock = threading.Lock()
+        self._queued: deque[_Commit] = deque()
         if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'blobs'"):
             with self._using() as connection:
                 connection.executescript(_SCHEMA)
@@ -59,15 +82,21 @@ class SQLiteStore(Store):
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
     ) -> bool:
-        values = {**vars(after), "old_fence": before and before.fence}
-        with self._using() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            if not connection.execute(_UPDATE if before else _INSERT, values).rowcount:
-                return False
-            connection.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", (after.id, after.turn, action_id, record))
-            for digest, data in blobs.items():
-                connection.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", (after.id, digest, data))
-            return True
+        mine, had_my_turn = _Commit(before, after, record, action_id, blobs), False
+        self._queued.append(mine)
+        try:
+            with self._using() as connection:
+                had_my_turn = True
+                if mine.won is None:
+                    self._commit_queued(connection, mine)
+        except BaseException as error:
+            try:
+                self._queued.remove(mine)
+            except ValueError:
+                if isinstance(error, StoreError) and not had_my_turn:  # Another thread is committing it even now.
+                    raise UnconfirmedError(str(error)) from error
+            raise
+        return bool(mine.won)
 
     def has_action(self, conversation: str, action_id: str) -> bool:
         query = "SELECT 1 FROM journal WHERE conversation = ? AND action_id = ?"
@@ -117,6 +146,19 @@ class SQLiteStore(Store):
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+    def _commit_queued(self, connection: sqlite3.Connection, mine: _Commit) -> None:
+        """Steps that wait for the connection share one transaction, and so one flush. If it fails, the others go on."""
+        batch = [mine]
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            while self._queued:
+                with suppress(IndexError):
+                    if (other := self._queued.popleft()) is not mine:
+                        batch.append(other)
+            results = [commit.write(connection) for commit in batch]
+        for commit, won in zip(batch, results, strict=True):
+            commit.won = won
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._using() as connection:

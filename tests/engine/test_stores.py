@@ -1,6 +1,7 @@
 """The one contract that every store keeps."""
 
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -121,6 +122,26 @@ def test_pruning_spares_the_recent_and_the_unfinished(store):
     begin(store, "bobs", owner="bob")
     assert store.prune(50.0, owner="ann") == 1
     assert {row.id for row in store.conversations()} == {"recent", "writing", "timed", "bobs"}
+
+
+@pytest.mark.parametrize("spoilt", [False, True])
+def test_steps_that_share_a_flush_are_each_told_the_truth(tmp_path, spoilt):
+    store = SQLiteStore(tmp_path / "store.db")
+    rows = [begin(store, name) for name in "abcd"]
+    records = ["second", "second", None if spoilt else "second", "second"]
+    holder = sqlite3.connect(tmp_path / "store.db")
+    holder.execute("BEGIN IMMEDIATE")
+    with ThreadPoolExecutor(4) as pool:
+        commits = [
+            pool.submit(store.commit, row, evolve(row, turn=2), record, None, {})
+            for row, record in zip(rows, records, strict=True)
+        ]
+        while len(store._queued) < 4:
+            time.sleep(0.001)
+        holder.close()
+    stored = [not commit.exception() and commit.result() for commit in commits]
+    assert stored == [store.load(row.id).turn == len(store.journal(row.id)) == 2 for row in rows]
+    assert stored.count(True) in ((2, 3) if spoilt else (4,))
 
 
 def another_programs_database(path):
