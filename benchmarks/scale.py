@@ -8,15 +8,18 @@ import sys
 import tempfile
 import threading
 import time
+import timeit
 from pathlib import Path
 from statistics import median
 
 sys.path.insert(0, str(Path(__file__).parent / "peers"))
 
+from attrs import evolve
 from on_turnchart import Identify, Save, chart
 from script import TURNS
 
 from turnchart.engine import AsyncEngine, Engine
+from turnchart.engine._step import step, unstarted
 
 SERVICES = {Identify: lambda effect, call: effect.wine, Save: lambda effect, call: None}
 
@@ -27,10 +30,28 @@ def seconds(work, *args):
     return time.perf_counter() - began
 
 
+def cpu(work, *args):
+    began = time.process_time()
+    work(*args)
+    return time.process_time() - began
+
+
 def converse(engine, name):
     """The time of each turn that is one commit and no more."""
     times = [seconds(engine.send, name, text) for text in TURNS]
     return times[1:8]
+
+
+def profile(folder):
+    """Where a turn's CPU goes: what each layer adds, with and without an effect."""
+    snapshot, text = unstarted(chart, "seed"), {"kind": "action", "action": {"type": "submit_text", "text": "Magnum"}}
+    pure = min(timeit.repeat(lambda: step(chart, evolve(snapshot, state="size"), text, 0.0), number=1000)) * 1000
+    print(f"The pure step: {pure:.0f} µs")
+    for name, store in (("memory", None), ("SQLite", folder / "profile.db")):
+        with Engine(chart, SERVICES, store=store) as engine:
+            rounds = [[cpu(engine.send, str(number), text) for text in TURNS] for number in range(500)]
+        plain, effect = (median(turns[at] for turns in rounds) * 1e6 for at in (4, 8))
+        print(f"In {name}: a plain turn {plain:.0f} µs of CPU; a turn with an effect {effect:.0f}")
 
 
 def commits(folder):
@@ -126,7 +147,7 @@ async def waiting_crowd(folder, count=2000):
 
 
 if __name__ == "__main__":
-    for measure in (commits, start_up, crowded_store, long_conversation, waiting_crowd):
+    for measure in (profile, commits, start_up, crowded_store, long_conversation, waiting_crowd):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory(dir=".") as folder:
                 if running := measure(Path(folder)):

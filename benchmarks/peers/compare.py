@@ -1,11 +1,11 @@
-"""CPU and bytes a turn, beside LangGraph and Burr. Rounds are interleaved, and each figure is the median round's."""
+"""CPU and bytes a turn, beside LangGraph and Burr. Rounds are interleaved, and each figure is the best round's."""
 
+import gc
 import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import on_burr
 import on_langgraph
@@ -30,6 +30,7 @@ def play(start, store):
         send, close = start(path, "FULL" if store == "memory" else store, cellar)
         for text in TURNS:
             send("warm-up", text)
+        gc.collect()
         began = time.process_time()
         said = [send(f"conversation-{number}", text) for number in range(CONVERSATIONS) for text in TURNS]
         cpu = time.process_time() - began
@@ -51,7 +52,7 @@ def main(rounds=ROUNDS):
                 stored[name] = max(size, stored.get(name, 0))
     print(f"{'µs of CPU a turn':24}", *(f"{store:>8}" for store in STORES), f"{'bytes':>8}")
     for name in LIBRARIES:
-        print(f"{name:24}", *(f"{median(cpu[name, store]):8.0f}" for store in STORES), f"{stored[name]:8.0f}")
+        print(f"{name:24}", *(f"{min(cpu[name, store]):8.0f}" for store in STORES), f"{stored[name]:8.0f}")
 
 
 if __name__ == "__main__":
