@@ -30,11 +30,12 @@ def test_a_break_is_reported_and_a_private_change_is_not(tmp_path):
     for name in PACKAGES:
         shutil.copytree(ROOT / name, tmp_path / name)
     for file, old, new in [
-        ("engine/_api.py", "sweep: bool", "sweeps: bool"),
+        ("engine/_core.py", "sweep: bool", "sweeps: bool"),
         ("engine/_declare.py", "    primary: bool = False\n", "    primary: bool\n"),
         ("engine/testing/_driver.py", "def tap(", "def press("),
         ("engine/_run.py", "def fire(", "def shoot("),
     ]:
-        (tmp_path / file).write_text((ROOT / file).read_text("utf-8").replace(old, new), "utf-8")
+        assert old in (source := (ROOT / file).read_text("utf-8"))
+        (tmp_path / file).write_text(source.replace(old, new), "utf-8")
     found = "\n".join(runpy.run_path(str(ROOT / ".ci/api.py"))["breaks"](ROOT, tmp_path))
     assert [name in found for name in ("sweep", "primary", "tap", "fire")] == [True, True, True, False], found
