@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from support.postgres import fresh_store
@@ -34,6 +36,12 @@ def pytest_runtest_makereport(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     return _no_skip((yield), collector.config)
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in terminalreporter.getreports("skipped"))
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"Skipped {count}: {reason}")
 
 
 def _no_skip(report, config):

@@ -24,7 +24,9 @@ class _ReadOnlyStore(SQLiteStore):
         mode = "ro" if Path(f"{path.resolve()}-wal").exists() else "rw"
         self.location, self._lock = str(path), threading.Lock()
         try:
-            self._connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", sqlite_file.PATIENCE, uri=True)
+            self._connection = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode={mode}", timeout=sqlite_file.PATIENCE, uri=True
+            )
         except sqlite3.Error as error:
             raise StoreError(f"Cannot open the store {path}: {error}.") from error
         self._rows("PRAGMA query_only = ON")
