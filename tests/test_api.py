@@ -35,7 +35,8 @@ def test_a_break_is_reported_and_a_private_change_is_not(tmp_path):
         ("engine/testing/_driver.py", "def tap(", "def press("),
         ("engine/_run.py", "def fire(", "def shoot("),
     ]:
-        assert old in (source := (ROOT / file).read_text("utf-8"))
+        source = (ROOT / file).read_text("utf-8")
+        assert old in source
         (tmp_path / file).write_text(source.replace(old, new), "utf-8")
     found = "\n".join(runpy.run_path(str(ROOT / ".ci/api.py"))["breaks"](ROOT, tmp_path))
     assert [name in found for name in ("sweep", "primary", "tap", "fire")] == [True, True, True, False], found
