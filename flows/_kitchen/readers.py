@@ -23,10 +23,6 @@ def command(turn: KitchenTurn, text: str) -> Reading:
     return "submit_text" if is_signal else name
 
 
-def any_text(turn: KitchenTurn, text: str) -> Reading:
-    return "submit_text"
-
-
 def answer(turn: KitchenTurn, text: str) -> Reading:
     """ "Yes, delete them" agrees, and "yes, but keep the milk" does not. What is no answer is a new request."""
     given = read_answer(text)

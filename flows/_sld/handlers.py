@@ -63,10 +63,6 @@ def edit_drawing(turn: SldTurn) -> EditDrawing:
 # Guards
 
 
-def has_model(turn: SldTurn) -> bool:
-    return turn.has_model
-
-
 def is_plain_command(turn: SldTurn) -> bool:
     """With a model at hand, a request to add what the rules don't wholly know is left to it."""
     commands = read_commands(turn.event.text)

@@ -24,8 +24,3 @@ def command(turn: SldTurn, text: str) -> Reading:
     # "Do it again" and "don't stop" are requests, where a model is there to hear them.
     for_the_model = reading == NOTHING_CHANGED or (reading == "retry" and not LOOP.can_resume(turn))
     return None if for_the_model and turn.has_model and turn.state == "ready" else reading
-
-
-def any_text(turn: SldTurn, text: str) -> Reading:
-    """A request goes to the tool loop, so no model is first asked to make an action of it."""
-    return "submit_text"

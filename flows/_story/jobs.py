@@ -94,10 +94,6 @@ def asked_to(*operations: str) -> Guard:
     return guard
 
 
-def has_model(turn: StoryTurn) -> bool:
-    return turn.has_model
-
-
 def record(turn: StoryTurn, action: str, payload: dict[str, Any], key: str, /, **params: Any) -> StoryTurn:
     """Say that one of the seven actions was carried out."""
     return turn.say(key, "action", data={"type": action, "payload": payload}, **params)

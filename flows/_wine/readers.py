@@ -86,11 +86,6 @@ def another_wine(turn: WineTurn, text: str) -> Reading:
     return "submit_text" if names_a_wine(text) or phrases.split_vintage(text, turn.now.year)[1] else None
 
 
-def any_text(turn: WineTurn, text: str) -> Reading:
-    """Where a description is the expected reply, a model is not asked to make an action of it."""
-    return "submit_text"
-
-
 def _set(fields: Mapping[str, str]) -> Reading:
     named = {"wine_type" if name == "type" else name: value for name, value in fields.items()}
     return {"type": "set_fields", **named} if fields else None

@@ -62,10 +62,6 @@ def search_by_fields(turn: WineTurn) -> WineTurn:
     return turn.set(search=evolve(turn.context.search, query=query, harder=False))
 
 
-def has_model(turn: WineTurn) -> bool:
-    return turn.has_model
-
-
 def can_try_harder(turn: WineTurn) -> bool:
     return not turn.context.search.tried_harder
 

@@ -17,12 +17,12 @@ def services(setup: Setup) -> Services:
     cellar, rules = Cellar(database, catalogue), RuleIdentifier(catalogue)
     chosen: dict[type[Effect], Service] = {
         Identify: rules,
-        Enrich: Enricher(database, catalogue),
         FindDuplicate: cellar.find_duplicate,
         FindMatches: cellar.find_matches,
         AddBottle: cellar.add_bottle,
         Remember: cellar.remember,
     }
+    research = None
     if setup.models:
         from turnchart.engine.models import TextReader
         from turnchart.flows._wine.models import ModelIdentifier, Researcher
@@ -30,9 +30,9 @@ def services(setup: Setup) -> Services:
 
         if models := gateway(setup, database):
             chosen[Identify] = ModelIdentifier(models, rules)
-            chosen[Enrich] = Enricher(database, catalogue, Researcher(models))
+            research = Researcher(models)
             chosen[ReadText] = TextReader(models)
-    return chosen
+    return {**chosen, Enrich: Enricher(database, catalogue, research)}
 
 
 def data(setup: Setup) -> OwnerData:

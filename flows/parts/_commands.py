@@ -11,10 +11,6 @@ def read_commands(turn: Turn, text: str) -> Reading:
     return read_command(text) or (NOTHING_CHANGED if is_negated_command(text) else None)
 
 
-def repeat(turn: Turn) -> Turn:
-    return turn.ask_again()
-
-
 def draw_divider(turn: Turn) -> Turn:
     return turn.say("Starting afresh.", variant="divider")
 

@@ -1,9 +1,9 @@
 """The stages that a message passes through, and the ways between them."""
 
-from turnchart.engine import Chip, State, Transition, report, say
+from turnchart.engine import Chip, Handler, State, Transition, Turn, report, say
 from turnchart.flows._kitchen import act, readers, reply, think, understand
 from turnchart.flows._kitchen.act import LOOP
-from turnchart.flows.parts._commands import repeat
+from turnchart.flows.parts._with_a_model import any_text
 from turnchart.machines.clarification import clarification
 from turnchart.machines.kitchen._acting import ACT, FAIL
 from turnchart.machines.parts import yes_no
@@ -56,7 +56,7 @@ STATES = [
         "ready",
         on_enter=[reply.greet, reply.finish, LOOP.forget, understand.restate],
         chips=[Chip("Try Again", "retry", think.can_retry, primary=True)],
-        readers=[readers.any_text],
+        readers=[any_text],
     ),
     UNDERSTAND,
     State("act_quick", effect=act.look),
@@ -74,14 +74,14 @@ STATES = [
         think.propose,
         timeout=PROPOSAL_TIMEOUT,
         readers=[readers.answer],
-        otherwise=[Transition("unsure", "*", None, before=[say("yes_or_no"), understand.restate, repeat])],
+        otherwise=[Transition("unsure", "*", None, before=[say("yes_or_no"), understand.restate, Turn.ask_again])],
     ),
     ACT,
     State("reply", on_enter=[act.sum_up, reply.tell]),
 ]
 
 _DECLINE = say("declined")
-_IN_PLACE = [understand.restate, repeat]
+_IN_PLACE: list[Handler] = [understand.restate, Turn.ask_again]
 
 TRANSITIONS = [
     Transition("submit_text", "ready", "understand", before=understand.take_text),

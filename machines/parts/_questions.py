@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnchart.engine import Chip, Handler, Reader, State, Transition, say
-from turnchart.flows.parts._commands import repeat
+from turnchart.engine import Chip, Handler, Reader, State, Transition, Turn, say
 from turnchart.flows.parts._questions import answer_reader, asked_again, count_miss
 
 _YES, _NO = Chip("Yes", "yes", primary=True), Chip("No", "no")
@@ -15,7 +14,7 @@ def ask_again(
     """A state's transitions that repeat its question. After `limit` repeats, they give up and go to `then`."""
     if (limit is None) != (then is None):
         raise TypeError("ask_again needs `limit` and `then` together.")
-    handler = repeat if limit is None else count_miss
+    handler = Turn.ask_again if limit is None else count_miss
     again = [Transition(trigger, "*", None, before=[say(saying), handler]) for trigger in triggers]
     if limit is None:
         return again

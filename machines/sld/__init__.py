@@ -8,6 +8,7 @@ from turnchart.flows._sld.context import Drafting
 from turnchart.flows._sld.effects import Undo
 from turnchart.flows._sld.handlers import LOOP, WHICH
 from turnchart.flows._sld.wording import WORDING
+from turnchart.flows.parts._with_a_model import any_text, has_model
 from turnchart.machines.clarification import Choose, clarification
 from turnchart.machines.parts import global_commands
 from turnchart.machines.tool_loop import tool_loop
@@ -23,7 +24,7 @@ STATES = [
         "ready",
         on_enter=[do.greet, do.drop_commands],
         chips=[Chip("Try Again", "retry", LOOP.can_resume, primary=True)],
-        readers=[readers.any_text],
+        readers=[any_text],
     ),
     *_LOOP_STATES,
     State("resolving", effect=do.plan_command),
@@ -48,15 +49,15 @@ TRANSITIONS = [
         before=[do.take_commands, do.run_command],
     ),
     Transition("submit_text", "ready", "resolving", do.is_plain_command, before=do.take_commands),
-    Transition("submit_text", "ready", "asking_model", do.has_model, before=do.ask_model),
+    Transition("submit_text", "ready", "asking_model", has_model, before=do.ask_model),
     Transition("submit_text", "ready", None, before=do.tell_needs_model),
     Transition("call_tool", ["ready", "clarification"], "running_tools", before=do.call_tool),
-    Transition("retry", "ready", "asking_model", [do.has_model, LOOP.can_resume]),
+    Transition("retry", "ready", "asking_model", [has_model, LOOP.can_resume]),
     Transition("retry", "ready", None, before=say("nothing_to_retry", variant="info")),
     # Plain commands, one at a time
     Transition("done", "resolving", "running_tools", do.is_planned, before=do.run_plan),
     Transition("done", "resolving", "clarification", do.is_ambiguous, before=do.keep_doubt),
-    Transition("done", "resolving", "asking_model", do.has_model, before=do.leave_the_rest_to_the_model),
+    Transition("done", "resolving", "asking_model", has_model, before=do.leave_the_rest_to_the_model),
     Transition("done", "resolving", "ready", before=do.tell_problem),
     Transition("failed", "resolving", "ready", before=report),
     Transition("cancel_request", "resolving", "ready", before=say("stopped", variant="info")),

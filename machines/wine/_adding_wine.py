@@ -1,9 +1,8 @@
 """The `adding_wine` phase: from the duplicate check to the stored bottle."""
 
-from turnchart.engine import Chip, Options, State, Transition, say
+from turnchart.engine import Chip, Options, State, Transition, Turn, say
 from turnchart.flows._wine import adding, learning, readers, requests
 from turnchart.flows._wine.bottle_form import STEP1, STEP2
-from turnchart.flows.parts._commands import repeat
 from turnchart.machines.parts import form_step, yes_no
 
 _lookup_failed = say("lookup_failed", variant="warning")
@@ -22,7 +21,7 @@ def _match(name: str, then: str) -> State:
             Transition("done", name, then, before=adding.resolve_match),
             Transition("failed", name, then, before=_lookup_failed),
             Transition("select_match", name, then, adding.is_offered, before=adding.resolve_match),
-            Transition("select_match", name, None, before=[say("not_offered", variant="warning"), repeat]),
+            Transition("select_match", name, None, before=[say("not_offered", variant="warning"), Turn.ask_again]),
             Transition("add_new", name, then, before=adding.resolve_match),
         ],
     )

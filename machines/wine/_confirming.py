@@ -3,11 +3,11 @@
 The states that wait for more words are children of this one, but report the phase `awaiting_input`.
 """
 
-from turnchart.engine import Chip, Guard, State, Transition, say
+from turnchart.engine import Chip, Guard, State, Transition, Turn, say
 from turnchart.flows._wine import adding, learning, prompts, readers, requests, result, searching
 from turnchart.flows._wine.effects import Remember
-from turnchart.flows._wine.readers import another_wine, answer, any_text, explicit_fields
-from turnchart.flows.parts._commands import repeat
+from turnchart.flows._wine.readers import another_wine, answer, explicit_fields
+from turnchart.flows.parts._with_a_model import any_text, has_model
 from turnchart.machines.parts import ask_again, detour, yes_no
 
 _WAITING = "awaiting_input"
@@ -146,7 +146,7 @@ _TRANSITIONS = [
     Transition("submit_text", "awaiting_correction", "identifying", before=searching.add_to_search),
     Transition("retry", "awaiting_correction", "identifying", requests.can_retry("identify")),
     Transition(
-        "try_opus", _UNSETTLED, None, unless=searching.has_model, before=[say("needs_model", variant="info"), repeat]
+        "try_opus", _UNSETTLED, None, unless=has_model, before=[say("needs_model", variant="info"), Turn.ask_again]
     ),
     Transition("try_opus", _UNSETTLED, "identifying", searching.can_try_harder, before=searching.try_harder),
     # Another wine

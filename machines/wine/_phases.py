@@ -1,8 +1,9 @@
 """The phases of the wine conversation, and the ways between them."""
 
 from turnchart.engine import Chip, State, Transition, Turn, say
-from turnchart.flows._wine import adding, learning, prompts, readers, requests, result, searching
+from turnchart.flows._wine import adding, learning, prompts, requests, result, searching
 from turnchart.flows._wine.requests import can_retry, ended_early
+from turnchart.flows.parts._with_a_model import any_text
 from turnchart.machines.parts import global_commands
 from turnchart.machines.wine._adding_wine import ADDING_WINE
 from turnchart.machines.wine._confirming import CONFIRMING
@@ -22,9 +23,9 @@ STATES = [
             Chip("Start Over", "start_over", requests.something_else_failed),
             Chip("Cancel", "go_back", requests.add_failed),
         ],
-        readers=[readers.any_text],
+        readers=[any_text],
     ),
-    State("complete", chips=[Chip("Identify Another", "start_over", primary=True)], readers=[readers.any_text]),
+    State("complete", chips=[Chip("Identify Another", "start_over", primary=True)], readers=[any_text]),
 ]
 
 _IDLE = ["greeting", "awaiting_input", "error", "complete"]
