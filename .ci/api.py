@@ -1,4 +1,4 @@
-"""Report what would break a program written against the last release: the last commit that changed the version."""
+"""Report what would break a program written against a release."""
 
 import io
 import subprocess
@@ -11,6 +11,7 @@ import griffe
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("engine", "flows", "machines", "diagrams", "hosts")
+RELEASES = {"1.0.0": "7ffdbb4"}
 
 
 def load(checkout):
@@ -43,17 +44,19 @@ def breaks(old, new):
     ]
 
 
-def main():
-    def git(*args):
-        return subprocess.check_output(["git", "-C", ROOT, *args])
-
-    release = git("log", "-1", "--format=%h", "-G^version = ", "--", "pyproject.toml").decode().strip()
+def breaks_since(commit):
+    archived = subprocess.check_output(["git", "-C", ROOT, "archive", commit, *PACKAGES])
     with tempfile.TemporaryDirectory() as folder:
-        with tarfile.open(fileobj=io.BytesIO(git("archive", release, *PACKAGES))) as archive:
+        with tarfile.open(fileobj=io.BytesIO(archived)) as archive:
             archive.extractall(folder, filter="data")
-        found = breaks(Path(folder), ROOT)
-    print(*found, f"Breaks in the public API since {release}: {len(found)}", sep="\n")
-    return bool(found)
+        return breaks(Path(folder), ROOT)
+
+
+def main():
+    found = {version: breaks_since(commit) for version, commit in RELEASES.items()}
+    for version, lines in found.items():
+        print(*lines, f"Breaks in the public API since {version}: {len(lines)}", sep="\n")
+    return any(found.values())
 
 
 if __name__ == "__main__":

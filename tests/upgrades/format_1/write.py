@@ -1,6 +1,6 @@
 """Write the stores, log and exports in this folder, which every later turnchart must open.
 
-Run by hand, from tests/, and never again once format 1 is released:
+Version 1.0.0 wrote them, and no other may. In a checkout of commit 7ffdbb4, from tests/:
 
     TURNCHART_TEST_POSTGRES=$(../.ci/postgres start) python -m upgrades.format_1.write
 """
