@@ -21,7 +21,7 @@ lint: .venv/.dev
 	@mkdir -p build/typing/turnchart
 	@for package in $(PACKAGES); do ln -sfn ../../../$$package build/typing/turnchart/$$package; done
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	PYTHONPATH=.ci $(BIN)/lint-imports
 	$(BIN)/python .ci/api.py
 
 diagrams: .venv/.dev

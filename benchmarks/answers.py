@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._wine.phrases import read_wine_answer
 from turnchart.flows.parts._answers import read_answer
 from turnchart.flows.parts._command_words import read_command

@@ -19,7 +19,7 @@ from on_turnchart import Identify, Save, chart
 from script import TURNS
 
 from turnchart.engine import AsyncEngine, Engine
-from turnchart.engine._step import step, unstarted
+from turnchart.engine._interpreter.step import step, unstarted
 
 SERVICES = {Identify: lambda effect, call: effect.wine, Save: lambda effect, call: None}
 

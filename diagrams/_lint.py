@@ -9,8 +9,8 @@ from turnchart.diagrams._check.moves import Moves, closure, is_certain
 from turnchart.diagrams._check.report import Problem, described, listed
 from turnchart.diagrams._graph import ROOT, Arrow
 from turnchart.engine import Chart
-from turnchart.engine._chart import ENGINE_ACTIONS
-from turnchart.engine._declare import DONE, FAILED, TIMEOUT
+from turnchart.engine._chart.chart import ENGINE_ACTIONS
+from turnchart.engine._chart.states import DONE, FAILED, TIMEOUT
 
 Needs = set[tuple[Hashable, bool]]
 """The guards of a transition, each with the answer that it needs."""

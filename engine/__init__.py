@@ -1,10 +1,25 @@
 """turnchart's engine. The names listed here are its public API."""
 
-from turnchart.engine._actions import Action, SubmitImage, SubmitText
-from turnchart.engine._api import AsyncEngine, Engine
-from turnchart.engine._chart import Chart
-from turnchart.engine._declare import Chip, Options, State, Transition
-from turnchart.engine._effects import Call, Effect, ReadText, Retry, Usage, Write
+from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.effects import Effect, ReadText, Retry, Write
+from turnchart.engine._chart.migration import Migration
+from turnchart.engine._chart.states import Chip, Options, State, Transition
+from turnchart.engine._chart.turn import (
+    Done,
+    Failed,
+    Guard,
+    Handler,
+    Reader,
+    Reading,
+    Refusal,
+    Timeout,
+    Turn,
+    report,
+    say,
+)
+from turnchart.engine._chart.wording import Message, Wording
+from turnchart.engine._codec import from_json, to_json
 from turnchart.engine._errors import (
     ChartError,
     ConversationError,
@@ -16,11 +31,12 @@ from turnchart.engine._errors import (
     TurnchartError,
     UnconfirmedError,
 )
-from turnchart.engine._events import Committed, Raised, Streamed
-from turnchart.engine._migration import Migration
-from turnchart.engine._reply import Reply
-from turnchart.engine._setup import OwnerData, Setup
-from turnchart.engine._turn import Done, Failed, Guard, Handler, Reader, Reading, Refusal, Timeout, Turn, report, say
+from turnchart.engine._events import Committed, Event, Raised, Streamed
+from turnchart.engine._runtime.core import Sendable
+from turnchart.engine._runtime.engine import AsyncEngine, Engine
+from turnchart.engine._runtime.log import Logger
+from turnchart.engine._runtime.reply import Reply, Said
+from turnchart.engine._services import Call, OwnerData, Service, Services, Setup, Usage
 
 __all__ = [
     "Action",
@@ -34,10 +50,13 @@ __all__ = [
     "Done",
     "Effect",
     "Engine",
+    "Event",
     "Failed",
     "Guard",
     "Handler",
     "InputError",
+    "Logger",
+    "Message",
     "Migration",
     "NewerError",
     "Options",
@@ -49,7 +68,11 @@ __all__ = [
     "Refusal",
     "Reply",
     "Retry",
+    "Said",
+    "Sendable",
+    "Service",
     "ServiceError",
+    "Services",
     "Setup",
     "State",
     "StoreError",
@@ -63,7 +86,10 @@ __all__ = [
     "TurnchartError",
     "UnconfirmedError",
     "Usage",
+    "Wording",
     "Write",
+    "from_json",
     "report",
     "say",
+    "to_json",
 ]

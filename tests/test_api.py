@@ -30,10 +30,10 @@ def test_a_break_is_reported_and_a_private_change_is_not(tmp_path):
     for name in PACKAGES:
         shutil.copytree(ROOT / name, tmp_path / name)
     for file, old, new in [
-        ("engine/_core.py", "sweep: bool", "sweeps: bool"),
-        ("engine/_declare.py", "    primary: bool = False\n", "    primary: bool\n"),
+        ("engine/_runtime/core.py", "sweep: bool", "sweeps: bool"),
+        ("engine/_chart/states.py", "    primary: bool = False\n", "    primary: bool\n"),
         ("engine/testing/_driver.py", "def tap(", "def press("),
-        ("engine/_run.py", "def fire(", "def shoot("),
+        ("engine/_interpreter/firing.py", "def fire(", "def shoot("),
     ]:
         source = (ROOT / file).read_text("utf-8")
         assert old in source

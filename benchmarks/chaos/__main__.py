@@ -22,7 +22,7 @@ from users import ORDERS_EACH, Users
 from workers import Worker, preload
 
 from turnchart.engine import StoreError
-from turnchart.engine._leases import LEASE
+from turnchart.engine._runtime.leases import LEASE
 from turnchart.engine.stores import Store, open_store
 from turnchart.flows.parts.database import Database
 

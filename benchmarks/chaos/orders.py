@@ -6,8 +6,7 @@ import time
 from attrs import frozen
 from sqlalchemy import Column, MetaData, Table, Text
 
-from turnchart.engine import Call, Chart, Effect, State, Transition, Write, report, say
-from turnchart.engine._effects import Services
+from turnchart.engine import Call, Chart, Effect, Services, State, Transition, Write, report, say
 from turnchart.flows.parts.database import Database
 from turnchart.machines.parts import yes_no
 

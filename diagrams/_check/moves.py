@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from turnchart.diagrams._graph import ROOT, Arrow, Graph
-from turnchart.engine._declare import DONE, FAILED, NEXT, TIMEOUT
+from turnchart.engine._chart.states import DONE, FAILED, NEXT, TIMEOUT
 
 _UNPROMPTED = frozenset({NEXT, DONE, FAILED})
 

@@ -10,7 +10,7 @@ from turnchart.diagrams._draw.marks import Marks, with_ghosts
 from turnchart.diagrams._draw.scene import Box, Caption, Link, Scene, merged
 from turnchart.diagrams._graph import ROOT, Arrow, Graph, GraphState
 from turnchart.engine import InputError
-from turnchart.engine._declare import NEXT, TIMEOUT
+from turnchart.engine._chart.states import NEXT, TIMEOUT
 
 # In a smaller machine, a trigger that leaves every state is clearer as it is.
 _FEWEST_FOR_ANY = 4

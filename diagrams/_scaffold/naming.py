@@ -13,9 +13,9 @@ from attrs import evolve, frozen
 
 from turnchart.diagrams._check.labels import Vocabulary
 from turnchart.diagrams._graph import Arrow, Graph
-from turnchart.engine._declare import ENGINE_TRIGGERS
-from turnchart.engine._messages import ENGINE_WORDING
-from turnchart.engine._text import fold
+from turnchart.engine._chart.states import ENGINE_TRIGGERS
+from turnchart.engine._chart.wording import ENGINE_WORDING
+from turnchart.engine.text import fold
 
 STAND_INS = {name: f"say_{name}" for name in (*sorted(ENGINE_TRIGGERS), "submit_text", "submit_image")}
 """A chip cannot send these, so a label that is one of them becomes an alias of a plain action."""

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from attrs import Factory, frozen
 
-from turnchart.engine._effects import Usage
 from turnchart.engine._errors import ServiceError
+from turnchart.engine._services import Usage
 from turnchart.engine.models._settings import number
 
 

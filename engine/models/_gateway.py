@@ -9,8 +9,9 @@ from typing import Any, TypeVar, overload
 
 from attrs import evolve
 
-from turnchart.engine._effects import Call, Retry
+from turnchart.engine._chart.effects import Retry
 from turnchart.engine._errors import InputError, ServiceError, TurnchartError
+from turnchart.engine._services import Call
 from turnchart.engine.models import _provider as provider
 from turnchart.engine.models._budget import Budget
 from turnchart.engine.models._prompt import Message, Prompt, Reply

@@ -14,8 +14,8 @@ from contextlib import closing, suppress
 from functools import cache
 from typing import Any
 
-from turnchart.engine._effects import Usage
 from turnchart.engine._errors import ServiceError
+from turnchart.engine._services import Usage
 from turnchart.engine.models._failures import classify, timed_out
 from turnchart.engine.models._prompt import Message, Reply, Source
 from turnchart.engine.models._tools import Tool, assemble

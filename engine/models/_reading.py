@@ -6,7 +6,8 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine._effects import Call, Offer, ReadText
+from turnchart.engine._chart.effects import Offer, ReadText
+from turnchart.engine._services import Call
 from turnchart.engine.models._gateway import Gateway
 from turnchart.engine.models._prompt import Prompt
 from turnchart.engine.models._shapes import Shape

@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine._effects import ReadText
-from turnchart.engine._messages import is_literal
-from turnchart.engine._record import Record
+from turnchart.engine._chart.effects import ReadText
+from turnchart.engine._chart.wording import is_literal
+from turnchart.engine._interpreter.record import Record
 
 _PARTS = ("after", "path", "understood", "effect", "messages", "chips", "context", "notes", "timers", "wording")
 _SNAPSHOT_PARTS = ("effect", "notes", "timers", "asked", "history_from", "parked")

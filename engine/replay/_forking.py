@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from turnchart.engine import _snapshot as snapshots
-from turnchart.engine._chart import Chart
+from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import dumps
-from turnchart.engine._dispatcher import MAX_NAME
 from turnchart.engine._errors import ConversationError
-from turnchart.engine._record import Record
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.record import Record
+from turnchart.engine.limits import MAX_NAME
 from turnchart.engine.replay._replaying import Dumped, Replay, forked, replay
 from turnchart.engine.stores import Row, Store
 

@@ -8,7 +8,7 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 
 from turnchart.engine._errors import StoreError
-from turnchart.engine._log import FORMAT
+from turnchart.engine._runtime.log import FORMAT
 from turnchart.engine.replay._recording import Event, Recording
 from turnchart.engine.replay._schema import checked
 from turnchart.engine.stores import Row, SQLiteStore, Store

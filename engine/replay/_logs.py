@@ -10,7 +10,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from turnchart.engine._errors import InputError
-from turnchart.engine._log import FORMAT
+from turnchart.engine._runtime.log import FORMAT
 from turnchart.engine.replay._decoding import STDIN, chunks_of
 from turnchart.engine.replay._recording import Event, Recording, references_in
 from turnchart.engine.replay._scanning import Scanner

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from turnchart.engine._record import Record
+from turnchart.engine._interpreter.record import Record
 
 Event = dict[str, Any]
 

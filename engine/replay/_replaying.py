@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 from attrs import Factory, define, evolve, frozen
 
-from turnchart.engine import _snapshot as snapshots
-from turnchart.engine._chart import Chart
+from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import dumps
 from turnchart.engine._errors import ConversationError
-from turnchart.engine._migrating import MIGRATE, met_by
-from turnchart.engine._record import Record, record_of
-from turnchart.engine._snapshot import Snapshot
-from turnchart.engine._step import Input, Step, step, unstarted
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.record import Record, record_of
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.step import Input, Step, step, unstarted
+from turnchart.engine._interpreter.upgrade import MIGRATE, snapshot_for
 from turnchart.engine.replay._comparing import Difference, compare_snapshots, compare_steps
 from turnchart.engine.replay._recording import Recording
 
@@ -223,7 +223,7 @@ class _Player:
         """Like the dispatcher, this loads the snapshot from JSON and saves it again, and counts that as the step."""
         chart, before, input, at = self.chart, self.dumped, recorded["input"], recorded["at"]
         try:
-            taken = self.stepper(chart, met_by(input, chart, before), input, at)
+            taken = self.stepper(chart, snapshot_for(input, chart, before), input, at)
             after, record = before, {}
             if taken.outcome == "accepted":
                 after = snapshots.dump(chart, taken.snapshot)

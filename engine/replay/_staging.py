@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from turnchart.engine import _snapshot as snapshots
-from turnchart.engine._chart import Chart
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.effects import ReadText
 from turnchart.engine._codec import dumps
-from turnchart.engine._effects import ReadText
-from turnchart.engine._record import record_of
-from turnchart.engine._step import step, unstarted
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.record import record_of
+from turnchart.engine._interpreter.step import step, unstarted
 from turnchart.engine.replay._forking import row_of
 from turnchart.engine.stores import MemoryStore
 from turnchart.engine.testing import Driver, VirtualClock

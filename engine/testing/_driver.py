@@ -7,22 +7,22 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
-from turnchart.engine import _results as results
-from turnchart.engine import _snapshot as snapshots
-from turnchart.engine._chart import Chart
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.effects import Effect, ReadText
 from turnchart.engine._codec import dumps, from_json
-from turnchart.engine._committer import Loaded
-from turnchart.engine._core import Sendable, services_for
-from turnchart.engine._dispatcher import ACCEPTED, Dispatcher, Verdict
-from turnchart.engine._effects import Effect, ReadText, Services
 from turnchart.engine._errors import ServiceError, StrandedError
 from turnchart.engine._events import Event, Raised
-from turnchart.engine._log import Log, Logger
-from turnchart.engine._migrating import met_by
-from turnchart.engine._record import record_of
-from turnchart.engine._reply import Reply, reply_of
-from turnchart.engine._setup import Setup
-from turnchart.engine._step import Input, Step, step
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.record import record_of
+from turnchart.engine._interpreter.step import Input, Step, step
+from turnchart.engine._interpreter.upgrade import snapshot_for
+from turnchart.engine._runtime.committer import Loaded
+from turnchart.engine._runtime.core import Sendable, services_for
+from turnchart.engine._runtime.dispatcher import ACCEPTED, Dispatcher, Verdict
+from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.log import Log, Logger
+from turnchart.engine._runtime.reply import Reply, reply_of
+from turnchart.engine._services import Services, Setup
 from turnchart.engine.stores import MemoryStore, Store
 from turnchart.engine.testing._clock import VirtualClock
 
@@ -166,7 +166,7 @@ class Driver:
         saved = json.loads(after.row.snapshot)
         assert snapshots.load(chart, saved) == taken.snapshot, f"turn {turn} changes when it is saved and reloaded"
         record = json.loads(self.store.journal(after.row.id, turn - 1)[0][1])
-        again = step(chart, met_by(record["input"], chart, before.dumped), record["input"], record["at"])
+        again = step(chart, snapshot_for(record["input"], chart, before.dumped), record["input"], record["at"])
         dumped = snapshots.dump(chart, again.snapshot)
         replayed = json.loads(dumps(record_of(chart, before.dumped, dumped, record["input"], record["at"], again)))
         assert replayed == record, f"turn {turn} replays differently, so a handler is impure:\n{record}\n{replayed}"

@@ -9,15 +9,15 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine import _snapshot as snapshots
-from turnchart.engine._chart import Chart
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.hierarchy import Edge
+from turnchart.engine._chart.wording import put_into_words
 from turnchart.engine._codec import dumps
-from turnchart.engine._hierarchy import Edge
-from turnchart.engine._messages import put_into_words
-from turnchart.engine._question import live_chips, turn_at
-from turnchart.engine._run import name_of
-from turnchart.engine._snapshot import Snapshot
-from turnchart.engine._step import Step, step, unstarted
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.firing import name_of
+from turnchart.engine._interpreter.question import live_chips, turn_at
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.step import Step, step, unstarted
 from turnchart.engine.testing._clock import VirtualClock
 from turnchart.engine.testing._moves import Move, Results, Samples
 

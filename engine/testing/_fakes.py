@@ -1,6 +1,7 @@
 from typing import Any
 
-from turnchart.engine._effects import Call, Effect
+from turnchart.engine._chart.effects import Effect
+from turnchart.engine._services import Call
 
 
 class Fake:

@@ -5,15 +5,15 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine import _results as results
-from turnchart.engine._actions import Action
-from turnchart.engine._chart import Chart
+from turnchart.engine._chart.actions import Action
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.effects import Effect
 from turnchart.engine._codec import from_json
-from turnchart.engine._effects import Effect
 from turnchart.engine._errors import ChartError, ServiceError
-from turnchart.engine._question import LiveChip, live_chips, turn_at
-from turnchart.engine._snapshot import Pending, Snapshot
-from turnchart.engine._step import Input
+from turnchart.engine._interpreter.question import LiveChip, live_chips, turn_at
+from turnchart.engine._interpreter.snapshot import Pending, Snapshot
+from turnchart.engine._interpreter.step import Input
+from turnchart.engine._runtime.effects import results
 
 Results = Mapping[type[Effect], Iterable[Any] | Callable[[Any], Iterable[Any]]]
 _FAILURES = (ServiceError("server_error", retryable=True), ServiceError("limit_exceeded"))

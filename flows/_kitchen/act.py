@@ -1,8 +1,9 @@
 """Handlers and guards of Act: the rules' commands in one transaction, or a model's plan a step at a time."""
 
+import json
+
 from attrs import evolve
 
-from turnchart.engine._codec import dumps
 from turnchart.engine.models import ToolCall
 from turnchart.flows._kitchen.commands import Outcome
 from turnchart.flows._kitchen.consent import question_for
@@ -114,9 +115,8 @@ def close_step(turn: KitchenTurn) -> KitchenTurn:
         call.arguments.get("summary") for round in rounds for call in round.reply.calls if call.name == "step_complete"
     ]
     said.append(getattr(turn.event.result, "text", None))
-    finding = dumps(
-        {"summary": " ".join(filter(None, said)), "results": [one for round in rounds for one in round.results]}
-    )
+    found = {"summary": " ".join(filter(None, said)), "results": [one for round in rounds for one in round.results]}
+    finding = json.dumps(found, ensure_ascii=False, separators=(",", ":"))
     return LOOP.forget(amend(turn, findings=(*turn.context.request.findings, finding[:_FINDING])))
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from attrs import frozen
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 
 PIECE = "piece"
 """The unit of whatever is just counted."""

@@ -1,9 +1,9 @@
 """Which of a model's calls must wait for a yes. The question is built from the call, never from the model's words."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
-from turnchart.engine._codec import dumps
 from turnchart.engine.models import ToolCall
 from turnchart.flows._kitchen.context import Kitchen
 from turnchart.flows._kitchen.phrases import asks_to_save, asks_to_write
@@ -33,5 +33,5 @@ def question_for(call: ToolCall, kitchen: Kitchen) -> str:
         return f"Save {names} to your recipes?" if names and not asks_to_save(request.text) else ""
     if call.name not in _WRITES or (table != PREFERENCES and (request.agreed or asks_to_write(request.text))):
         return ""
-    data = dumps(call.arguments["data"])
+    data = json.dumps(call.arguments["data"], ensure_ascii=False, separators=(",", ":"))
     return f"{_WRITES[call.name]} {names or f'your {PARTS[table].title}'}: {data[:_SHOWN]}{'…' * (len(data) > _SHOWN)}?"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 
 _GROUPS = {
     "fish": """fish cod salmon tuna haddock trout mackerel sardine anchovy halibut tilapia hake pollock bass bream

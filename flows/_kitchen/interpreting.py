@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._kitchen.commands import LOOKUPS, Command, Meaning
 from turnchart.flows._kitchen.foods import holds, stem
 from turnchart.flows._kitchen.phrases import LONGEST, Parse

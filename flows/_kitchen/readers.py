@@ -3,7 +3,7 @@
 import re
 
 from turnchart.engine import Reading
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._kitchen.context import KitchenTurn
 from turnchart.flows._kitchen.phrases.remarks import signal_in
 from turnchart.flows.parts._answers import read_answer

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from turnchart.engine._messages import ENGINE_WORDING, put_into_words
 from turnchart.flows._kitchen.commands import Line
 from turnchart.flows._kitchen.context import KitchenTurn, Request, amend
 from turnchart.flows._kitchen.wording import WORDING
@@ -48,8 +47,7 @@ def finish(turn: KitchenTurn) -> KitchenTurn:
     """The request is over. Its gist stays, for a model to read the next one by."""
     if not (text := turn.context.request.text):
         return turn
-    wording = {**ENGINE_WORDING, **WORDING}
-    answer = "\n".join(put_into_words(message, wording) for message in turn.messages if message.role != "user")
+    answer = "\n".join(message.in_words(WORDING) for message in turn.messages if message.role != "user")
     return turn.set(request=Request(), recent=(*turn.context.recent[-1:], (_start_of(text), _start_of(answer))))
 
 

@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, NoReturn
 
-from turnchart.engine import Call, Effect, OwnerData, ReadText, ServiceError, Setup
-from turnchart.engine._effects import Service, Services
+from turnchart.engine import Call, Effect, OwnerData, ReadText, Service, ServiceError, Services, Setup
 from turnchart.flows._kitchen.effects import ChooseTools, Interpret, Look, MakePlan, Perform, Rehearse, UseTools
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 
 INVENTORY, RECIPES, INGREDIENTS, SHOPPING = "inventory", "recipes", "recipe_ingredients", "shopping_list"
 MEALS, TASKS, PREFERENCES, HISTORY = "meal_plans", "tasks", "preferences", "cooking_log"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._kitchen import constraints
 from turnchart.flows._kitchen.commands import READS, Command, Meaning, Scope
 from turnchart.flows._kitchen.context import Kitchen, KitchenTurn, Request, amend, briefing

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._kitchen.constraints import keyed
 from turnchart.flows._kitchen.interpreting import mention, resolve
 from turnchart.flows._kitchen.phrases import is_one_lookup

@@ -1,6 +1,6 @@
 """All that the kitchen assistant says."""
 
-from turnchart.engine._messages import Wording
+from turnchart.engine import Wording
 
 _MORE = "… and {more} more."
 _RECIPE = ("{title}", "{description}", "Ingredients:\n{ingredients}", "Steps:\n{steps}")

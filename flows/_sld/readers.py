@@ -3,7 +3,7 @@
 import re
 
 from turnchart.engine import Reading
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._sld.context import SldTurn
 from turnchart.flows._sld.handlers import LOOP
 from turnchart.flows.parts._commands import NOTHING_CHANGED, read_commands

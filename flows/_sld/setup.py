@@ -1,7 +1,6 @@
 """The sld assistant's default services and data. They are imported only when a host asks for them."""
 
-from turnchart.engine import OwnerData, ReadText, Setup
-from turnchart.engine._effects import Services
+from turnchart.engine import OwnerData, ReadText, Services, Setup
 from turnchart.flows._sld.effects import AskDrafter, EditDrawing, PlanCommand, Undo
 from turnchart.flows._sld.handlers import LOOP
 

@@ -1,6 +1,6 @@
 """All that the sld assistant says."""
 
-from turnchart.engine._messages import Wording
+from turnchart.engine import Wording
 
 _WARNINGS = ("Warnings:\n{warnings}", "{note}")
 _RESULTS = {

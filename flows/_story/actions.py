@@ -1,8 +1,8 @@
 from pydantic import StrictBool
 
-from turnchart.engine import _actions as actions
+from turnchart import engine
 
 
-class SubmitText(actions.SubmitText):
+class SubmitText(engine.SubmitText):
     force_model: StrictBool = False
     """Have the model read the message, even if the patterns are sure of it."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.effects import FindDocuments, Found
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.documents import Mention, by_part_of_title, by_spelling, find_mention

@@ -4,7 +4,7 @@ import re
 
 from attrs import frozen
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 
 
 @frozen

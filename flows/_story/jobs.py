@@ -5,8 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from turnchart.engine import Failed, Guard
-from turnchart.engine._messages import Message, put_into_words
+from turnchart.engine import Failed, Guard, Message
 from turnchart.flows._story.context import Job, StoryTurn, Writing
 from turnchart.flows._story.values import Node
 from turnchart.flows._story.wording import WORDING
@@ -101,7 +100,7 @@ def record(turn: StoryTurn, action: str, payload: dict[str, Any], key: str, /, *
 
 def tell(turn: StoryTurn, key: str, tone: str = "result", /, **params: Any) -> StoryTurn:
     """The action `message`."""
-    content = put_into_words(Message("agent", "action", key, params), WORDING)
+    content = Message("agent", "action", key, params).in_words(WORDING)
     return record(turn, "message", {"content": content, "type": tone}, key, **params)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.effects import Locate, Place
 from turnchart.flows._story.finding import WHOLE, reach_of
 from turnchart.flows._story.formats import KINDS

@@ -8,8 +8,8 @@ from attrs import frozen
 from pydantic import BaseModel
 
 from turnchart.engine import Call, ServiceError
-from turnchart.engine._text import words
 from turnchart.engine.models import Gateway, Prompt
+from turnchart.engine.text import words
 from turnchart.flows._story.canvas import Canvas
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.effects import Analyse, Analysis, Answer, Compose, Prose

@@ -5,7 +5,7 @@ import re
 from attrs import evolve
 
 from turnchart.engine import Failed
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story import jobs
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.effects import FindDocuments, Found

@@ -3,7 +3,7 @@
 import re
 
 from turnchart.engine import Reading, Refusal
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows._story import jobs
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES

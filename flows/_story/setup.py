@@ -2,8 +2,7 @@
 
 from typing import NoReturn
 
-from turnchart.engine import Call, Effect, OwnerData, ServiceError, Setup
-from turnchart.engine._effects import Services
+from turnchart.engine import Call, Effect, OwnerData, ServiceError, Services, Setup
 from turnchart.flows._story import effects
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.formats import FORMATS, kind_of
 from turnchart.flows._story.values import Section
 

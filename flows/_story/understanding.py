@@ -4,7 +4,7 @@ import re
 
 from attrs import evolve
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.effects import Analyse, Analysis
 from turnchart.flows._story.formats import DEFAULT, FORMAT_NAMES, KINDS, format_named

@@ -1,6 +1,6 @@
 """The story assistant's words. To translate it, replace these values, and add chip labels as keys."""
 
-from turnchart.engine._messages import Wording
+from turnchart.engine import Wording
 
 _NAME_A_MODEL = "Name one with --model or TURNCHART_MODEL."
 _DICTATE = "Put your text after a colon, as in “add to chapter 2: The rain had stopped.”"

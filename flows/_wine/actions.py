@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import StrictFloat, StrictInt, StringConstraints
 
 from turnchart.engine import Action
-from turnchart.engine._actions import MAX_TEXT
+from turnchart.engine.limits import MAX_TEXT
 from turnchart.flows._wine.values import MAX_LENGTH, TYPES
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_LENGTH["producer"])]

@@ -1,6 +1,6 @@
 """Handlers and guards for a wine's details, and for remembering it."""
 
-from turnchart.engine._codec import to_json
+from turnchart.engine import to_json
 from turnchart.flows._wine.context import WineTurn
 from turnchart.flows._wine.effects import Enrich
 from turnchart.flows._wine.values import Enrichment, NearMatch

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz.distance import OSA
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 
 # French, Spanish, Italian, German, Portuguese and English, with the forms that fuse with "of".
 ARTICLES = frozenset(

@@ -7,7 +7,7 @@ whose guarded transitions are 5. asking before a new search, 6. asking about a s
 from collections.abc import Mapping
 
 from turnchart.engine import InputError, Reader, Reading, Refusal
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._wine import phrases
 from turnchart.flows._wine.context import WineTurn
 from turnchart.flows._wine.reference import names_a_wine

@@ -3,7 +3,7 @@
 from attrs import asdict, evolve
 
 from turnchart.engine import SubmitImage
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows._wine import result
 from turnchart.flows._wine.bottle_form import STEP1
 from turnchart.flows._wine.context import Search, Tasting, WineTurn

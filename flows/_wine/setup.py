@@ -1,7 +1,6 @@
 """The wine assistant's default services and data. They are imported only when a host asks for them."""
 
-from turnchart.engine import Effect, OwnerData, ReadText, Setup
-from turnchart.engine._effects import Service, Services
+from turnchart.engine import Effect, OwnerData, ReadText, Service, Services, Setup
 from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
 
 

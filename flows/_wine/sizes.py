@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from turnchart.engine import InputError
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._wine.values import LITRES
 
 _LONGEST = 80

@@ -1,6 +1,6 @@
 """The wine assistant's words. To translate it, replace these values, and add chip labels as keys."""
 
-from turnchart.engine._messages import Wording
+from turnchart.engine import Wording
 
 _KEEP = "(“skip” keeps {default})"
 

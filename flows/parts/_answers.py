@@ -10,7 +10,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows.parts._answer_words import (
     AUXILIARIES,
     LONGEST_IDIOM,

@@ -8,7 +8,7 @@ from attrs import frozen
 from pydantic import Field, StrictInt
 
 from turnchart.engine import Action, Reading, Turn
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows.parts._answers import read_answer
 from turnchart.flows.parts._options import read_option
 

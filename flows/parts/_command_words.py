@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 
 _LONGEST = 200
 _NO_EXTRA: Mapping[str, str] = MappingProxyType({})

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cache
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 
 _LONGEST = 80
 _LANGUAGES = ("pt", "nl", "it", "es", "de", "fr", "en")  # where they share a spelling, the later one wins

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from turnchart.engine import Guard, Turn
-from turnchart.engine._migration import origin_note
+from turnchart.engine._chart.migration import origin_note
 
 
 @frozen

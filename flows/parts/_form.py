@@ -6,7 +6,7 @@ from decimal import Decimal
 from attrs import frozen
 
 from turnchart.engine import Action, InputError, Reading, Refusal, Turn
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 
 Values = Mapping[str, str]
 _ASKING = "form.asking"

@@ -7,7 +7,7 @@ from functools import cache
 from attrs import frozen
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 
 _LONGEST = 80
 _MOST_WHOLE_DIGITS = 12

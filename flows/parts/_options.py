@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 
 _LONGEST = 1000
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")

@@ -1,13 +1,13 @@
 """Effects, handlers and guards of the tool loop. machines/tool_loop.py has its table, and shows how to mount it."""
 
+import json
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import Any
 
 from attrs import evolve, frozen
 
-from turnchart.engine import Effect, Retry, Turn, Write
-from turnchart.engine._codec import dumps, from_json
+from turnchart.engine import Effect, Retry, Turn, Write, from_json
 from turnchart.engine.models import Reply, Round, ToolCall
 
 _ALWAYS_KEPT = 200
@@ -186,7 +186,7 @@ def _fit(rounds: Sequence[Round], room: int) -> tuple[Round, ...]:
     def fit(value: Any) -> Any:
         nonlocal room
         is_short_already = isinstance(value, dict) and value.keys() == {_SHORTENED}
-        text = value[_SHORTENED] if is_short_already else dumps(value)
+        text = value[_SHORTENED] if is_short_already else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
         allowed = max(room, _ALWAYS_KEPT)
         room -= len(text)
         return value if len(text) <= allowed else {_SHORTENED: text[:allowed]}

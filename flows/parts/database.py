@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
     from turnchart.flows.parts._database_postgres import Postgres
-from turnchart.engine._writing import refuse_if_given_up
+from turnchart.engine._runtime.effects.writing import refuse_if_given_up
 
 __all__ = ["Database", "Key", "insert"]
 

@@ -14,7 +14,7 @@ from typing import Any, Literal, Self
 
 from attrs import evolve, field, frozen
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows.parts._options import read_option
 
 __all__ = ["Entities", "Entity", "Match"]

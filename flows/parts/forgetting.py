@@ -9,7 +9,7 @@ from attrs import frozen
 from sqlalchemy import Connection, column, inspect, table
 
 from turnchart.engine import StoreError
-from turnchart.engine import _leases as leases
+from turnchart.engine._runtime import leases
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores import open_store
 from turnchart.engine.stores._locations import is_postgres

@@ -5,8 +5,7 @@ from rich.panel import Panel
 from rich.rule import Rule
 from rich.text import Text
 
-from turnchart.engine import Reply
-from turnchart.engine._reply import Said
+from turnchart.engine import Reply, Said
 from turnchart.hosts._printing import plain
 
 _VARIANTS = {"greeting": "bold", "info": "dim", "warning": "yellow", "success": "green"}

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from turnchart.engine import Engine, InputError, Reply
-from turnchart.engine._actions import MAX_LINE
+from turnchart.engine.limits import MAX_LINE
 from turnchart.hosts._chat.typed import action_for, field_asked
 from turnchart.hosts._printing import complain, plain
 

@@ -10,8 +10,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from turnchart.engine import Committed, Engine, InputError, Reply, Streamed
-from turnchart.engine._events import Event
+from turnchart.engine import Committed, Engine, Event, InputError, Reply, Streamed
 from turnchart.hosts._chat import cards
 from turnchart.hosts._chat.typed import action_for, field_asked
 from turnchart.hosts._printing import complain, plain

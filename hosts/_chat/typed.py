@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from turnchart.engine import Chart, InputError, Reply
-from turnchart.engine._actions import MAX_PICTURE
+from turnchart.engine.limits import MAX_PICTURE
 
 _PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif"}
 _LONGEST_PATH = 4096

@@ -82,7 +82,7 @@ def check(
 def _check_store(chart: "Chart", store: str, result: dict[str, Any] | None, github: bool) -> Counter[str]:
     """Findings are added to `result`, or else printed as they are made."""
     from turnchart.diagrams import Problem
-    from turnchart.engine._forecast import forecast
+    from turnchart.engine._runtime.forecast import forecast
     from turnchart.engine.replay._journals import open_existing
 
     fates = Counter[str]()

@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from turnchart.engine import Engine, InputError, Raised, StrandedError
-from turnchart.engine._events import Event
+from turnchart.engine import Engine, Event, InputError, Raised, StrandedError
 from turnchart.hosts._charts import find_chart
 from turnchart.hosts._options import ChartName, OwnerOption, StoreOption, store_location
 from turnchart.hosts._printing import complain

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from turnchart.engine import Engine, InputError
-from turnchart.engine._dispatcher import MAX_NAME
+from turnchart.engine.limits import MAX_NAME
 from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts._commands.run import LogOption, ModelsOption, models, report_error
 from turnchart.hosts._options import OwnerOption, StoreOption, store_location

@@ -13,9 +13,8 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine import Chart, InputError
-from turnchart.engine._codec import from_json
-from turnchart.engine._effects import result_type
+from turnchart.engine import Chart, InputError, from_json
+from turnchart.engine._chart.effects import result_type
 from turnchart.engine.replay import BLANK_PICTURE, Entry, Replay, driver_at
 from turnchart.engine.testing import Driver
 

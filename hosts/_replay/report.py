@@ -7,8 +7,8 @@ from typing import Any
 from attrs import asdict
 
 from turnchart.engine import Chart
-from turnchart.engine._record import messages_of
-from turnchart.engine._reply import said
+from turnchart.engine._interpreter.record import messages_of
+from turnchart.engine._runtime.reply import said
 from turnchart.engine.replay import Difference, Entry, Recording, Replay
 from turnchart.hosts._replay.timeline import in_json, moment, row
 

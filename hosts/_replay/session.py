@@ -13,8 +13,8 @@ from pathlib import Path
 from attrs import Factory, define
 
 from turnchart.engine import Chart, InputError
-from turnchart.engine._snapshot import Snapshot
-from turnchart.engine._step import Input, Step, step
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine.replay import Recording, Replay, fork, read_logs, read_store, replay
 from turnchart.engine.stores import open_store
 from turnchart.engine.stores._locations import shown

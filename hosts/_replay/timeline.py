@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from turnchart.engine import Chart
-from turnchart.engine._record import messages_of
-from turnchart.engine._reply import said
+from turnchart.engine._interpreter.record import messages_of
+from turnchart.engine._runtime.reply import said
 from turnchart.engine.replay import Entry, Recording, Replay
 
 _LONGEST_VALUE = 300

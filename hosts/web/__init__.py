@@ -8,8 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from turnchart.engine import AsyncEngine, Chart, Engine, InputError
-from turnchart.engine._log import Logger
+from turnchart.engine import AsyncEngine, Chart, Engine, InputError, Logger
 
 if TYPE_CHECKING:
     from starlette.requests import Request

@@ -18,7 +18,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from turnchart.engine import InputError, Reply, StoreError
-from turnchart.engine._actions import MAX_ACTION, MAX_LINE, MAX_TEXT
+from turnchart.engine.limits import MAX_ACTION, MAX_LINE, MAX_TEXT
 from turnchart.engine.replay import read_store
 from turnchart.engine.stores import Row
 from turnchart.hosts.web import _agui as agui

@@ -9,9 +9,8 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from turnchart.engine import AsyncEngine, Committed, ConversationError, Engine, OwnerData, Reply, Setup
-from turnchart.engine._core import Sendable
-from turnchart.engine._record import Record
+from turnchart.engine import AsyncEngine, Committed, ConversationError, Engine, OwnerData, Reply, Sendable, Setup
+from turnchart.engine._interpreter.record import Record
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._live import Live
 

@@ -11,10 +11,9 @@ from typing import Any, Literal, Self
 
 from attrs import evolve, frozen
 
-from turnchart.engine import Chart, InputError, Streamed
-from turnchart.engine._codec import to_json
-from turnchart.engine._record import Record, messages_of
-from turnchart.engine._reply import said
+from turnchart.engine import Chart, InputError, Streamed, to_json
+from turnchart.engine._interpreter.record import Record, messages_of
+from turnchart.engine._runtime.reply import said
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._assistant import Assistant
 from turnchart.hosts.web._standing import standing

@@ -6,8 +6,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from turnchart.engine import Committed, Streamed
-from turnchart.engine._events import Event
+from turnchart.engine import Committed, Event, Streamed
 from turnchart.engine.stores import Store
 
 POLL_EVERY = 1.0

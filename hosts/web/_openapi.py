@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from turnchart.engine import Action, Chart
-from turnchart.engine._actions import MAX_TEXT
+from turnchart.engine.limits import MAX_TEXT
 from turnchart.hosts.web._feed import CURSOR
 
 Schema = dict[str, Any]

@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from turnchart.engine import Chart, Reply
-from turnchart.engine._forecast import preview
-from turnchart.engine._question import legal_actions, turn_at
-from turnchart.engine._snapshot import Snapshot
+from turnchart.engine._interpreter.question import legal_actions, turn_at
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._runtime.forecast import preview
 from turnchart.engine.stores import Row
 
 

@@ -7,8 +7,8 @@ import pytest
 from transitions.extensions.nesting import HierarchicalMachine, NestedState
 
 from turnchart.engine import State, Transition
-from turnchart.engine._hierarchy import ROOT, Hierarchy
-from turnchart.engine._machine import flat
+from turnchart.engine._chart.hierarchy import ROOT, Hierarchy
+from turnchart.engine._chart.machine import flat
 
 TRIGGERS = ["go", "stop", "turn_left"]
 

@@ -11,8 +11,8 @@ from attrs import evolve
 from support.faults import Till
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import Engine
-from turnchart.engine import _leases as leases
-from turnchart.engine import _runner as runner
+from turnchart.engine._runtime import leases
+from turnchart.engine._runtime.effects import runner
 from turnchart.engine.stores import open_store
 
 

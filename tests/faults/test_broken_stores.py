@@ -16,7 +16,7 @@ from support.postgres import administer, drop_connections
 from support.proxy import Proxy
 from support.teashop import Buy, Quote
 from turnchart.engine import Raised, StoreError
-from turnchart.engine import _committer as committer
+from turnchart.engine._runtime import committer
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.hosts._chat.piped import speak_json

@@ -10,9 +10,9 @@ import pytest
 from support.faults import PATIENCE, assert_replays, errors, eventually, intercept, kinds
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import StoreError
-from turnchart.engine import _leases as leases
-from turnchart.engine._dispatcher import Dispatcher
-from turnchart.engine._reply import reply_of
+from turnchart.engine._runtime import leases
+from turnchart.engine._runtime.dispatcher import Dispatcher
+from turnchart.engine._runtime.reply import reply_of
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ import pytest
 from support.faults import PATIENCE, assert_replays, cut_short, errors, eventually, intercept, kinds
 from support.teashop import Quote, chart
 from turnchart.engine import Chart, ServiceError, State, StoreError, Transition
-from turnchart.engine._actions import MAX_TEXT
+from turnchart.engine.limits import MAX_TEXT
 from turnchart.engine.testing import Driver, VirtualClock
 
 

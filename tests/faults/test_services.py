@@ -10,7 +10,7 @@ import pytest
 from support.faults import PATIENCE, errors, eventually, intercept
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import Committed, Engine, Raised, ServiceError, TurnchartError
-from turnchart.engine import _job as job
+from turnchart.engine._runtime.effects import job
 from turnchart.engine.testing import Fake
 
 SERVICES = {Quote: Fake(12), Buy: Fake()}

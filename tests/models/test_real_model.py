@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from turnchart.engine import ReadText, ServiceError
-from turnchart.engine._effects import Offer
+from turnchart.engine._chart.effects import Offer
 from turnchart.engine.models import Gateway, Prompt, Reply, Round, TextReader, Tool, ToolCall
 from turnchart.flows._wine.catalogue import Catalogue
 from turnchart.flows._wine.effects import Identify

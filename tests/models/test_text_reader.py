@@ -2,7 +2,7 @@ import pytest
 
 from support.provider import says
 from turnchart.engine import ReadText, ServiceError
-from turnchart.engine._effects import Offer
+from turnchart.engine._chart.effects import Offer
 from turnchart.engine.models import TextReader
 
 

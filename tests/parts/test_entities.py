@@ -1,6 +1,6 @@
 import pytest
 
-from turnchart.engine._codec import from_json, to_json
+from turnchart.engine import from_json, to_json
 from turnchart.flows.parts.entities import CAPACITY, Entities, Entity
 
 REX = Entity("pet", "7", "Rex the Terrier", ("dog",))

@@ -9,7 +9,7 @@ import pytest
 from support.drafting import Desk
 from support.provider import MODEL, Provider, calls, says
 from turnchart.engine import ServiceError, StoreError
-from turnchart.engine._reply import said
+from turnchart.engine._runtime.reply import said
 from turnchart.engine.models import Reply, ToolCall
 from turnchart.flows._sld import tools
 from turnchart.flows._sld.effects import AskDrafter

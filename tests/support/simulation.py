@@ -16,11 +16,11 @@ from attrs import define
 from support.faults import inputs
 from support.teashop import chart
 from turnchart.engine import ServiceError, StoreError, UnconfirmedError
-from turnchart.engine import _leases as leases
-from turnchart.engine import _results as results
-from turnchart.engine._committer import Loaded
-from turnchart.engine._dispatcher import Dispatcher
-from turnchart.engine._log import Log
+from turnchart.engine._runtime import leases
+from turnchart.engine._runtime.committer import Loaded
+from turnchart.engine._runtime.dispatcher import Dispatcher
+from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.log import Log
 from turnchart.engine.replay import Recording, replay
 
 STORE_CALLS = ("load", "commit", "has_action", "journal", "due", "claim", "renew")
@@ -85,7 +85,7 @@ class Simulation:
         with (
             patch("secrets.randbits", draw),
             patch("secrets.token_hex", lambda size: f"{draw(8 * size):x}"),
-            patch("turnchart.engine._committer.CONFIRM_WITHIN", -1),
+            patch("turnchart.engine._runtime.committer.CONFIRM_WITHIN", -1),
         ):
             for _ in range(moves):
                 self._move()

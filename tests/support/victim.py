@@ -13,7 +13,7 @@ from contextlib import nullcontext
 from support.faults import Till, errors, eventually, intercept
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import Engine
-from turnchart.engine import _leases as leases
+from turnchart.engine._runtime import leases
 
 
 def tell(*what):

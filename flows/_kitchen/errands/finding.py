@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve, frozen
 from sqlalchemy import ColumnElement, func
 
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows._kitchen.commands import Command, Meaning, Scope
 from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows._kitchen.data.shelves import Shelves

@@ -4,8 +4,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from turnchart.engine import Call, InputError
-from turnchart.engine._codec import from_json, to_json
+from turnchart.engine import Call, InputError, from_json, to_json
 from turnchart.flows._kitchen.commands import Line, Outcome
 from turnchart.flows._kitchen.data import tables
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves

@@ -4,8 +4,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from turnchart.engine import Call
-from turnchart.engine._codec import from_json, to_json
+from turnchart.engine import Call, from_json, to_json
 from turnchart.engine.models import Gateway, Prompt, Reply
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves
 from turnchart.flows._kitchen.effects import Briefing, ChooseTools, Interpret, MakePlan, Used, UseTools

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._kitchen.phrases.places import MARK, locate, locate_all
 from turnchart.flows._kitchen.subdomains import TASKS
 

@@ -2,7 +2,7 @@
 
 import re
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._kitchen.amounts import read_item
 from turnchart.flows._kitchen.foods import is_grocery
 from turnchart.flows._kitchen.phrases.clauses import items

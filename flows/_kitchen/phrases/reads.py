@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._kitchen.commands import Command, Scope, Verb
 from turnchart.flows._kitchen.foods import is_grocery, traits
 from turnchart.flows._kitchen.phrases.clauses import LEAD, trimmed

@@ -6,7 +6,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows._kitchen.foods import is_grocery, is_protein
 from turnchart.flows._kitchen.phrases.clauses import LEAD
 from turnchart.flows._kitchen.phrases.pointers import is_pointer

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._kitchen.commands import Command, Scope, Verb
 from turnchart.flows._kitchen.phrases.clauses import LEAD
 from turnchart.flows._kitchen.phrases.places import MARK, Place, locate, names_a_strange_list

@@ -7,7 +7,7 @@ from datetime import date
 from attrs import evolve, frozen
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows._kitchen.amounts import read_item
 from turnchart.flows._kitchen.commands import MAX_ITEMS, MAX_STEPS, READS, Command
 from turnchart.flows._kitchen.foods import is_grocery, may_be_bought, stems

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._kitchen.amounts import read_item
 from turnchart.flows._kitchen.commands import Command, Scope
 from turnchart.flows._kitchen.foods import is_grocery

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from attrs import frozen
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows._sld.commands.values import Command, Doubt, Mention, Recent, Role
 from turnchart.flows._sld.library import KINDS, Kind
 from turnchart.flows._sld.project import Item, Project, Sheet

@@ -5,7 +5,7 @@ import re
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._sld.commands.values import Mention
 
 _ALIASES = {

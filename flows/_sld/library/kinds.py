@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from attrs import field, frozen
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._sld.library import builds
 from turnchart.flows._sld.library.builds import RATING, Build
 from turnchart.flows._sld.library.settings import Amount, Choice, Properties, Setting, Words, checked, defaults, numbers

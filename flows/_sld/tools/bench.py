@@ -10,8 +10,8 @@ from uuid import UUID
 from attrs import define, field, frozen
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
 from turnchart.engine.models import Tool
+from turnchart.engine.text import fold
 from turnchart.flows._sld.project import Item, Project, Sheet
 from turnchart.flows._sld.project.state import Json
 from turnchart.flows.parts._files.text import quoted

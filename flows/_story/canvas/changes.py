@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from turnchart.engine import ServiceError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story import outline
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.effects import (

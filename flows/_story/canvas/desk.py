@@ -7,8 +7,7 @@ from typing import Any
 from attrs import frozen
 from sqlalchemy import Connection, Row, Table, func, select
 
-from turnchart.engine import ServiceError
-from turnchart.engine._codec import from_json, to_json
+from turnchart.engine import ServiceError, from_json, to_json
 from turnchart.flows._story.canvas.tables import changes, documents, passages
 from turnchart.flows._story.values import Document, Node
 

@@ -6,9 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from turnchart.engine import Call, Effect
-from turnchart.engine._codec import from_json, to_json
-from turnchart.engine._effects import Service
+from turnchart.engine import Call, Effect, Service, from_json, to_json
 from turnchart.flows._story.canvas import tables
 from turnchart.flows._story.canvas.changes import CHANGES
 from turnchart.flows._story.canvas.desk import Desk

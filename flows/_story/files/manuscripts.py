@@ -9,7 +9,7 @@ from attrs import frozen
 from markdown_it import MarkdownIt
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.files.ours import checked
 from turnchart.flows._story.files.records import NodeRecord

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS, format_named
 from turnchart.flows._story.phrases.sections import LEAD, Reach
 from turnchart.flows._story.values import Node, counted

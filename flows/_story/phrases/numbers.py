@@ -2,7 +2,7 @@
 
 import re
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"

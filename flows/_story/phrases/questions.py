@@ -2,7 +2,7 @@
 
 import re
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.request import Request

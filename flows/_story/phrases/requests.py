@@ -9,7 +9,7 @@ import unicodedata
 
 from attrs import evolve
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.dictation import read_dictation

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.formats import FORMATS, KINDS
 from turnchart.flows._story.phrases.numbers import NUMBER, ORDINAL, number_in, value_of
 from turnchart.flows._story.values import Document

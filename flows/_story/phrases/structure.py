@@ -2,7 +2,7 @@
 
 import re
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, CLOSINGS, DEFAULT, FORMAT_NAMES, KINDS, OPENINGS, format_named
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.numbers import COUNT, NUMBER, ORDINAL, value_of

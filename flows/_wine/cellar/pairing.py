@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import product
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._wine.cellar.shelves import StoredBottle
 
 _Details = tuple[object, ...]

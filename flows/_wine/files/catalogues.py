@@ -3,7 +3,7 @@
 import re
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._wine.catalogue import Entry
 from turnchart.flows._wine.files import fields
 from turnchart.flows._wine.files.records import Record

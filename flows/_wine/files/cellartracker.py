@@ -5,7 +5,7 @@ They are views of one cellar, so each gives the same bottles: those that have ar
 
 import re
 
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._wine.files import fields
 from turnchart.flows._wine.files.records import Record, Standing
 from turnchart.flows._wine.files.spreadsheet import cleaned

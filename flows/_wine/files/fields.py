@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from turnchart.engine import InputError
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._wine.files.records import Record
 from turnchart.flows._wine.sizes import read_size
 from turnchart.flows._wine.values import EARLIEST_VINTAGE, MAX_LENGTH

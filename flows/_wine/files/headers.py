@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from turnchart.engine import InputError
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows.parts._files.text import quoted
 
 Names = Mapping[str, str]

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from turnchart.engine import InputError
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._wine.catalogue import Catalogue, Entry
 from turnchart.flows._wine.cellar import tables
 from turnchart.flows._wine.cellar.intake import take_in

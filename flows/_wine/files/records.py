@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import define, evolve, field, frozen
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows.parts._files.table import Table
 from turnchart.flows.parts._files.text import quoted
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from turnchart.engine import ServiceError
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._wine.pictures import missing_extra, prepare, unclear
 
 _LEGIBLE = 0.7

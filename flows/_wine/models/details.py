@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from turnchart.engine._text import words
 from turnchart.engine.models import Reply, Source
+from turnchart.engine.text import words
 from turnchart.flows._wine import reference
 from turnchart.flows._wine.models.fields import Answer, Confidence, NoneIsEmpty, one_of, text
 from turnchart.flows._wine.values import (

@@ -8,7 +8,7 @@ from attrs import asdict
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from turnchart.engine import Call
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 
 _PLACEHOLDERS = {"", "unknown", "n a", "na", "none", "null", "not specified", "not available", "not stated"}
 

@@ -4,7 +4,7 @@ import re
 
 from attrs import Factory, frozen
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows._wine.phrases.fields import FIELD_WORDS, before_fields, read_fields
 from turnchart.flows._wine.phrases.vintages import read_vintage, split_vintage
 from turnchart.flows._wine.reference import names_a_wine

@@ -3,7 +3,7 @@
 A command is a whole message, and no trigger or filler is a wine indicator, so "Château Cancel" is never one.
 """
 
-from turnchart.engine._text import words
+from turnchart.engine.text import words
 from turnchart.flows.parts._command_words import is_negated_command, read_command
 
 _MOST_WORDS = 6

@@ -3,7 +3,7 @@
 import re
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold, words
+from turnchart.engine.text import fold, words
 from turnchart.flows._wine.phrases.vintages import read_vintage
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows._wine.values import MAX_LENGTH, TYPES

@@ -3,7 +3,7 @@
 import re
 
 from turnchart.engine import InputError
-from turnchart.engine._text import fold
+from turnchart.engine.text import fold
 from turnchart.flows._wine.values import EARLIEST_VINTAGE
 
 _LONGEST = 80

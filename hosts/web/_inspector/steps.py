@@ -3,14 +3,13 @@
 from contextlib import suppress
 from typing import Any
 
-from turnchart.engine import Chart
-from turnchart.engine import _snapshot as snapshots
-from turnchart.engine._codec import to_json
-from turnchart.engine._hierarchy import ROOT
-from turnchart.engine._record import messages_of
-from turnchart.engine._reply import said
-from turnchart.engine._snapshot import Snapshot
-from turnchart.engine._step import Input, Step, step
+from turnchart.engine import Chart, to_json
+from turnchart.engine._chart.hierarchy import ROOT
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.record import messages_of
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.step import Input, Step, step
+from turnchart.engine._runtime.reply import said
 from turnchart.engine.replay import Entry, Recording, replay
 from turnchart.hosts._replay.report import standing, verdict
 from turnchart.hosts._replay.timeline import details, in_words

@@ -1,0 +1,147 @@
+"""A chart: the whole definition of one kind of conversation. It holds no conversation, and is safe to share."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import transitions as pytransitions
+
+from turnchart.engine._chart import machine
+from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText, type_of, validate
+from turnchart.engine._chart.effects import Effect, ReadText
+from turnchart.engine._chart.hierarchy import Hierarchy, Node
+from turnchart.engine._chart.migration import Migration, check_chain, check_fallback, check_targets
+from turnchart.engine._chart.states import ENGINE_TRIGGERS, State, Transition
+from turnchart.engine._chart.turn import Reader
+from turnchart.engine._chart.wording import ENGINE_WORDING, Wording, is_literal, placeholders
+from turnchart.engine._errors import ChartError
+
+if TYPE_CHECKING:
+    from turnchart.engine._services import OwnerData, Services, Setup
+
+ENGINE_ACTIONS = ("submit_text", "retry", "cancel_request")
+"""Every chart knows these, since the engine itself may have a use for them."""
+
+
+@attrs.frozen
+class NoContext:
+    pass
+
+
+class Chart:
+    """Raises ChartError, naming the state or transition, if the declaration is bad.
+
+    - `context`: an attrs class with a default for every field; what a conversation remembers.
+    - `actions`: classes for the triggers that carry a payload. `aliases` gives an action a second name.
+    - `unmistakable`: actions that a model may never choose for the user, such as one that destroys data.
+    - `commands`: a reader that hears text in every state, before the state's own readers.
+    - `version`, `migrations`: how stored conversations follow a change. Those that cannot go to the state `fallback`.
+    - `services`, `data`: build the default services, and the owner's data for `import` and `export`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        states: Iterable[State | str | Mapping[str, Any]],
+        transitions: Iterable[Transition | Mapping[str, Any] | Sequence[Any]] = (),
+        *,
+        initial: str | None = None,
+        context: type[Any] = NoContext,
+        actions: Iterable[type[Action]] = (),
+        aliases: Mapping[str, str] | None = None,
+        unmistakable: Iterable[str] = (),
+        commands: Reader | None = None,
+        wording: Wording | None = None,
+        version: int = 1,
+        migrations: Sequence[Migration] = (),
+        fallback: str | None = None,
+        services: "Callable[[Setup], Services] | None" = None,
+        data: "Callable[[Setup], OwnerData] | None" = None,
+    ) -> None:
+        root = State(name, children=states, transitions=transitions, initial=initial)
+        if not root.children:
+            raise ChartError(f"Chart {name!r} has no states. Declare at least one.")
+        self.name, self.version, self.context = name, version, context
+        self.commands, self.services, self.data = commands, services, data
+        self.hierarchy = Hierarchy(root)
+        self.wording: Wording = {**ENGINE_WORDING, **(wording or {})}
+        self.aliases = dict(aliases or {})
+        self.unmistakable = frozenset(unmistakable)
+        self.declared_actions = {type_of(kind): kind for kind in actions}
+        triggers = [edge.trigger for edge in self.hierarchy.edges if edge.trigger not in ENGINE_TRIGGERS]
+        typed: dict[str, type[Action]] = {
+            "submit_text": SubmitText,
+            "submit_image": SubmitImage,
+            **self.declared_actions,
+        }
+        self.actions: dict[str, type[Action]] = {
+            trigger: typed.get(trigger, Action) for trigger in (*triggers, *ENGINE_ACTIONS, *self.declared_actions)
+        }
+        self.effects: dict[str, type[Effect]] = {ReadText.__name__: ReadText}
+        self._check_names()
+        for node in self.hierarchy.leaves():
+            self._add_effects(node)
+            self._check_question(node)
+        check_chain(f"Chart {name!r}", version, migrations)
+        self.migrations, self.fallback = sorted(migrations, key=lambda migration: migration.version), fallback
+        if migrations:
+            check_targets(f"Chart {name!r}", self.migrations[-1], self.hierarchy, self.effects)
+        if fallback is not None:
+            check_fallback(f"Chart {name!r}", fallback, self.hierarchy)
+
+    def __repr__(self) -> str:
+        return f"<Chart {self.name}>"
+
+    @cached_property
+    def machine(self) -> pytransitions.Machine:
+        return machine.flat(self.hierarchy)
+
+    def parse(self, action: Mapping[str, Any]) -> Action:
+        """The typed action, under its main name. Raises InputError."""
+        name = action.get("type")
+        if isinstance(name, str) and name in self.aliases:
+            action = {**action, "type": self.aliases[name]}
+        return validate(self.actions, action)
+
+    def _check_names(self) -> None:
+        where = f"Chart {self.name!r}"
+        if not attrs.has(self.context) or any(field.default is attrs.NOTHING for field in attrs.fields(self.context)):
+            raise ChartError(f"{where} needs as its context an attrs class with a default for every field.")
+        for name in (*self.aliases.values(), *self.unmistakable):
+            if name not in self.actions:
+                raise ChartError(f"{where} names the action {name!r}, which no transition has as its trigger.")
+        for name, kind in self.declared_actions.items():
+            if name in ENGINE_TRIGGERS:
+                raise ChartError(f"{where} declares an action {name!r}, which only the engine may fire. Rename it.")
+            for taken in {"id", "turn"} & kind.model_fields.keys():
+                raise ChartError(f"Action {name!r} has a field {taken!r}, which every action reserves. Rename it.")
+
+    def _add_effects(self, node: Node) -> None:
+        for kind in node.effects:
+            if not hasattr(kind, "__attrs_attrs__"):
+                raise ChartError(f"Effect {kind.__name__} of state {node.path!r} must be an attrs class. Add @frozen.")
+            if self.effects.setdefault(kind.__name__, kind) is not kind:
+                raise ChartError(f"State {node.path!r} has a second effect class named {kind.__name__}. Rename one.")
+        if isinstance(node.state.effect, type):
+            needed = (field.name for field in attrs.fields(node.state.effect) if field.default is attrs.NOTHING)
+            self._check_context_has(needed, f"The effect of state {node.path!r}")
+
+    def _check_question(self, node: Node) -> None:
+        prompt = node.state.prompt
+        if isinstance(prompt, str):
+            if prompt not in self.wording and not is_literal(prompt):
+                raise ChartError(f"State {node.path!r} has the prompt {prompt!r}. Add that key to the wording.")
+            self._check_context_has(placeholders(prompt), f"The prompt of state {node.path!r}")
+        taken = {edge.trigger for edge in self.hierarchy.edges_from(node.path)} - ENGINE_TRIGGERS
+        for chip in node.state.chips:
+            if chip.action not in taken:
+                raise ChartError(
+                    f"State {node.path!r} offers a chip for {chip.action!r}, which no transition takes from there. "
+                    "Add one, or remove the chip."
+                )
+
+    def _check_context_has(self, names: Iterable[str], user: str) -> None:
+        for name in names:
+            if not hasattr(self.context(), name):
+                raise ChartError(f"{user} needs {name!r}. Add that field to the context, {self.context.__name__}.")

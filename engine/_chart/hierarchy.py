@@ -1,0 +1,171 @@
+"""A declaration with every name resolved: one table of states and one of edges, by full dotted path.
+
+The compiled machine, the diagrams and the checks are all made from these two tables.
+"""
+
+import difflib
+import typing
+from collections.abc import Iterator, Sequence
+from types import UnionType
+from typing import Any
+
+from attrs import frozen
+
+from turnchart.engine._chart.effects import Effect
+from turnchart.engine._chart.states import NEXT, State, Transition
+from turnchart.engine._chart.turn import Handler, Reader, say
+from turnchart.engine._errors import ChartError
+
+ROOT = ""
+
+
+@frozen(eq=False)
+class Node:
+    path: str
+    state: State
+    lineage: tuple[str, ...]
+    """Paths from the top-level ancestor down to this state."""
+    children: tuple[str, ...]
+    initial: str | None
+    phase: str
+    effects: tuple[type[Effect], ...]
+    """The kinds of effect that the state may start."""
+    prompt: Handler | None
+    readers: tuple[Reader, ...]
+    """The state's own, then its ancestors'."""
+
+
+@frozen(eq=False)
+class Edge:
+    """One transition from one of its sources. The source is ROOT for a chart's own "*"."""
+
+    source: str
+    dest: str | None
+    transition: Transition
+
+    @property
+    def trigger(self) -> str:
+        return self.transition.trigger
+
+    def __str__(self) -> str:
+        return f"{self.source or '*'} --{self.trigger}--> {self.dest or '(stays)'}"
+
+
+class Hierarchy:
+    def __init__(self, root: State) -> None:
+        self.nodes: dict[str, Node] = {}
+        """Parents come before their children, and ROOT first."""
+        self._add(root, ROOT, (), "")
+        for node in self.nodes.values():
+            if node.state.phase is not None and node.phase not in self.nodes[ROOT].children:
+                hint = _hint(node.phase, self.nodes[ROOT].children)
+                raise ChartError(
+                    f"State {node.path!r} reports phase {node.phase!r}, which is no top-level state.{hint}"
+                )
+        # A part's own transitions come before those that its caller declares for it.
+        scopes = sorted(self.nodes.values(), key=lambda node: -len(node.lineage))
+        self.edges = tuple(edge for node in scopes for edge in self._resolve_transitions(node))
+        self._leaving: dict[str, list[Edge]] = {}
+        for edge in self.edges:
+            self._leaving.setdefault(edge.source, []).append(edge)
+
+    def leaves(self) -> list[Node]:
+        return [node for node in self.nodes.values() if not node.children]
+
+    def leaf_entered(self, path: str) -> str:
+        """The leaf reached from `path` by following initial states."""
+        while initial := self.nodes[path].initial:
+            path = initial
+        return path
+
+    def edges_from(self, leaf: str) -> list[Edge]:
+        """The edges that apply in `leaf`, in the order in which they are tried: innermost source first."""
+        sources = (*reversed(self.nodes[leaf].lineage), ROOT)
+        return [edge for source in sources for edge in self._leaving.get(source, ())]
+
+    def crossing(self, leaf: str, dest: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The states left and entered, each in order, on the way from `leaf` to `dest`. An active `dest` restarts."""
+        active = self.nodes[leaf].lineage
+        kept = sum(path in active for path in self.nodes[dest].lineage[:-1])
+        return active[kept:][::-1], self.nodes[self.leaf_entered(dest)].lineage[kept:]
+
+    def _add(self, state: State, path: str, lineage: tuple[str, ...], phase: str) -> None:
+        where = f"State {path!r}" if path else f"Chart {state.name!r}"
+        names = [child.name for child in state.children]
+        _check_state(state, where, names)
+        prefix = f"{path}." if path else ""
+        initial = prefix + (state.initial or names[0]) if names else None
+        phase = state.phase or phase or path
+        children = tuple(prefix + name for name in names)
+        prompt = say(state.prompt) if isinstance(state.prompt, str) else state.prompt
+        readers = (*state.readers, *(self.nodes[lineage[-2]].readers if lineage[1:] else ()))
+        effects = _effects_of(state, where)
+        self.nodes[path] = Node(path, state, lineage, children, initial, phase, effects, prompt, readers)
+        for child, child_path in zip(state.children, children, strict=True):
+            self._add(child, child_path, (*lineage, child_path), phase)
+
+    def _resolve_transitions(self, scope: Node) -> Iterator[Edge]:
+        for transition in scope.state.transitions:
+            where = f"Transition {transition.trigger!r} from {', '.join(map(repr, transition.source))}"
+            if not isinstance(transition.trigger, str) or not transition.trigger or not transition.source:
+                raise ChartError(f"{where} needs one trigger, as text, and a source.")
+            if transition.trigger == NEXT and transition.dest is None:
+                raise ChartError(f"{where} would repeat for ever. Give it a dest.")
+            _check_functions(where, transition.conditions + transition.unless + transition.before + transition.after)
+            dest = None if transition.dest is None else self._find(transition.dest, scope, where)
+            for source in transition.source:
+                yield Edge(scope.path if source == "*" else self._find(source, scope, where), dest, transition)
+
+    def _find(self, name: object, scope: Node, where: str) -> str:
+        if not isinstance(name, str):
+            raise ChartError(f"{where} names {name!r} as a state. Give one name, as text.")
+        outwards = () if name.startswith("/") else reversed(scope.lineage)
+        for path in (*(f"{outer}.{name}" for outer in outwards), name.removeprefix("/")):
+            if path and path in self.nodes:
+                return path
+        nested = [path for path in self.nodes if path.endswith(f".{name}")]
+        hint = f" Write {nested[0]!r}." if nested else _hint(name, [node.state.name for node in self.nodes.values()])
+        raise ChartError(f"{where} names {name!r}, which is not a state there.{hint}")
+
+
+def _check_state(state: State, where: str, children: list[str]) -> None:
+    seen = set()
+    for name in children:
+        if not isinstance(name, str) or not name or any(mark in name for mark in "./*"):
+            raise ChartError(f"{where} has a child named {name!r}. A name is text without '.', '/' or '*'.")
+        if name in seen:
+            raise ChartError(f"{where} has two children named {name!r}. Rename one.")
+        seen.add(name)
+    if isinstance(state.initial, list | tuple):
+        raise ChartError(f"{where} has several initial states, and parallel states are not supported. Name one.")
+    if state.initial is not None and state.initial not in seen:
+        raise ChartError(
+            f"{where} starts in {state.initial!r}, which is not its child.{_hint(state.initial, children)}"
+        )
+    if children and (state.effect or state.chips or state.prompt):
+        raise ChartError(f"{where} has children, so move its effect, prompt and chips to one of them.")
+    if state.timeout is not None and not (isinstance(state.timeout, int | float) and state.timeout > 0):
+        raise ChartError(f"{where} has timeout {state.timeout!r}. Give a positive number of seconds.")
+    _check_functions(where, (*state.on_enter, *state.on_exit, *state.readers))
+
+
+def _check_functions(where: str, functions: Sequence[object]) -> None:
+    for function in functions:
+        if not callable(function):
+            raise ChartError(f"{where} has {function!r} as a callback. Give the function itself, not its name.")
+
+
+def _effects_of(state: State, where: str) -> tuple[type[Effect], ...]:
+    if state.effect is None:
+        return ()
+    _check_functions(where, [state.effect])
+    made: Any = state.effect if isinstance(state.effect, type) else typing.get_type_hints(state.effect).get("return")
+    kinds = typing.get_args(made) if typing.get_origin(made) in (UnionType, typing.Union) else (made,)
+    if not all(isinstance(kind, type) and issubclass(kind, Effect) for kind in kinds):
+        raise ChartError(f"{where} needs as its effect a subclass of Effect, or a function annotated as returning one.")
+    return kinds
+
+
+def _hint(name: str, known: Sequence[str]) -> str:
+    close = difflib.get_close_matches(str(name), known, n=1)
+    return f" Did you mean {close[0]!r}?" if close else " Declare it, or correct the name."

@@ -1,0 +1,139 @@
+"""What handlers, guards and readers see. A handler returns a changed copy, and touches nothing else."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any, Generic, Literal, Self
+
+from attrs import evolve, field, frozen
+from typing_extensions import TypeVar
+
+from turnchart.engine._chart.wording import Message, placeholders
+from turnchart.engine._codec import to_json
+from turnchart.engine._copying import changed
+
+C = TypeVar("C", default=Any)
+
+
+@frozen
+class Done:
+    """The event when an effect gives its result."""
+
+    result: Any
+
+
+@frozen
+class Failed:
+    """The event when an effect, or the handler of its result, fails for good."""
+
+    type: str
+    retryable: bool = False
+    reference: str | None = None
+    advice: str = ""
+
+
+@frozen
+class Timeout:
+    """The event when the timeout of `state` is up."""
+
+    state: str
+
+
+@frozen(kw_only=True, slots=False)
+class Turn(Generic[C]):
+    context: C
+    event: Any = None
+    """The action, `Done`, `Failed` or `Timeout` that began this step."""
+    now: datetime
+    state: str
+    has_model: bool = False
+    inferred: bool = False
+    """Whether a model, not the user or a rule, chose the action."""
+    misses: int = 0
+    """Replies that were counted as failing to answer the current question. A new question starts from none."""
+    notes: Mapping[str, Any] = field(factory=dict)
+    """The memory of reusable parts, which cannot know the context's fields."""
+    seed: str = ""
+
+    messages: tuple[Message, ...] = ()
+    understood: Any = None
+    asking: Literal["again", "anew"] | None = None
+    clears_history: bool = False
+
+    def set(self, **changes: Any) -> Self:
+        """Change fields of the context."""
+        context: Any = self.context
+        return changed(self, context=evolve(context, **changes))
+
+    def note(self, name: str, value: Any) -> Self:
+        """Keep a JSON value in `notes`; None removes it."""
+        notes = {key: kept for key, kept in self.notes.items() if key != name}
+        return changed(self, notes=notes if value is None else {**notes, name: to_json(value)})
+
+    def say(self, key: str, category: str = "text", /, **params: Any) -> Self:
+        """Add a message. `key` is in the chart's wording or, if it holds a space, is the wording itself.
+
+        A reply gives the parameters as the message's `data`. If one of them is named `data`, it gives that one alone.
+        """
+        return changed(self, messages=(*self.messages, Message("agent", category, key, to_json(params))))
+
+    def report(self, failure: Failed) -> Self:
+        """Add the message `error.<type>`, with a reference that finds this step in the log."""
+        return self.say(
+            f"error.{failure.type}",
+            "error",
+            type=failure.type,
+            retryable=failure.retryable,
+            reference=failure.reference or self.fresh_id("reference")[:10],
+            **({"advice": failure.advice} if failure.advice else {}),
+        )
+
+    def ask_again(self) -> Self:
+        """Repeat the question. Its chips stay good."""
+        return changed(self, asking=self.asking or "again")
+
+    def ask_anew(self) -> Self:
+        """Ask the next question without leaving the state. Earlier chips go stale."""
+        return changed(self, asking="anew")
+
+    def understand(self, reading: Any) -> Self:
+        """Set the reply's `understood`."""
+        return changed(self, understood=to_json(reading))
+
+    def clear_history(self) -> Self:
+        """Hide earlier messages from the history. The journal keeps them."""
+        return changed(self, clears_history=True)
+
+    def fresh_id(self, purpose: str = "") -> str:
+        """An id unique to this step and purpose, and the same in a replay."""
+        return hashlib.blake2b(f"{self.seed}/{purpose}".encode(), digest_size=12).hexdigest()
+
+
+@frozen
+class Refusal:
+    """A reader's verdict that the text is meant for it, but cannot be used. Nothing changes."""
+
+    key: str
+    params: Mapping[str, Any] = field(factory=dict)
+
+
+Handler = Callable[[Turn], Turn]
+Guard = Callable[[Turn], object]
+Reading = str | Mapping[str, Any] | Refusal | None
+"""An action or its type; or None to leave the text to the next reader."""
+Reader = Callable[[Turn, str], Reading]
+
+
+def say(key: str, category: str = "text", /, **params: Any) -> Handler:
+    """A handler that adds one message. Where `key` is the wording itself, the context fills its placeholders."""
+    wanted = [name for name in placeholders(key) if name not in params]
+
+    def say(turn: Turn) -> Turn:
+        return turn.say(key, category, **{name: getattr(turn.context, name) for name in wanted}, **params)
+
+    return say
+
+
+def report(turn: Turn) -> Turn:
+    """A handler for `failed` and `timeout` edges, which tells the user what happened."""
+    return turn.report(turn.event if isinstance(turn.event, Failed) else Failed("expired"))

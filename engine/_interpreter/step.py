@@ -1,0 +1,260 @@
+"""The pure step: (snapshot, input, time) gives the next snapshot, and all that the outside must now say or do.
+
+It does no I/O, and reads no clock or random source. Replay, exploration and tests are small functions over it.
+An input is JSON, so that a log can hold it:
+
+    {"kind": "start"}
+    {"kind": "action", "action": {"type": ...}, "id": ..., "turn": ...}
+    {"kind": "done", "key": ..., "result": ...}
+    {"kind": "timeout", "state": ...}
+    {"kind": "failed", "key" or "state": ..., "error": {"type", "retryable", "reference", "advice", "detail"}}
+    {"kind": "parked", "error": ...}
+    {"kind": "migrate", "snapshot": ...}
+    {"kind": "cut_short"}
+
+Any of them may hold `"model": true`, which says that a language model is at hand, and `"cut_short": {"key", "text"}`,
+the text that an effect had streamed when it ended without a result. The last kind does nothing but bring that text.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from attrs import frozen
+
+from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.effects import ReadText, result_type
+from turnchart.engine._chart.hierarchy import ROOT, Edge
+from turnchart.engine._chart.states import DONE, FAILED, TIMEOUT
+from turnchart.engine._chart.turn import Done, Failed, Refusal, Timeout
+from turnchart.engine._chart.wording import Message
+from turnchart.engine._codec import from_json
+from turnchart.engine._copying import changed
+from turnchart.engine._errors import ChartError, InputError
+from turnchart.engine._interpreter import question
+from turnchart.engine._interpreter.firing import Run
+from turnchart.engine._interpreter.snapshot import Pending, Snapshot
+from turnchart.engine._interpreter.upgrade import MIGRATE, migrate
+
+Input = Mapping[str, Any]
+Outcome = Literal["accepted", "rejected", "invalid", "stale", "duplicate", "failed"]
+
+
+@frozen(slots=False)
+class Step:
+    """Unless the outcome is `accepted`, the snapshot is the one given, and the messages say why."""
+
+    outcome: Outcome
+    snapshot: Snapshot
+    messages: tuple[Message, ...] = ()
+    path: tuple[str, ...] = ()
+    """The leaves entered, in order."""
+    edges: tuple[Edge, ...] = ()
+    guards: tuple[tuple[str, bool], ...] = ()
+    """Each guard asked, with its answer."""
+    understood: Any = None
+    started: Pending | None = None
+    """The effect to run, once this step is committed."""
+
+
+class _RefusedError(Exception):
+    def __init__(self, outcome: Outcome, key: str, params: Mapping[str, Any] | None = None) -> None:
+        self.outcome, self.message = outcome, warning(key, **params or {})
+
+
+def unstarted(chart: Chart, seed: str) -> Snapshot:
+    """A conversation before its `start` input."""
+    return Snapshot(state=chart.hierarchy.leaf_entered(ROOT), context=chart.context(), seed=seed)
+
+
+def warning(key: str, /, **params: Any) -> Message:
+    return Message("agent", "text", key, {"variant": "warning", **params})
+
+
+def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
+    """Whatever a handler raises is raised here, and nothing has changed."""
+    if "cut_short" in input:
+        return _keep_text(chart, snapshot, input, now)
+    has_model = bool(input.get("model"))
+    run = Run(chart, snapshot, now, has_model)
+    try:
+        _INPUTS[input["kind"]](run, input)
+    except _RefusedError as refused:
+        asked = question.ask(chart, snapshot, question.turn_at(snapshot, now, has_model))
+        return Step(refused.outcome, snapshot, (refused.message, *asked), guards=tuple(run.guards))
+    run.pass_through()
+    return _conclude(run)
+
+
+def _keep_text(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
+    if input["kind"] == "cut_short":
+        taken = Step("accepted", changed(snapshot, turn=snapshot.turn + 1))
+    else:
+        taken = step(chart, snapshot, {name: held for name, held in input.items() if name != "cut_short"}, now)
+    kept = Message("agent", "text", "streamed_text", {"text": input["cut_short"]["text"], "cut_short": True})
+    return changed(taken, messages=(kept, *taken.messages)) if taken.outcome == "accepted" else taken
+
+
+def _conclude(run: Run) -> Step:
+    before, turn, number = run.before, run.turn, run.before.turn + 1
+    is_new = bool(run.path) or turn.asking == "anew"
+    after = Snapshot(
+        state=run.state,
+        context=turn.context,
+        seed=before.seed,
+        turn=number,
+        asked=number if is_new else before.asked,
+        misses=0 if is_new else turn.misses,
+        history_from=number if turn.clears_history else before.history_from,
+        notes=turn.notes,
+        effect=run.effect,
+        timers=run.timers,
+        parked=run.parked,
+    )
+    messages = tuple(said for said in turn.messages if said.role != "user") if turn.clears_history else turn.messages
+    if is_new or turn.asking:
+        messages += question.ask(run.chart, after, turn)
+    started = after.running if after.running != before.running else None
+    return Step(
+        "accepted", after, messages, tuple(run.path), tuple(run.edges), tuple(run.guards), turn.understood, started
+    )
+
+
+def _start(run: Run, input: Input) -> None:
+    nodes = run.chart.hierarchy.nodes
+    for path in nodes[run.state].lineage:
+        run.enter(nodes[path])
+
+
+def _act(run: Run, input: Input) -> None:
+    try:
+        action = run.chart.parse(input["action"])
+    except InputError as error:
+        raise _RefusedError("invalid", "invalid", {"cause": str(error)}) from None
+    if input.get("turn", run.before.asked) < run.before.asked:
+        raise _RefusedError("stale", "stale")
+    running = run.before.running
+    if running and (running.write or isinstance(action, SubmitText)):
+        raise _RefusedError("rejected", "busy")
+    chips = question.live_chips(run.chart, run.before, run.turn)
+    run.turn = changed(run.turn, messages=_echo(action, input["action"], chips))
+    if running and running.is_reading:
+        run.effect = None
+        if action.type == "cancel_request":
+            run.turn = run.turn.say("reading_cancelled").ask_again()
+            return
+    if isinstance(action, SubmitText):
+        reading = question.read_by_rules(run.chart, run.turn, action.text, chips)
+        if isinstance(reading, Refusal):
+            raise _RefusedError("rejected", reading.key, reading.params)
+        if reading is None and _ask_model(run, action.text, chips):
+            return
+        if reading not in (None, action.type):
+            action = _as_action(run, reading)
+            run.turn = run.turn.understand({"intent": action.type, "by": "pattern"})
+    if run.parked and action.type == "retry":
+        run.parked, run.turn = False, run.turn.ask_anew()
+    elif not run.fire(action.type, action):
+        reason = "not_understood" if isinstance(action, SubmitText) else "busy" if run.before.running else "rejected"
+        raise _RefusedError("rejected", reason)
+
+
+def _as_action(run: Run, reading: str | Mapping[str, Any]) -> Action:
+    try:
+        return run.chart.parse(reading if isinstance(reading, Mapping) else {"type": reading})
+    except InputError as error:
+        raise ChartError(
+            f"A reader in state {run.state!r} gave an action that the chart cannot take: {error} "
+            "An action needs a transition, and a payload needs a class with those fields in Chart(actions=...)."
+        ) from None
+
+
+def _echo(action: Action, sent: Mapping[str, Any], chips: list[question.LiveChip]) -> tuple[Message, ...]:
+    if isinstance(action, SubmitImage):
+        return (Message("user", "image", "picture", {"picture": action.picture}),)
+    said = [action.text] if isinstance(action, SubmitText) else [chip.label for chip in chips if chip.action == sent]
+    return tuple(Message("user", "text", "said", {"text": text}) for text in said[:1])
+
+
+def _ask_model(run: Run, text: str, chips: list[question.LiveChip]) -> bool:
+    if not run.turn.has_model or run.parked or not (offers := question.offers(run.chart, run.turn, chips)):
+        return False
+    run.start(ReadText(text, question.in_words(run.chart, run.before, run.turn), offers))
+    return True
+
+
+def _take_reading(run: Run, reading: Pending, choice: Any) -> None:
+    """A model's choice counts only if it was on offer, is well formed, and is legal now."""
+    if isinstance(choice, dict) and any(offer["type"] == choice.get("type") for offer in reading.args["offers"]):
+        try:
+            action = run.chart.parse(choice)
+        except InputError:
+            pass
+        else:
+            unread = run.turn
+            run.turn = changed(unread, inferred=True).understand({"intent": action.type, "by": "model"})
+            if run.fire(action.type, action):
+                return
+            run.turn = unread
+    if not run.fire("submit_text", run.chart.parse({"type": "submit_text", "text": reading.args["text"]})):
+        run.turn = run.turn.say("not_understood").ask_again()
+
+
+def _end_effect(run: Run, input: Input) -> Pending:
+    effect = run.before.running
+    if effect is None or effect.key != input["key"]:
+        raise _RefusedError("stale", "stale")
+    run.effect = None
+    if not effect.is_reading:
+        run.turn = run.turn.ask_anew()
+    return effect
+
+
+def _end_timer(run: Run, input: Input) -> None:
+    if run.timers.pop(input["state"], None) is None:
+        raise _RefusedError("stale", "stale")
+
+
+def _done(run: Run, input: Input) -> None:
+    effect = _end_effect(run, input)
+    if effect.is_reading:
+        _take_reading(run, effect, input["result"])
+    else:
+        run.fire(DONE, Done(from_json(input["result"], result_type(run.chart.effects[effect.name]))))
+
+
+def _timeout(run: Run, input: Input) -> None:
+    _end_timer(run, input)
+    if run.chart.hierarchy.nodes[input["state"]].state.timeout:  # An earlier chart may have set the timer.
+        run.fire(TIMEOUT, Timeout(input["state"]))
+
+
+def _failed(run: Run, input: Input) -> None:
+    if "state" in input:
+        _end_timer(run, input)
+    elif (effect := _end_effect(run, input)).is_reading:
+        _take_reading(run, effect, None)
+        return
+    if not run.fire(FAILED, _failure(input)):
+        _park(run, input)
+
+
+def _park(run: Run, input: Input) -> None:
+    run.effect, run.timers, run.parked = run.before.effect, dict(run.before.timers), True
+    run.turn = run.turn.report(_failure(input)).ask_anew()
+
+
+def _failure(input: Input) -> Failed:
+    error = input["error"]
+    return Failed(error["type"], error.get("retryable", False), error.get("reference"), error.get("advice", ""))
+
+
+_INPUTS = {
+    "start": _start,
+    "action": _act,
+    "done": _done,
+    "timeout": _timeout,
+    "failed": _failed,
+    "parked": _park,
+    MIGRATE: migrate,
+}

@@ -1,0 +1,1 @@
+"""What makes a step durable: turns, commits, leases, timers and the log."""

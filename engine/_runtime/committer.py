@@ -1,0 +1,156 @@
+"""One input into the store: step, commit by compare-and-swap, log, and tell the listeners."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._codec import dumps, from_json
+from turnchart.engine._copying import changed
+from turnchart.engine._errors import (
+    StoreError,
+    StrandedError,
+    UnconfirmedError,
+)
+from turnchart.engine._events import Committed, Event, Raised, Streamed
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.record import record_of
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.step import Input, Step, step
+from turnchart.engine._runtime import leases
+from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.effects.streams import Streams
+from turnchart.engine._runtime.log import Log
+from turnchart.engine.stores import Row, Store
+
+CONFIRM_WITHIN = 3.0
+"""Seconds spent finding out whether a commit landed, once its connection is lost."""
+_STEPS_KEPT = 8
+
+
+@frozen(slots=False)
+class Loaded:
+    row: Row
+    snapshot: Snapshot
+    dumped: Mapping[str, Any]
+    steps: tuple[Step, ...] = ()
+    """The latest steps, where they were taken here. They spare a reply from reading the journal."""
+
+    def holds_steps_after(self, turn: int) -> bool:
+        return self.row.turn - len(self.steps) <= max(turn, 0)
+
+
+class HandlerError(Exception):
+    def __init__(self, error: Exception, reference: str) -> None:
+        self.error, self.reference = error, reference
+
+
+class Committer:
+    def __init__(
+        self, chart: Chart, store: Store, clock: Callable[[], float], log: Log | None = None, has_model: bool = False
+    ) -> None:
+        self.chart, self.store, self.clock, self.log, self.has_model = chart, store, clock, log, has_model
+        self.streams = Streams()
+        self.listeners: list[Callable[[Event], None]] = []
+        self.on_commit: Callable[[Loaded, Loaded, Step], None] = lambda before, after, step: None
+
+    def announce(self, event: Committed | Streamed) -> None:
+        """Tell the listeners here, and those of other processes if the store reaches them."""
+        self.store.announce(self.chart.name, event)
+        self.tell(event)
+
+    def tell(self, event: Event) -> None:
+        for listener in tuple(self.listeners):
+            try:
+                listener(event)
+            except Exception as error:
+                if not isinstance(event, Raised):
+                    self.tell(Raised(event.conversation, error))
+
+    def _apply(
+        self, loaded: Loaded, input: Input, blobs: Mapping[str, bytes] | None = None
+    ) -> tuple[Loaded | None, Step]:
+        """The conversation after the step, or None if another writer got there first; and the step."""
+        now, row = self.clock(), loaded.row
+        input = {**input, "model": True} if self.has_model else input
+        try:
+            taken = step(self.chart, loaded.snapshot, input, now)
+            if taken.outcome != "accepted":
+                return loaded, taken
+            if row.effect and (cut := self.streams.cut_by(row, input, taken)):
+                input = {**input, "cut_short": cut}
+                taken = step(self.chart, loaded.snapshot, input, now)
+            dumped = snapshots.dump(self.chart, taken.snapshot)
+            record = record_of(self.chart, loaded.dumped, dumped, input, now, taken)
+            # Read back, so that a run of steps here behaves as it would across restarts, and in a replay.
+            snapshot = changed(taken.snapshot, context=from_json(dumped["context"], self.chart.context))
+            steps = (*loaded.steps[-_STEPS_KEPT:], taken)
+            after = Loaded(_next_row(row, taken, dumps(dumped), self.store.now()), snapshot, dumped, steps)
+            text = dumps(record)
+        except StrandedError:
+            raise
+        except Exception as error:
+            raise self._raised(loaded, {"at": now, "input": input}, error) from error
+        action_id = str(input["id"]) if "id" in input else None
+        if self.log:  # Before the commit, so that the log never lacks more than the last step.
+            self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store), needs_store=True)
+        before = row if row.turn else None
+        try:
+            won = self.store.commit(before, after.row, text, action_id, blobs or {})
+        except UnconfirmedError as error:
+            won = self._confirm(error, before, after.row, text, action_id, blobs or {})
+        if not won:
+            return None, taken
+        if row.effect and after.row.effect != row.effect:
+            self.streams.forget(row)
+        if self.log:
+            self._logging(after, lambda log: log.step(after.row, dumped, record))
+        self.on_commit(loaded, after, taken)
+        self.announce(Committed(row.id, after.row.turn))
+        return after, taken
+
+    def _confirm(self, doubt: UnconfirmedError, before: Row | None, after: Row, record: str, *rest: Any) -> bool:
+        """Commit again. At most one try can win, and once one has, or another writer has, the journal says which."""
+        deadline = time.monotonic() + CONFIRM_WITHIN
+        while True:
+            try:
+                won = self.store.commit(before, after, record, *rest)
+                return won or self.store.journal(after.id, after.turn - 1)[:1] == [(after.turn, record)]
+            except StoreError:
+                if time.monotonic() > deadline:
+                    raise doubt from None
+                time.sleep(CONFIRM_WITHIN / 30)
+
+    def _raised(self, loaded: Loaded, attempt: dict[str, Any], error: Exception) -> HandlerError:
+        reference = attempt["reference"] = results.new_reference()
+        self._logging(loaded, lambda log: log.failure(loaded.row, loaded.dumped, attempt, error))
+        self.tell(Raised(loaded.row.id, error, reference))
+        return HandlerError(error, reference)
+
+    def _logging(self, loaded: Loaded, write: Callable[[Log], None], *, needs_store: bool = False) -> None:
+        # A log that cannot be written must not make a committed step look failed.
+        try:
+            if self.log:
+                write(self.log)
+        except Exception as error:
+            if needs_store and isinstance(error, StoreError):
+                raise
+            self.tell(Raised(loaded.row.id, error))
+
+
+def _next_row(row: Row, taken: Step, snapshot: str, now: float) -> Row:
+    after = taken.snapshot
+    return changed(
+        row,
+        turn=after.turn,
+        state=after.state,
+        snapshot=snapshot,
+        updated=now,
+        due=after.timers[after.next_timer] if after.next_timer is not None else None,
+        effect=after.running.key if after.running else None,
+        # The process that commits an effect holds its first lease.
+        lease=now + leases.LEASE if taken.started else 0.0,
+        fence=leases.next_fence(row.fence) if taken.started else row.fence,
+    )

@@ -1,0 +1,224 @@
+"""Which input a conversation takes next: its start, a migration, an overdue timer, an action or an effect's end.
+
+Each commit is a compare-and-swap. If another thread or process got there first, the input is looked at again in the
+state that it left, so nothing here holds a lock.
+"""
+
+import math
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from attrs import frozen
+
+from turnchart.engine._chart.wording import Message
+from turnchart.engine._codec import loads
+from turnchart.engine._copying import changed
+from turnchart.engine._errors import (
+    ChartError,
+    ConversationError,
+    InputError,
+    ServiceError,
+    StoreError,
+    StrandedError,
+    UnconfirmedError,
+)
+from turnchart.engine._events import Raised
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter import upgrade
+from turnchart.engine._interpreter.snapshot import MisfitError
+from turnchart.engine._interpreter.step import Input, Outcome, unstarted, warning
+from turnchart.engine._runtime import leases
+from turnchart.engine._runtime.admission import admit
+from turnchart.engine._runtime.committer import Committer, HandlerError, Loaded
+from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.effects.streams import accounts_for
+from turnchart.engine._runtime.forecast import preview
+from turnchart.engine._services import Call
+from turnchart.engine.limits import MAX_NAME
+from turnchart.engine.stores import Row
+
+_FAILED_MIGRATIONS_KEPT = 10_000
+
+
+@frozen
+class Verdict:
+    """What became of an action. A refusal's messages are for its sender, and are not stored."""
+
+    outcome: Outcome
+    refusal: tuple[Message, ...] = ()
+
+
+ACCEPTED = Verdict("accepted")
+
+
+class Dispatcher(Committer):
+    heeds_leases = True
+
+    @cached_property
+    def _failed_migrations(self) -> dict[int, str]:
+        return {}
+
+    def load(self, conversation: str, owner: str | None = None) -> Loaded | None:
+        """Migrates first if need be. Raises ConversationError if it is another chart's, not `owner`'s, or stranded."""
+        row = self.store.load(conversation)
+        if row is None:
+            return None
+        if owner not in (None, row.owner):
+            raise ConversationError(f"The conversation id {conversation!r} is taken by another owner. Choose another.")
+        if row.chart != self.chart.name:
+            raise ConversationError(f"Conversation {conversation!r} belongs to {row.chart}, not to {self.chart.name}.")
+        dumped = loads(row.snapshot)
+        try:
+            return Loaded(row, snapshots.load(self.chart, dumped), dumped)
+        except MisfitError:
+            pass
+        return self._migrate(row, dumped) or self.load(conversation, owner)
+
+    def open(self, conversation: str, owner: str) -> tuple[Loaded, int]:
+        """The conversation, started if it is new, and its turn before this call."""
+        for kind, name in (("A conversation id", conversation), ("An owner", owner)):
+            if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+                raise ConversationError(f"{kind} is from 1 to {MAX_NAME} printable characters.")
+        while (loaded := self.load(conversation, owner)) is None:
+            fresh = unstarted(self.chart, secrets.token_hex(8))
+            row = Row(id=conversation, chart=self.chart.name, owner=owner, turn=0, state="", snapshot="", updated=0)
+            row = changed(row, fence=leases.first_fence())
+            try:
+                started, _ = self._apply(Loaded(row, fresh, snapshots.dump(self.chart, fresh)), {"kind": "start"})
+            except HandlerError as raised:
+                raise ChartError(f"{self.chart.name} cannot start: {raised.error!r}") from raised.error
+            if started:
+                return started, 0
+        self._logging(loaded, lambda log: log.take_over(loaded.row, loaded.dumped, self.store))
+        return loaded, loaded.row.turn - len(loaded.steps)
+
+    def act(self, loaded: Loaded, raw: object) -> tuple[Loaded, Verdict]:
+        """The checks run in this order: invalid, duplicate, overdue timers, stale, rejected."""
+        try:
+            input, blobs = admit(raw)
+            if not isinstance(raw, str):
+                self.chart.parse(input["action"])
+        except InputError as error:
+            return loaded, Verdict("invalid", (warning("invalid", cause=str(error)),))
+        try:
+            while True:
+                if "id" in input and self.store.has_action(loaded.row.id, str(input["id"])):
+                    return loaded, Verdict("duplicate", (warning("duplicate"),))
+                if not self._fire_timer(loaded):
+                    after, taken = self._apply(loaded, input, blobs)
+                    if after:
+                        return after, ACCEPTED if after is not loaded else Verdict(taken.outcome, taken.messages)
+                loaded = self.reload(loaded)
+        except HandlerError as raised:
+            return loaded, _failure("server_error", raised.reference)
+        except StoreError as error:
+            return loaded, self.store_failure(loaded.row.id, error)
+
+    def finish(self, held: Loaded, input: Input) -> Loaded | None:
+        """Give an effect's end to its conversation, unless the visit is over or another worker has taken it on."""
+        loaded: Loaded | None = held
+        while loaded and (loaded.row.effect, loaded.row.fence) == (held.row.effect, held.row.fence):
+            if after := self._insist(loaded, input):
+                return after
+            loaded = self.load(held.row.id)
+        return self.keep_text(held) or loaded
+
+    def keep_text(self, held: Loaded) -> Loaded | None:
+        """Store what an effect streamed here, if it has ended without a result and no step has the text yet."""
+        row, after = held.row, None
+        while (cut := self.streams.so_far(row)) and (loaded := self.load(row.id)) and loaded.row.effect != row.effect:
+            inputs = (loads(record)["input"] for _, record in self.store.journal(row.id, row.turn))
+            if loaded.snapshot.seed != held.snapshot.seed or any(accounts_for(input, row.effect) for input in inputs):
+                break
+            if after := self._apply(loaded, {"kind": "cut_short", "cut_short": cut})[0]:
+                break
+        self.streams.forget(row)
+        return after
+
+    def expire(self, conversation: str) -> Loaded | None:
+        """Fire the overdue timers, and give the conversation as they leave it."""
+        while (loaded := self.load(conversation)) and self._fire_timer(loaded):
+            pass
+        return loaded
+
+    def take_over(self, loaded: Loaded) -> Loaded | None:
+        """Claim the conversation's effect if its lease has lapsed. If it has had all its runs, fail it instead."""
+        row, now = loaded.row, self.store.now()
+        if not row.effect or leases.free_at(row) > now or not self.store.claim(row, now + leases.LEASE):
+            return None
+        self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store))
+        held = changed(loaded, row=changed(row, fence=row.fence + 1, lease=now + leases.LEASE))
+        if not leases.is_exhausted(row):
+            return held
+        error = ServiceError("interrupted", f"{leases.takeovers(held.row)} workers began the effect, and none ended it")
+        self.tell(Raised(row.id, error, reference := results.new_reference()))
+        is_write = loaded.snapshot.effect and loaded.snapshot.effect.write
+        self.finish(held, results.failed(row.effect, results.unconfirmed(error) if is_write else error, reference))
+        return None
+
+    def reload(self, loaded: Loaded) -> Loaded:
+        if (again := self.load(loaded.row.id, loaded.row.owner)) is None:
+            raise ConversationError(f"Conversation {loaded.row.id!r} has been deleted.")
+        return again
+
+    def call(self, row: Row, **hooks: Any) -> Call:
+        """What a service is told about the effect of `row`."""
+
+        def blob(digest: str) -> bytes:
+            if (data := self.store.blob(row.id, digest)) is None:
+                raise ServiceError("server_error", f"no picture {digest}", advice="Send the picture again.")
+            return data
+
+        return Call(row.effect or "", row.owner, row.id, blob=blob, **hooks)
+
+    def store_failure(self, conversation: str, error: StoreError, type: str = "") -> Verdict:
+        reference = results.new_reference()
+        self.tell(Raised(conversation, error, reference))
+        return _failure(type or ("unconfirmed" if isinstance(error, UnconfirmedError) else "store_error"), reference)
+
+    def _migrate(self, row: Row, dumped: Mapping[str, Any]) -> Loaded | None:
+        """None if another writer got there first."""
+        if self.heeds_leases and row.effect and dumped["effect"]["write"] and row.lease > self.store.now():
+            # A commit would keep an older worker from storing the result of its write, which would then run again.
+            # Nothing else can happen during a write, so it is enough to show the conversation as it will be.
+            with suppress(Exception):
+                ahead = preview(self.chart, dumped, self.clock())
+                if ahead.running and ahead.running.key == row.effect:
+                    return Loaded(changed(row, lease=math.inf), ahead, dumped)
+        # The step is pure, so it would only raise again, and each sweep would log that anew.
+        if not (reference := self._failed_migrations.get(hash(row.snapshot))):
+            before = Loaded(row, upgrade.shell(self.chart, dumped), dumped)
+            try:
+                return self._apply(before, upgrade.input_for(dumped))[0]
+            except HandlerError as raised:
+                if len(self._failed_migrations) >= _FAILED_MIGRATIONS_KEPT:
+                    self._failed_migrations.clear()
+                reference = self._failed_migrations[hash(row.snapshot)] = raised.reference
+        raise StrandedError(f"its migration failed (reference {reference})")
+
+    def _fire_timer(self, loaded: Loaded) -> bool:
+        """Whether one was due, in which case `loaded` is out of date."""
+        timed = loaded.snapshot.next_timer
+        if timed is None or loaded.snapshot.timers[timed] > self.clock():
+            return False
+        self._insist(loaded, {"kind": "timeout", "state": timed})
+        return True
+
+    def _insist(self, loaded: Loaded, input: Input) -> Loaded | None:
+        """Apply an input that nobody can send again. If its handler raises, fail; if that handler raises too, park."""
+        about = {name: input[name] for name in ("key", "state") if name in input}
+        for fallback in ("parked",) if input["kind"] == "failed" else ("failed", "parked"):
+            try:
+                return self._apply(loaded, input)[0]
+            except HandlerError as raised:
+                error = results.describe(results.as_service_error(raised.error), raised.reference)
+                input = {"kind": fallback, **about, "error": error}
+        return self._apply(loaded, input)[0]
+
+
+def _failure(type: str, reference: str) -> Verdict:
+    data = {"type": type, "retryable": True, "reference": reference}
+    return Verdict("failed", (Message("agent", "error", f"error.{type}", data),))

@@ -1,0 +1,136 @@
+"""What a host shows: the conversation's state and chips, and its messages put into words."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.wording import Message, Wording, put_into_words
+from turnchart.engine._codec import loads, to_json
+from turnchart.engine._interpreter.question import LiveChip, live_chips, turn_at
+from turnchart.engine._interpreter.record import messages_of
+from turnchart.engine._interpreter.step import Outcome
+from turnchart.engine._runtime.committer import Loaded
+from turnchart.engine._runtime.dispatcher import Dispatcher, Verdict
+
+HISTORY = 30
+
+
+@frozen
+class Said:
+    role: str
+    category: str
+    text: str
+    data: Mapping[str, Any]
+
+
+@frozen(kw_only=True, slots=False)
+class Reply:
+    conversation: str
+    turn: int
+    outcome: Outcome
+    state: str
+    phase: str
+    input_enabled: bool
+    """False while an effect runs."""
+    path: tuple[str, ...]
+    """The leaf states that this call entered, in order."""
+    messages: tuple[Said, ...]
+    chips: tuple[LiveChip, ...]
+    """Send a chip's `action` back as it is."""
+    understood: Any
+
+    @property
+    def text(self) -> str:
+        """All that the assistant said, a message a line."""
+        return "\n".join(message.text for message in self.messages if message.role != "user")
+
+    def as_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = to_json(self)
+        return fields
+
+
+class _Told(NamedTuple):
+    """What one step has for a reply."""
+
+    turn: int
+    messages: Sequence[Message]
+    path: Sequence[str]
+    understood: Any
+
+
+def reply_of(dispatcher: Dispatcher, loaded: Loaded, verdict: Verdict, since: int | None, began: int) -> Reply:
+    """Messages are those after turn `since`, or the last 30 for None. The path is of the steps after turn `began`."""
+    chart, snapshot = dispatcher.chart, loaded.snapshot
+    first = min(began, snapshot.turn - HISTORY if since is None else since)
+    steps = _told(dispatcher, loaded, first)
+    messages = _history(dispatcher, loaded, steps, first) if since is None else []
+    path: list[str] = []
+    understood = None
+    for step in steps:
+        if since is not None and step.turn > since:
+            messages += step.messages
+        if step.turn > began:
+            path += step.path
+            understood = understood if step.understood is None else step.understood
+    node = chart.hierarchy.nodes[snapshot.state]
+    chips = []
+    if node.state.chips or snapshot.parked:
+        chips = live_chips(chart, snapshot, turn_at(snapshot, dispatcher.clock(), dispatcher.has_model))
+    return Reply(
+        conversation=loaded.row.id,
+        turn=snapshot.turn,
+        outcome=verdict.outcome,
+        state=snapshot.state,
+        phase=node.phase,
+        input_enabled=snapshot.running is None,
+        path=tuple(path),
+        messages=tuple([said(message, chart.wording) for message in (*messages, *verdict.refusal)]),
+        chips=tuple([LiveChip(chip.label, {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips]),
+        understood=understood,
+    )
+
+
+def reply_unread(chart: Chart, conversation: str, verdict: Verdict, turn: int) -> Reply:
+    """For a conversation that the store cannot give. Its state is not known, and is left empty."""
+    return Reply(
+        conversation=conversation,
+        turn=turn,
+        outcome=verdict.outcome,
+        state="",
+        phase="",
+        input_enabled=True,
+        path=(),
+        messages=tuple(said(message, chart.wording) for message in verdict.refusal),
+        chips=(),
+        understood=None,
+    )
+
+
+def said(message: Message, wording: Wording) -> Said:
+    try:
+        text = put_into_words(message, wording)
+    except (KeyError, ValueError, TypeError):
+        # The journal outlives wording: an old message may have a key or parameters that are no longer used.
+        text = " ".join([message.key, *map(str, message.params.values())])
+    return Said(message.role, message.category, text, message.params.get("data", message.params))
+
+
+def _told(dispatcher: Dispatcher, loaded: Loaded, after: int) -> list[_Told]:
+    """The steps after turn `after`, and perhaps a few before."""
+    if loaded.holds_steps_after(after):
+        return [_Told(step.snapshot.turn, step.messages, step.path, step.understood) for step in loaded.steps]
+    journal = dispatcher.store.journal(loaded.row.id, after)
+    records = ((turn, loads(record)) for turn, record in journal if turn <= loaded.row.turn)
+    return [_Told(turn, messages_of(it), it.get("path", ()), it.get("understood")) for turn, it in records]
+
+
+def _history(dispatcher: Dispatcher, loaded: Loaded, steps: list[_Told], after: int) -> list[Message]:
+    oldest = loaded.snapshot.history_from
+    while True:
+        messages = [message for step in steps if step.turn >= oldest for message in step.messages]
+        if len(messages) >= HISTORY or after < max(oldest, 1):
+            return messages[-HISTORY:]
+        after -= loaded.row.turn - after
+        steps = _told(dispatcher, loaded, after)

@@ -1,0 +1,13 @@
+"""The most that an engine takes. A host can refuse more before it has read it all."""
+
+__all__ = ["MAX_ACTION", "MAX_DEPTH", "MAX_LINE", "MAX_NAME", "MAX_PICTURE", "MAX_PIXELS", "MAX_TEXT"]
+
+MAX_TEXT = 100_000
+MAX_PICTURE = 25 * 2**20
+MAX_PIXELS = 100_000_000
+MAX_ACTION = 2**20
+MAX_DEPTH = 64
+MAX_LINE = MAX_PICTURE * 3 // 2
+"""The most bytes that one encoded action can need: a picture in base64, with line breaks."""
+MAX_NAME = 200
+"""Characters in the id of a conversation, an owner or an action."""
