@@ -8,8 +8,13 @@ from functools import cached_property
 
 from attrs import field, frozen
 
+from turnchart.engine import Chart
+
 ROOT = ""
 """The path of the chart itself: the parent of top-level states, and the source of a chart-wide "*"."""
+ENGINE_TRIGGERS = DONE, FAILED, NEXT, TIMEOUT = "done", "failed", "next", "timeout"
+EMPTY_CHART = Chart("empty", ["only"])
+"""Its actions and wording are those that the engine gives every chart."""
 
 
 @frozen

@@ -7,10 +7,8 @@ from attrs import evolve
 
 from turnchart.diagrams._check.moves import Moves, closure, is_certain
 from turnchart.diagrams._check.report import Problem, described, listed
-from turnchart.diagrams._graph import ROOT, Arrow
+from turnchart.diagrams._graph import DONE, EMPTY_CHART, FAILED, ROOT, TIMEOUT, Arrow
 from turnchart.engine import Chart
-from turnchart.engine._chart.chart import ENGINE_ACTIONS
-from turnchart.engine._chart.states import DONE, FAILED, TIMEOUT
 
 Needs = set[tuple[Hashable, bool]]
 """The guards of a transition, each with the answer that it needs."""
@@ -58,7 +56,7 @@ def _traps(moves: Moves, reachable: set[str]) -> Iterator[Problem]:
 
 
 def _unanswered(moves: Moves) -> Iterator[Problem]:
-    deaf = defaultdict(list)
+    unanswered = defaultdict(list)
     for leaf in moves.leaves:
         arrows, effects = moves.graph.arrows_in(leaf), moves.graph.states[leaf].effects
         for trigger in (DONE, FAILED) if effects else ():
@@ -68,15 +66,15 @@ def _unanswered(moves: Moves) -> Iterator[Problem]:
         for timed in moves.timers(leaf):
             is_left_running = timed == leaf or moves.can_rest(leaf)
             if is_left_running and not any(moves.answers(arrow, timed) for arrow in arrows):
-                deaf[timed].append(leaf)
-    for timed, leaves in deaf.items():
+                unanswered[timed].append(leaf)
+    for timed, leaves in unanswered.items():
         where = "" if leaves == [timed] else f" in {listed(leaves)}"
         message = f"{timed!r} has a timeout, and no {TIMEOUT!r} transition answers it{where}."
         yield Problem("unanswered-timeout", message, states=(timed,))
 
 
 def _unused_actions(moves: Moves) -> Iterator[Problem]:
-    taken = {*ENGINE_ACTIONS, *(arrow.trigger for arrow in moves.graph.arrows)}
+    taken = {*EMPTY_CHART.actions, *(arrow.trigger for arrow in moves.graph.arrows)}
     for action in moves.graph.actions:
         if action not in taken:
             yield Problem("unused-action", f"No transition takes the action {action!r}.")

@@ -43,7 +43,7 @@ class Claims:
             else:
                 yield from self._link(drawing, link, routes)
         if drawing.compared != "transitions":
-            yield from self._strays(drawing, routes)
+            yield from self._unknown_words(drawing, routes)
 
     def _start(self, drawing: Drawing, choices: list[End], routes: Routes) -> Iterator[Problem]:
         drawn = choices[0]
@@ -78,9 +78,9 @@ class Claims:
 
     def _exact_link(self, drawing: Drawing, link: Link) -> Iterator[Problem]:
         if not link.label.is_list:
-            strays = link.label.strays
-            message = f"The code has no trigger {listed(strays)}." if strays else "The label must list its triggers."
-            yield self._problem("wrong-label", message + self._hint(link, self._by_state), drawing, link, strays)
+            unknown = link.label.unknown
+            message = f"The code has no trigger {listed(unknown)}." if unknown else "The label must list its triggers."
+            yield self._problem("wrong-label", message + self._hint(link, self._by_state), drawing, link, unknown)
         for trigger in link.label.triggers:
             if (moves := self.declared.get((link.source, link.target, trigger))) is not None:
                 self.covered.update(moves)
@@ -138,25 +138,25 @@ class Claims:
         yield from ((f"The trigger {trigger!r}", by_trigger(trigger)) for trigger in label.triggers)
         yield from ((f'The chip "{chip}"', by_chip(self.vocabulary.offers(chip))) for chip in label.chips)
 
-    def _strays(self, drawing: Drawing, routes: Routes) -> Iterator[Problem]:
+    def _unknown_words(self, drawing: Drawing, routes: Routes) -> Iterator[Problem]:
         """A lone word may be prose, or a renamed trigger. It is an error if nothing is left for it to stand for."""
         named: dict[tuple[str, str], set[str]] = defaultdict(set)
         for link in drawing.links:
             named[link.source, link.target].update(link.label.triggers)
         is_usual = sum(link.label.is_list for link in drawing.links) * 2 >= len(drawing.links)
         for link in drawing.links:
-            if link.label.strays and (direct := routes.between(link.source, link.target)):
+            if link.label.unknown and (direct := routes.between(link.source, link.target)):
                 takers = {move.arrow.trigger for move in direct}
                 is_spare = is_usual and takers <= named[link.source, link.target]
-                is_typo = any(closest(word, sorted(takers)) for word in link.label.strays if word.islower())
+                is_typo = any(closest(word, sorted(takers)) for word in link.label.unknown if word.islower())
                 if is_usual or is_typo:
-                    message = f"The code has no trigger {listed(link.label.strays)}.{self._hint(link, routes)}"
+                    message = f"The code has no trigger {listed(link.label.unknown)}.{self._hint(link, routes)}"
                     kind = "wrong-label" if is_spare else "doubtful-label"
                     yield Problem(kind, message, drawing.diagram.file, link.line, is_warning=not is_spare)
 
     def _hint(self, link: Link, routes: Routes) -> str:
         takers = list(dict.fromkeys(move.arrow.trigger for move in routes.between(link.source, link.target)))
-        for word in link.label.strays:
+        for word in link.label.unknown:
             if close := closest(word, takers):
                 return f" Did you mean {close!r}?"
         return f" This edge is taken by {listed(takers)}." if takers else ""

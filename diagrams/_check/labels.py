@@ -8,7 +8,7 @@ from attrs import frozen
 from turnchart.diagrams._graph import Graph
 
 # What UML puts after a trigger: its arguments, and a guard.
-_ASIDE = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
+_BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 _QUOTED = re.compile(r"\"([^\"]*+)\"|“([^“”]*+)”|`([^`]*+)`|(?<!\w)['‘]([^'‘’]*+)['’](?!\w)")
 _NAME = re.compile(r"\w++")
 
@@ -19,7 +19,7 @@ class Label:
     chips: tuple[str, ...] = ()
     is_list: bool = False
     """Whether it is nothing but triggers, so that the arrow stands for those alone."""
-    strays: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
     """Single words that stand where a trigger would, and are none."""
 
 
@@ -47,11 +47,11 @@ class Vocabulary:
             return Label((self.triggers[text],), is_list=True)
         quoted = ["".join(groups) for groups in _QUOTED.findall(text)]
         chips = tuple(filter(self.offers, quoted))
-        unguarded = _ASIDE.sub("", text)
+        unguarded = _BRACKETED.sub("", text)
         items = [item for line in unguarded.split("\n") for item in self._items(line)]
         if items and not chips and all(item in self.triggers or _NAME.fullmatch(item) for item in items):
-            strays = tuple(item for item in items if item not in self.triggers)
-            return Label(self._main(items), is_list=not strays, strays=strays)
+            unknown = tuple(item for item in items if item not in self.triggers)
+            return Label(self._main(items), is_list=not unknown, unknown=unknown)
         # In a sentence, "failed" is only a word. Quotes, an underscore or a call's brackets make it a name.
         marked = [word[0] for word in _NAME.finditer(text) if text.startswith("(", word.end())]
         marked += [word for word in _NAME.findall(unguarded) if "_" in word]

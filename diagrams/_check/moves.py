@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from turnchart.diagrams._graph import ROOT, Arrow, Graph
-from turnchart.engine._chart.states import DONE, FAILED, NEXT, TIMEOUT
+from turnchart.diagrams._graph import DONE, FAILED, NEXT, ROOT, TIMEOUT, Arrow, Graph
 
 _UNPROMPTED = frozenset({NEXT, DONE, FAILED})
 

@@ -17,7 +17,7 @@ class Problem:
     file: str | None = None
     line: int | None = None
     add: str | None = field(default=None, kw_only=True)
-    """The Mermaid line that would mend the spec."""
+    """The Mermaid line that would correct the spec."""
     is_warning: bool = field(default=False, kw_only=True)
     states: tuple[str, ...] = field(default=(), kw_only=True)
     """The paths of the states at fault, be they declared or only drawn."""

@@ -41,8 +41,12 @@ def to_dot(scene: Scene) -> str:
     return _Drawing(scene).source()
 
 
-def _id(kind: str, path: str) -> str:
-    return f"{kind} {safe_id(path) if path else '*'}"
+def node_id(path: str, kind: str = "") -> str:
+    return f"{kind} {safe_id(path) if path else '*'}".lstrip()
+
+
+def label_id(route: Route) -> str:
+    return " ".join(filter(None, (node_id(route.sources[0], "from"), node_id(route.dest, "to"), route.tone)))
 
 
 def _painted(tone: Tone | None) -> dict[str, str]:
@@ -66,7 +70,7 @@ class _Drawing:
         self._fill(self.dot, root)
         for box in root.walk():
             for start in box.starts:
-                self._edge(_id("start", box.path), self._top(start), head_frame=start, weight="4")
+                self._edge(node_id(box.path, "start"), self._top(start), head_frame=start, weight="4")
         for route in self.plan.routes:
             self._route(route)
         if self.plan.is_in_panels:
@@ -78,7 +82,11 @@ class _Drawing:
     def _fill(self, dot: Digraph, box: Box) -> None:
         if box.starts or box.path:
             self._node(
-                dot, box.path or box.starts[0], _id("start", box.path), "", _DOT if box.starts else {"style": "invis"}
+                dot,
+                box.path or box.starts[0],
+                node_id(box.path, "start"),
+                "",
+                _DOT if box.starts else {"style": "invis"},
             )
         for child in sorted(box.children, key=lambda child: self.plan.place[child.path]):
             if child.children:
@@ -88,15 +96,15 @@ class _Drawing:
                 self._node(dot, child.path, safe_id(child.path), label(labels.state(child)), look)
         if any(box.path in route.sources for route in self.framed[box.path]):
             text = f"anywhere in {box.title}" if box.path else "any state"
-            self._node(dot, box.path, _id("any", box.path), label(labels.rows(text, FAINT, 12, 16)), _DASHED)
+            self._node(dot, box.path, node_id(box.path, "any"), label(labels.rows(text, FAINT, 12, 16)), _DASHED)
         for route in self.framed[box.path]:
             look = {**(_DASHED if route.course in ("in", "out") else _TAG), **_painted(route.tone)}
-            self._node(dot, box.path, self._label_id(route), label(labels.route(route)), look)
+            self._node(dot, box.path, label_id(route), label(labels.route(route)), look)
 
     def _frame(self, dot: Digraph, box: Box) -> None:
         fill = _FRAME_FILLS[len(self.plan.lineage[box.path]) % 2 - 1]
         look = {"style": "rounded,filled", "fillcolor": fill, "color": "#b8c2cc", "penwidth": "1", **_painted(box.tone)}
-        with dot.subgraph(name=_id("cluster", box.path)) as inner:
+        with dot.subgraph(name=node_id(box.path, "cluster")) as inner:
             inner.attr(label=label(labels.state(box), "left"), labeljust="l", **look)
             self._fill(inner, box)
 
@@ -104,18 +112,15 @@ class _Drawing:
         dot.node(id, text, **look)
         self.panels[self.plan.panel(beside)].append(id)
 
-    def _label_id(self, route: Route) -> str:
-        return " ".join(filter(None, (_id("from", route.sources[0]), _id("to", route.dest), route.tone)))
-
     def _top(self, path: str) -> str:
-        return _id("start", path) if self.plan.boxes[path].children else safe_id(path)
+        return node_id(path, "start") if self.plan.boxes[path].children else safe_id(path)
 
     def _bottom(self, path: str) -> str:
         return safe_id(max(self.plan.boxes[path].walk(), key=lambda box: self.plan.place[box.path]).path)
 
     def _route(self, route: Route) -> None:
         """Every edge is written downwards, so that a label lies between its ends whichever way its arrow points."""
-        id = self._label_id(route)
+        id = label_id(route)
         look = {"color": PAINTS[route.tone].ink, "penwidth": "2"} if route.tone else {}
         line = {**look, "dir": "none"}
         for source in route.sources if route.course != "in" else ():
@@ -124,7 +129,7 @@ class _Drawing:
                 line = {**look, "minlen": str(1 + self.ways_out[source] // 2)}
                 self.ways_out[source] += 1
             if source == route.frame:
-                self._edge(_id("any", source), id, **line)
+                self._edge(node_id(source, "any"), id, **line)
             elif route.course == "up":
                 self._edge(id, self._top(source), head_frame=source, **line)
             else:
@@ -142,7 +147,7 @@ class _Drawing:
         """An end that stands for a compound stops at its frame."""
         for key, path in (("ltail", tail_frame), ("lhead", head_frame)):
             if path and self.plan.boxes[path].children:
-                look |= {key: _id("cluster", path), "minlen": "2"}
+                look |= {key: node_id(path, "cluster"), "minlen": "2"}
         self.dot.edge(tail, head, **look)
         self.above[head][tail] = int(look.get("minlen", 1))
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
+from turnchart.diagrams._check.report import Report
 from turnchart.diagrams._graph import ROOT, Arrow, Graph, GraphState
 
 Tone = Literal["missing", "extra", "wrong"]
@@ -26,14 +27,23 @@ PAINTS: dict[Tone, Paint] = {
 
 @frozen
 class Marks:
-    """A marked state or arrow that the graph lacks is drawn as a ghost. A ghost arrow's trigger is its label."""
+    """A marked state or arrow that the graph lacks is drawn too. Such an arrow's trigger is its label."""
 
     states: Mapping[str, Tone] = field(factory=dict)
     arrows: Mapping[Arrow, Tone] = field(factory=dict)
 
+    @classmethod
+    def of(cls, report: Report | None) -> "Marks":
+        by_kind: dict[str, Tone] = {tone: tone for tone in PAINTS}
+        found = [
+            (each, by_kind.get(each.kind.partition("-")[0], "wrong")) for each in (report.problems if report else ())
+        ]
+        states = {path: tone for problem, tone in found for path in problem.states}
+        return cls(states, {arrow: tone for problem, tone in found for arrow in problem.arrows})
 
-def with_ghosts(graph: Graph, marks: Marks) -> tuple[Graph, Marks]:
-    """The graph with the ghosts added. A ghost `a.b` goes inside `a`, if there is one."""
+
+def with_missing(graph: Graph, marks: Marks) -> tuple[Graph, Marks]:
+    """The graph with what is marked and missing added. A missing `a.b` goes inside `a`, if there is one."""
     ends = (end for arrow in marks.arrows for end in (arrow.source, arrow.dest) if end and end not in graph.states)
     tones: dict[str, Tone] = {**dict.fromkeys(ends, "missing"), **marks.states}
     states = dict(graph.states)
@@ -45,5 +55,5 @@ def with_ghosts(graph: Graph, marks: Marks) -> tuple[Graph, Marks]:
         else:
             states[path] = GraphState(path, path, phase=path)
     declared = set(graph.arrows)
-    ghosts = tuple(arrow for arrow in marks.arrows if arrow not in declared)
-    return evolve(graph, states=states, arrows=graph.arrows + ghosts), evolve(marks, states=tones)
+    missing = tuple(arrow for arrow in marks.arrows if arrow not in declared)
+    return evolve(graph, states=states, arrows=graph.arrows + missing), evolve(marks, states=tones)

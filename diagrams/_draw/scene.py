@@ -1,12 +1,15 @@
 """What a picture shows, in no particular format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from turnchart.diagrams._draw.marks import Tone
 from turnchart.diagrams._graph import Arrow
+
+Notes = Mapping[str | tuple[str, str, str], object]
+"""By a state's path, or by an arrow's (source, trigger, dest) as it is drawn. A chart-wide source is "*"."""
 
 
 @frozen
@@ -15,6 +18,7 @@ class Caption:
 
     trigger: str
     guard: str = ""
+    note: str = ""
 
     @classmethod
     def of(cls, arrow: Arrow) -> "Caption":
@@ -22,7 +26,7 @@ class Caption:
         return cls(arrow.trigger, f"[{' and '.join(terms)}]" if terms else "")
 
     def __str__(self) -> str:
-        return f"{self.trigger} {self.guard}" if self.guard else self.trigger
+        return " ".join(filter(None, (self.trigger, self.guard, self.note)))
 
 
 @frozen
@@ -69,3 +73,16 @@ def merged(links: Iterable[Link]) -> tuple[Link, ...]:
     for link in links:
         stacks.setdefault((link.source, link.dest, link.tone), {}).update(dict.fromkeys(link.captions))
     return tuple(Link(source, dest, tuple(stack), tone) for (source, dest, tone), stack in stacks.items())
+
+
+def with_notes(scene: Scene, notes: Notes) -> Scene:
+    def noted(source: str, dest: str, captions: tuple[Caption, ...]) -> tuple[Caption, ...]:
+        keys = ((each, (source or "*", each.trigger, dest)) for each in captions)
+        return tuple(evolve(each, note=f"({notes[key]})") if key in notes else each for each, key in keys)
+
+    def box(old: Box) -> Box:
+        facts = (*old.facts, str(notes[old.path])) if old.path in notes else old.facts
+        return evolve(old, facts=facts, children=tuple(map(box, old.children)))
+
+    links = (evolve(link, captions=noted(link.source, link.dest, link.captions)) for link in scene.links)
+    return Scene(box(scene.root), tuple(links))

@@ -6,11 +6,10 @@ from itertools import takewhile
 
 from attrs import evolve, frozen
 
-from turnchart.diagrams._draw.marks import Marks, with_ghosts
+from turnchart.diagrams._draw.marks import Marks, with_missing
 from turnchart.diagrams._draw.scene import Box, Caption, Link, Scene, merged
-from turnchart.diagrams._graph import ROOT, Arrow, Graph, GraphState
+from turnchart.diagrams._graph import NEXT, ROOT, TIMEOUT, Arrow, Graph, GraphState
 from turnchart.engine import InputError
-from turnchart.engine._chart.states import NEXT, TIMEOUT
 
 # In a smaller machine, a trigger that leaves every state is clearer as it is.
 _FEWEST_FOR_ANY = 4
@@ -22,12 +21,9 @@ class View:
     state: str = ROOT
 
 
-WHOLE, PHASES = View(), View(phases=True)
-
-
 def scene_of(graph: Graph, view: View, marks: Marks, *, as_spec: bool = False) -> Scene:
     """A spec holds only real states, so there a chart-wide arrow leaves each top-level state that takes it."""
-    graph, marks = with_ghosts(graph, marks)
+    graph, marks = with_missing(graph, marks)
     if graph.plain and not as_spec:
         graph = _with_wildcards(graph, marks)
     if view.phases:

@@ -52,11 +52,11 @@ class _Graph:
         for statement in statements:
             match statement:
                 case Arrow(source, target, label):
-                    start = self._meet(source, block, scope, "start")
-                    end = self._meet(target, block, scope, "end")
+                    start = self._mention(source, block, scope, "start")
+                    end = self._mention(target, block, scope, "end")
                     self.arrows.append((start, end, visible_text(label), source.line, block))
                 case State():
-                    self._meet(statement, block, scope, "start")
+                    self._mention(statement, block, scope, "start")
                 case BareName(id, line):
                     self.mentions.append(Mention(id, block, line))
                 case Divider() if is_split:
@@ -66,7 +66,7 @@ class _Graph:
         self.regions += 1
         return f"divider-id-{self.regions}"
 
-    def _meet(self, state: State, block: Block, scope: str, side: str) -> str:
+    def _mention(self, state: State, block: Block, scope: str, side: str) -> str:
         """Mermaid calls a `[*]` in `a` either `a_start` or `a_end`, and draws a state of that name as the same node."""
         is_terminal = state.id == TERMINAL
         id = f"{scope}_{side}" if is_terminal else state.id

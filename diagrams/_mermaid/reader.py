@@ -1,6 +1,7 @@
 """Reads the state diagrams in a file or a string."""
 
 import re
+from os import PathLike
 from pathlib import Path
 
 from turnchart.diagrams._mermaid.characters import BLANK, SPACE
@@ -16,9 +17,9 @@ _OPENS_WITH_HEADER = re.compile(f"(?:{SPACE}|%%.*+)*+stateDiagram", re.IGNORECAS
 _HEADER_LINE = re.compile(f"^stateDiagram(?:-v2)?{BLANK}*+$", re.MULTILINE)
 
 
-def read_diagrams(path: Path) -> list[Diagram]:
+def read_diagrams(path: str | PathLike[str]) -> list[Diagram]:
     """The state diagrams in a Mermaid or Markdown file, in order. Diagrams of other kinds are passed over."""
-    text = read_text(path)
+    text = read_text(path := Path(path))
     if "statediagram" not in text.lower():
         return []
     return [parse(source, str(path), line) for source, line in _sources(text, path.suffix.lower())]

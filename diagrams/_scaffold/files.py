@@ -1,18 +1,18 @@
 """The text of the three files."""
 
 import keyword
-import site
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from importlib.machinery import PathFinder
+from os import PathLike
 from pathlib import Path
 
 from turnchart.diagrams._graph import ROOT, Graph
 from turnchart.diagrams._mermaid import Diagram, read_diagrams
 from turnchart.diagrams._mermaid.decoding import read_text
 from turnchart.diagrams._scaffold.code import Code, Group, call, listed, literal, prefixed, render
-from turnchart.diagrams._scaffold.naming import STAND_INS, Way, snake, ways_of
+from turnchart.diagrams._scaffold.naming import ALIASED, Way, snake, ways_of
 from turnchart.diagrams._scaffold.outline import outline
 from turnchart.engine import InputError
 
@@ -75,20 +75,21 @@ def test_the_chips_lead_to_the_state(taps, state):
 '''
 
 
-def scaffold(name: str, spec: Path) -> dict[str, str]:
-    """The text of each file, by its name. Raises InputError for a spec that no chart could match."""
+def scaffold(name: str, spec: str | PathLike[str]) -> dict[str, str]:
+    """The text of a chart, its handlers and a test, by file name. Raises InputError if no chart could match."""
     _check_name(name)
     diagrams = read_diagrams(spec)
     if not diagrams:
         raise InputError(f"{spec} holds no Mermaid state diagram.")
-    draft = _Draft(outline(name, diagrams, _introductions(spec, diagrams)))
+    draft = _Draft(outline(name, diagrams, _introductions(Path(spec), diagrams)))
     return {f"{name}.py": draft.chart(), f"{name}_handlers.py": draft.handlers(), f"test_{name}.py": draft.test()}
 
 
 def _check_name(name: str) -> None:
     if not name.isidentifier() or keyword.iskeyword(name):
         raise InputError(f"{name!r} cannot name a Python module. Use letters, digits and underscores, as in my_chart.")
-    if name in sys.stdlib_module_names or name == "turnchart" or PathFinder.find_spec(name, site.getsitepackages()):
+    installed = [folder for folder in sys.path if folder.endswith("-packages")]
+    if name in sys.stdlib_module_names or name == "turnchart" or PathFinder.find_spec(name, installed):
         raise InputError(f"Python already has a module called {name!r}. Choose another name, such as {name}_chart.")
 
 
@@ -117,7 +118,7 @@ class _Draft:
             )
             for way in self.ways.values()
         ]
-        aliases = tuple(f'"{word}": "{name}"' for word, name in STAND_INS.items() if name in self.functions)
+        aliases = tuple(f'"{word}": "{name}"' for word, name in ALIASED.items() if name in self.functions)
         shared = (prefixed(f"{name} = ", listed(self._chips(path))) for path, name in self.shared_chips.items())
         chart = call(
             "Chart",

@@ -12,12 +12,10 @@ from itertools import count
 from attrs import evolve, frozen
 
 from turnchart.diagrams._check.labels import Vocabulary
-from turnchart.diagrams._graph import Arrow, Graph
-from turnchart.engine._chart.states import ENGINE_TRIGGERS
-from turnchart.engine._chart.wording import ENGINE_WORDING
+from turnchart.diagrams._graph import EMPTY_CHART, ENGINE_TRIGGERS, Arrow, Graph
 from turnchart.engine.text import fold
 
-STAND_INS = {name: f"say_{name}" for name in (*sorted(ENGINE_TRIGGERS), "submit_text", "submit_image")}
+ALIASED = {name: f"say_{name}" for name in (*ENGINE_TRIGGERS, "submit_text", "submit_image")}
 """A chip cannot send these, so a label that is one of them becomes an alias of a plain action."""
 
 _QUOTED = re.compile(r'["“]([^"“”]++)["”]')
@@ -79,7 +77,7 @@ def _choose(
 
 
 def _misread_triggers(graph: Graph, chosen: _Names) -> set[str]:
-    aliases = {word: name for word, name in STAND_INS.items() if name in chosen.values()}
+    aliases = {word: name for word, name in ALIASED.items() if name in chosen.values()}
     vocabulary = Vocabulary(evolve(graph, arrows=(), actions=tuple(chosen.values()), aliases=aliases))
     return {name for arrow, own in chosen.items() for name in vocabulary.read(arrow.trigger).triggers if name != own}
 
@@ -97,7 +95,7 @@ def _triggers(label: str, dest: str, numbers: Iterator[int]) -> Iterator[str]:
     gist = snake(next(iter(_QUOTED.findall(label)), label))
     towards = f"{gist or 'go'}_to_{snake(dest) or 'state'}"
     names = (written[1] if written else gist, gist, snake(label), towards)
-    yield from dict.fromkeys(STAND_INS.get(name, name) for name in names if name)
+    yield from dict.fromkeys(ALIASED.get(name, name) for name in names if name)
     yield from (f"{towards}_{number}" for number in numbers)
 
 
@@ -107,7 +105,7 @@ def _chips(label: str, dest: str, numbers: Iterator[int]) -> Iterator[str]:
     towards = f"{whole} ({_sentence(dest)})" if fold(whole) else f"Go to {_sentence(dest)}"
     names = (*(quoted if len(quoted) == 1 else ()), whole, towards)
     # A chip whose label is a key of the wording would be shown as that wording.
-    yield from (name for name in dict.fromkeys(names) if fold(name) and name not in ENGINE_WORDING)
+    yield from (name for name in dict.fromkeys(names) if fold(name) and name not in EMPTY_CHART.wording)
     yield from (f"{towards} {number}" for number in numbers)
 
 

@@ -22,7 +22,7 @@ def outline(name: str, diagrams: Sequence[Diagram], prose: Sequence[str]) -> Gra
     tree = _Tree()
     for diagram, introduction in zip(diagrams, prose, strict=True):
         _refuse_concurrency(diagram)
-        _Sheet(tree, diagram, _anchor(tree, diagram, introduction)).add()
+        _Placer(tree, diagram, _anchor(tree, diagram, introduction)).add()
     if not tree.states:
         raise InputError(f"{diagrams[0].file}:{diagrams[0].line}: the diagram has no states.")
     return tree.graph(name)
@@ -60,7 +60,7 @@ class _Tree:
         return self.initials.get(path) or next(iter(self.children[path]), None)
 
 
-class _Sheet:
+class _Placer:
     """One diagram, on its way into the tree."""
 
     def __init__(self, tree: _Tree, diagram: Diagram, anchor: str) -> None:

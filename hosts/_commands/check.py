@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from turnchart.engine import Chart, InputError
+from turnchart.hosts._charts import find, find_chart
+from turnchart.hosts._commands.diagram import FORMATS
 from turnchart.hosts._options import ChartName, store_location
 from turnchart.hosts._printing import plain
 
 if TYPE_CHECKING:
     from turnchart.diagrams import Problem, Report
-    from turnchart.diagrams._draw import Format
-    from turnchart.engine import Chart
 
 _FATES = {
     "fits": "fit as they are",
@@ -50,12 +51,11 @@ def check(
 ) -> None:
     """Lint a chart or a `transitions` machine, and compare it with the state diagrams in its specs."""
     from turnchart import diagrams
-    from turnchart.engine import InputError
-    from turnchart.hosts._charts import find, find_chart
 
     if as_json and github:
         raise InputError("Choose one of --json and --github.")
-    format = _format_of(picture, specs or []) if picture else None
+    if picture:
+        _check_picture(picture, specs or [])
     if store == "":
         raise InputError("--store is empty. Give the path of a SQLite file, or a postgresql:// URL.")
     machine = find(chart)
@@ -73,13 +73,16 @@ def check(
     elif store:
         counts = "".join(f" {words.capitalize()}: {fates[fate]:,}." for fate, words in _FATES.items() if fates[fate])
         print(plain(f"The store holds {_count(fates.total(), 'conversation')} of {chart}.{counts}"))
-    if picture and format:
-        _draw(machine, report, picture, format)
+    if picture:
+        try:
+            picture.write_text(diagrams.draw(machine, FORMATS[picture.suffix.lower()], report=report), "utf-8")
+        except OSError as error:
+            raise InputError(f"{picture}: cannot be written: {error.strerror or error}") from None
     if not result["ok"]:
         raise typer.Exit(1)
 
 
-def _check_store(chart: "Chart", store: str, result: dict[str, Any] | None, github: bool) -> Counter[str]:
+def _check_store(chart: Chart, store: str, result: dict[str, Any] | None, github: bool) -> Counter[str]:
     """Findings are added to `result`, or else printed as they are made."""
     from turnchart.diagrams import Problem
     from turnchart.engine._runtime.forecast import forecast
@@ -137,26 +140,8 @@ def _escaped(text: str) -> str:
     return plain(text).replace("%", "%25").replace("\n", "%0A")
 
 
-def _format_of(picture: Path, specs: list[Path]) -> "Format":
-    from turnchart.diagrams._draw import SUFFIXES
-    from turnchart.engine import InputError
-
+def _check_picture(picture: Path, specs: list[Path]) -> None:
     if picture.exists() and any(spec.exists() and picture.samefile(spec) for spec in specs):
         raise InputError(f"{picture} is a spec, and the picture would overwrite it. Give another name.")
-    for format, suffix in SUFFIXES.items():
-        if picture.suffix.lower() == suffix:
-            return format
-    raise InputError(f"{picture}: a picture's name must end in {', '.join(SUFFIXES.values())}.")
-
-
-def _draw(machine: object, report: "Report", picture: Path, format: "Format") -> None:
-    from turnchart.diagrams._check.picture import marks_of
-    from turnchart.diagrams._draw import draw
-    from turnchart.diagrams._sources import graph_of
-    from turnchart.engine import InputError
-
-    drawn = draw(graph_of(machine), format, marks=marks_of(report))
-    try:
-        picture.write_text(drawn, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{picture}: cannot be written: {error.strerror or error}") from None
+    if picture.suffix.lower() not in FORMATS:
+        raise InputError(f"{picture}: a picture's name must end in {', '.join(FORMATS)}.")

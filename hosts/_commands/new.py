@@ -1,5 +1,7 @@
 """`turnchart new`."""
 
+import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -15,10 +17,7 @@ def new(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write.")] = Path(),
 ) -> None:
     """Write a runnable chart, handler outlines and a test that match a diagram."""
-    import os
-    import shlex
-
-    from turnchart.diagrams._scaffold import scaffold
+    from turnchart.diagrams import scaffold
 
     files = scaffold(name, spec)
     if (output / name / "__init__.py").exists():

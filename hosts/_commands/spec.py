@@ -10,7 +10,7 @@ import typer
 from turnchart.hosts._printing import plain
 
 if TYPE_CHECKING:
-    from turnchart.diagrams._mermaid import Diagram
+    from turnchart.diagrams import Diagram
 
 
 def spec(
@@ -18,7 +18,7 @@ def spec(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list, one item a diagram.")] = False,
 ) -> None:
     """Print the state diagrams in a Markdown or Mermaid file."""
-    from turnchart.diagrams._mermaid import read_diagrams
+    from turnchart.diagrams import read_diagrams
 
     diagrams = read_diagrams(file)
     if as_json:

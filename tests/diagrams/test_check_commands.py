@@ -3,13 +3,13 @@ import sys
 
 import pytest
 
-from turnchart.diagrams._draw.marks import PAINTS
 from turnchart.hosts._cli import main
 
 DOOR = """from transitions import Machine
 rows = [['push', 'shut', 'ajar'], ['pull', 'ajar', 'shut']]
 machine = Machine(states=['shut', 'ajar'], initial='shut', transitions=rows)
 """
+INKS = {"missing": "#c62828", "extra": "#1565c0", "wrong": "#8e24aa"}
 HALF = "# Door\n\n```mermaid\nstateDiagram-v2\n[*] --> shut\nshut --> ajar: push\n{}```\n"
 
 
@@ -81,7 +81,7 @@ def test_the_picture_holds_what_is_missing_and_what_is_extra(check, tmp_path):
     assert check("more.md", "--picture", "door.dot")[0] == 1
     lines = (tmp_path / "door.dot").read_text().splitlines()
     tones = {
-        word: {tone for tone, paint in PAINTS.items() for line in lines if f">{word}<" in line and paint.ink in line}
+        word: {tone for tone, ink in INKS.items() for line in lines if f">{word}<" in line and ink in line}
         for word in ("turn", "locked", "pull", "push")
     }
     assert tones == {"turn": {"missing"}, "locked": {"missing"}, "pull": {"extra"}, "push": set()}

@@ -10,14 +10,10 @@ from attrs import frozen
 from transitions import Machine
 from transitions.extensions import HierarchicalMachine
 
+from support.drawn import arrows, checked, differences, parse
 from support.mermaid_oracle import mermaid_reads
-from turnchart.diagrams._check.api import compare
-from turnchart.diagrams._check.drawing import Spec
-from turnchart.diagrams._check.moves import Moves
-from turnchart.diagrams._draw import PHASES, WHOLE, Marks, View, draw
-from turnchart.diagrams._graph import Arrow
-from turnchart.diagrams._mermaid import parse, safe_id
-from turnchart.diagrams._sources import graph_of
+from turnchart.diagrams import draw, shapes
+from turnchart.diagrams._mermaid import safe_id
 from turnchart.engine import Chart, Effect, InputError, State, Transition
 from turnchart.hosts._charts import find, installed
 
@@ -42,37 +38,31 @@ def is_empty(turn):
     return False
 
 
-SHOP = graph_of(
-    Chart(
-        "shop",
-        [
-            "browsing",
-            State("checkout", children=["address", State("paying", effect=Charge, timeout=120)]),
-            State("thanks", final=True),
-        ],
-        [
-            Transition("buy", "browsing", "checkout", unless=is_empty),
-            ("buy_now", "browsing", "checkout"),
-            ("edit", "checkout.address", None),
-            ("pay", "checkout.address", "checkout.paying"),
-            Transition("done", "checkout.paying", "thanks", is_paid),
-            ("cancel", "checkout", "browsing"),
-            ("leave", "*", "thanks"),
-            ("help", "*", None),
-        ],
-    )
+SHOP = Chart(
+    "shop",
+    [
+        "browsing",
+        State("checkout", children=["address", State("paying", effect=Charge, timeout=120)]),
+        State("thanks", final=True),
+    ],
+    [
+        Transition("buy", "browsing", "checkout", unless=is_empty),
+        ("buy_now", "browsing", "checkout"),
+        ("edit", "checkout.address", None),
+        ("pay", "checkout.address", "checkout.paying"),
+        Transition("done", "checkout.paying", "thanks", is_paid),
+        ("cancel", "checkout", "browsing"),
+        ("leave", "*", "thanks"),
+        ("help", "*", None),
+    ],
 )
-
-
-def arrows(text):
-    return sorted((edge.source, edge.target, edge.label) for edge in parse(text).edges)
 
 
 def texts(svg):
     return [text.text for text in ElementTree.fromstring(svg).iter(f"{SVG}text")]
 
 
-def random_graph(seed, pieces=AWKWARD, most_arrows=12):
+def random_chart(seed, pieces=AWKWARD, most_arrows=12):
     chance, paths = random.Random(seed), []
 
     def word():
@@ -89,11 +79,20 @@ def random_graph(seed, pieces=AWKWARD, most_arrows=12):
         (f"{word()}{number}", chance.choice(["*", *paths]), chance.choice([None, *paths]))
         for number in range(chance.randint(0, most_arrows))
     ]
-    return graph_of(Chart(word(), top, rows))
+    return Chart(word(), top, rows)
 
 
-def views(graph):
-    return [WHOLE, PHASES, *(View(state=path) for path in graph.states if graph.children(path))]
+def views(chart):
+    return [{}, {"phases": True}, *({"state": node.path} for node in states_of(chart) if node.children)]
+
+
+def states_of(chart):
+    return list(chart.hierarchy.nodes.values())[1:]
+
+
+def coloured(format):
+    drawn = draw(SHOP).replace("checkout --> browsing: cancel", "checkout.address --> checkout.gift: wrap")
+    return draw(SHOP, format, report=checked(SHOP, drawn))
 
 
 def test_the_whole_view_draws_each_edge_once_from_where_it_is_declared():
@@ -117,7 +116,7 @@ def test_the_whole_view_draws_each_edge_once_from_where_it_is_declared():
 
 
 def test_the_phases_view_hides_moves_within_a_phase():
-    assert arrows(draw(SHOP, view=PHASES)) == [
+    assert arrows(draw(SHOP, phases=True)) == [
         ("[*]", "browsing", ""),
         ("any_x00", "thanks", "leave"),
         ("browsing", "checkout", "buy\nbuy_now"),
@@ -129,11 +128,11 @@ def test_the_phases_view_hides_moves_within_a_phase():
 
 def test_the_phases_view_follows_the_phase_that_a_state_reports():
     chart = Chart("c", ["a", State("b", children=["x", State("y", phase="a")])], [("go", "b.x", "b.y")])
-    assert ("b", "a", "go") in arrows(draw(graph_of(chart), view=PHASES))
+    assert ("b", "a", "go") in arrows(draw((chart), phases=True))
 
 
 def test_a_state_view_shows_its_ways_in_and_out_and_no_others():
-    assert arrows(draw(SHOP, view=View(state="checkout"))) == [
+    assert arrows(draw(SHOP, state="checkout")) == [
         ("[*]", "checkout.address", ""),
         ("browsing", "checkout", "buy [not is_empty]\nbuy_now"),
         ("checkout", "browsing", "cancel"),
@@ -146,15 +145,14 @@ def test_a_state_view_shows_its_ways_in_and_out_and_no_others():
 @pytest.mark.parametrize("name", ["chekout", "thanks"])
 def test_a_state_view_needs_a_compound(name):
     with pytest.raises(InputError, match="Try checkout"):
-        draw(SHOP, view=View(state=name))
+        draw(SHOP, state=name)
 
 
 def test_no_view_draws_an_edge_from_a_state_that_overrides_it():
     chart = Chart("c", [State("a", children=["x"]), "b", "out"], [("quit", "*", "out"), ("quit", "a.x", "b")])
-    graph = graph_of(chart)
-    assert ("b", "out", "quit") in arrows(draw(graph))
-    for view in (WHOLE, View(state="a")):
-        assert ("a", "out", "quit") not in arrows(draw(graph, view=view))
+    assert ("b", "out", "quit") in arrows(draw(chart))
+    for view in ({}, {"state": "a"}):
+        assert ("a", "out", "quit") not in arrows(draw(chart, **view))
 
 
 def test_dot_names_each_trigger_once():
@@ -163,80 +161,99 @@ def test_dot_names_each_trigger_once():
 
 
 def test_the_wildcard_of_a_plain_machine_is_drawn_once():
-    graph = graph_of(Machine(states=list("abcd"), initial="a", transitions=[["reset", "*", "a"]]))
-    assert draw(graph, "dot").count(">reset<") == 1
-    assert "any state" in draw(graph, "dot")
+    chart = Machine(states=list("abcd"), initial="a", transitions=[["reset", "*", "a"]])
+    assert draw(chart, "dot").count(">reset<") == 1
+    assert "any state" in draw(chart, "dot")
 
 
 def test_parallel_states_are_drawn_as_regions():
-    graph = graph_of(HierarchicalMachine(states=[{"name": "both", "parallel": ["l", "r"]}], initial="both"))
-    assert parse(draw(graph)).states["both"].has_regions
-    assert compare(Moves(graph), [Spec(parse(draw(graph)))])[1] == []
+    chart = HierarchicalMachine(states=[{"name": "both", "parallel": ["l", "r"]}], initial="both")
+    assert parse(draw(chart)).states["both"].has_regions
+    assert differences(chart, draw(chart)) == []
 
 
-def test_marks_colour_what_is_there_and_add_what_is_not():
-    extra = Arrow("checkout", "browsing", "cancel")
-    marks = Marks({"thanks": "extra"}, {extra: "extra", Arrow("checkout.address", "checkout.gift", "wrap"): "missing"})
-    diagram = parse(text := draw(SHOP, marks=marks))
-    assert diagram.states["checkout.gift"].parent == "checkout"
+def test_a_report_colours_what_is_there_and_adds_what_is_not():
+    text = coloured("mermaid")
+    assert parse(text).states["checkout.gift"].parent == "checkout"
     assert ("checkout.address", "checkout.gift", "wrap\n(missing in the code)") in arrows(text)
-    assert {"checkout.gift:::missing", "thanks:::extra"} <= set(text.split())
-    lines = draw(SHOP, "dot", marks=marks).splitlines()
-    assert {"gift", "wrap", "missing in the code"} == {
-        name for line in lines for name in re.findall(r'"#c62828"[^>]*>(?:<b>)?([^<]+)<', line)
-    }
+    assert ("checkout", "browsing", "cancel\n(extra in the code)") in arrows(text)
+    assert "checkout.gift:::missing" in text.split()
+    assert {"gift", "wrap", "missing in the code"} == set(
+        re.findall(r'"#c62828"[^>\n]*>(?:<b>)?([^<]+)<', coloured("dot"))
+    )
+
+
+def test_notes_stand_on_their_states_and_arrows():
+    notes = {"thanks": "7 visits", ("browsing", "buy_now", "checkout"): 3, ("*", "leave", "thanks"): 4}
+    text = draw(SHOP, notes=notes)
+    assert parse(text).states["thanks"].descriptions == ("thanks", "7 visits")
+    assert {"buy [not is_empty]\nbuy_now (3)", "leave (4)"} <= {label for _, _, label in arrows(text)}
+    assert all(note in draw(SHOP, "dot", notes=notes, phases=True) for note in ("7 visits", "(3)", "(4)"))
+
+
+@needs_dot
+def test_each_shape_names_what_it_draws():
+    found = [shapes(SHOP)]
+    for shape in found:
+        found += shape.get("children", ())
+    assert {shape["state"] for shape in found if "state" in shape} == {node.path for node in states_of(SHOP)}
+    assert {("*", "thanks"), ("checkout", "browsing")} < {tuple(a) for shape in found for a in shape.get("arrows", ())}
 
 
 def test_any_names_and_labels_read_back_as_the_same_graph():
-    for graph in map(random_graph, range(150)):
-        diagram = parse(draw(graph))
+    for chart in map(random_chart, range(150)):
+        diagram, nodes = parse(draw(chart)), states_of(chart)
         assert {id: node.parent for id, node in diagram.states.items()} == {
-            safe_id(path): safe_id(state.parent) if state.parent else None for path, state in graph.states.items()
+            safe_id(node.path): safe_id(node.lineage[-2]) if node.lineage[1:] else None for node in nodes
         }
-        for path, state in graph.states.items():
-            assert (*diagram.states[safe_id(path)].descriptions, path)[0].removeprefix("/") == state.name
-        stacks = {}
-        for arrow in graph.arrows:
-            for source in ([arrow.source] if arrow.source else graph.children()) if arrow.dest else []:
-                stacks.setdefault((safe_id(source), safe_id(arrow.dest)), []).append(arrow.trigger)
+        for node in nodes:
+            assert (*diagram.states[safe_id(node.path)].descriptions, node.path)[0].removeprefix("/") == node.state.name
+        stacks, top = {}, chart.hierarchy.nodes[""].children
+        for edge in chart.hierarchy.edges:
+            for source in ([edge.source] if edge.source else top) if edge.dest else []:
+                stacks.setdefault((safe_id(source), safe_id(edge.dest)), []).append(edge.trigger)
         drawn = {(edge.source, edge.target): edge.label for edge in diagram.edges if edge.label}
         assert {ends: set(label.split("\n")) for ends, label in drawn.items()} == {
             ends: set("\n".join(stack).split("\n")) for ends, stack in stacks.items()
         }
 
 
+@pytest.mark.slow
 def test_mermaid_itself_reads_every_view_as_we_do():
-    graphs = [SHOP, *(graph_of(find(name)) for name in installed()), *map(random_graph, range(20))]
-    drawn = [draw(graph, view=view) for graph in graphs for view in views(graph)]
-    drawn.append(draw(SHOP, marks=Marks({"checkout": "extra", "né w": "missing"})))
+    charts = [SHOP, *((find(name)) for name in installed()), *map(random_chart, range(20))]
+    drawn = [draw(chart, **view) for chart in charts for view in views(chart)]
+    drawn.append(coloured("mermaid"))
     for text, reading in zip(drawn, mermaid_reads(drawn), strict=True):
         assert reading.error is None, text
         ours = parse(text).as_json()
         assert (reading.graph["parents"], reading.graph["edges"]) == (ours["parents"], ours["edges"]), text
 
 
+@pytest.mark.slow
 def test_the_whole_view_passes_as_the_spec_of_its_own_chart():
-    named = [random_graph(seed, list("abcdefgh")) for seed in range(60)]
-    for graph in (SHOP, *(graph_of(find(name)) for name in installed()), *named, *map(random_graph, range(60))):
-        assert compare(Moves(graph), [Spec(parse(draw(graph)))])[1] == [], draw(graph)
+    named = [random_chart(seed, list("abcdefgh")) for seed in range(60)]
+    for chart in (SHOP, *((find(name)) for name in installed()), *named, *map(random_chart, range(60))):
+        assert differences(chart, draw(chart)) == [], draw(chart)
 
 
 @needs_dot
 def test_graphviz_shows_awkward_text_as_it_is():
     names = ['<b>x</b> & "y"', "\\N \\G \\l \\", "&amp; &#65;", "]", "a:b", "node", "酒"]
-    graph = graph_of(Machine(states=names, initial=names[0], transitions=[[f"{n}!", n, names[0]] for n in names]))
-    assert {*names, *(f"{name}!" for name in names)} <= set(texts(draw(graph, "svg")))
+    chart = Machine(states=names, initial=names[0], transitions=[[f"{n}!", n, names[0]] for n in names])
+    assert {*names, *(f"{name}!" for name in names)} <= set(texts(draw(chart, "svg")))
 
 
 @needs_dot
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_graphviz_lays_out_any_chart_without_complaint(seed):
-    graph = random_graph(seed, most_arrows=70)
-    dots = "".join(draw(graph, "dot", view) for view in views(graph)[:3])
+    chart = random_chart(seed, most_arrows=70)
+    dots = "".join(draw(chart, "dot", **view) for view in views(chart)[:3])
     done = subprocess.run(["dot", "-Tsvg"], input=dots.encode(), capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+@pytest.mark.slow
 def test_pygraphviz_stands_in_for_dot(monkeypatch):
     pytest.importorskip("pygraphviz", reason="needs the svg extra")
     monkeypatch.setenv("PATH", "")

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from turnchart.diagrams._draw.gallery import drawn_before, gallery
-from turnchart.diagrams._sources import graph_of
+from turnchart.diagrams import draw
 from turnchart.engine import InputError
 from turnchart.hosts._charts import find, installed
 from turnchart.hosts._cli import app
@@ -23,15 +22,19 @@ def diagram(*arguments):
 
 @pytest.mark.parametrize("name", installed())
 def test_the_rendered_diagrams_are_up_to_date(name):
-    graph = graph_of(find(name))
-    fresh = gallery(graph, ["mermaid", "dot"])
-    kept = {path.name: path.read_text(encoding="utf-8") for path in drawn_before(graph, RENDERED)}
-    pictures = {file.removesuffix(".dot") + ".svg" for file in fresh if file.endswith(".dot")}
+    chart = find(name)
+    views = {name: {}, f"{name}.phases": {"phases": True}}
+    nodes = chart.hierarchy.nodes
+    views |= {f"{name}.state.{path}": {"state": path} for path in nodes[""].children if nodes[path].children}
+    formats = {".mmd": "mermaid", ".dot": "dot"}
+    fresh = {stem + end: draw(chart, format, **view) for stem, view in views.items() for end, format in formats.items()}
+    kept = {path.name: path.read_text(encoding="utf-8") for path in RENDERED.glob(f"{name}.*")}
     stale = [file for file, text in fresh.items() if kept.get(file) != text]
     assert not stale, f"run: turnchart diagram {name} --all diagrams/rendered"
-    assert kept.keys() == fresh.keys() | pictures
+    assert kept.keys() == fresh.keys() | {f"{stem}.svg" for stem in views}
 
 
+@pytest.mark.slow
 def test_the_output_does_not_depend_on_the_hash_seed():
     command = [
         sys.executable,
@@ -55,6 +58,7 @@ def test_the_format_follows_the_suffix_unless_it_is_given(tmp_path):
 
 
 @needs_dot
+@pytest.mark.slow
 def test_all_replaces_the_views_of_that_chart_only(tmp_path):
     others = {"wine.md", "wine.notes.svg", "winery.svg", "story.state.gone.svg"}
     for name in (*others, "wine.state.gone.svg"):

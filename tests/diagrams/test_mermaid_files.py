@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from support.outside import shared
-from turnchart.diagrams._mermaid import read_diagrams
+from turnchart.diagrams import read_diagrams
 from turnchart.engine import InputError
 
 DIAGRAM = "stateDiagram-v2\n\nfermé --> open: “push”\n"

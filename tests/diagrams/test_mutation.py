@@ -18,7 +18,7 @@ from turnchart.diagrams._sources import graph_of
 from turnchart.hosts._charts import find, installed
 
 SPECS = Path(__file__).parents[2] / "diagrams/specs"
-pytestmark = pytest.mark.parametrize("name", installed())
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", installed())]
 
 
 def relatives(graph, path):

@@ -8,10 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from support.outside import shared
-from turnchart.diagrams._check.api import check
-from turnchart.diagrams._draw import draw
+from turnchart.diagrams import check, draw
 from turnchart.diagrams._mermaid import escape, safe_id
-from turnchart.diagrams._sources import graph_of
 from turnchart.engine import InputError
 from turnchart.engine.testing import Driver
 from turnchart.hosts._charts import find
@@ -58,6 +56,10 @@ def new(*arguments):
     return CliRunner().invoke(app, ["new", *map(str, arguments)], catch_exceptions=False)
 
 
+def paths(chart):
+    return list(chart.hierarchy.nodes)[1:]
+
+
 def kinds(report):
     return {problem.kind for problem in report.problems}
 
@@ -89,7 +91,7 @@ def test_ways_with_one_label_each_get_a_chip(start):
 
 def test_a_choice_waits_for_the_user_and_any_state_is_every_state(start):
     chart, report = start("state c <<choice>>\n[*] --> c\nc --> a: small\nc --> b: big\nany_state --> c: restart")
-    assert list(graph_of(chart).states) == ["c", "a", "b"]
+    assert paths(chart) == ["c", "a", "b"]
     assert Driver(chart).labels == ["Small", "Big", "Restart"]
     assert report.problems == ()
 
@@ -108,9 +110,9 @@ def test_any_names_and_labels_stay_text(start, tmp_path):
 
 
 def test_our_own_drawing_gives_back_the_same_states(start):
-    wine = graph_of(find("wine"))
+    wine = find("wine")
     chart, report = start(draw(wine).partition("\n")[2])
-    assert list(graph_of(chart).states) == list(wine.states)
+    assert paths(chart) == paths(wine)
     assert kinds(report) <= GAPS
 
 
@@ -122,11 +124,12 @@ def test_a_later_diagram_details_the_state_that_its_introduction_names(start, tm
         return path
 
     chart, report = start(spec("Inside `busy`:"))
-    assert (list(graph_of(chart).states), report.problems) == (["idle", "busy", "busy.one"], ())
+    assert (paths(chart), report.problems) == (["idle", "busy", "busy.one"], ())
     with pytest.raises(InputError, match=r"spec\.md:10: .*which state it details"):
         start(spec("And then:"))
 
 
+@pytest.mark.slow
 def test_every_published_diagram_is_matched_or_refused_with_its_line(start, tmp_path):
     specs = [*shared("data/mermaid").glob("*.mmd"), *shared("specs").glob("*-states.md")]
     refusals = []

@@ -2,7 +2,6 @@ from enum import Enum, StrEnum
 from functools import partial
 
 import pytest
-from attrs import evolve, frozen
 from transitions import Machine
 from transitions.extensions import (
     AsyncMachine,
@@ -15,14 +14,9 @@ from transitions.extensions import (
 from transitions.extensions.nesting import NestedState
 from transitions.extensions.states import Timeout, add_state_features
 
-from turnchart.diagrams._graph import Arrow
-from turnchart.diagrams._sources import graph_of
-from turnchart.engine import Chart, Chip, Effect, InputError, Options, State, Transition
-
-
-@frozen
-class Fetch(Effect):
-    pass
+from support.drawn import parse
+from turnchart.diagrams import draw
+from turnchart.engine import InputError
 
 
 def is_sure(turn):
@@ -30,27 +24,14 @@ def is_sure(turn):
 
 
 def edges(machine):
-    return sorted(map(str, graph_of(machine).arrows))
+    diagram = parse(draw(machine))
+    stays = [(id, text) for id, node in diagram.states.items() for text in node.descriptions if "stays on " in text]
+    moves = [f"{e.source} --{label}--> {e.target}" for e in diagram.edges for label in e.label.splitlines()]
+    return sorted([*moves, *(f"{id} --{text.removeprefix('stays on ')}--> (stays)" for id, text in stays)])
 
 
-def test_a_chart_keeps_its_states_and_its_order_of_arrows():
-    asking = State("asking", chips=[Chip("Go", "go"), Options("go", lambda turn: [])], timeout=30)
-    work = State("work", children=[asking, State("busy", effect=Fetch, phase="end")])
-    rows = [("quit", "*", "end"), ("go", "work", None), Transition("go", "work.asking", "work.busy", is_sure)]
-    graph = graph_of(Chart("shop", [work, State("end", final=True)], rows, aliases={"leave": "quit"}))
-
-    assert list(graph.states) == ["work", "work.asking", "work.busy", "end"]
-    assert (graph.initial, graph.leaf_entered(), graph.plain) == ("work", "work.asking", False)
-    assert graph.aliases == {"leave": "quit"}
-    assert graph.states["work.asking"].chips == (("Go", "go"), (None, "go"))
-    assert (graph.states["work.busy"].effects, graph.states["work.busy"].phase) == (("Fetch",), "end")
-    assert graph.leaves("work") == ("work.asking", "work.busy")
-    assert graph.arrows_in("work.asking") == (
-        Arrow("work.asking", "work.busy", "go", ("is_sure",)),
-        Arrow("work", None, "go"),
-        Arrow("", "end", "quit"),
-    )
-    assert evolve(graph, arrows=()).arrows_in("work.asking") == ()
+def starts(machine):
+    return [edge.target for edge in parse(draw(machine)).edges if edge.source == "[*]"]
 
 
 @pytest.mark.parametrize(
@@ -91,17 +72,17 @@ def test_automatic_triggers_of_another_attribute_are_ignored():
 def test_enum_states_go_by_their_names(kind, base):
     light = base("Light", {"RED": "r", "GREEN": "g"})
     machine = kind(states=light, initial=light.GREEN, transitions=[["go", light.RED, light.GREEN]])
-    assert (graph_of(machine).initial, edges(machine)) == ("GREEN", ["RED --go--> GREEN"])
+    assert (starts(machine), edges(machine)) == (["GREEN"], ["RED --go--> GREEN"])
 
 
 def test_ordered_transitions_and_guards_are_read():
     machine = Machine(states=["a", "b"], initial="a", ordered_transitions=True)
     machine.add_transition("go", "a", "b", conditions=["is_hot", partial(is_sure)], unless=lambda: False)
-    assert graph_of(machine).arrows == (
-        Arrow("a", "b", "next_state"),
-        Arrow("b", "a", "next_state"),
-        Arrow("a", "b", "go", ("is_hot", "is_sure"), ("lambda",)),
-    )
+    assert edges(machine) == [
+        "a --go [is_hot and is_sure and not lambda]--> b",
+        "a --next_state--> b",
+        "b --next_state--> a",
+    ]
 
 
 @pytest.mark.parametrize("mark", ["_", ".", "↦"])
@@ -112,20 +93,19 @@ def test_nested_states_get_dotted_paths_whatever_the_separator(mark):
     inner = {"name": "on", "children": ["low", "high"], "initial": "low", "transitions": [["up", "low", "high"]]}
     machine = Marked(states=["off", inner], initial=f"on{mark}high", transitions=[["cut", f"on{mark}high", "off"]])
     assert edges(machine) == ["on.high --cut--> off", "on.low --up--> on.high"]
-    assert (graph_of(machine).initial, graph_of(machine).leaf_entered("on")) == ("on.high", "on.low")
+    assert starts(machine) == ["on.high", "on.low"]
 
 
 def test_names_may_hold_a_dot_or_an_underscore():
-    graph = graph_of(Machine(states=["v1.2", "in_use"], initial="v1.2", transitions=[["go", "v1.2", "in_use"]]))
-    assert graph.children() == ("v1.2", "in_use")
-    assert graph.lineage("v1.2") == ("v1.2",)
+    machine = Machine(states=["v1.2", "in_use"], initial="v1.2", transitions=[["go", "v1.2", "in_use"]])
+    assert parse(draw(machine)).as_json()["parents"] == {"v1.2": None, "in_use": None}
 
 
 def test_a_dotted_name_is_told_from_a_nested_state():
     states = [{"name": "a", "children": ["b"]}, "a.b"]
-    graph = graph_of(HierarchicalMachine(states=states, initial="a", transitions=[["go", "a_b", "a.b"]]))
-    (arrow,) = graph.arrows
-    assert (graph.states[arrow.source].name, graph.states[arrow.dest].name) == ("b", "a.b")
+    diagram = parse(draw(HierarchicalMachine(states=states, initial="a", transitions=[["go", "a_b", "a.b"]])))
+    [edge] = [edge for edge in diagram.edges if edge.label]
+    assert [diagram.states[id].descriptions for id in (edge.source, edge.target)] == [("b",), ("a.b",)]
 
 
 def test_machines_and_state_objects_nested_in_a_machine_bring_no_automatic_triggers():
@@ -145,12 +125,10 @@ def test_parallel_final_and_timed_states_are_read():
 
     both = {"name": "both", "parallel": [{"name": "l", "children": ["a"], "initial": "a"}, "r"]}
     wait = {"name": "wait", "timeout": 5, "on_timeout": "to_end"}
-    graph = graph_of(Timed(states=[both, wait, {"name": "end", "final": True}], initial="both"))
-    assert graph.leaves_entered() == ("both.l.a", "both.r")
-    assert [(state.timeout, state.final) for state in map(graph.states.get, ["wait", "end"])] == [
-        (5, False),
-        (None, True),
-    ]
+    machine = Timed(states=[both, wait, {"name": "end", "final": True}], initial="both")
+    assert starts(machine) == ["both", "both.l", "both.l.a", "both.r"]
+    assert "wait: timeout 5 s" in draw(machine)
+    assert [edge.source for edge in parse(draw(machine)).edges if edge.target == "[*]"] == ["_x65_nd"]
 
 
 def test_a_model_gives_its_machine_and_its_name():
@@ -158,8 +136,8 @@ def test_a_model_gives_its_machine_and_its_name():
         def __init__(self):
             self.machine = Machine(self, states=["cold", "hot"], initial="hot")
 
-    graph = graph_of(Kettle())
-    assert (graph.name, graph.initial, graph.plain) == ("Kettle", "hot", True)
+    assert starts(Kettle()) == ["hot"]
+    assert ">Kettle<" in draw(Kettle(), "dot")
 
 
 @pytest.mark.parametrize(
@@ -173,4 +151,4 @@ def test_a_model_gives_its_machine_and_its_name():
 )
 def test_anything_else_is_an_input_error(source, cause):
     with pytest.raises(InputError, match=cause):
-        graph_of(source)
+        draw(source)
