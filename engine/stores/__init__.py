@@ -4,11 +4,11 @@ from pathlib import Path
 
 from turnchart.engine._errors import StoreError
 from turnchart.engine.stores._base import Row, Store
-from turnchart.engine.stores._locations import is_postgres
+from turnchart.engine.stores._locations import is_postgres, redact_location
 from turnchart.engine.stores._memory import MemoryStore
 from turnchart.engine.stores._sqlite import SQLiteStore
 
-__all__ = ["MemoryStore", "Row", "SQLiteStore", "Store", "open_store"]
+__all__ = ["MemoryStore", "Row", "SQLiteStore", "Store", "open_store", "redact_location"]
 
 
 def open_store(location: str | Path | None, *, create: bool = True) -> Store:

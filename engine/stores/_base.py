@@ -8,9 +8,8 @@ from attrs import frozen
 
 from turnchart.engine._events import Committed, Streamed
 
-Hearer = Callable[[Committed | Streamed], None]
+Listener = Callable[[Committed | Streamed], None]
 
-PAGE = 200
 SHARE = 32
 """How many due conversations one worker takes at a time, from a store that shares them out."""
 
@@ -104,8 +103,8 @@ class Store(ABC):
     def announce(self, chart: str, event: Committed | Streamed) -> None:  # noqa: B027
         """Pass an event to those who `follow` the chart elsewhere. It neither waits nor raises."""
 
-    def follow(self, chart: str, hear: Hearer) -> Callable[[], None]:
-        """Hear what is announced elsewhere, until the returned function is called."""
+    def follow(self, chart: str, hear: Listener) -> Callable[[], None]:
+        """Pass what is announced elsewhere to `hear`, until the returned function is called."""
         return lambda: None
 
     def close(self) -> None:  # noqa: B027 - not every store holds something open

@@ -1,7 +1,6 @@
 """Telling a store's kind from its location, and naming it without its password."""
 
 import re
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -33,13 +32,6 @@ def is_postgres(location: str | Path | None) -> bool:
     return str(location).startswith(("postgresql://", "postgres://"))
 
 
-def need_psycopg() -> None:
-    if find_spec("psycopg") is None:
-        raise StoreError(
-            "A PostgreSQL store needs the postgres extra: pip install '.[postgres]' in turnchart's checkout"
-        )
-
-
 def address_of(location: str) -> Address:
     if not location.isprintable() or not (parts := _URL.fullmatch(location)):
         raise StoreError(MALFORMED)
@@ -58,8 +50,8 @@ def address_of(location: str) -> Address:
     )
 
 
-def shown(location: str) -> str:
-    """The location as a message may give it."""
+def redact_location(location: str) -> str:
+    """A store's location without its password, as a message may give it."""
     return address_of(location).shown if is_postgres(location) else location
 
 

@@ -8,11 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import define, fields_dict
+from attrs import define
 
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine.stores import _sqlite_file as sqlite_file
-from turnchart.engine.stores._base import PAGE, Row, Store
+from turnchart.engine.stores._base import Row
+from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
 
 _SCHEMA = """
 BEGIN IMMEDIATE;
@@ -34,15 +35,12 @@ CREATE TABLE IF NOT EXISTS blobs (
 );
 COMMIT;
 """
-_COLUMNS = tuple(fields_dict(Row))
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM conversations"
-_INSERT = f"INSERT INTO conversations VALUES ({', '.join(f':{name}' for name in _COLUMNS)}) ON CONFLICT DO NOTHING"
+_INSERT = f"INSERT INTO conversations VALUES ({', '.join(f':{name}' for name in COLUMNS)}) ON CONFLICT DO NOTHING"
 _UPDATE = """
 UPDATE conversations SET turn = :turn, state = :state, snapshot = :snapshot, updated = :updated, due = :due,
     effect = :effect, lease = max(lease, :lease), fence = :fence
 WHERE id = :id AND turn = :turn - 1 AND fence = :old_fence
 """
-_HELD = "id = ? AND effect = ? AND fence = ?"
 
 
 @define(eq=False)
@@ -66,7 +64,7 @@ class _Commit:
         return True
 
 
-class SQLiteStore(Store):
+class SQLiteStore(SQLStore):
     def __init__(self, path: str | Path) -> None:
         self.location = str(path)
         self._connection = sqlite_file.connect(path)
@@ -76,71 +74,42 @@ class SQLiteStore(Store):
             with self._using() as connection:
                 connection.executescript(_SCHEMA)
 
-    def load(self, conversation: str) -> Row | None:
-        return next(map(_row, self._rows(f"{_SELECT} WHERE id = ?", conversation)), None)
-
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
     ) -> bool:
-        mine, had_my_turn = _Commit(before, after, record, action_id, blobs), False
+        mine, had_lock = _Commit(before, after, record, action_id, blobs), False
         self._queued.append(mine)
         try:
             with self._using() as connection:
-                had_my_turn = True
+                had_lock = True
                 if mine.won is None:
                     self._commit_queued(connection, mine)
         except BaseException as error:
             try:
                 self._queued.remove(mine)
             except ValueError:
-                if isinstance(error, StoreError) and not had_my_turn:  # Another thread is committing it even now.
+                if isinstance(error, StoreError) and not had_lock:  # Another thread is committing it even now.
                     raise UnconfirmedError(str(error)) from error
             raise
         return bool(mine.won)
-
-    def has_action(self, conversation: str, action_id: str) -> bool:
-        query = "SELECT 1 FROM journal WHERE conversation = ? AND action_id = ?"
-        return bool(self._rows(query, conversation, action_id))
-
-    def journal(self, conversation: str, after: int = 0) -> list[tuple[int, str]]:
-        query = "SELECT turn, record FROM journal WHERE conversation = ? AND turn > ? ORDER BY turn"
-        return self._rows(query, conversation, after)
-
-    def blob(self, conversation: str, digest: str) -> bytes | None:
-        found = self._rows("SELECT data FROM blobs WHERE conversation = ? AND digest = ?", conversation, digest)
-        return found[0][0] if found else None
 
     def due(self, chart: str, now: float, real_now: float) -> list[str]:
         query = """SELECT id FROM conversations WHERE chart = ? AND due <= ?
             UNION ALL SELECT id FROM conversations WHERE chart = ? AND effect IS NOT NULL AND lease <= ?"""
         return list(dict.fromkeys(found for (found,) in self._rows(query, chart, now, chart, real_now)))
 
-    def claim(self, row: Row, until: float) -> bool:
-        statement = f"UPDATE conversations SET lease = ?, fence = fence + 1 WHERE {_HELD} AND lease = ?"
-        return bool(self._change(statement, until, row.id, row.effect, row.fence, row.lease))
-
     def renew(self, row: Row, until: float) -> bool:
-        statement = f"UPDATE conversations SET lease = ? WHERE {_HELD}"
+        statement = f"UPDATE conversations SET lease = ? WHERE {HELD}"
         return bool(self._change(statement, until, row.id, row.effect, row.fence))
 
-    def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:
-        scope, values = _scope(chart, owner)
-        return list(map(_row, self._rows(f"{_SELECT} WHERE {scope} ORDER BY updated DESC LIMIT ?", *values, limit)))
-
     def scan(self, chart: str) -> Iterator[Row]:
-        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'conversations'"):
-            return  # A file that is only being read may hold nothing but imported data.
-        last = ""
-        while page := self._rows(f"{_SELECT} WHERE id > ? AND chart = ? ORDER BY id LIMIT {PAGE}", last, chart):
-            yield from map(_row, page)
-            last = page[-1][0]
-
-    def delete(self, conversation: str) -> bool:
-        return bool(self._change("DELETE FROM conversations WHERE id = ?", conversation))
+        # A file that is only being read may hold nothing but imported data.
+        if self._rows("SELECT 1 FROM sqlite_master WHERE name = 'conversations'"):
+            yield from super().scan(chart)
 
     def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
-        scope, values = _scope(chart, owner)
-        statement = f"DELETE FROM conversations WHERE {scope} AND updated < ? AND effect IS NULL AND due IS NULL"
+        where, values = scope(chart, owner)
+        statement = f"DELETE FROM conversations WHERE {where} AND updated < ? AND effect IS NULL AND due IS NULL"
         return self._change(statement, *values, before)
 
     def close(self) -> None:
@@ -170,8 +139,8 @@ class SQLiteStore(Store):
 
     @contextmanager
     def _using(self) -> Iterator[sqlite3.Connection]:
-        # Without a limit, each thread would wait out the patience of all those ahead of it.
-        if not self._lock.acquire(True, sqlite_file.PATIENCE):
+        # Without a limit, each thread would wait out the timeouts of all those ahead of it.
+        if not self._lock.acquire(True, sqlite_file.BUSY_TIMEOUT):
             raise StoreError(f"Cannot use the store {self.location}: database is locked.")
         try:
             yield self._connection
@@ -181,10 +150,3 @@ class SQLiteStore(Store):
             self._lock.release()
 
 
-def _row(values: tuple[Any, ...]) -> Row:
-    return Row(**dict(zip(_COLUMNS, values, strict=True)))
-
-
-def _scope(chart: str | None, owner: str | None) -> tuple[str, list[str]]:
-    given = {column: value for column, value in (("chart", chart), ("owner", owner)) if value is not None}
-    return " AND ".join(["1", *(f"{column} = ?" for column in given)]), list(given.values())

@@ -8,7 +8,7 @@ from turnchart.engine._errors import StoreError
 
 APPLICATION_ID = int.from_bytes(b"turn")
 FORMAT = 1
-PATIENCE = 10.0
+BUSY_TIMEOUT = 10.0
 """Seconds to wait for another writer."""
 
 
@@ -21,7 +21,7 @@ def connect(path: str | Path) -> sqlite3.Connection:
         if Path(path).is_file() and Path(path).stat().st_size == 1:  # SQLite takes a file of one byte as empty.
             raise _foreign(path)
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        connection = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(path, timeout=BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
     except (OSError, sqlite3.Error) as error:
         cause = "it is a folder" if Path(path).is_dir() else getattr(error, "strerror", error)
         raise StoreError(f"Cannot open the store {path}: {cause}.") from error
@@ -57,7 +57,7 @@ def _claim(connection: sqlite3.Connection, path: str | Path) -> None:
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
     # SQLite does not wait for the lock that this switch needs, so two first users of a file would collide.
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + BUSY_TIMEOUT
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")

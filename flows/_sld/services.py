@@ -59,14 +59,12 @@ class Drawings:
 class Drafter:
     """Asks a model for its next calls, with the project as it is now."""
 
-    gateway: Gateway | None
+    gateway: Gateway
     projects: Projects
     rounds: int
     calls: int
 
     def __call__(self, effect: AskDrafter, call: Call) -> Reply:
-        if self.gateway is None:  # The request outlived the process that had a model.
-            raise ServiceError("no_model", retryable=True)
         data = {
             "earlier": [{line.speaker: line.text} for line in effect.earlier],
             "last_mentioned": effect.recent_ids,

@@ -1,31 +1,33 @@
 """The sld assistant's default services and data. They are imported only when a host asks for them."""
 
-from turnchart.engine import OwnerData, ReadText, Services, Setup
-from turnchart.flows._sld.effects import AskDrafter, EditDrawing, PlanCommand, Undo
-from turnchart.flows._sld.handlers import LOOP
+from typing import TYPE_CHECKING
+
+from turnchart.engine import OwnerData, Services
+from turnchart.flows._sld import effects
+from turnchart.flows.parts.wiring import Wiring, no_model
+
+if TYPE_CHECKING:
+    from turnchart.engine.models import Gateway
+    from turnchart.flows.parts.database import Database
 
 
-def services(setup: Setup) -> Services:
-    from turnchart.engine.models import TextReader
+def _services(database: "Database", gateway: "Gateway | None") -> Services:
+    from turnchart.flows._sld.handlers import LOOP
     from turnchart.flows._sld.services import Drafter, Drawings
     from turnchart.flows._sld.store import Projects
-    from turnchart.flows.parts.database import Database
-    from turnchart.flows.parts.models import gateway
 
-    database = Database(setup.store)
     projects = Projects(database)
-    drawings, models = Drawings(projects), gateway(setup, database)
-    return {
-        PlanCommand: drawings.plan,
-        EditDrawing: drawings.edit,
-        Undo: drawings.undo,
-        AskDrafter: Drafter(models, projects, LOOP.max_rounds, LOOP.max_calls),
-        **({ReadText: TextReader(models)} if models else {}),
-    }
+    own = Drawings(projects)
+    rules: Services = {effects.PlanCommand: own.plan, effects.EditDrawing: own.edit, effects.Undo: own.undo}
+    if not gateway:
+        return {**rules, **no_model(effects.AskDrafter, retryable=True)}
+    return {**rules, effects.AskDrafter: Drafter(gateway, projects, LOOP.max_rounds, LOOP.max_calls)}
 
 
-def data(setup: Setup) -> OwnerData:
+def _data(database: "Database") -> OwnerData:
     from turnchart.flows._sld.data import SldData
-    from turnchart.flows.parts.database import Database
 
-    return SldData(Database(setup.store))
+    return SldData(database)
+
+
+wiring = Wiring(_services, _data)

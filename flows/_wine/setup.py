@@ -1,41 +1,41 @@
 """The wine assistant's default services and data. They are imported only when a host asks for them."""
 
-from turnchart.engine import Effect, OwnerData, ReadText, Service, Services, Setup
-from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
+from typing import TYPE_CHECKING
+
+from turnchart.engine import OwnerData, Services
+from turnchart.flows._wine import effects
+from turnchart.flows.parts.wiring import Wiring
+
+if TYPE_CHECKING:
+    from turnchart.engine.models import Gateway
+    from turnchart.flows.parts.database import Database
 
 
-def services(setup: Setup) -> Services:
+def _services(database: "Database", gateway: "Gateway | None") -> Services:
     from turnchart.flows._wine.catalogue import Catalogue
     from turnchart.flows._wine.cellar import Cellar
     from turnchart.flows._wine.enrichment import Enricher
     from turnchart.flows._wine.identify import RuleIdentifier
-    from turnchart.flows.parts.database import Database
 
-    database = Database(setup.store)
+    if gateway:
+        from turnchart.flows._wine.models import ModelIdentifier, Researcher
+
     catalogue = Catalogue(database)
     cellar, rules = Cellar(database, catalogue), RuleIdentifier(catalogue)
-    chosen: dict[type[Effect], Service] = {
-        Identify: rules,
-        FindDuplicate: cellar.find_duplicate,
-        FindMatches: cellar.find_matches,
-        AddBottle: cellar.add_bottle,
-        Remember: cellar.remember,
+    return {
+        effects.Identify: ModelIdentifier(gateway, rules) if gateway else rules,
+        effects.Enrich: Enricher(database, catalogue, Researcher(gateway) if gateway else None),
+        effects.FindDuplicate: cellar.find_duplicate,
+        effects.FindMatches: cellar.find_matches,
+        effects.AddBottle: cellar.add_bottle,
+        effects.Remember: cellar.remember,
     }
-    research = None
-    if setup.models:
-        from turnchart.engine.models import TextReader
-        from turnchart.flows._wine.models import ModelIdentifier, Researcher
-        from turnchart.flows.parts.models import gateway
-
-        if models := gateway(setup, database):
-            chosen[Identify] = ModelIdentifier(models, rules)
-            research = Researcher(models)
-            chosen[ReadText] = TextReader(models)
-    return {**chosen, Enrich: Enricher(database, catalogue, research)}
 
 
-def data(setup: Setup) -> OwnerData:
+def _data(database: "Database") -> OwnerData:
     from turnchart.flows._wine.files import WineData
-    from turnchart.flows.parts.database import Database
 
-    return WineData(Database(setup.store))
+    return WineData(database)
+
+
+wiring = Wiring(_services, _data)

@@ -16,11 +16,11 @@ from turnchart.engine.stores._locations import MALFORMED, Address
 
 T = TypeVar("T")
 
-PATIENCE = 10.0
+WAIT_TIMEOUT = 10.0
 """Seconds to wait for a lock, for a new connection, or for a free one."""
-LONGEST_ANSWER = 30.0
+ANSWER_TIMEOUT = 30.0
 """Seconds to wait for the answer to a statement."""
-LONGEST_PAUSE = 120.0
+IDLE_TRANSACTION_TIMEOUT = 120.0
 """Seconds after which the server ends a transaction whose process has stalled, and frees its locks."""
 POOL_SIZE = 5
 
@@ -28,18 +28,18 @@ _ESCAPE = re.compile("\x01[\x01\x02]")
 
 
 class Connection(psycopg.Connection[tuple[Any, ...]]):
-    gave_up = False
+    timed_out = False
 
     def wait(self, gen: PQGen[T], interval: float = 0.1, timeout: float | None = None) -> T:
         # No setting of the server's or of TCP's ends the wait for a frozen server, or for a proxy that says nothing.
         try:
-            return super().wait(gen, interval, LONGEST_ANSWER if timeout is None else timeout)
+            return super().wait(gen, interval, ANSWER_TIMEOUT if timeout is None else timeout)
         except psycopg.errors._WaitTimeout:
             if timeout is not None:
                 raise
-            self.gave_up = True
+            self.timed_out = True
             self.pgconn.finish()
-            raise psycopg.OperationalError(f"no answer in {LONGEST_ANSWER:g} seconds") from None
+            raise psycopg.OperationalError(f"no answer in {ANSWER_TIMEOUT:g} seconds") from None
 
 
 class _TextDumper(Dumper):
@@ -55,6 +55,10 @@ class _TextLoader(Loader):
         return _ESCAPE.sub(lambda escape: chr(ord(escape[0][1]) - 1), text) if "\x01" in text else text
 
 
+class _BinaryTextLoader(_TextLoader):
+    format = psycopg.pq.Format.BINARY
+
+
 def connect(address: Address) -> Connection:
     """A connection in autocommit mode, which sees the store's schema alone. The URL's own settings prevail."""
     try:
@@ -62,11 +66,11 @@ def connect(address: Address) -> Connection:
     except (psycopg.Error, UnicodeError):
         raise StoreError(MALFORMED) from None  # libpq quotes the URL.
     options = (
-        f"-c lock_timeout={PATIENCE * 1000:.0f} -c idle_in_transaction_session_timeout={LONGEST_PAUSE * 1000:.0f} "
+        f"-c lock_timeout={WAIT_TIMEOUT * 1000:.0f} -c idle_in_transaction_session_timeout={IDLE_TRANSACTION_TIMEOUT * 1000:.0f} "
         f"{given.get('options', os.environ.get('PGOPTIONS', ''))} "
         rf'-c search_path="{address.schema}" -c default_transaction_isolation=read\ committed'
     )
-    defaults = {"connect_timeout": int(PATIENCE), "fallback_application_name": "turnchart"}
+    defaults = {"connect_timeout": int(WAIT_TIMEOUT), "fallback_application_name": "turnchart"}
     settings: dict[str, Any] = {**defaults, **given, "options": options, "client_encoding": "utf8"}
     try:
         connection = Connection.connect(autocommit=True, **settings)
@@ -76,6 +80,7 @@ def connect(address: Address) -> Connection:
     connection.adapters.register_dumper(str, _TextDumper)
     for kind in ("text", "varchar"):
         connection.adapters.register_loader(kind, _TextLoader)
+        connection.adapters.register_loader(kind, _BinaryTextLoader)
     return connection
 
 
@@ -96,14 +101,14 @@ class Pool:
     def __init__(self, address: Address) -> None:
         self._address = address
         self._idle: list[Connection] = []
-        self._room = threading.BoundedSemaphore(POOL_SIZE)
+        self._slots = threading.BoundedSemaphore(POOL_SIZE)
         self._closed = False
 
     def run(self, work: Callable[[Connection], T], again: Callable[[Connection], T] | None = None) -> T:
         """If the connection drops, do `again`, or else `work` once more, on a new one."""
         if self._closed:
             raise StoreError(f"Cannot use the store {self._address.shown}: it has been closed.")
-        if not self._room.acquire(timeout=PATIENCE):
+        if not self._slots.acquire(timeout=WAIT_TIMEOUT):
             raise StoreError(f"Cannot use the store {self._address.shown}: all {POOL_SIZE} connections are busy.")
         connection = None
         try:
@@ -111,7 +116,7 @@ class Pool:
             try:
                 return work(connection)
             except psycopg.Error:
-                if not connection.closed or connection.gave_up:
+                if not connection.closed or connection.timed_out:
                     raise
             self._drain()
             connection = connect(self._address)
@@ -121,7 +126,7 @@ class Pool:
         finally:
             if connection:
                 self._give_back(connection)
-            self._room.release()
+            self._slots.release()
 
     def close(self) -> None:
         self._closed = True

@@ -18,16 +18,16 @@ from attrs import astuple
 from turnchart.engine._codec import to_json
 from turnchart.engine._errors import StoreError
 from turnchart.engine._events import Committed, Streamed
-from turnchart.engine.stores._base import Hearer
+from turnchart.engine.stores._base import Listener
 from turnchart.engine.stores._locations import Address
-from turnchart.engine.stores._postgres.connections import PATIENCE, Connection, Pool, connect
+from turnchart.engine.stores._postgres.connections import WAIT_TIMEOUT, Connection, Pool, connect
 from turnchart.engine.stores._postgres.schema import lock_key
 
-PIECE = 7900
+MAX_PAYLOAD = 7900
 """A notification holds under 8,000 bytes."""
-BACKLOG = 10_000
+MAX_QUEUED = 10_000
 """Events that may wait for a slow server. Beyond that the oldest are dropped."""
-GATHER = 0.01
+BATCH_EVERY = 0.01
 PING_EVERY = 5.0
 RECONNECT_EVERY = 0.25
 
@@ -38,7 +38,7 @@ class Sender:
     def __init__(self, address: Address, pool: Pool) -> None:
         self.origin = secrets.token_hex(8)
         self._address, self._pool = address, pool
-        self._waiting: deque[tuple[str, str]] = deque(maxlen=BACKLOG)
+        self._waiting: deque[tuple[str, str]] = deque(maxlen=MAX_QUEUED)
         self._wake, self._closed = threading.Event(), False
         self._thread = threading.Thread(target=self._send_all, name="turnchart notify", daemon=True)
         self._thread.start()
@@ -52,7 +52,7 @@ class Sender:
     def close(self) -> None:
         self._closed = True
         self._wake.set()
-        self._thread.join(PATIENCE)
+        self._thread.join(WAIT_TIMEOUT)
 
     def _send_all(self) -> None:
         while self._waiting or not self._closed:
@@ -66,11 +66,11 @@ class Sender:
                 with suppress(StoreError):  # Listeners lost the server too, and catch up when it is back.
                     self._notify(chart, "\n".join(lines))
             if not self._closed:
-                time.sleep(GATHER)
+                time.sleep(BATCH_EVERY)
 
     def _notify(self, chart: str, text: str) -> None:
         # The notifications of one transaction arrive together and in order. Counting down marks the last.
-        pieces = [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
+        pieces = [text[start : start + MAX_PAYLOAD] for start in range(0, len(text), MAX_PAYLOAD)]
         payloads = [f"{self.origin} {len(pieces) - n} {piece}".encode() for n, piece in enumerate(pieces, 1)]
         statement = "SELECT pg_notify(%s, convert_from(payload, 'UTF8')) FROM unnest(%b::bytea[]) AS payload"
         values = (_channel(self._address, chart), payloads)
@@ -78,15 +78,15 @@ class Sender:
 
 
 class Receiver:
-    """Hears of one chart, from the time that it is made, on a connection of its own."""
+    """Receives the events of one chart, from the time that it is made, on a connection of its own."""
 
-    def __init__(self, address: Address, chart: str, origin: str, hear: Hearer, now: Callable[[], float]) -> None:
-        self._address, self._chart, self._origin, self._hear, self._now = address, chart, origin, hear, now
+    def __init__(self, address: Address, chart: str, origin: str, listener: Listener, now: Callable[[], float]) -> None:
+        self._address, self._chart, self._origin, self._listener, self._now = address, chart, origin, listener, now
         self._ready, self._closed = threading.Event(), threading.Event()
-        self._heard_until: float | None = None
+        self._received_until: float | None = None
         self._began = now()
         threading.Thread(target=self._listen, name="turnchart listen", daemon=True).start()
-        self._ready.wait(PATIENCE)
+        self._ready.wait(WAIT_TIMEOUT)
 
     def close(self) -> None:
         self._closed.set()
@@ -96,23 +96,23 @@ class Receiver:
             with suppress(StoreError, psycopg.Error), connect(self._address) as connection:
                 for event in self._events(connection):
                     if not self._closed.is_set():
-                        self._hear(event)
-            self._heard_until = self._heard_until or self._began
+                        self._listener(event)
+            self._received_until = self._received_until or self._began
             self._ready.set()
             self._closed.wait(RECONNECT_EVERY)
 
     def _events(self, connection: Connection) -> Iterator[Committed | Streamed]:
         connection.execute(f"LISTEN {_channel(self._address, self._chart)}")
         self._ready.set()
-        if self._heard_until:
+        if self._received_until:
             # A step is dated before its commit, which may have waited for a lock.
             missed = "SELECT id, turn FROM conversations WHERE chart = %s AND updated >= %s ORDER BY updated"
-            for row in connection.execute(missed, [self._chart, max(self._heard_until - PATIENCE, self._began)]):
+            for row in connection.execute(missed, [self._chart, max(self._received_until - WAIT_TIMEOUT, self._began)]):
                 yield Committed(*row)
         pieces: list[str] = []
         pinged = self._now()
         while not self._closed.is_set():
-            self._heard_until = pinged
+            self._received_until = pinged
             for notification in connection.notifies(timeout=RECONNECT_EVERY):
                 origin, _, rest = notification.payload.partition(" ")
                 if origin != self._origin:

@@ -4,14 +4,15 @@ Each method is one statement, so a worker that stalls holds no lock.
 """
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from attrs import asdict, fields_dict
+from attrs import asdict
 
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine._events import Committed, Streamed
-from turnchart.engine.stores._base import PAGE, SHARE, Hearer, Row, Store
+from turnchart.engine.stores._base import SHARE, Listener, Row
+from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
 from turnchart.engine.stores._locations import address_of
 from turnchart.engine.stores._postgres import schema
 from turnchart.engine.stores._postgres.connections import Connection, Pool
@@ -22,8 +23,6 @@ RESERVED_FOR = 1.0
 _SET_CLOCK_EVERY = 10.0
 _PRUNED_AT_ONCE = 500
 
-_COLUMNS = tuple(fields_dict(Row))
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM conversations"
 _COMMIT = """
 WITH won AS ({} RETURNING id),
     pictures AS (
@@ -33,25 +32,24 @@ WITH won AS ({} RETURNING id),
 INSERT INTO journal SELECT id, %(turn)s, %(action_id)s, %(record)s FROM won
 """
 _INSERT = _COMMIT.format(
-    f"INSERT INTO conversations VALUES ({', '.join(f'%({name})s' for name in _COLUMNS)}) ON CONFLICT DO NOTHING"
+    f"INSERT INTO conversations VALUES ({', '.join(f'%({name})s' for name in COLUMNS)}) ON CONFLICT DO NOTHING"
 )
 _UPDATE = _COMMIT.format("""
 UPDATE conversations SET turn = %(turn)s, state = %(state)s, snapshot = %(snapshot)s, updated = %(updated)s,
     due = %(due)s, effect = %(effect)s, lease = greatest(lease, %(lease)s), fence = %(fence)s, swept = 0
 WHERE id = %(id)s AND turn = %(turn)s - 1 AND fence = %(old_fence)s
 """)
-_HELD = "id = %s AND effect = %s AND fence = %s"
-_DUE = "chart = %s AND (due <= %s OR effect IS NOT NULL AND lease <= %s)"
+_DUE = "chart = ? AND (due <= ? OR effect IS NOT NULL AND lease <= ?)"
 _TAKE_DUE = f"""
 WITH share AS MATERIALIZED (
-    SELECT id FROM conversations WHERE {_DUE} AND swept <= %s
+    SELECT id FROM conversations WHERE {_DUE} AND swept <= ?
     ORDER BY swept, due NULLS FIRST LIMIT {SHARE} FOR NO KEY UPDATE SKIP LOCKED
 )
-UPDATE conversations SET swept = %s FROM share WHERE conversations.id = share.id RETURNING share.id
+UPDATE conversations SET swept = ? FROM share WHERE conversations.id = share.id RETURNING share.id
 """
 
 
-class PostgresStore(Store):
+class PostgresStore(SQLStore):
     """`url` is a libpq URL, which may add `schema=NAME`. Without `create`, a store that is not there is an error."""
 
     def __init__(self, url: str, *, create: bool = True) -> None:
@@ -66,9 +64,6 @@ class PostgresStore(Store):
             self._pool.close()
             raise
         self._sender = Sender(self._address, self._pool)
-
-    def load(self, conversation: str) -> Row | None:
-        return next(map(_row, self._rows(f"{_SELECT} WHERE id = %s", conversation)), None)
 
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
@@ -102,51 +97,20 @@ class PostgresStore(Store):
                 raise UnconfirmedError(str(error)) from error
             raise
 
-    def has_action(self, conversation: str, action_id: str) -> bool:
-        query = "SELECT 1 FROM journal WHERE conversation = %s AND action_id = %s"
-        return bool(self._rows(query, conversation, action_id))
-
-    def journal(self, conversation: str, after: int = 0) -> list[tuple[int, str]]:
-        query = "SELECT turn, record FROM journal WHERE conversation = %s AND turn > %s ORDER BY turn"
-        return self._rows(query, conversation, after)
-
-    def blob(self, conversation: str, digest: str) -> bytes | None:
-        query, values = "SELECT data FROM blobs WHERE conversation = %s AND digest = %s", (conversation, digest)
-        found = self._pool.run(lambda connection: connection.execute(query, values, binary=True).fetchone())
-        return found[0] if found else None
-
     def due(self, chart: str, now: float, real_now: float) -> list[str]:
         return self._sweep(f"SELECT id FROM conversations WHERE {_DUE}", chart, now, real_now)
 
     def take_due(self, chart: str, now: float, real_now: float) -> list[str]:
         return self._sweep(_TAKE_DUE, chart, now, real_now, real_now, real_now + RESERVED_FOR)
 
-    def claim(self, row: Row, until: float) -> bool:
-        statement = f"UPDATE conversations SET lease = %s, fence = fence + 1 WHERE {_HELD} AND lease = %s"
-        return bool(self._change(statement, until, row.id, row.effect, row.fence, row.lease))
-
     def renew(self, row: Row, until: float) -> bool:
-        statement = f"UPDATE conversations SET lease = %s, swept = 0 WHERE {_HELD}"
+        statement = f"UPDATE conversations SET lease = ?, swept = 0 WHERE {HELD}"
         return bool(self._change(statement, until, row.id, row.effect, row.fence))
 
-    def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:
-        scope, values = _scope(chart, owner)
-        query = f"{_SELECT} WHERE {scope} ORDER BY updated DESC LIMIT %s"
-        return list(map(_row, self._rows(query, *values, None if limit < 0 else limit)))
-
-    def scan(self, chart: str) -> Iterator[Row]:
-        last = ""
-        while page := self._rows(f"{_SELECT} WHERE id > %s AND chart = %s ORDER BY id LIMIT {PAGE}", last, chart):
-            yield from map(_row, page)
-            last = page[-1][0]
-
-    def delete(self, conversation: str) -> bool:
-        return bool(self._change("DELETE FROM conversations WHERE id = %s", conversation))
-
     def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
-        scope, values = _scope(chart, owner)
+        where, values = scope(chart, owner)
         statement = f"""WITH old AS MATERIALIZED (
-            SELECT id FROM conversations WHERE {scope} AND updated < %s AND effect IS NULL AND due IS NULL
+            SELECT id FROM conversations WHERE {where} AND updated < ? AND effect IS NULL AND due IS NULL
             LIMIT {_PRUNED_AT_ONCE} FOR UPDATE SKIP LOCKED
         ) DELETE FROM conversations USING old WHERE conversations.id = old.id"""
         return sum(iter(lambda: self._change(statement, *values, before), 0))
@@ -157,7 +121,7 @@ class PostgresStore(Store):
     def announce(self, chart: str, event: Committed | Streamed) -> None:
         self._sender.send(chart, event)
 
-    def follow(self, chart: str, hear: Hearer) -> Callable[[], None]:
+    def follow(self, chart: str, hear: Listener) -> Callable[[], None]:
         return Receiver(self._address, chart, self._sender.origin, hear, self.now).close
 
     def close(self) -> None:
@@ -177,16 +141,10 @@ class PostgresStore(Store):
             self._clock_set, self._clock_offset = answered, theirs - (asked + answered) / 2
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        return self._pool.run(lambda connection: connection.execute(query, values).fetchall())
+        query = query.replace("?", "%s")
+        return self._pool.run(lambda connection: connection.execute(query, values, binary=True).fetchall())
 
     def _change(self, statement: str, *values: object) -> int:
-        return self._pool.run(lambda connection: connection.execute(statement, values).rowcount)
+        return self._pool.run(lambda connection: connection.execute(statement.replace("?", "%s"), values).rowcount)
 
 
-def _row(values: tuple[Any, ...]) -> Row:
-    return Row(**dict(zip(_COLUMNS, values, strict=True)))
-
-
-def _scope(chart: str | None, owner: str | None) -> tuple[str, list[str]]:
-    given = {column: value for column, value in (("chart", chart), ("owner", owner)) if value is not None}
-    return " AND ".join(["true", *(f"{column} = %s" for column in given)]), list(given.values())

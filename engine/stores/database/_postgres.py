@@ -6,7 +6,7 @@ import psycopg
 from sqlalchemy import Column, Engine, Integer, create_engine
 from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 
-from turnchart.engine import StoreError
+from turnchart.engine._errors import StoreError
 from turnchart.engine.stores._locations import address_of
 from turnchart.engine.stores._postgres import connections, schema
 
@@ -35,7 +35,7 @@ class Postgres:
             creator=self._connect,
             pool_size=connections.POOL_SIZE,
             max_overflow=0,
-            pool_timeout=connections.PATIENCE,
+            pool_timeout=connections.WAIT_TIMEOUT,
             pool_pre_ping=True,
             use_native_hstore=False,
             hide_parameters=True,

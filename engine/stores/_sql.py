@@ -1,0 +1,62 @@
+"""What the SQLite and PostgreSQL stores say in the same SQL."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import fields_dict
+
+from turnchart.engine.stores._base import Row, Store
+
+COLUMNS = tuple(fields_dict(Row))
+HELD = "id = ? AND effect = ? AND fence = ?"
+_PAGE = 200
+_SELECT = f"SELECT {', '.join(COLUMNS)} FROM conversations"
+
+
+class SQLStore(Store):
+    @abstractmethod
+    def _rows(self, query: str, *values: object) -> list[Any]: ...
+
+    @abstractmethod
+    def _change(self, statement: str, *values: object) -> int: ...
+
+    def load(self, conversation: str) -> Row | None:
+        return next(iter(self._select("id = ?", conversation)), None)
+
+    def has_action(self, conversation: str, action_id: str) -> bool:
+        query = "SELECT 1 FROM journal WHERE conversation = ? AND action_id = ?"
+        return bool(self._rows(query, conversation, action_id))
+
+    def journal(self, conversation: str, after: int = 0) -> list[tuple[int, str]]:
+        query = "SELECT turn, record FROM journal WHERE conversation = ? AND turn > ? ORDER BY turn"
+        return self._rows(query, conversation, after)
+
+    def blob(self, conversation: str, digest: str) -> bytes | None:
+        found = self._rows("SELECT data FROM blobs WHERE conversation = ? AND digest = ?", conversation, digest)
+        return found[0][0] if found else None
+
+    def claim(self, row: Row, until: float) -> bool:
+        statement = f"UPDATE conversations SET lease = ?, fence = fence + 1 WHERE {HELD} AND lease = ?"
+        return bool(self._change(statement, until, row.id, row.effect, row.fence, row.lease))
+
+    def conversations(self, chart: str | None = None, owner: str | None = None, limit: int = -1) -> list[Row]:
+        where, values = scope(chart, owner)
+        return self._select(f"{where} ORDER BY updated DESC LIMIT ?", *values, 2**62 if limit < 0 else limit)
+
+    def scan(self, chart: str) -> Iterator[Row]:
+        last = ""
+        while page := self._select(f"id > ? AND chart = ? ORDER BY id LIMIT {_PAGE}", last, chart):
+            yield from page
+            last = page[-1].id
+
+    def delete(self, conversation: str) -> bool:
+        return bool(self._change("DELETE FROM conversations WHERE id = ?", conversation))
+
+    def _select(self, where: str, *values: object) -> list[Row]:
+        return [Row(**dict(zip(COLUMNS, row, strict=True))) for row in self._rows(f"{_SELECT} WHERE {where}", *values)]
+
+
+def scope(chart: str | None, owner: str | None) -> tuple[str, list[str]]:
+    given = {column: value for column, value in (("chart", chart), ("owner", owner)) if value is not None}
+    return " AND ".join(["true", *(f"{column} = ?" for column in given)]), list(given.values())

@@ -1,0 +1,182 @@
+"""The database of an assistant's own tables, in the same store as its conversations."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from sqlalchemy import (
+    Column,
+    Connection,
+    Integer,
+    MetaData,
+    QueuePool,
+    StaticPool,
+    Table,
+    Text,
+    TypeDecorator,
+    create_engine,
+    exc,
+    select,
+)
+from sqlalchemy.dialects import sqlite
+
+from turnchart.engine._errors import StoreError, UnconfirmedError
+from turnchart.engine._runtime.effects.writing import refuse_if_given_up
+from turnchart.engine.stores import _sqlite_file as sqlite_file
+from turnchart.engine.stores._locations import is_postgres, redact_location
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
+
+    from turnchart.engine.stores.database._postgres import Postgres
+
+
+T = TypeVar("T")
+
+KEY_BYTES = 400
+
+
+class Key(TypeDecorator[str]):
+    """Text that is indexed in order to be looked up, and never shown. A long one is kept as its start and a digest.
+
+    An entry in a PostgreSQL index holds about 2,700 bytes: room for an owner and four of these.
+    """
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: object) -> str | None:
+        if value is None or len(data := value.encode()) <= KEY_BYTES:
+            return value
+        digest = hashlib.blake2b(data, digest_size=16).hexdigest()
+        return data[: KEY_BYTES - len(digest)].decode(errors="ignore") + digest
+
+
+_shared = MetaData()
+_formats = Table("data_formats", _shared, Column("name", Text, primary_key=True), Column("version", Integer))
+_writes = Table(
+    "data_writes",
+    _shared,
+    Column("owner", Text, primary_key=True),
+    Column("key", Key, primary_key=True),
+    Column("result", Text, nullable=False),
+)
+
+
+class Database:
+    """Transactions on the SQLite file or PostgreSQL URL `store`, or on memory when that is None.
+
+    A table whose rows belong to someone needs a column `owner`, by which `forget` finds them.
+    """
+
+    def __init__(self, store: str | None) -> None:
+        self._name = redact_location(store or "in memory")
+        # Memory is one connection, which threads must take in turn.
+        self._guard: AbstractContextManager[Any] = nullcontext() if store else threading.RLock()
+        self._kind = _postgres(store) if store and is_postgres(store) else _SQLite(store)
+        self._engine = self._kind.engine
+
+    def install(self, name: str, tables: MetaData, version: int) -> None:
+        """Create `tables` if they are new, and refuse them if a later turnchart wrote them."""
+        stored = select(_formats.c.version).where(_formats.c.name == name)
+        with self.read() as connection:
+            found = connection.scalar(stored) if self._engine.dialect.has_table(connection, _formats.name) else None
+        if found is None:
+            with self.write() as connection:
+                _shared.create_all(connection)
+                tables.create_all(connection)
+                if connection.scalar(stored) is None:
+                    connection.execute(_formats.insert().values(name=name, version=version))
+        elif found > version:
+            raise StoreError(
+                f"The {name} in {self._name} has format {found}; this turnchart reads up to {version}. Upgrade it."
+            )
+
+    def read(self) -> AbstractContextManager[Connection]:
+        """A consistent view, which blocks no writer."""
+        return self._transaction(self._kind.begin_read)
+
+    def write(self, owner: str | None = None) -> AbstractContextManager[Connection]:
+        """A transaction that commits whole or not at all, and beside which nobody else writes.
+
+        If it touches one owner's rows alone, name the owner: on PostgreSQL, other owners then need not wait.
+        """
+        return self._transaction(self._kind.begin_write(owner))
+
+    @contextmanager
+    def rehearse(self, owner: str | None = None) -> Iterator[Connection]:
+        """A transaction that sees its own writes and keeps none of them."""
+        with self.write(owner) as connection:
+            yield connection
+            connection.rollback()
+
+    def write_once(self, owner: str, key: str, work: Callable[[Connection], T]) -> T:
+        """Do `work` unless it was done under this key, and give its first result, which must be a JSON value."""
+        with self.write(owner) as connection:
+            done = connection.scalar(select(_writes.c.result).where(_writes.c.owner == owner, _writes.c.key == key))
+            if done is None:
+                done = json.dumps(work(connection))
+                connection.execute(_writes.insert().values(owner=owner, key=key, result=done))
+                refuse_if_given_up()
+            result: T = json.loads(done)
+            return result
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        is_committing = False
+        try:
+            with self._guard, self._engine.begin() as connection:
+                connection.exec_driver_sql(begin)
+                yield connection
+                is_committing = True
+        except exc.TimeoutError as error:
+            raise StoreError(f"Cannot use the store {self._name}: all its connections are busy.") from error
+        except (exc.DBAPIError, sqlite3.Error) as error:
+            if failure := self._kind.failure(getattr(error, "orig", error)):
+                is_in_doubt = is_committing and getattr(error, "connection_invalidated", False)
+                raise (UnconfirmedError(str(failure)) if is_in_doubt else failure) from error
+            raise
+
+
+def insert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`, on either kind of store."""
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table).execution_options(preserve_rowcount=True)
+
+
+class _SQLite:
+    begin_read = "BEGIN"
+
+    def __init__(self, path: str | None) -> None:
+        self._name = path or "in memory"
+        self.engine = create_engine(
+            "sqlite://",
+            creator=lambda: sqlite_file.connect(path or ":memory:"),
+            poolclass=QueuePool if path else StaticPool,
+        )
+
+    def begin_write(self, owner: str | None) -> str:
+        return "BEGIN IMMEDIATE"
+
+    def failure(self, error: BaseException) -> StoreError | None:
+        # A bare DatabaseError is a damaged file. Its other subclasses are faults of the caller, not of the store.
+        if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
+            return None
+        return StoreError(f"Cannot use the store {self._name}: {error}.")
+
+
+def _postgres(url: str) -> "Postgres":
+    from turnchart.engine.stores import _postgres  # noqa: F401 - says so if psycopg is missing
+    from turnchart.engine.stores.database._postgres import Postgres
+
+    return Postgres(url)
