@@ -15,7 +15,7 @@ from pathlib import Path
 
 from turnchart.engine.testing import Driver
 from turnchart.flows._kitchen.data.files import KitchenData
-from turnchart.flows._kitchen.setup import services_on
+from turnchart.flows._kitchen.setup import wiring
 from turnchart.flows.parts.database import Database
 from turnchart.machines.kitchen import chart
 
@@ -25,7 +25,7 @@ WRITES = {"shopping_list_update", "todo_list_update", "lists_createoradd", "list
 DECOY = "saffron"
 
 database = Database(None)
-data, services, owners, seconds = KitchenData(database), services_on(database, None), itertools.count(), []
+data, services, owners, seconds = KitchenData(database), wiring.services_on(database, None), itertools.count(), []
 untouched = {}
 
 

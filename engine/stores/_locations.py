@@ -57,3 +57,6 @@ def redact_location(location: str) -> str:
 
 def _query(pairs: list[str]) -> str:
     return f"?{'&'.join(pairs)}" if pairs else ""
+
+
+shown = redact_location

@@ -148,5 +148,3 @@ class SQLiteStore(SQLStore):
             raise StoreError(f"Cannot use the store {self.location}: {error}.") from error
         finally:
             self._lock.release()
-
-

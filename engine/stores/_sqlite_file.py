@@ -70,3 +70,6 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 def _foreign(path: str | Path) -> StoreError:
     return StoreError(f"{path} is not a turnchart store, and was left as it is. Choose another path.")
+
+
+PATIENCE = BUSY_TIMEOUT

@@ -1,8 +1,9 @@
 """The kitchen assistant: understand a message, think, act on the owner's kitchen, and reply."""
 
 from turnchart.engine import Chart
-from turnchart.flows._kitchen import readers, setup
+from turnchart.flows._kitchen import readers
 from turnchart.flows._kitchen.context import Kitchen
+from turnchart.flows._kitchen.setup import wiring
 from turnchart.flows._kitchen.wording import WORDING
 from turnchart.machines.clarification import Choose
 from turnchart.machines.kitchen._stages import STATES, TRANSITIONS
@@ -20,6 +21,6 @@ chart = Chart(
     commands=readers.command,
     wording=WORDING,
     fallback="ready",
-    services=setup.services,
-    data=setup.data,
+    services=wiring.services,
+    data=wiring.data,
 )

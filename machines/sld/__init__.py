@@ -2,11 +2,12 @@
 
 from turnchart.engine import Chart, Chip, State, Transition, Turn, report, say
 from turnchart.flows._sld import handlers as do
-from turnchart.flows._sld import readers, setup
+from turnchart.flows._sld import readers
 from turnchart.flows._sld.actions import CallTool
 from turnchart.flows._sld.context import Drafting
 from turnchart.flows._sld.effects import Undo
 from turnchart.flows._sld.handlers import LOOP, WHICH
+from turnchart.flows._sld.setup import wiring
 from turnchart.flows._sld.wording import WORDING
 from turnchart.flows.parts._with_a_model import any_text, has_model
 from turnchart.machines.clarification import Choose, clarification
@@ -90,6 +91,6 @@ chart = Chart(
     commands=readers.command,
     wording=WORDING,
     fallback="ready",
-    services=setup.services,
-    data=setup.data,
+    services=wiring.services,
+    data=wiring.data,
 )

@@ -1,9 +1,10 @@
 """The story assistant: create, open, restructure, write and delete the documents on a writer's canvas."""
 
 from turnchart.engine import Chart
-from turnchart.flows._story import questions, setup
+from turnchart.flows._story import questions
 from turnchart.flows._story.actions import SubmitText
 from turnchart.flows._story.context import Writing
+from turnchart.flows._story.setup import wiring
 from turnchart.flows._story.wording import WORDING
 from turnchart.machines.clarification import Choose
 from turnchart.machines.story._intents import STATES, TRANSITIONS
@@ -21,6 +22,6 @@ chart = Chart(
     commands=questions.read_command,
     wording=WORDING,
     fallback="ready",
-    services=setup.services,
-    data=setup.data,
+    services=wiring.services,
+    data=wiring.data,
 )

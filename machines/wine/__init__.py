@@ -4,9 +4,10 @@ Beside the chart are its effects and their values, for a host that swaps in serv
 """
 
 from turnchart.engine import Chart
-from turnchart.flows._wine import actions, readers, setup
+from turnchart.flows._wine import actions, readers
 from turnchart.flows._wine.context import Tasting
 from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
+from turnchart.flows._wine.setup import wiring
 from turnchart.flows._wine.values import (
     Bottle,
     CriticScore,
@@ -60,6 +61,6 @@ chart = Chart(
     commands=readers.command,
     wording=WORDING,
     fallback="awaiting_input",
-    services=setup.services,
-    data=setup.data,
+    services=wiring.services,
+    data=wiring.data,
 )

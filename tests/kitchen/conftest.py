@@ -6,7 +6,7 @@ from turnchart.engine import ServiceError
 from turnchart.engine.models import Reply, Shape, ToolCall
 from turnchart.engine.testing import Driver
 from turnchart.flows._kitchen.data.files import KitchenData
-from turnchart.flows._kitchen.setup import services_on
+from turnchart.flows._kitchen.setup import wiring
 from turnchart.flows.parts.database import Database
 from turnchart.machines.kitchen import chart
 
@@ -64,7 +64,7 @@ class Home:
 
     def chat(self, *said, script=None, owner="local"):
         self.model = None if script is None else Model(script)
-        driver = Driver(chart, services_on(self.database, self.model), owner=owner)
+        driver = Driver(chart, wiring.services_on(self.database, self.model), owner=owner)
         for text in said:
             driver.say(text)
         return driver

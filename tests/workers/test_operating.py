@@ -17,8 +17,8 @@ from typer.testing import CliRunner
 from support import shop
 from support.wine_chat import at_form, fill_in
 from turnchart.engine import InputError, Setup, StoreError
-from turnchart.engine.stores import Row, open_store
-from turnchart.engine.stores._locations import is_postgres, shown
+from turnchart.engine.stores import Row, open_store, redact_location
+from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver, Fake, VirtualClock
 from turnchart.flows.parts.database import Database
 from turnchart.flows.parts.forgetting import forget
@@ -117,4 +117,4 @@ def test_a_worker_fires_timers_prunes_and_stops_on_sigterm(store_location):
             said = worker.stderr.read()
         assert worker.returncode == 0, said
         assert (store.load("old"), store.load("c").state) == (None, "idle")
-        assert f"Working on shop in {shown(store_location)}." in said
+        assert f"Working on shop in {redact_location(store_location)}." in said

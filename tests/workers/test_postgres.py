@@ -16,9 +16,8 @@ from sqlalchemy import MetaData
 from support import shop
 from support.postgres import administer, drop_connections, schema_of
 from turnchart.engine import Committed, Engine, StoreError, Streamed
-from turnchart.engine.stores import Row, open_store
+from turnchart.engine.stores import Row, open_store, redact_location
 from turnchart.engine.stores._base import SHARE
-from turnchart.engine.stores._locations import shown
 from turnchart.flows.parts.database import Database
 
 CONNECTIONS = "turnchart.engine.stores._postgres.connections"
@@ -102,7 +101,7 @@ def test_no_error_shows_the_password(form):
 
 
 def test_a_location_is_shown_whole_but_for_its_password():
-    assert shown("postgresql://ann:x@db:5/app?sslpassword=y&schema=a") == "postgresql://ann@db:5/app?schema=a"
+    assert redact_location("postgresql://ann:x@db:5/app?sslpassword=y&schema=a") == "postgresql://ann@db:5/app?schema=a"
 
 
 def test_connections_dropped_between_uses_go_unnoticed(store):
@@ -128,7 +127,7 @@ def test_a_silent_server_is_an_error_until_it_is_back(postgres_location, monkeyp
     proxy = Proxy(postgres_location)
     with closing(open_store(proxy.location)) as store:
         with monkeypatch.context() as patch:
-            patch.setattr(f"{CONNECTIONS}.LONGEST_ANSWER", 0.1)
+            patch.setattr(f"{CONNECTIONS}.ANSWER_TIMEOUT", 0.1)
             proxy.fault = "freeze"
             with pytest.raises(StoreError, match="no answer"):
                 store.load("c")

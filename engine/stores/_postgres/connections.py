@@ -66,7 +66,8 @@ def connect(address: Address) -> Connection:
     except (psycopg.Error, UnicodeError):
         raise StoreError(MALFORMED) from None  # libpq quotes the URL.
     options = (
-        f"-c lock_timeout={WAIT_TIMEOUT * 1000:.0f} -c idle_in_transaction_session_timeout={IDLE_TRANSACTION_TIMEOUT * 1000:.0f} "
+        f"-c lock_timeout={WAIT_TIMEOUT * 1000:.0f} "
+        f"-c idle_in_transaction_session_timeout={IDLE_TRANSACTION_TIMEOUT * 1000:.0f} "
         f"{given.get('options', os.environ.get('PGOPTIONS', ''))} "
         rf'-c search_path="{address.schema}" -c default_transaction_isolation=read\ committed'
     )

@@ -12,11 +12,11 @@ from attrs import asdict
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine._events import Committed, Streamed
 from turnchart.engine.stores._base import SHARE, Listener, Row
-from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
 from turnchart.engine.stores._locations import address_of
 from turnchart.engine.stores._postgres import schema
 from turnchart.engine.stores._postgres.connections import Connection, Pool
 from turnchart.engine.stores._postgres.relay import Receiver, Sender
+from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
 
 RESERVED_FOR = 1.0
 """Seconds for which a sweeping worker's share is kept from the others."""
@@ -146,5 +146,3 @@ class PostgresStore(SQLStore):
 
     def _change(self, statement: str, *values: object) -> int:
         return self._pool.run(lambda connection: connection.execute(statement.replace("?", "%s"), values).rowcount)
-
-

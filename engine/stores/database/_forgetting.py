@@ -16,7 +16,6 @@ from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.stores.database._database import Database
 
 
-
 @frozen
 class Forgotten:
     conversations: int
