@@ -7,6 +7,7 @@ import platformdirs
 import typer
 
 ChartName = Annotated[str, typer.Argument(metavar="CHART", help="An installed chart's name, or module:attribute.")]
+ChartNames = Annotated[list[str] | None, typer.Argument(metavar="[CHART]...", help="Default: every installed chart.")]
 StoreOption = Annotated[
     str | None,
     typer.Option(

@@ -12,5 +12,9 @@ def plain(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+def note(text: str) -> None:
+    print(plain(text), file=sys.stderr)
+
+
 def complain(problem: object) -> None:
-    print(f"turnchart: {plain(str(problem))}", file=sys.stderr)
+    note(f"turnchart: {problem}")

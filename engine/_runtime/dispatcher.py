@@ -30,12 +30,12 @@ from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter import upgrade
 from turnchart.engine._interpreter.snapshot import MisfitError
 from turnchart.engine._interpreter.step import Input, Outcome, unstarted, warning
+from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.admission import admit
 from turnchart.engine._runtime.committer import Committer, HandlerError, Loaded
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.streams import accounts_for
-from turnchart.engine._runtime.forecast import preview
 from turnchart.engine._services import Call
 from turnchart.engine.limits import MAX_NAME
 from turnchart.engine.stores import Row

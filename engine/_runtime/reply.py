@@ -1,28 +1,21 @@
 """What a host shows: the conversation's state and chips, and its messages put into words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from attrs import frozen
 
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.wording import Message, Wording, put_into_words
+from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import loads, to_json
-from turnchart.engine._interpreter.question import LiveChip, live_chips, turn_at
+from turnchart.engine._interpreter.question import LiveChip
 from turnchart.engine._interpreter.record import messages_of
 from turnchart.engine._interpreter.step import Outcome
+from turnchart.engine._interpreter.view import Said, offered_chips, said
 from turnchart.engine._runtime.committer import Loaded
 from turnchart.engine._runtime.dispatcher import Dispatcher, Verdict
 
 HISTORY = 30
-
-
-@frozen
-class Said:
-    role: str
-    category: str
-    text: str
-    data: Mapping[str, Any]
 
 
 @frozen(kw_only=True, slots=False)
@@ -74,20 +67,16 @@ def reply_of(dispatcher: Dispatcher, loaded: Loaded, verdict: Verdict, since: in
         if step.turn > began:
             path += step.path
             understood = understood if step.understood is None else step.understood
-    node = chart.hierarchy.nodes[snapshot.state]
-    chips = []
-    if node.state.chips or snapshot.parked:
-        chips = live_chips(chart, snapshot, turn_at(snapshot, dispatcher.clock(), dispatcher.has_model))
     return Reply(
         conversation=loaded.row.id,
         turn=snapshot.turn,
         outcome=verdict.outcome,
         state=snapshot.state,
-        phase=node.phase,
+        phase=chart.hierarchy.nodes[snapshot.state].phase,
         input_enabled=snapshot.running is None,
         path=tuple(path),
         messages=tuple([said(message, chart.wording) for message in (*messages, *verdict.refusal)]),
-        chips=tuple([LiveChip(chip.label, {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips]),
+        chips=offered_chips(chart, snapshot, dispatcher.clock(), dispatcher.has_model),
         understood=understood,
     )
 
@@ -106,15 +95,6 @@ def reply_unread(chart: Chart, conversation: str, verdict: Verdict, turn: int) -
         chips=(),
         understood=None,
     )
-
-
-def said(message: Message, wording: Wording) -> Said:
-    try:
-        text = put_into_words(message, wording)
-    except (KeyError, ValueError, TypeError):
-        # The journal outlives wording: an old message may have a key or parameters that are no longer used.
-        text = " ".join([message.key, *map(str, message.params.values())])
-    return Said(message.role, message.category, text, message.params.get("data", message.params))
 
 
 def _told(dispatcher: Dispatcher, loaded: Loaded, after: int) -> list[_Told]:

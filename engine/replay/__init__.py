@@ -1,6 +1,7 @@
 """Rebuilding conversations from logs or journals: read recordings, `replay` each, and perhaps `fork` one."""
 
 from turnchart.engine.replay._comparing import Difference
+from turnchart.engine.replay._forecast import Forecast, forecast
 from turnchart.engine.replay._forking import Fork, fork
 from turnchart.engine.replay._journals import read_store
 from turnchart.engine.replay._logs import read_logs
@@ -13,10 +14,12 @@ __all__ = [
     "Difference",
     "Divergence",
     "Entry",
+    "Forecast",
     "Fork",
     "Recording",
     "Replay",
     "driver_at",
+    "forecast",
     "fork",
     "read_logs",
     "read_store",

@@ -4,16 +4,15 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from turnchart.engine._errors import StoreError
 from turnchart.engine._runtime.log import FORMAT
 from turnchart.engine.replay._recording import Event, Recording
 from turnchart.engine.replay._schema import checked
-from turnchart.engine.stores import Row, SQLiteStore, Store
+from turnchart.engine.stores import Row, SQLiteStore, Store, open_store
 from turnchart.engine.stores import _sqlite_file as sqlite_file
-from turnchart.engine.stores._locations import is_postgres
 
 
 class _ReadOnlyStore(SQLiteStore):
@@ -40,7 +39,7 @@ def read_store(
     store: str | Path | Store, *, conversation: str | None = None, reference: str | None = None
 ) -> Iterator[Recording]:
     """The conversations in a store, which is neither created nor changed. A journal holds no attempt that raised."""
-    with nullcontext(store) if isinstance(store, Store) else closing(open_existing(str(store))) as opened:
+    with reading(store) as opened:
         rows = opened.conversations()[::-1] if conversation is None else [opened.load(conversation)]
         for row in filter(None, rows):
             try:
@@ -51,15 +50,11 @@ def read_store(
                 yield recording
 
 
-def open_existing(location: str) -> Store:
+def reading(store: str | Path | Store) -> AbstractContextManager[Store]:
     """A store to read, which is not created if it is missing."""
-    if is_postgres(location):
-        from turnchart.engine.stores._postgres import PostgresStore
-
-        return PostgresStore(location, create=False)
-    if "://" in location:
-        raise StoreError("A store is the path of a SQLite file or a postgresql:// URL.")
-    return _ReadOnlyStore(Path(location))
+    if isinstance(store, Store):
+        return nullcontext(store)
+    return closing(open_store(store, create=False) if "://" in str(store) else _ReadOnlyStore(Path(store)))
 
 
 def _events(store: Store, row: Row) -> Iterator[Event]:

@@ -153,12 +153,12 @@ class _Search:
             taken = step(self.chart, snapshot, {**move.input, "model": has_model}, move.at)
             for message in taken.messages:
                 put_into_words(message, self.chart.wording)
-            essence = self._essence(taken.snapshot, move.at) if taken.outcome == "accepted" else None
+            fingerprint = self._fingerprint(taken.snapshot, move.at) if taken.outcome == "accepted" else None
         except Exception as error:
             self._break("no handler raises", (*(before.words if before else ()), move.words), repr(error))
             return None
         trail = Trail(move, taken, before)
-        if essence is None:
+        if fingerprint is None:
             if move.chip:
                 self._break("every offered chip is taken", trail.words, f"It was {taken.outcome} in {snapshot.state}.")
             return None
@@ -166,8 +166,8 @@ class _Search:
         for rule in self.rules:
             if not rule(trail):
                 self._break(name_of(rule).replace("_", " "), trail.words)
-        if (has_model, essence) not in self.seen:
-            self.seen.add((has_model, essence))
+        if (has_model, fingerprint) not in self.seen:
+            self.seen.add((has_model, fingerprint))
             heapq.heappush(
                 self.queue, (self._rank(trail, has_model), len(trail.words), len(self.seen), trail, has_model)
             )
@@ -183,12 +183,12 @@ class _Search:
         self.alike[kind] += 1
         return self.alike[kind]
 
-    def _essence(self, snapshot: Snapshot, now: float) -> str:
+    def _fingerprint(self, snapshot: Snapshot, now: float) -> str:
         """The snapshot without what only tells one moment from another."""
         dumped = snapshots.dump(self.chart, snapshot)
-        essence = {name: value for name, value in dumped.items() if name not in ("turn", "asked", "history_from")}
-        essence["timers"] = {state: deadline - now for state, deadline in snapshot.timers.items()}
-        return _FRESH_ID.sub("", dumps(essence))
+        fingerprint = {name: value for name, value in dumped.items() if name not in ("turn", "asked", "history_from")}
+        fingerprint["timers"] = {state: deadline - now for state, deadline in snapshot.timers.items()}
+        return _FRESH_ID.sub("", dumps(fingerprint))
 
     def _break(self, rule: str, conversation: tuple[str, ...], detail: str = "") -> None:
         self.broken.setdefault(rule, Violation(rule, conversation, detail))

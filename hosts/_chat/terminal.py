@@ -35,7 +35,7 @@ class Terminal:
 
     def chat(self) -> None:
         self._console.print("Type a number to pick an option. Ctrl-C stops a request; Ctrl-D leaves.", style="dim")
-        self._engine.listen(self._hear)
+        self._engine.listen(self._on_event)
         self._resume()
         while True:
             try:
@@ -99,7 +99,7 @@ class Terminal:
         streamed = [Text(plain(self._streamed[-_STREAMED_SHOWN:]).strip(), style="dim")] if self._streamed else []
         return Group(*streamed, _SPINNER)
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if event.conversation != self._reply.conversation:
             return
         if isinstance(event, Streamed):

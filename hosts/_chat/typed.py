@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +36,10 @@ def _picture_path(text: str) -> Path | None:
     if len(text) > _LONGEST_PATH or "\0" in text:
         return None
     spellings = [text]
-    try:
+    with suppress(ValueError):
         # Dragging a file into a terminal quotes or escapes its name.
         if len(unquoted := shlex.split(text)) == 1:
             spellings += unquoted
-    except ValueError:
-        pass
     paths = [Path(os.path.expanduser(spelling)) for spelling in spellings]  # noqa: PTH111 - Path's raises for ~nobody
     pictures = [path for path in paths if path.suffix.lower() in _PICTURES]
     existing = [path for path in pictures if os.path.isfile(path)]  # noqa: PTH113 - Path's raises for a long name

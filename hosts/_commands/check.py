@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections import Counter
-from contextlib import closing, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -85,13 +85,12 @@ def check(
 def _check_store(chart: Chart, store: str, result: dict[str, Any] | None, github: bool) -> Counter[str]:
     """Findings are added to `result`, or else printed as they are made."""
     from turnchart.diagrams import Problem
-    from turnchart.engine._runtime.forecast import forecast
-    from turnchart.engine.replay._journals import open_existing
+    from turnchart.engine.replay import forecast
 
     fates = Counter[str]()
     # A migration may print.
-    with closing(open_existing(store_location(store))) as opened, redirect_stdout(sys.stderr if result else sys.stdout):
-        for found in forecast(chart, opened):
+    with redirect_stdout(sys.stderr if result else sys.stdout):
+        for found in forecast(chart, store_location(store)):
             fates[found.fate] += 1
             if found.cause:
                 message = f"Conversation {found.conversation!r} {_FATES[found.fate]}: {found.cause}."

@@ -4,6 +4,7 @@ import re
 import signal
 import socket
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -12,16 +13,14 @@ from turnchart.engine import Engine, InputError
 from turnchart.engine.limits import MAX_NAME
 from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts._commands.run import LogOption, ModelsOption, models, report_error
-from turnchart.hosts._options import OwnerOption, StoreOption, store_location
+from turnchart.hosts._options import ChartNames, OwnerOption, StoreOption, store_location
 from turnchart.hosts.web import create_app, missing_extra
 
 _TOKEN = r"[A-Za-z0-9._~-]{16,}"
 
 
 def serve(
-    charts: Annotated[
-        list[str] | None, typer.Argument(metavar="CHART...", help="Default: every installed chart.")
-    ] = None,
+    charts: ChartNames = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Any but this machine's own needs a token.")
@@ -51,11 +50,8 @@ def serve(
     found = [find_chart(name) for name in dict.fromkeys(charts or installed())]
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(_listen(host, port))
-        engines = [
-            stack.enter_context(Engine(chart, store=store_location(store), models=models(model), log=log))
-            for chart in found
-        ]
-        for engine in engines:
+        start = partial(Engine, store=store_location(store), models=models(model), log=log)
+        for engine in (engines := [stack.enter_context(start(chart)) for chart in found]):
             engine.listen(report_error)
         app = Gate(create_app(*engines, owner=lambda request: owner, inspect=True), token)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"

@@ -2,7 +2,6 @@
 
 import math
 import signal
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from queue import Empty, SimpleQueue
@@ -11,20 +10,17 @@ from typing import Annotated
 import typer
 
 from turnchart.engine import Chart, Engine, InputError, StoreError
-from turnchart.engine.stores import Store, open_store
-from turnchart.engine.stores._locations import shown
+from turnchart.engine.stores import Store, open_store, redact_location
 from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts._commands.run import LogOption, ModelsOption, models, report_error
-from turnchart.hosts._options import StoreOption, store_location
-from turnchart.hosts._printing import complain, plain
+from turnchart.hosts._options import ChartNames, StoreOption, store_location
+from turnchart.hosts._printing import complain, note
 
 PRUNE_EVERY = 3600.0
 
 
 def worker(
-    charts: Annotated[
-        list[str] | None, typer.Argument(metavar="[CHART]...", help="Default: every installed chart.")
-    ] = None,
+    charts: ChartNames = None,
     store: StoreOption = None,
     keep_days: Annotated[
         float | None, typer.Option(metavar="N", min=0, help="Prune these charts' conversations after N days unused.")
@@ -39,7 +35,7 @@ def worker(
     with closing(open_store(location)) as opened, _stop_signals() as stopped, ExitStack() as engines:
         for chart in found:
             engines.enter_context(Engine(chart, store=opened, models=models(model), log=log)).listen(report_error)
-        _note(f"Working on {', '.join(chart.name for chart in found)} in {shown(location)}.")
+        note(f"Working on {', '.join(chart.name for chart in found)} in {redact_location(location)}.")
         while stopped.empty():
             if keep_days is not None:
                 _prune(opened, found, keep_days)
@@ -63,10 +59,6 @@ def _stop_signals() -> Iterator[SimpleQueue[int]]:
 def _prune(store: Store, charts: Sequence[Chart], days: float) -> None:
     try:
         if pruned := sum(store.prune(store.now() - days * 86_400, chart.name) for chart in charts):
-            _note(f"Conversations deleted: {pruned:,}")
+            note(f"Conversations deleted: {pruned:,}")
     except StoreError as error:
         complain(error)
-
-
-def _note(text: str) -> None:
-    print(plain(text), file=sys.stderr)

@@ -14,9 +14,10 @@ from typing import Any
 from attrs import frozen
 
 from turnchart.engine import Chart, InputError, from_json
-from turnchart.engine._chart.effects import result_type
+from turnchart.engine.interpreter import result_type
 from turnchart.engine.replay import BLANK_PICTURE, Entry, Replay, driver_at
 from turnchart.engine.testing import Driver
+from turnchart.hosts._replay.timeline import without_blanks
 
 _WIDTH = 116
 _NOTABLE_PAUSE = 60
@@ -127,15 +128,9 @@ class _Script:
 
 def _shortest(result: Any, kind: Any) -> Any:
     """`result` without its blank fields, if it means the same that way."""
-
-    def trimmed(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: trimmed(held) for name, held in value.items() if held not in (None, "", [])}
-        return [trimmed(item) for item in value] if isinstance(value, list) else value
-
     with suppress(Exception):
-        if from_json(trimmed(result), kind) == from_json(result, kind):
-            return trimmed(result)
+        if from_json(without_blanks(result), kind) == from_json(result, kind):
+            return without_blanks(result)
     return result
 
 

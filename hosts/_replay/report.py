@@ -7,8 +7,7 @@ from typing import Any
 from attrs import asdict
 
 from turnchart.engine import Chart
-from turnchart.engine._interpreter.record import messages_of
-from turnchart.engine._runtime.reply import said
+from turnchart.engine.interpreter import transcript
 from turnchart.engine.replay import Difference, Entry, Recording, Replay
 from turnchart.hosts._replay.timeline import in_json, moment, row
 
@@ -18,7 +17,7 @@ _KINDS = {
     "raises": "Turn {turn} now raises.",
     "no_longer_raises": "Turn {turn} raised in the log, and no longer raises.",
 }
-_STANDINGS = {
+_STATUSES = {
     "same": "the same",
     "wording": "with new wording only",
     "behaviour": "with different behaviour",
@@ -28,7 +27,7 @@ _STANDINGS = {
 }
 
 
-def standing(replayed: Replay) -> str:
+def status(replayed: Replay) -> str:
     return "fault" if replayed.fault else replayed.diverged.kind if replayed.diverged else "same"
 
 
@@ -54,10 +53,10 @@ def raised_again(replayed: Replay) -> list[Entry]:
     return [entry for entry in replayed.entries if entry.reference and entry.raised]
 
 
-def summary(standings: Counter[str], from_checkpoints: int) -> str:
-    counts = ", ".join(f"{standings[kind]:,} {words}" for kind, words in _STANDINGS.items() if standings[kind])
+def summary(statuses: Counter[str], from_checkpoints: int) -> str:
+    counts = ", ".join(f"{statuses[kind]:,} {words}" for kind, words in _STATUSES.items() if statuses[kind])
     partial = f" {from_checkpoints:,} replayed only from a checkpoint on." if from_checkpoints else ""
-    return f"{standings.total():,} conversations: {counts}.{partial}"
+    return f"{statuses.total():,} conversations: {counts}.{partial}"
 
 
 def as_json(replayed: Replay) -> dict[str, Any]:
@@ -105,7 +104,7 @@ def listing_line(listed: dict[str, Any]) -> str:
 def _sides(chart: Chart, entry: Entry, difference: Difference) -> Iterator[str]:
     part, sides = difference.part, (difference.recorded, difference.replayed)
     if part == "wording":
-        words = "\n".join(said(message, chart.wording).text for message in messages_of(entry.record))
+        words = "\n".join(message.text for message in transcript(chart, entry.record))
         texts = [f"the same messages in other words (a log keeps only their digest, {sides[0]})", words]
     elif part == "chips":
         texts = [f"chips that send actions with the digest {side}" if side else "no chips" for side in sides]

@@ -7,17 +7,17 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, redirect_stdout
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from attrs import Factory, define
 
 from turnchart.engine import Chart, InputError
-from turnchart.engine._interpreter.snapshot import Snapshot
-from turnchart.engine._interpreter.step import Input, Step, step
+from turnchart.engine.interpreter import Input, Snapshot, Step, step
 from turnchart.engine.replay import Recording, Replay, fork, read_logs, read_store, replay
-from turnchart.engine.stores import open_store
-from turnchart.engine.stores._locations import shown
+from turnchart.engine.stores import open_store, redact_location
 from turnchart.hosts._options import store_location
 from turnchart.hosts._printing import complain, plain
 from turnchart.hosts._replay import report
@@ -48,7 +48,7 @@ class Session:
     html_file: Path | None
     forks: bool
     debug: int | None
-    _standings: Counter[str] = Factory(Counter)
+    _statuses: Counter[str] = Factory(Counter)
     _from_checkpoints: int = 0
     _malformed: int = 0
 
@@ -68,25 +68,25 @@ class Session:
         for recording in chain(first, recordings):
             self._replay_one(charts, recording, is_alone)
         if not is_alone:
-            self._note(report.summary(self._standings, self._from_checkpoints))
+            self._note(report.summary(self._statuses, self._from_checkpoints))
         if self.charts and len(charts.unused) == len(self.charts):
             raise InputError(
                 f"Nothing was replayed against {', '.join(self.charts)}: no conversation is of that chart."
             )
-        if self._malformed or self._standings["fault"]:
+        if self._malformed or self._statuses["fault"]:
             return 2
-        return int(self._standings["same"] < self._standings.total())
+        return int(self._statuses["same"] < self._statuses.total())
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {"since": self.since, "until": self.until, "ignore_wording": self.ignore_wording}
 
     def _recordings(self) -> Iterator[Recording]:
-        conversation, reference = self.conversation, self.reference
         sizes = [Path(log).stat().st_size for log in self.logs if Path(log).is_file()]
         progress = Progress(sum(sizes) if len(sizes) == len(self.logs) else None)
-        if self.logs:
-            found = read_logs(
-                *self.logs, conversation=conversation, reference=reference, progress=progress, malformed=self._reject
-            )
-        else:
-            found = read_store(store_location(self.store), conversation=conversation, reference=reference)
+        logs = partial(read_logs, *self.logs, progress=progress, malformed=self._reject)
+        read = logs if self.logs else partial(read_store, store_location(self.store))
+        found = read(conversation=self.conversation, reference=self.reference)
         chosen = (recording for recording in found if self.seed in (None, recording.seed))
         first = next(chosen, None)
         progress.clear()
@@ -100,7 +100,7 @@ class Session:
             complain(error)
 
     def _nothing_found(self) -> str:
-        where = ", ".join(self.logs) if self.logs else shown(store_location(self.store))
+        where = ", ".join(self.logs) if self.logs else redact_location(store_location(self.store))
         sought = {"id": self.conversation, "reference": self.reference, "seed": self.seed}
         if wanted := " and ".join(f"the {name} {value!r}" for name, value in sought.items() if value is not None):
             return f"No conversation in {where} has {wanted}. See them all with --list."
@@ -115,14 +115,7 @@ class Session:
             self._count(Replay(recording, fault=str(error)))
             return
         with redirect_stdout(sys.stderr if self.as_json else sys.stdout):  # A handler may print.
-            replayed = replay(
-                chart,
-                recording,
-                since=self.since,
-                until=self.until,
-                ignore_wording=self.ignore_wording,
-                stepper=self._step,
-            )
+            replayed = replay(chart, recording, stepper=self._step, **self._options)
         if not self.as_json:
             self._show(chart, replayed, in_full=is_alone or self.timelines)
         self._count(replayed)
@@ -154,7 +147,7 @@ class Session:
             print(plain("\n".join([heading(replayed.recording), *verdict, ""])))
 
     def _count(self, replayed: Replay) -> None:
-        self._standings[report.standing(replayed)] += 1
+        self._statuses[report.status(replayed)] += 1
         self._from_checkpoints += replayed.checkpoint is not None
         if self.as_json:
             state = {} if self.until is None else {"snapshot": replayed.snapshot}
@@ -166,21 +159,22 @@ class Session:
     def _emit(self, file: Path, name: str, chart: Chart, replayed: Replay) -> None:
         with redirect_stdout(sys.stderr):
             case = case_of(chart, location(name), replayed, self.reference)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(case.source, encoding="utf-8")
-        self._note(f"Wrote {file}. " + (f"Its last line raises {case.raises} today." if case.raises else "It passes."))
+        self._write(file, case.source, f" Its last line raises {case.raises} today." if case.raises else " It passes.")
 
     def _write_page(self, file: Path, chart: Chart, recording: Recording) -> None:
         from turnchart.hosts.web._inspector.report import as_html
 
         with redirect_stdout(sys.stderr):
-            page = as_html(chart, recording, since=self.since, until=self.until, ignore_wording=self.ignore_wording)
+            page = as_html(chart, recording, **self._options)
+        self._write(file, page)
+
+    def _write(self, file: Path, text: str, remark: str = "") -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(page, encoding="utf-8")
-        self._note(f"Wrote {file}.")
+        file.write_text(text, encoding="utf-8")
+        self._note(f"Wrote {file}.{remark}")
 
     def _fork(self, name: str, chart: Chart, replayed: Replay) -> None:
-        if report.standing(replayed) not in ("same", "wording"):
+        if report.status(replayed) not in ("same", "wording"):
             hint = f" To fork before that, pass --until {replayed.turn}." if replayed.turn else ""
             complain(f"Nothing was forked, since the replay stopped early.{hint}")
             return
@@ -193,7 +187,7 @@ class Session:
             self._note(f"A write was under way at turn {replayed.turn}. The fork takes its recorded end.")
         if made.missing_pictures:
             self._note("A log holds no pictures, so a step that needs one will ask for it again.")
-        options = {"store": shown(path), "owner": replayed.recording.owner, "conversation": made.conversation}
+        options = {"store": redact_location(path), "owner": replayed.recording.owner, "conversation": made.conversation}
         command = ["turnchart", "run", name, *chain.from_iterable((f"--{key}", it) for key, it in options.items())]
         self._note(f"Forked at turn {made.turn}. Continue with:\n{shlex.join(command)}")
 

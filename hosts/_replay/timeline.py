@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from turnchart.engine import Chart
-from turnchart.engine._interpreter.record import messages_of
-from turnchart.engine._runtime.reply import said
+from turnchart.engine.interpreter import transcript
 from turnchart.engine.replay import Entry, Recording, Replay
 
 _LONGEST_VALUE = 300
@@ -45,14 +44,14 @@ def in_json(value: Any, indent: int | None = None) -> str:
 
 
 def _brief(value: Any) -> str:
-    text = in_json(_without_blanks(value))
+    text = in_json(without_blanks(value))
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}… ({len(text):,} characters)"
 
 
-def _without_blanks(value: Any) -> Any:
+def without_blanks(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: _without_blanks(held) for name, held in value.items() if held not in (None, "", [], {})}
-    return value
+        return {name: without_blanks(held) for name, held in value.items() if held not in (None, "", [], {})}
+    return [without_blanks(item) for item in value] if isinstance(value, list) else value
 
 
 def in_words(entry: Entry) -> str:
@@ -107,9 +106,7 @@ def details(chart: Chart, entry: Entry) -> Iterator[tuple[str, str]]:
         yield "write" if effect["write"] else "effect", f"{effect['name']} {_brief(effect['args'])}"
     if "timers" in record:
         yield from (("timer", text) for text in _timers(entry, entry.before.get("timers", {}), record["timers"]))
-    for message in messages_of(record):
-        if message.role != "user":
-            yield "says", said(message, chart.wording).text
+    yield from (("says", message.text) for message in transcript(chart, record) if message.role != "user")
     if fork := record.get("fork"):
         yield "forked", f"here, from {fork['of']!r}"
 

@@ -39,7 +39,7 @@ async def run(assistant: Assistant, owner: str, body: bytes) -> Response:
     except MissingError:
         await assistant.open(conversation, owner)
         row, cursor = await assistant.find(conversation, owner), None
-        await assistant.settle(row)
+        await assistant.wait_for_effects(row)
     reply = await assistant.send(row, action, _NO_HISTORY) if action else None
     # A client that only looks, or that lost the answer to its first run, is given the history.
     cursor = _last_seen(given, conversation) or (cursor if reply and reply.outcome != "duplicate" else None)

@@ -25,7 +25,8 @@ from turnchart.hosts.web import _agui as agui
 from turnchart.hosts.web._assistant import Assistant, MissingError
 from turnchart.hosts.web._border import INERT, read_body
 from turnchart.hosts.web._feed import Cursor, follow
-from turnchart.hosts.web._inspector import inspection, pictures
+from turnchart.hosts.web._inspector.diagrams import pictures
+from turnchart.hosts.web._inspector.steps import inspection
 from turnchart.hosts.web._openapi import STATUS, describe
 
 Owner = Callable[[Request], Awaitable[str | None] | str | None]
@@ -103,10 +104,8 @@ class Api:
 
 
 async def _list(request: Request, assistant: Assistant, owner: str) -> Response:
-    limit = _number(request, "limit")
-    rows = await asyncio.to_thread(
-        assistant.store.conversations, assistant.chart.name, owner, 50 if limit is None else limit
-    )
+    limit = 50 if (asked := _number(request, "limit")) is None else asked
+    rows = await asyncio.to_thread(assistant.store.conversations, assistant.chart.name, owner, limit)
     listed = [{"conversation": row.id, "turn": row.turn, "state": row.state, "updated": row.updated} for row in rows]
     return JSONResponse({"conversations": listed})
 
@@ -115,7 +114,7 @@ async def _start(request: Request, assistant: Assistant, owner: str) -> Response
     waits = _waits(request)
     reply = await assistant.open(None, owner)
     if waits and not reply.input_enabled:
-        reply = await _settled(assistant, await assistant.find(reply.conversation, owner), reply)
+        reply = await _after_effects(assistant, await assistant.find(reply.conversation, owner), reply)
     return JSONResponse(reply.as_json(), 201)
 
 
@@ -136,12 +135,12 @@ async def _act(request: Request, assistant: Assistant, owner: str) -> Response:
     action = await read_body(request, most, _LIMITS)
     reply = await assistant.send(row, action, since)
     if waits and reply.outcome == "accepted" and not reply.input_enabled:
-        reply = await _settled(assistant, row, reply)
+        reply = await _after_effects(assistant, row, reply)
     return JSONResponse(reply.as_json(), STATUS[reply.outcome])
 
 
-async def _settled(assistant: Assistant, row: Row, first: Reply) -> Reply:
-    await assistant.settle(row)
+async def _after_effects(assistant: Assistant, row: Row, first: Reply) -> Reply:
+    await assistant.wait_for_effects(row)
     last = await assistant.read(row, first.turn)
     understood = first.understood if last.understood is None else last.understood
     return evolve(last, messages=first.messages + last.messages, path=first.path + last.path, understood=understood)

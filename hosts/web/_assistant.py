@@ -10,7 +10,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from turnchart.engine import AsyncEngine, Committed, ConversationError, Engine, OwnerData, Reply, Sendable, Setup
-from turnchart.engine._interpreter.record import Record
+from turnchart.engine.interpreter import Record
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._live import Live
 
@@ -27,7 +27,7 @@ class Assistant:
         self.engine, self.chart, self.store = engine, engine.chart, engine.store
         self.live = Live(engine.store)
         self.closed = False
-        self._stop_listening = engine.listen(self.live.hear)
+        self._stop_listening = engine.listen(self.live.on_event)
 
     @property
     def has_data(self) -> bool:
@@ -58,7 +58,7 @@ class Assistant:
     async def read(self, row: Row, since: int | None) -> Reply:
         return await self._unless_deleted(row, self.engine.read, since=since)
 
-    async def settle(self, row: Row) -> None:
+    async def wait_for_effects(self, row: Row) -> None:
         """Wait until no effect is running, on no thread: a slow model must not starve other requests."""
         with self.live.watching(row.id) as watch:
             while not (await self.read(row, row.turn)).input_enabled and not self.closed:
@@ -71,7 +71,7 @@ class Assistant:
 
     async def delete(self, row: Row) -> None:
         await asyncio.to_thread(self.store.delete, row.id)
-        await asyncio.to_thread(self.live.hear, Committed(row.id, row.turn))  # Its streams look again, and end.
+        await asyncio.to_thread(self.live.on_event, Committed(row.id, row.turn))  # Its streams look again, and end.
 
     def close(self) -> None:
         if not self.closed:

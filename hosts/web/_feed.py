@@ -3,6 +3,7 @@
 Messages and states are read from the store, so their ids are the same in every process and after a restart.
 """
 
+import json
 import re
 import zlib
 from collections.abc import AsyncGenerator, Iterator
@@ -11,26 +12,24 @@ from typing import Any, Literal, Self
 
 from attrs import evolve, frozen
 
-from turnchart.engine import Chart, InputError, Streamed, to_json
-from turnchart.engine._interpreter.record import Record, messages_of
-from turnchart.engine._runtime.reply import said
+from turnchart.engine import Chart, InputError, Reply, Streamed, to_json
+from turnchart.engine.interpreter import Record, accepted_actions, preview, transcript
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._assistant import Assistant
-from turnchart.hosts.web._standing import standing
 
 HISTORY_TURNS = 200
 CURSOR = r"([0-9]{1,15})(?:\.([0-9]{1,9}))?(?:~([0-9]{1,9})-([0-9a-f]{8}))?"
 
 
 @frozen
-class Heard:
+class Chunks:
     """A count of chunks, and a checksum that tells them from those of another run of the same effect."""
 
     count: int = 0
     checksum: int = 0
 
-    def plus(self, event: Streamed) -> "Heard":
-        return Heard(self.count + 1, zlib.crc32(ascii((event.attempt, to_json(event.chunk))).encode(), self.checksum))
+    def plus(self, event: Streamed) -> "Chunks":
+        return Chunks(self.count + 1, zlib.crc32(ascii((event.attempt, to_json(event.chunk))).encode(), self.checksum))
 
 
 @frozen
@@ -39,13 +38,13 @@ class Cursor:
 
     turn: int
     message: int | None = None
-    chunks: Heard = Heard()
+    chunks: Chunks = Chunks()
 
     @classmethod
     def parse(cls, text: str) -> Self:
         if not (found := re.fullmatch(CURSOR, text)):
             raise InputError("That is not the id of an event.")
-        chunks = Heard(int(found[3]), int(found[4], 16)) if found[3] else Heard()
+        chunks = Chunks(int(found[3]), int(found[4], 16)) if found[3] else Chunks()
         return cls(int(found[1]), None if found[2] is None else int(found[2]), chunks)
 
     def __str__(self) -> str:
@@ -70,8 +69,8 @@ async def follow(assistant: Assistant, row: Row, cursor: Cursor | None) -> Async
     if cursor:
         # An effect that is taken over runs again, and its output is then new from the first chunk.
         kept = assistant.live.chunks(row.id, row.effect, 0)[: cursor.chunks.count]
-        if reduce(Heard.plus, kept, Heard()) != cursor.chunks:
-            cursor = evolve(cursor, chunks=Heard())
+        if reduce(Chunks.plus, kept, Chunks()) != cursor.chunks:
+            cursor = evolve(cursor, chunks=Chunks())
     with assistant.live.watching(row.id) as watch:
         while not assistant.closed:
             row = await assistant.find(row.id, row.owner)
@@ -101,23 +100,37 @@ async def _catch_up(assistant: Assistant, row: Row, cursor: Cursor | None) -> li
     cursor = Cursor(max(row.turn - HISTORY_TURNS, 0)) if cursor is None or is_new else cursor
     if not (records := await assistant.records(row, max(cursor.turn - 1, 0))):
         return None
-    state = standing(assistant.chart, row, reply, records[row.turn], assistant.engine.clock())
+    state = _state(assistant.chart, row, reply, records[row.turn], assistant.engine.clock())
     items, chunks = [], cursor.chunks
     for turn, record in records.items():
         if turn > cursor.turn and "effect" in record:
-            chunks = Heard()
+            chunks = Chunks()
         for index, data in _contents(assistant.chart, record):
             if cursor.is_before(turn, index) and not (is_new and turn < state["history_from"]):
                 items.append(
                     Item("message" if index else "action", Cursor(turn, index, chunks), {**data, "turn": turn})
                 )
-    return [*items, Item("state", Cursor(row.turn, None, Heard() if reply.input_enabled else chunks), state)]
+    return [*items, Item("state", Cursor(row.turn, None, Chunks() if reply.input_enabled else chunks), state)]
 
 
 def _contents(chart: Chart, record: Record) -> Iterator[tuple[int, dict[str, Any]]]:
     """Messages count from 1. An action that left no message of its own, such as a form's, comes first."""
-    messages = messages_of(record)
+    messages = transcript(chart, record)
     if record["input"]["kind"] == "action" and all(message.role != "user" for message in messages):
         yield 0, {"action": record["input"]["action"]}
-    for index, message in enumerate(messages, 1):
-        yield index, to_json(said(message, chart.wording))
+    yield from enumerate(map(to_json, messages), 1)
+
+
+def _state(chart: Chart, row: Row, reply: Reply, record: Record, now: float) -> dict[str, Any]:
+    """Where the conversation stands, as far as its owner may know: nothing of the context is here."""
+    snapshot, fields, timer = preview(chart, json.loads(row.snapshot), now), reply.as_json(), None
+    if timed := snapshot.next_timer:
+        node, left = chart.hierarchy.nodes.get(timed), round(max(snapshot.timers[timed] - now, 0), 3)
+        timer = {"left": left, "of": (node and node.state.timeout) or left}
+    return {
+        **{name: fields[name] for name in ("conversation", "turn", "state", "phase", "input_enabled", "chips")},
+        "asked": snapshot.asked,
+        "history_from": snapshot.history_from,
+        "actions": accepted_actions(chart, snapshot, now, bool(record["input"].get("model"))),
+        "timer": timer,
+    }

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import ipaddress
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
@@ -48,11 +49,9 @@ class Gate:
 
 def _check_host(request: Request) -> Response | None:
     """Another site can point its own name at 127.0.0.1, but the browser then sends that name."""
-    try:
+    with suppress(ValueError):
         if is_loopback(urlsplit(f"//{request.headers.get('host', '')}").hostname or ""):
             return None
-    except ValueError:
-        pass
     return problem(403, "This server answers only to localhost. To use another name, set a token.")
 
 

@@ -1,4 +1,4 @@
-"""What an engine's listener hears, passed to the requests that are waiting for it."""
+"""An engine's events, passed to the requests that are waiting for it."""
 
 import asyncio
 import threading
@@ -10,7 +10,7 @@ from turnchart.engine import Committed, Event, Streamed
 from turnchart.engine.stores import Store
 
 POLL_EVERY = 1.0
-"""How late a step may be seen if no listener hears of it, as when another process commits it."""
+"""How late a step may be seen if no listener is told of it, as when another process commits it."""
 _MOST_STREAMS = 10_000
 
 
@@ -49,7 +49,7 @@ class Live:
         self._watches: dict[str, set[Watch]] = {}
         self._chunks: OrderedDict[str, list[Streamed]] = OrderedDict()
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         if isinstance(event, Streamed):
             self._keep(event)
         elif isinstance(event, Committed):

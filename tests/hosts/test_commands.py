@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from turnchart.hosts import _cli as cli
+from support.command import main
 from turnchart.hosts._chat import piped
 
 ADD = "Penfolds Grange 2016\r\nyes\n1\n\nRack A\n\n\n\n2\n"
@@ -24,7 +24,7 @@ def turnchart(tmp_path, monkeypatch, capfd):
             sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
         )
         with pytest.raises(SystemExit) as ended:
-            cli.main()
+            main()
         printed = capfd.readouterr()
         assert ended.value.code == status, printed
         return printed

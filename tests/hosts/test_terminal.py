@@ -1,10 +1,11 @@
 """The chat in a real terminal."""
 
 import os
-import sys
 from pathlib import Path
 
 import pytest
+
+from support.command import PROGRAM
 
 pexpect = pytest.importorskip("pexpect", reason="needs pexpect")
 
@@ -21,8 +22,8 @@ chart.services = lambda setup: {Quote: lambda it, call: call.cancelled.wait(60 *
 def terminal(tmp_path):
     def start(*args):
         env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "TERM": "xterm", "TURNCHART_MODEL": ""}
-        command = ["-c", "from turnchart.hosts._cli import main; main()", "run", *args, "--store", "store.db"]
-        return pexpect.spawn(sys.executable, command, cwd=tmp_path, env=env, encoding="utf-8", timeout=60)
+        command = ["run", *args, "--store", "store.db"]
+        return pexpect.spawn(PROGRAM, command, cwd=tmp_path, env=env, encoding="utf-8", timeout=60)
 
     return start
 
@@ -33,6 +34,7 @@ def answer(chat, question, line):
     chat.sendline(line)
 
 
+@pytest.mark.slow
 def test_quitting_halfway_through_the_form_comes_back_to_the_same_question(terminal):
     chat = terminal("wine")
     for question, line in [
@@ -54,6 +56,7 @@ def test_quitting_halfway_through_the_form_comes_back_to_the_same_question(termi
     assert chat.wait() == 0
 
 
+@pytest.mark.slow
 def test_ctrl_c_cancels_a_request_and_a_timeout_speaks_unprompted(terminal, tmp_path):
     (tmp_path / "slow.py").write_text(SLOW_SHOP)
     chat = terminal("slow:chart")

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from support import shop
+from support.command import main
 from turnchart.engine.replay import read_logs
 from turnchart.engine.testing import Driver
-from turnchart.hosts._cli import main
 
 
 class Logbook(list):

@@ -11,8 +11,8 @@ from turnchart.engine import InputError, ReadText
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, replay
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Driver, Fake
-from turnchart.hosts._charts import find_chart
 from turnchart.hosts._replay import progress, report, timeline
+from turnchart.machines import story, wine
 
 HOSTILE = "\x1b]0;title\x07\x9b2J\u202e'''\"\"\"\\\nTurn 9  forged\nimport os"
 
@@ -112,11 +112,11 @@ def test_nothing_to_replay_is_status_2(log, replay_command, tmp_path):
 
 
 def test_a_chart_that_is_named_is_never_passed_over_in_silence(log, replay_command):
-    log.chat("c1", find_chart("wine"))
+    log.chat("c1", wine.chart)
     assert replay_command(log.saved(), "--json", chart="story", status=1).lines[0]["diverged"]
-    log.chat("c2", find_chart("wine"))
+    log.chat("c2", wine.chart)
     assert "Nothing was replayed against story" in replay_command(log.saved(), chart="story", status=2).err
-    log.chat("c3", find_chart("story"))
+    log.chat("c3", story.chart)
     replay_command(log.saved(), chart="story")
 
 
@@ -145,6 +145,7 @@ def fields(value, path=()):
         yield from fields(held, (*path, key))
 
 
+@pytest.mark.slow
 def test_no_malformed_field_causes_a_traceback(log):
     chat = log.chat()
     chat.say("tea")
@@ -227,7 +228,7 @@ def test_an_emitted_test_fails_where_a_handler_raised_until_it_is_mended(log, re
 
 
 def test_a_wine_conversation_replays_and_becomes_a_test(log, replay_command, tmp_path):
-    chat = Driver(find_chart("wine"), log=log)
+    chat = Driver(wine.chart, log=log)
     for text in ("Penfolds Grange 2016", "Correct", "Add to Cellar"):
         chat.say(text)
     [line] = replay_command(log.saved(), "--json", "--emit-test", tmp_path / "test_wine.py", chart=None).lines

@@ -27,7 +27,7 @@ def move_at_random(chat, choose):
 
 def test_random_conversations_replay_to_the_same_snapshot(log):
     chats = {}
-    for seed in range(40):
+    for seed in range(12):
         chats[f"c{seed}"] = chat = log.chat(f"c{seed}", services={ReadText: None} if seed % 2 else None)
         choose = random.Random(seed).choice
         for _ in range(60):

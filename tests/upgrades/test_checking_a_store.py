@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import MetaData
 
 from support.kiosk import kiosk, stopped_in
-from turnchart.engine._runtime.forecast import forecast
+from turnchart.engine.replay import forecast
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Driver
 from turnchart.flows.parts.database import Database

@@ -11,8 +11,7 @@ from upgrades.format_1.chart import Post, Weigh, chart, first
 
 from support.postgres import administer, schema_of
 from turnchart.engine import Engine, Setup
-from turnchart.engine._runtime.forecast import forecast
-from turnchart.engine.replay import BLANK_PICTURE, read_logs, read_store, replay
+from turnchart.engine.replay import BLANK_PICTURE, forecast, read_logs, read_store, replay
 from turnchart.engine.stores import open_store
 from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver, Fake, VirtualClock

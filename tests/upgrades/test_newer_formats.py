@@ -10,8 +10,7 @@ from sqlalchemy import Column, Integer, MetaData, Table, inspect
 from support.kiosk import kiosk, stopped_in
 from support.postgres import administer
 from turnchart.engine import InputError, NewerError, StoreError
-from turnchart.engine._runtime.forecast import forecast
-from turnchart.engine.replay import read_logs, read_store
+from turnchart.engine.replay import forecast, read_logs, read_store
 from turnchart.engine.stores import open_store
 from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver

@@ -2,8 +2,8 @@
 
 import pytest
 
+from support.command import installed_charts
 from support.web import serving
-from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts.web import create_app
 
 pytestmark = pytest.mark.slow
@@ -14,7 +14,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 def url(tmp_path_factory):
     store = tmp_path_factory.mktemp("assistants") / "store.db"
     with serving(
-        create_app(*map(find_chart, installed()), owner=lambda request: "ann", store=store, inspect=True)
+        create_app(*installed_charts().values(), owner=lambda request: "ann", store=store, inspect=True)
     ) as url:
         yield url
 

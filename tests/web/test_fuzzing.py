@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from support.command import installed_charts
 from support.web import serving
-from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts.web import create_app
 
 _CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
@@ -13,10 +13,10 @@ _CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,r
 @pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_undescribed_response(client_for, tmp_path):
     pytest.importorskip("schemathesis")
-    charts = map(find_chart, installed())
+    charts = installed_charts().values()
     with serving(create_app(*charts, owner=lambda request: "ann", store=tmp_path / "store.db", inspect=True)) as url:
         client = client_for(base=url)
-        started = {name: client.post(f"/api/{name}/conversations").json()["conversation"] for name in installed()}
+        started = {it.name: client.post(f"/api/{it.name}/conversations").json()["conversation"] for it in charts}
         # Left to guess ids, it would seldom get past a 404.
         (tmp_path / "schemathesis.toml").write_text(
             "".join(

@@ -2,11 +2,12 @@ import sys
 
 import pytest
 
+from support.command import main
 from support.web_shop import Shop, chart
 from turnchart.engine import Engine
 from turnchart.engine.replay import read_logs, read_store
-from turnchart.hosts._cli import main
-from turnchart.hosts.web._inspector import inspection, pictures
+from turnchart.hosts.web._inspector.diagrams import pictures
+from turnchart.hosts.web._inspector.steps import inspection
 from turnchart.machines import wine
 
 

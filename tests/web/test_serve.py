@@ -8,10 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from support.command import PROGRAM, installed_charts, main
 from support.web import PATIENCE, following, serving
 from support.web_shop import Shop
-from turnchart.hosts._charts import installed
-from turnchart.hosts._cli import main
 from turnchart.hosts.web import create_app
 
 TOKEN = "sixteen-letters-or-more"
@@ -68,15 +67,16 @@ def test_what_cannot_be_served_gets_one_line(monkeypatch, capsys, tmp_path, opti
     assert cause in line
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_it_serves_every_installed_chart_and_stops_cleanly_with_a_stream_open(client_for, tmp_path, monkeypatch, stop):
     monkeypatch.delenv("TURNCHART_TOKEN", raising=False)
     log, options = tmp_path / "app.log", ["--port", "0", "--store", tmp_path / "store.db", "--owner", "ann"]
-    command = [sys.executable, "-c", "from turnchart.hosts._cli import main; main()", "serve", *options, "--log", log]
+    command = [PROGRAM, "serve", *options, "--log", log]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
             client = client_for(base=re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0])
-            assert [chart["name"] for chart in client.get("/api/charts").json()["charts"]] == installed()
+            assert [chart["name"] for chart in client.get("/api/charts").json()["charts"]] == sorted(installed_charts())
             started = client.post("/api/wine/conversations").json()["conversation"]
             with following(client, f"/api/wine/conversations/{started}") as events:
                 events.through("state")

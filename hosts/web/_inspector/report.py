@@ -10,7 +10,8 @@ from typing import Any
 
 from turnchart.engine import Chart
 from turnchart.engine.replay import Recording
-from turnchart.hosts.web._inspector import inspection, pictures
+from turnchart.hosts.web._inspector.diagrams import pictures
+from turnchart.hosts.web._inspector.steps import inspection
 
 _STATIC = Path(__file__).parents[1] / "static"
 _STYLES = ("base.css", "cards.css", "inspector.css")

@@ -1,20 +1,15 @@
 """A recording as the steps of a timeline, found by replaying it."""
 
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from turnchart.engine import Chart, to_json
-from turnchart.engine._chart.hierarchy import ROOT
-from turnchart.engine._interpreter import snapshot as snapshots
-from turnchart.engine._interpreter.record import messages_of
-from turnchart.engine._interpreter.snapshot import Snapshot
-from turnchart.engine._interpreter.step import Input, Step, step
-from turnchart.engine._runtime.reply import said
+from turnchart.engine.interpreter import Input, Snapshot, Step, accepted_actions, load, step, transcript
 from turnchart.engine.replay import Entry, Recording, replay
-from turnchart.hosts._replay.report import standing, verdict
+from turnchart.hosts._replay.report import status, verdict
 from turnchart.hosts._replay.timeline import details, in_words
 from turnchart.hosts.web._inspector.diagrams import hop
-from turnchart.hosts.web._standing import possible_actions
 
 
 def inspection(chart: Chart, recording: Recording, *, last: int | None = None, **options: Any) -> dict[str, Any]:
@@ -30,7 +25,7 @@ def inspection(chart: Chart, recording: Recording, *, last: int | None = None, *
     return {
         "conversation": recording.conversation,
         "chart": chart.name,
-        "standing": standing(replayed),
+        "standing": status(replayed),
         "verdict": [*verdict(chart, replayed), *filter(None, [replayed.fault])],
         "context": entries[0].before["context"] if entries else {},
         "steps": [_step(chart, entry, taken.get(id(entry.input))) for entry in entries],
@@ -42,12 +37,10 @@ def _step(chart: Chart, entry: Entry, taken: Step | None) -> dict[str, Any]:
     state, path = record["after"] if record else before, record.get("path", [])
     nodes = chart.hierarchy.nodes
     edges = [edge for edge in taken.edges if edge.dest is not None] if taken and record else []
-    hops = []
-    for edge, left, entered in zip(
-        edges, [before, *path] if entry.turn > 1 else path, path[entry.turn == 1 :], strict=False
-    ):
+    passed, hops = path if entry.turn == 1 or not path else [before, *path], []
+    for edge, (left, entered) in zip(edges, pairwise(passed), strict=False):
         # The picture of one compound draws a chart-wide arrow from that compound.
-        sources = [ROOT, nodes[left].lineage[0]] if edge.source == ROOT else [edge.source]
+        sources = [edge.source] if edge.source else ["", nodes[left].lineage[0]]
         hops += [hop(source, edge.dest or "") for source in sources]
         hops.append(hop(edge.source and nodes[left].phase, nodes[entered].phase, phases=True))
     return {
@@ -59,17 +52,17 @@ def _step(chart: Chart, entry: Entry, taken: Step | None) -> dict[str, Any]:
         "state": state,
         "phase": nodes[state].phase,
         "within": nodes[state].lineage[0],
-        "passed": path if entry.turn == 1 or not path else [before, *path],
+        "passed": passed,
         "hops": hops,
         "actions": _actions(chart, entry, taken),
         "details": [row for row in details(chart, entry) if row[0] != "says"],
-        "messages": [to_json(said(message, chart.wording)) for message in messages_of(record)],
+        "messages": to_json(transcript(chart, record)),
         "context": record.get("context", {}),
     }
 
 
 def _actions(chart: Chart, entry: Entry, taken: Step | None) -> list[str]:
     with suppress(Exception):  # A guard that raises is just what someone may be inspecting.
-        snapshot = taken.snapshot if taken else snapshots.load(chart, entry.before)
-        return possible_actions(chart, snapshot, entry.at, bool(entry.input.get("model")))
+        snapshot = taken.snapshot if taken else load(chart, entry.before)
+        return accepted_actions(chart, snapshot, entry.at, bool(entry.input.get("model")))
     return []

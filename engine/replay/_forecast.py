@@ -2,20 +2,20 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from attrs import frozen
 
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import from_json, loads
-from turnchart.engine._copying import changed
 from turnchart.engine._errors import StrandedError
 from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter import upgrade
 from turnchart.engine._interpreter.record import record_of
-from turnchart.engine._interpreter.snapshot import Snapshot
 from turnchart.engine._interpreter.step import step
 from turnchart.engine._secrecy import without_secrets
+from turnchart.engine.replay._journals import reading
 from turnchart.engine.stores import Store
 
 Fate = Literal["fits", "migrates", "doubtful", "falls-back", "stranded"]
@@ -29,26 +29,18 @@ class Forecast:
     cause: str | None = None
 
 
-def forecast(chart: Chart, store: Store) -> Iterator[Forecast]:
+def forecast(chart: Chart, store: str | Path | Store) -> Iterator[Forecast]:
     """One for each of the chart's conversations. The migrations run, and their results are thrown away."""
     now = time.time()
-    for row in store.scan(chart.name):
-        try:
-            yield Forecast(row.id, *_fate(chart, loads(row.snapshot), now))
-        except StrandedError as error:
-            yield Forecast(row.id, "stranded", error.cause)
-        except Exception as error:
-            cause = without_secrets(f"{type(error).__name__}: {error}"[:200])
-            yield Forecast(row.id, "stranded", f"taking it up raises {cause}")
-
-
-def preview(chart: Chart, stored: Mapping[str, Any], now: float) -> Snapshot:
-    """`stored` as this chart would take it up, still at its own turn."""
-    try:
-        return snapshots.load(chart, stored)
-    except snapshots.MisfitError:
-        ahead = step(chart, upgrade.shell(chart, stored), upgrade.input_for(stored), now).snapshot
-        return changed(ahead, turn=stored["turn"])
+    with reading(store) as opened:
+        for row in opened.scan(chart.name):
+            try:
+                fate, cause = _fate(chart, loads(row.snapshot), now)
+            except StrandedError as error:
+                fate, cause = "stranded", error.cause
+            except Exception as error:
+                fate, cause = "stranded", without_secrets(f"taking it up raises {type(error).__name__}: {error}"[:220])
+            yield Forecast(row.id, fate, cause)
 
 
 def _fate(chart: Chart, stored: Mapping[str, Any], now: float) -> tuple[Fate, str | None]:
