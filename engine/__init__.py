@@ -33,10 +33,10 @@ from turnchart.engine._errors import (
 )
 from turnchart.engine._events import Committed, Event, Raised, Streamed
 from turnchart.engine._interpreter.view import Said
-from turnchart.engine._runtime.core import Sendable
 from turnchart.engine._runtime.engine import AsyncEngine, Engine
 from turnchart.engine._runtime.log import Logger
 from turnchart.engine._runtime.reply import Reply
+from turnchart.engine._runtime.turns import Sendable
 from turnchart.engine._services import Call, OwnerData, Service, Services, Setup, Usage
 
 __all__ = [

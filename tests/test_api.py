@@ -30,7 +30,7 @@ def test_a_break_is_reported_and_a_private_change_is_not(tmp_path):
     for name in PACKAGES:
         shutil.copytree(ROOT / name, tmp_path / name)
     for file, old, new in [
-        ("engine/_runtime/core.py", "sweep: bool", "sweeps: bool"),
+        ("engine/_runtime/engine.py", "sweep: bool", "sweeps: bool"),
         ("engine/_chart/states.py", "    primary: bool = False\n", "    primary: bool\n"),
         ("engine/testing/_driver.py", "def tap(", "def press("),
         ("engine/_interpreter/firing.py", "def fire(", "def shoot("),

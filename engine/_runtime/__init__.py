@@ -1,1 +1,1 @@
-"""What makes a step durable: turns, commits, leases, timers and the log."""
+"""What makes a step durable. Start at `turns.py`, which takes one turn from top to bottom."""

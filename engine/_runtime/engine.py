@@ -1,35 +1,106 @@
-"""The engine that a host embeds. `Engine` blocks and `AsyncEngine` awaits; both are thin shells over one core."""
+"""The engine that a host embeds. `Engine` blocks and `AsyncEngine` awaits; `Turns.take` does the work of both."""
 
 import asyncio
 import threading
-from collections.abc import Callable
+import time
+import uuid
+from collections.abc import Callable, Sequence
 from concurrent import futures
-from typing import Any, Self
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, cast
 
-from turnchart.engine._errors import TurnchartError
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.effects import ReadText
+from turnchart.engine._errors import ChartError, TurnchartError
+from turnchart.engine._events import Event
 from turnchart.engine._runtime import leases
-from turnchart.engine._runtime.committer import Loaded
-from turnchart.engine._runtime.core import Core, Exchange, Sendable, within
+from turnchart.engine._runtime.dispatch import Dispatcher
+from turnchart.engine._runtime.listeners import calling
+from turnchart.engine._runtime.log import Log, Logger, Redactor
 from turnchart.engine._runtime.reply import Reply
+from turnchart.engine._runtime.turns import Request, Sendable, Turns, Wait
+from turnchart.engine._runtime.worker import Worker
+from turnchart.engine._services import Services, Setup
+from turnchart.engine.stores import Store, open_store
 
 
-class Engine(Core):
+def services_for(chart: Chart, given: Services | None, setup: Setup) -> Services:
+    """The chart's default services, overlaid with those given."""
+    services = {**(chart.services(setup) if chart.services else {}), **(given or {})}
+    if setup.models and ReadText not in services:
+        from turnchart.engine.models import Gateway, TextReader
+
+        services[ReadText] = TextReader(Gateway(setup.models))
+    return services
+
+
+class _Assembly:
+    """The constructor of both engines, which puts the runtime's parts together."""
+
+    _has_own_loop = False
+
+    def __init__(
+        self,
+        chart: Chart,
+        services: Services | None = None,
+        *,
+        store: str | Path | Store | None = None,
+        models: Sequence[str] = (),
+        log: str | Path | Logger | None = None,
+        redact: Redactor | None = None,
+        clock: Callable[[], float] = time.time,
+        sweep: bool = True,
+    ) -> None:
+        """
+        - `services`: a function for each kind of effect, in place of or beside the chart's own.
+        - `store`: a SQLite file's path, a `postgresql://` URL or a `Store`. With none, nothing outlasts the engine.
+        - `models`: litellm model names, one for each tier.
+        - `log`: a file or structlog logger for the replayable log. `redact` may edit each event first.
+        - `sweep`: fire timers and finish effects for the whole store, not only for conversations used here.
+        """
+        self.chart, self.clock = chart, clock
+        self._owns_store = not isinstance(store, Store)
+        self.store = store if isinstance(store, Store) else open_store(store)
+        models = (models,) if isinstance(models, str) else tuple(models)
+        services = services_for(chart, services, Setup(self.store.location, models))
+        for kind in chart.effects.values():
+            if kind not in services and kind is not ReadText:
+                raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
+        self._log = None if log is None else Log(log, redact)
+        self._dispatcher = Dispatcher(chart, self.store, clock, self._log, has_model=ReadText in services)
+        self._turns = Turns(self._dispatcher)
+        self._worker = Worker(self._dispatcher, services, sweeps_all=sweep)
+        if self._has_own_loop:
+            self._worker.start()
+
+    def listen(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        """Hear of commits, streamed output and unexpected errors, until the returned function is called.
+
+        On PostgreSQL, the commits and output of other processes are heard too.
+        """
+        return self._dispatcher.listeners.add(listener)
+
+    def _release(self) -> None:
+        self._dispatcher.listeners.close()
+        if self._log:
+            self._log.close()
+        if self._owns_store:
+            self.store.close()
+
+
+class Engine(_Assembly):
     """Runs a chart's conversations for blocking code. It is thread-safe; in a forking server, make it after the fork.
 
     With `wait`, a call returns once no effect is running or awaiting a retry. A call from a listener or from an
     `async def` service never waits, since the effect could be waiting for that very thread.
     """
 
-    def _begin(self) -> None:
-        loop = asyncio.new_event_loop()
-        self._waiting: set[futures.Future[Loaded | None]] = set()
-        self._thread = threading.Thread(target=loop.run_forever, name="turnchart", daemon=True)
-        self._thread.start()
-        self._running = self._run_on(loop)
+    _has_own_loop = True
 
     def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True) -> Reply:
         """Resume a conversation, or start it. The reply holds its last 30 messages."""
-        return self._answer(self._resume(conversation, owner), wait)
+        return self._answer(Request("open", _or_new(conversation), owner, wait))
 
     def send(
         self,
@@ -45,24 +116,19 @@ class Engine(Core):
 
         Without `start`, the conversation must exist.
         """
-        return self._answer(
-            self._send(conversation, action, owner, since, start, self._running if wait else None), wait
-        )
+        return self._answer(Request("send", conversation, owner, wait, since, start, action))
 
     def read(self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None) -> Reply:
         """The conversation as it stands, with its last 30 messages, or those after turn `since`."""
-        return self._answer(self._read(conversation, owner, since), wait)
+        return self._answer(Request("read", conversation, owner, wait, since, start=False))
 
     def close(self) -> None:
-        loop = self._running.loop
         if self._is_called_back():
             raise TurnchartError("An engine cannot be closed by a listener or by one of its services.")
-        if not loop.is_closed():
-            asyncio.run_coroutine_threadsafe(self._running.stop(), loop).result()
+        if not (loop := self._worker.loop).is_closed():
+            asyncio.run_coroutine_threadsafe(self._worker.stop(), loop).result()
             futures.wait(tuple(self._waiting), leases.LEASE)
-            loop.call_soon_threadsafe(loop.stop)
-            self._thread.join()
-            loop.close()
+            self._worker.end_loop()
             self._release()
 
     def __enter__(self) -> Self:
@@ -71,31 +137,38 @@ class Engine(Core):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    @cached_property
+    def _waiting(self) -> set[futures.Future[Any]]:
+        return set()
+
     def _is_called_back(self) -> bool:
-        return within.listener or threading.current_thread() is self._thread
+        return calling.listener or threading.current_thread() is self._worker.thread
 
-    def _answer(self, exchange: Exchange | Reply, wait: bool) -> Reply:
-        if isinstance(exchange, Reply):
-            return exchange
-        if not (wait and exchange.loaded.row.effect) or self._is_called_back():
-            return self._reply(exchange)
-        settling = asyncio.run_coroutine_threadsafe(self._settle(self._running, exchange), self._running.loop)
-        self._waiting.add(settling)
-        try:
-            return self._reply_afresh(exchange, settling.result())
-        finally:
-            settling.cancel()
-            self._waiting.discard(settling)
+    def _answer(self, request: Request) -> Reply:
+        worker = self._worker
+        turn = self._turns.take(
+            request._replace(wait=False) if self._is_called_back() else request, worker, blocking=True
+        )
+        if isinstance(answer := next(turn), Wait):
+            self._waiting.add(
+                idle := asyncio.run_coroutine_threadsafe(worker.until_idle(request.conversation), worker.loop)
+            )
+            try:
+                answer = turn.send(idle.result())
+            finally:
+                idle.cancel()
+                self._waiting.discard(idle)
+        return cast(Reply, answer)
 
 
-class AsyncEngine(Core):
+class AsyncEngine(_Assembly):
     """`Engine` for asyncio. Services run on the caller's loop, and the store is kept off it.
 
     Timers fire from the first call, or from `async with`.
     """
 
     async def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True) -> Reply:
-        return await self._answer(wait, self._resume, conversation, owner)
+        return await self._answer(Request("open", _or_new(conversation), owner, wait))
 
     async def send(
         self,
@@ -107,36 +180,32 @@ class AsyncEngine(Core):
         since: int | None = None,
         start: bool = True,
     ) -> Reply:
-        return await self._answer(wait, self._send, conversation, action, owner, since, start, None)
+        return await self._answer(Request("send", conversation, owner, wait, since, start, action))
 
     async def read(
         self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None
     ) -> Reply:
-        return await self._answer(wait, self._read, conversation, owner, since)
+        return await self._answer(Request("read", conversation, owner, wait, since, start=False))
 
     async def close(self) -> None:
-        if self._runner:
-            await self._runner.stop()
+        await self._worker.stop()
         self._release()
 
     async def __aenter__(self) -> Self:
-        self._run_on(asyncio.get_running_loop())
+        self._worker.start(asyncio.get_running_loop())
         return self
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    async def _answer(self, wait: bool, work: Callable[..., Exchange | Reply], *args: Any) -> Reply:
-        runner = self._run_on(asyncio.get_running_loop())
+    async def _answer(self, request: Request) -> Reply:
+        self._worker.start(asyncio.get_running_loop())
+        turn = self._turns.take(request, self._worker, blocking=False)
+        if isinstance(answer := await asyncio.to_thread(next, turn), Wait):
+            idle = await self._worker.until_idle(request.conversation)
+            answer = await asyncio.to_thread(turn.send, idle) if answer.needs_store(idle) else turn.send(idle)
+        return cast(Reply, answer)
 
-        def begin() -> Reply | Exchange:
-            if isinstance(exchange := work(*args), Reply):
-                return exchange
-            return exchange if wait and exchange.loaded.row.effect else self._reply(exchange)
 
-        if isinstance(begun := await asyncio.to_thread(begin), Reply):
-            return begun
-        settled = await self._settle(runner, begun)
-        if begun.is_answered_by(settled):
-            return self._reply_afresh(begun, settled)
-        return await asyncio.to_thread(self._reply_afresh, begun, settled)
+def _or_new(conversation: str | None) -> str:
+    return uuid.uuid4().hex if conversation is None else conversation

@@ -12,8 +12,8 @@ from turnchart.engine._interpreter.question import LiveChip
 from turnchart.engine._interpreter.record import messages_of
 from turnchart.engine._interpreter.step import Outcome
 from turnchart.engine._interpreter.view import Said, offered_chips, said
-from turnchart.engine._runtime.committer import Loaded
-from turnchart.engine._runtime.dispatcher import Dispatcher, Verdict
+from turnchart.engine._runtime.commit import Loaded
+from turnchart.engine._runtime.dispatch import Dispatcher, Status
 
 HISTORY = 30
 
@@ -53,7 +53,7 @@ class _Told(NamedTuple):
     understood: Any
 
 
-def reply_of(dispatcher: Dispatcher, loaded: Loaded, verdict: Verdict, since: int | None, began: int) -> Reply:
+def reply_of(dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int | None, began: int) -> Reply:
     """Messages are those after turn `since`, or the last 30 for None. The path is of the steps after turn `began`."""
     chart, snapshot = dispatcher.chart, loaded.snapshot
     first = min(began, snapshot.turn - HISTORY if since is None else since)
@@ -70,28 +70,28 @@ def reply_of(dispatcher: Dispatcher, loaded: Loaded, verdict: Verdict, since: in
     return Reply(
         conversation=loaded.row.id,
         turn=snapshot.turn,
-        outcome=verdict.outcome,
+        outcome=status.outcome,
         state=snapshot.state,
         phase=chart.hierarchy.nodes[snapshot.state].phase,
         input_enabled=snapshot.running is None,
         path=tuple(path),
-        messages=tuple([said(message, chart.wording) for message in (*messages, *verdict.refusal)]),
+        messages=tuple([said(message, chart.wording) for message in (*messages, *status.messages)]),
         chips=offered_chips(chart, snapshot, dispatcher.clock(), dispatcher.has_model),
         understood=understood,
     )
 
 
-def reply_unread(chart: Chart, conversation: str, verdict: Verdict, turn: int) -> Reply:
+def reply_unread(chart: Chart, conversation: str, status: Status, turn: int) -> Reply:
     """For a conversation that the store cannot give. Its state is not known, and is left empty."""
     return Reply(
         conversation=conversation,
         turn=turn,
-        outcome=verdict.outcome,
+        outcome=status.outcome,
         state="",
         phase="",
         input_enabled=True,
         path=(),
-        messages=tuple(said(message, chart.wording) for message in verdict.refusal),
+        messages=tuple(said(message, chart.wording) for message in status.messages),
         chips=(),
         understood=None,
     )

@@ -16,12 +16,13 @@ from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine._interpreter.upgrade import snapshot_for
-from turnchart.engine._runtime.committer import Loaded
-from turnchart.engine._runtime.core import Sendable, services_for
-from turnchart.engine._runtime.dispatcher import ACCEPTED, Dispatcher, Verdict
+from turnchart.engine._runtime.commit import Loaded
+from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Status
 from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.engine import services_for
 from turnchart.engine._runtime.log import Log, Logger
 from turnchart.engine._runtime.reply import Reply, reply_of
+from turnchart.engine._runtime.turns import Sendable
 from turnchart.engine._services import Services, Setup
 from turnchart.engine.stores import MemoryStore, Store
 from turnchart.engine.testing._clock import VirtualClock
@@ -55,9 +56,9 @@ class Driver:
         self._errors: list[Exception] = []
         logged = None if log is None else Log(log)
         self._dispatcher = Dispatcher(chart, self.store, self.clock, logged, has_model=ReadText in self.services)
-        self._dispatcher.listeners.append(self._hear)
-        self._dispatcher.on_commit = self._verify
-        self._dispatcher.heeds_leases = False  # An earlier Driver on this store is running nothing.
+        self._dispatcher.listeners.all.append(self._hear)
+        self._dispatcher.committer.on_commit = self._verify
+        self._dispatcher.respects_leases = False  # An earlier Driver on this store is running nothing.
         try:
             self._loaded, began = self._dispatcher.open(conversation, owner)
         except StrandedError:
@@ -119,23 +120,23 @@ class Driver:
 
     def _play(self, move: Callable[[], object]) -> Reply:
         began = self._loaded.row.turn
-        verdict = move()
-        self.last = self._reply(verdict if isinstance(verdict, Verdict) else ACCEPTED, began, began)
+        status = move()
+        self.last = self._reply(status if isinstance(status, Status) else ACCEPTED, began, began)
         return self.last
 
-    def _reply(self, verdict: Verdict, since: int | None, began: int) -> Reply:
+    def _reply(self, status: Status, since: int | None, began: int) -> Reply:
         while True:
-            self._dispatcher.expire(self._loaded.row.id)
+            self._dispatcher.fire_timers(self._loaded.row.id)
             self._loaded = self._dispatcher.reload(self._loaded)
             if self._errors and self._raises:
                 raise self._errors.pop()
             if not self.pending or not self.services.get(type(self.pending)):
-                return reply_of(self._dispatcher, self._loaded, verdict, since, began)
+                return reply_of(self._dispatcher, self._loaded, status, since, began)
             self._dispatcher.finish(self._loaded, self._fulfil(self.pending))
 
     def _fulfil(self, effect: Effect) -> Input:
         for attempt in itertools.count(1):
-            call = self._dispatcher.call(self._loaded.row, stream=self._stream())
+            call = self._dispatcher.call(self._loaded.row, self.streamed.append)
             try:
                 result = self.services[type(effect)](effect, call)
                 return results.done(call.key, asyncio.run(_awaited(result)) if inspect.isawaitable(result) else result)
@@ -146,15 +147,6 @@ class Driver:
             if results.delay_before_retry(effect.retry, attempt, error) is None:
                 break
         return results.failed(call.key, error, results.new_reference())
-
-    def _stream(self) -> Callable[[Any], None]:
-        keep = self._dispatcher.streams.attempt(self._loaded.row)
-
-        def stream(chunk: Any) -> None:
-            self.streamed.append(chunk)
-            keep(chunk)
-
-        return stream
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Raised):

@@ -9,10 +9,9 @@ import pytest
 from attrs import evolve
 
 from support.faults import Till
+from support.internals import tune
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import Engine
-from turnchart.engine._runtime import leases
-from turnchart.engine._runtime.effects import runner
 from turnchart.engine.stores import open_store
 
 
@@ -20,8 +19,7 @@ from turnchart.engine.stores import open_store
 def _brisk(request, monkeypatch):
     """Quick sweeps. No service times out on a busy machine, unless a test means it to."""
     if not request.node.get_closest_marker("slow"):
-        monkeypatch.setattr(runner, "SWEEP_EVERY", 0.02)
-        monkeypatch.setattr(runner, "BLIP", 0.05)
+        tune(monkeypatch, SWEEP_EVERY=0.02, STORE_GRACE=0.05)
     monkeypatch.setattr(Quote, "timeout", 120)
     monkeypatch.setattr(Buy, "timeout", 120)
     monkeypatch.setattr(Quote, "retry", evolve(Quote.retry, delay=0.001))
@@ -29,7 +27,7 @@ def _brisk(request, monkeypatch):
 
 @pytest.fixture
 def short_leases(monkeypatch):
-    monkeypatch.setattr(leases, "LEASE", 0.1)
+    tune(monkeypatch, LEASE=0.1)
 
 
 @pytest.fixture

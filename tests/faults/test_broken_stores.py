@@ -12,13 +12,12 @@ from contextlib import closing, contextmanager
 import pytest
 
 from support.faults import PATIENCE, Till, assert_replays, errors, eventually, intercept, kinds
+from support.internals import tune
 from support.postgres import administer, drop_connections
 from support.proxy import Proxy
 from support.teashop import Buy, Quote
 from turnchart.engine import Raised, StoreError
-from turnchart.engine._runtime import committer
 from turnchart.engine.stores import SQLiteStore
-from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.hosts._chat.piped import speak_json
 
 BULKY = "teapot" * 5000
@@ -179,7 +178,7 @@ def test_the_line_protocol_outlasts_a_store_that_is_away_at_the_start_and_in_the
 @on_sqlite
 def test_callers_do_not_queue_for_ever_behind_one_that_waits_for_a_lock(worker, monkeypatch):
     engine = worker(sweep=False)
-    monkeypatch.setattr(sqlite_file, "BUSY_TIMEOUT", 0.01)
+    tune(monkeypatch, BUSY_TIMEOUT=0.01)
     with engine.store._using(), ThreadPoolExecutor(1) as pool:
         assert errors(pool.submit(engine.send, "c", "teapot").result()) == ["store_error"]
 
@@ -211,7 +210,7 @@ def test_a_server_that_is_down_fails_the_turn_and_is_found_again(worker, proxy, 
 
 @on_postgres
 def test_a_commit_whose_answer_is_lost_is_accepted_once_the_server_is_back(worker, proxy, till, store, monkeypatch):
-    monkeypatch.setattr(committer, "CONFIRM_WITHIN", PATIENCE)
+    tune(monkeypatch, CONFIRM_WITHIN=PATIENCE)
     engine = worker(store=proxy.location)
     engine.send("c", "teapot")
 
@@ -232,7 +231,7 @@ def test_a_commit_whose_answer_is_lost_is_accepted_once_the_server_is_back(worke
 def test_a_commit_that_cannot_be_confirmed_says_so_and_its_effect_still_runs(
     worker, proxy, till, short_leases, monkeypatch
 ):
-    monkeypatch.setattr(committer, "CONFIRM_WITHIN", 0.05)
+    tune(monkeypatch, CONFIRM_WITHIN=0.05)
     engine, tap = worker(store=proxy.location), {"type": "yes", "id": "the tap"}
     engine.send("c", "teapot")
     proxy.fails_after = b'"the tap"'

@@ -8,11 +8,10 @@ import threading
 import pytest
 
 from support.faults import PATIENCE, assert_replays, errors, eventually, intercept, kinds
+from support.internals import MAX_TAKEOVERS, is_closing
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import StoreError
-from turnchart.engine._runtime import leases
-from turnchart.engine._runtime.dispatcher import Dispatcher
-from turnchart.engine._runtime.reply import reply_of
+from turnchart.engine.testing import Driver, Fake
 
 
 @pytest.mark.slow
@@ -75,24 +74,20 @@ def test_the_result_of_a_stalled_worker_is_fenced_off(worker, store, short_lease
     assert kinds(store) == ["start", "submit_text", "done"]
 
 
-def test_a_write_that_outlives_every_worker_is_not_called_undone(store):
-    dispatcher, now = Dispatcher(chart, store, lambda: 0.0), [0.0]
-    store.now = lambda: now[0]
-    loaded, _ = dispatcher.act(dispatcher.open("c", "local")[0], "teapot")
-    loaded = dispatcher.finish(loaded, {"kind": "done", "key": loaded.row.effect, "result": 1})
-    _, verdict = dispatcher.act(loaded, "yes")
-    takeovers = []
-    while (loaded := dispatcher.load("c")).row.effect:
-        now[0] += 2 * leases.LEASE
-        takeovers.append(bool(dispatcher.take_over(loaded)))
-    assert takeovers == [True] * 4 + [False]
-    failure = reply_of(dispatcher, loaded, verdict, loaded.row.turn - 1, 0).messages[0]
+def test_a_write_that_outlives_every_worker_is_not_called_undone(worker, store, till):
+    dead = Driver(chart, {Quote: Fake(1)}, store=store, conversation="c")
+    dead.say("teapot")
+    since = dead.say("yes").turn
+    for _ in range(MAX_TAKEOVERS):
+        assert store.claim(store.load("c"), 1.0)
+    failure = worker().read("c", since=since, wait=True).messages[0]
+    assert till.sold == []
     assert (failure.data["type"], failure.data["retryable"]) == ("interrupted", False)
     assert "may still have gone through" in failure.text
 
 
 def test_an_effect_may_be_handed_back_any_number_of_times(worker, till):
-    for _ in range(leases.MAX_TAKEOVERS + 2):
+    for _ in range(MAX_TAKEOVERS + 2):
         started = threading.Event()
         engine = worker({Quote: lambda effect, call, started=started: (started.set(), call.cancelled.wait())})
         engine.send("c", {"type": "submit_text", "text": "teapot", "id": 1}, wait=False)
@@ -106,7 +101,7 @@ def test_closing_lets_a_write_end_and_answers_those_who_wait(worker, till, store
 
     def buy(effect, call):
         started.set()
-        eventually(lambda: engine._running._stopped)
+        eventually(lambda: is_closing(engine))
         till.buy(effect, call)
 
     engine = worker({Buy: buy})

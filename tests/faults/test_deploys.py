@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from support.faults import errors, eventually, intercept, kinds
+from support.internals import begin_closing
 from support.teashop import chart
 from turnchart.engine import Chart, Migration, Raised, State, Transition
 from turnchart.engine.testing import VirtualClock
@@ -59,7 +60,7 @@ def test_a_timer_overtaken_by_the_answer_does_nothing(worker, till, store):
 def test_an_effect_that_a_closing_worker_starts_is_handed_straight_back(worker, store):
     engine = worker()
     engine.open("c")
-    engine._running._stopped = True
+    begin_closing(engine)
     engine.send("c", "teapot", wait=False)
     engine.close()
     assert (store.load("c").state, store.load("c").lease) == ("quoting", 0)

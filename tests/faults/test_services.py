@@ -8,9 +8,9 @@ import threading
 import pytest
 
 from support.faults import PATIENCE, errors, eventually, intercept
+from support.internals import tune
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import Committed, Engine, Raised, ServiceError, TurnchartError
-from turnchart.engine._runtime.effects import job
 from turnchart.engine.testing import Fake
 
 SERVICES = {Quote: Fake(12), Buy: Fake()}
@@ -58,7 +58,7 @@ def test_no_kind_of_exception_stops_the_engine_or_strands_the_effect(service):
 def hasty_write(monkeypatch):
     """The write's time is up at once, yet there is all the time that it needs to say how it ended."""
     monkeypatch.setattr(Buy, "timeout", 0.01)
-    monkeypatch.setattr(job, "LAST_WORD", PATIENCE)
+    tune(monkeypatch, WRITE_GRACE=PATIENCE)
 
 
 def buy_with(worker, buy):
@@ -84,7 +84,7 @@ def test_a_write_still_in_its_transaction_when_its_time_is_up_is_rolled_back(wor
 def test_a_write_that_never_answers_is_reported_as_in_doubt_and_cannot_land_later(
     worker, till, hasty_write, monkeypatch
 ):
-    monkeypatch.setattr(job, "LAST_WORD", 0.01)
+    tune(monkeypatch, WRITE_GRACE=0.01)
     release, ended = threading.Event(), threading.Event()
 
     def buy(effect, call):

@@ -9,18 +9,14 @@ import random
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
-from unittest.mock import patch
 
+import pytest
 from attrs import define
 
 from support.faults import inputs
+from support.internals import LEASE, SteppedEngine, done, failed, tune
 from support.teashop import chart
 from turnchart.engine import ServiceError, StoreError, UnconfirmedError
-from turnchart.engine._runtime import leases
-from turnchart.engine._runtime.committer import Loaded
-from turnchart.engine._runtime.dispatcher import Dispatcher
-from turnchart.engine._runtime.effects import results
-from turnchart.engine._runtime.log import Log
 from turnchart.engine.replay import Recording, replay
 
 STORE_CALLS = ("load", "commit", "has_action", "journal", "due", "claim", "renew")
@@ -35,7 +31,7 @@ class Killed(BaseException):
 
 @define(eq=False)
 class _Job:
-    held: Loaded
+    held: object
     end: dict | None = None
 
 
@@ -44,8 +40,7 @@ class _Worker:
 
     def __init__(self, world):
         self.world, self.is_dead, self.jobs = world, False, []
-        self.dispatcher = Dispatcher(chart, self, world.clock, Log(self))
-        self.dispatcher.on_commit = lambda before, after, step: step.started and self.jobs.append(_Job(after))
+        self.engine = SteppedEngine(chart, self, world.clock, self, lambda held: self.jobs.append(_Job(held)))
         self.now, self.announce = world.clock, lambda chart, event: None
         for name in set(STORE_CALLS) - {"commit"}:
             setattr(self, name, partial(self.cross, name, getattr(world.store, name)))
@@ -82,11 +77,10 @@ class Simulation:
     def run(self, moves=150):
         """The promises that were broken, once the faults have stopped and all has come to rest."""
         draw = self._chance.getrandbits
-        with (
-            patch("secrets.randbits", draw),
-            patch("secrets.token_hex", lambda size: f"{draw(8 * size):x}"),
-            patch("turnchart.engine._runtime.committer.CONFIRM_WITHIN", -1),
-        ):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("secrets.randbits", draw)
+            patch.setattr("secrets.token_hex", lambda size: f"{draw(8 * size):x}")
+            tune(patch, CONFIRM_WITHIN=-1)
             for _ in range(moves):
                 self._move()
             self._calm()
@@ -118,7 +112,7 @@ class Simulation:
                 worker.is_dead = True
                 self._workers[self._workers.index(worker)] = _Worker(self)
             elif self._depth < _DEEPEST_RACE:
-                self._now += 2 * leases.LEASE if fault == "stall" else 0
+                self._now += 2 * LEASE if fault == "stall" else 0
                 self._depth += 1
                 for _ in range(4):
                     self._move()
@@ -141,12 +135,12 @@ class Simulation:
             [type] = self._chance.choices(list(kinds), kinds.values())
             action = {"type": type, "id": id, **({"text": f"{name}/{id}"} if type == "submit_text" else {})}
             self._sent.append((name, action))
-        loaded, _ = worker.dispatcher.open(name, "local")
+        loaded = worker.engine.open(name)
         told = self._told[name, action["id"]]
         told.append("nothing")
-        _, verdict = worker.dispatcher.act(loaded, action)
+        outcome = worker.engine.act(loaded, action)
         told.remove("nothing")
-        told.append(verdict.refusal[0].params["type"] if verdict.outcome == "failed" else verdict.outcome)
+        told.append(outcome)
 
     def _work(self, worker):
         """Take one job a stage further: stream, end, or store its end. One that the store refuses is offered again."""
@@ -156,15 +150,15 @@ class Simulation:
         row, effect = job.held.row, job.held.snapshot.effect
         with suppress(StoreError):
             if job.end:
-                worker.dispatcher.finish(job.held, job.end)
+                worker.engine.finish(job.held, job.end)
                 return
             if effect.write:
                 worker.cross("write", self._write, effect)
-                job.end = results.done(effect.key, None)
+                job.end = done(effect.key, None)
             else:
-                worker.dispatcher.streams.attempt(row)("Asking around")
-                failure = results.failed(effect.key, ServiceError("overloaded"), "reference")
-                job.end = failure if self._chance.random() < 0.1 else results.done(effect.key, row.fence)
+                worker.engine.stream(job.held, "Asking around")
+                failure = failed(effect.key, ServiceError("overloaded"), "reference")
+                job.end = failure if self._chance.random() < 0.1 else done(effect.key, row.fence)
         worker.jobs.append(job)
 
     def _write(self, effect):
@@ -174,17 +168,17 @@ class Simulation:
 
     def _renew(self, worker):
         for job in tuple(worker.jobs):
-            if not worker.renew(job.held.row, self.clock() + leases.LEASE) and job in worker.jobs:
+            if not worker.renew(job.held.row, self.clock() + LEASE) and job in worker.jobs:
                 worker.jobs.remove(job)
-                worker.dispatcher.keep_text(job.held)
+                worker.engine.keep_text(job.held)
 
     def _sweep(self, worker):
         for name in sorted(worker.due(chart.name, self.clock(), self.clock())):
-            if held := worker.dispatcher.take_over(worker.dispatcher.expire(name)):
+            if held := worker.engine.recover(name):
                 worker.jobs.append(_Job(held))
 
     def _pause(self, worker):
-        self._now += self._chance.choice([1, 1, leases.LEASE, 60])
+        self._now += self._chance.choice([1, 1, LEASE, 60])
 
     def _land(self, worker):
         if self.in_flight:
@@ -201,7 +195,7 @@ class Simulation:
                 while worker.jobs:
                     self._work(worker)
         for name in self.names:
-            self._workers[0].dispatcher.open(name, "local")
+            self._workers[0].engine.open(name)
 
     def _audit(self, name):
         row, steps = self.store.load(name), inputs(self.store, name)
@@ -212,7 +206,7 @@ class Simulation:
         in_doubt = {id for id, outcomes in told.items() if {"nothing", "unconfirmed"} & {*outcomes}}
         effects = [record["effect"] for record in records if "effect" in record]
         ordered = {effect["key"]: effect["args"]["item"] for effect in effects if effect["write"]}
-        done = [step["key"] for step in steps if step["kind"] == "done"]
+        ended = [step["key"] for step in steps if step["kind"] == "done"]
         cut = [step["cut_short"]["key"] for step in steps if "cut_short" in step]
         given_up = {step["key"] for step in steps if step.get("error", {}).get("advice")}
         sold = [item for item in self._sold if item.startswith(f"{name}/")]
@@ -225,7 +219,7 @@ class Simulation:
             "no write is unasked": set(sold) <= set(ordered.values()),
             "no write is lost": {item for key, item in ordered.items() if key not in given_up} <= set(sold),
             "no late result is taken": name not in self._unfenced,
-            "no output is kept twice": len(done + cut) == len({*done, *cut}),
+            "no output is kept twice": len(ended + cut) == len({*ended, *cut}),
             "no conversation is stuck": (row.state, row.effect, row.due) == ("idle", None, None),
             "the log replays": (replayed.fault, replayed.diverged, replayed.snapshot)
             == (None, None, json.loads(row.snapshot)),

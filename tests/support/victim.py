@@ -9,11 +9,12 @@ import sys
 import threading
 import traceback
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 from support.faults import Till, errors, eventually, intercept
+from support.internals import tune
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import Engine
-from turnchart.engine._runtime import leases
 
 
 def tell(*what):
@@ -70,7 +71,7 @@ def killed_everywhere(store, log):
 
 def poisoned(store):
     """Start a worker again and again, as a supervisor would, while its effect kills it."""
-    leases.LEASE = 0.3
+    tune(SimpleNamespace(setattr=setattr), LEASE=0.3)
 
     def quote(effect, call):
         tell("run", call.key)

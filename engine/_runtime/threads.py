@@ -4,12 +4,18 @@ They are daemons, and there is no limit to them: a service that hangs can neithe
 process alive. An idle one is used again, since starting a thread costs more than a whole turn.
 """
 
+import asyncio
+import contextvars
 import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
+T = TypeVar("T")
+STORE_CALLS = 8
+"""At once, in the background. Without a limit, a crowd whose effects end together would take a thread each."""
 _IDLE_SECONDS = 10.0
 _Work = tuple[Future[Any], Callable[[], Any]]
 
@@ -17,6 +23,13 @@ _Work = tuple[Future[Any], Callable[[], Any]]
 class Threads:
     def __init__(self) -> None:
         self._idle: list[queue.SimpleQueue[_Work]] = []
+        self._store_calls = asyncio.Semaphore(STORE_CALLS)
+
+    async def call_store(self, function: Callable[..., T], *args: Any) -> T:
+        # Not the loop's executor, where a lease's renewal would queue behind every caller.
+        async with self._store_calls:
+            future: Future[T] = self.submit(partial(contextvars.copy_context().run, function, *args))
+            return await asyncio.wrap_future(future)
 
     def submit(self, function: Callable[[], Any]) -> Future[Any]:
         future: Future[Any] = Future()

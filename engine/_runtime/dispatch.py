@@ -6,13 +6,14 @@ state that it left, so nothing here holds a lock.
 
 import math
 import secrets
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from attrs import frozen
 
+from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import loads
 from turnchart.engine._copying import changed
@@ -33,33 +34,39 @@ from turnchart.engine._interpreter.step import Input, Outcome, unstarted, warnin
 from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.admission import admit
-from turnchart.engine._runtime.committer import Committer, HandlerError, Loaded
+from turnchart.engine._runtime.commit import Committer, HandlerError, Loaded
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.streams import accounts_for
+from turnchart.engine._runtime.listeners import Listeners
+from turnchart.engine._runtime.log import Log
 from turnchart.engine._services import Call
 from turnchart.engine.limits import MAX_NAME
-from turnchart.engine.stores import Row
+from turnchart.engine.stores import Row, Store
 
 _FAILED_MIGRATIONS_KEPT = 10_000
 
 
 @frozen
-class Verdict:
-    """What became of an action. A refusal's messages are for its sender, and are not stored."""
+class Status:
+    """What became of an action. These messages are for its sender, and are not stored."""
 
     outcome: Outcome
-    refusal: tuple[Message, ...] = ()
+    messages: tuple[Message, ...] = ()
 
 
-ACCEPTED = Verdict("accepted")
+ACCEPTED = Status("accepted")
 
 
-class Dispatcher(Committer):
-    heeds_leases = True
-
-    @cached_property
-    def _failed_migrations(self) -> dict[int, str]:
-        return {}
+class Dispatcher:
+    def __init__(
+        self, chart: Chart, store: Store, clock: Callable[[], float], log: Log | None = None, has_model: bool = False
+    ) -> None:
+        self.chart, self.store, self.clock, self.has_model = chart, store, clock, has_model
+        self.listeners = Listeners(chart.name, store)
+        self.committer = Committer(chart, store, clock, log, has_model, self.listeners)
+        self.streams = self.committer.streams
+        self.respects_leases = True
+        self._failed_migrations: dict[int, str] = {}
 
     def load(self, conversation: str, owner: str | None = None) -> Loaded | None:
         """Migrates first if need be. Raises ConversationError if it is another chart's, not `owner`'s, or stranded."""
@@ -77,8 +84,12 @@ class Dispatcher(Committer):
             pass
         return self._migrate(row, dumped) or self.load(conversation, owner)
 
-    def open(self, conversation: str, owner: str) -> tuple[Loaded, int]:
+    def open(self, conversation: str, owner: str, *, start: bool = True) -> tuple[Loaded, int]:
         """The conversation, started if it is new, and its turn before this call."""
+        if not start:
+            if (loaded := self.load(conversation, owner)) is None:
+                raise ConversationError(f"There is no conversation {conversation!r}.")
+            return loaded, loaded.row.turn
         for kind, name in (("A conversation id", conversation), ("An owner", owner)):
             if not (0 < len(name) <= MAX_NAME and name.isprintable()):
                 raise ConversationError(f"{kind} is from 1 to {MAX_NAME} printable characters.")
@@ -87,30 +98,32 @@ class Dispatcher(Committer):
             row = Row(id=conversation, chart=self.chart.name, owner=owner, turn=0, state="", snapshot="", updated=0)
             row = changed(row, fence=leases.first_fence())
             try:
-                started, _ = self._apply(Loaded(row, fresh, snapshots.dump(self.chart, fresh)), {"kind": "start"})
+                started, _ = self.committer.apply(
+                    Loaded(row, fresh, snapshots.dump(self.chart, fresh)), {"kind": "start"}
+                )
             except HandlerError as raised:
                 raise ChartError(f"{self.chart.name} cannot start: {raised.error!r}") from raised.error
             if started:
                 return started, 0
-        self._logging(loaded, lambda log: log.take_over(loaded.row, loaded.dumped, self.store))
+        self.committer.log_last_step(loaded)
         return loaded, loaded.row.turn - len(loaded.steps)
 
-    def act(self, loaded: Loaded, raw: object) -> tuple[Loaded, Verdict]:
+    def act(self, loaded: Loaded, raw: object) -> tuple[Loaded, Status]:
         """The checks run in this order: invalid, duplicate, overdue timers, stale, rejected."""
         try:
             input, blobs = admit(raw)
             if not isinstance(raw, str):
                 self.chart.parse(input["action"])
         except InputError as error:
-            return loaded, Verdict("invalid", (warning("invalid", cause=str(error)),))
+            return loaded, Status("invalid", (warning("invalid", cause=str(error)),))
         try:
             while True:
                 if "id" in input and self.store.has_action(loaded.row.id, str(input["id"])):
-                    return loaded, Verdict("duplicate", (warning("duplicate"),))
+                    return loaded, Status("duplicate", (warning("duplicate"),))
                 if not self._fire_timer(loaded):
-                    after, taken = self._apply(loaded, input, blobs)
+                    after, taken = self.committer.apply(loaded, input, blobs)
                     if after:
-                        return after, ACCEPTED if after is not loaded else Verdict(taken.outcome, taken.messages)
+                        return after, ACCEPTED if after is not loaded else Status(taken.outcome, taken.messages)
                 loaded = self.reload(loaded)
         except HandlerError as raised:
             return loaded, _failure("server_error", raised.reference)
@@ -121,7 +134,7 @@ class Dispatcher(Committer):
         """Give an effect's end to its conversation, unless the visit is over or another worker has taken it on."""
         loaded: Loaded | None = held
         while loaded and (loaded.row.effect, loaded.row.fence) == (held.row.effect, held.row.fence):
-            if after := self._insist(loaded, input):
+            if after := self._apply_or_fail(loaded, input):
                 return after
             loaded = self.load(held.row.id)
         return self.keep_text(held) or loaded
@@ -133,12 +146,12 @@ class Dispatcher(Committer):
             inputs = (loads(record)["input"] for _, record in self.store.journal(row.id, row.turn))
             if loaded.snapshot.seed != held.snapshot.seed or any(accounts_for(input, row.effect) for input in inputs):
                 break
-            if after := self._apply(loaded, {"kind": "cut_short", "cut_short": cut})[0]:
+            if after := self.committer.apply(loaded, {"kind": "cut_short", "cut_short": cut})[0]:
                 break
         self.streams.forget(row)
         return after
 
-    def expire(self, conversation: str) -> Loaded | None:
+    def fire_timers(self, conversation: str) -> Loaded | None:
         """Fire the overdue timers, and give the conversation as they leave it."""
         while (loaded := self.load(conversation)) and self._fire_timer(loaded):
             pass
@@ -149,12 +162,12 @@ class Dispatcher(Committer):
         row, now = loaded.row, self.store.now()
         if not row.effect or leases.free_at(row) > now or not self.store.claim(row, now + leases.LEASE):
             return None
-        self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store))
+        self.committer.log_last_step(loaded)
         held = changed(loaded, row=changed(row, fence=row.fence + 1, lease=now + leases.LEASE))
         if not leases.is_exhausted(row):
             return held
         error = ServiceError("interrupted", f"{leases.takeovers(held.row)} workers began the effect, and none ended it")
-        self.tell(Raised(row.id, error, reference := results.new_reference()))
+        self.listeners.tell(Raised(row.id, error, reference := results.new_reference()))
         is_write = loaded.snapshot.effect and loaded.snapshot.effect.write
         self.finish(held, results.failed(row.effect, results.unconfirmed(error) if is_write else error, reference))
         return None
@@ -164,24 +177,30 @@ class Dispatcher(Committer):
             raise ConversationError(f"Conversation {loaded.row.id!r} has been deleted.")
         return again
 
-    def call(self, row: Row, **hooks: Any) -> Call:
-        """What a service is told about the effect of `row`."""
+    def call(self, row: Row, on_chunk: Callable[[Any], None], **hooks: Any) -> Call:
+        """What a service is told about one attempt at the effect of `row`."""
+        keep, cancelled = self.streams.attempt(row), threading.Event()
+
+        def stream(chunk: Any) -> None:
+            if not cancelled.is_set():
+                keep(chunk)
+                on_chunk(chunk)
 
         def blob(digest: str) -> bytes:
             if (data := self.store.blob(row.id, digest)) is None:
                 raise ServiceError("server_error", f"no picture {digest}", advice="Send the picture again.")
             return data
 
-        return Call(row.effect or "", row.owner, row.id, blob=blob, **hooks)
+        return Call(row.effect or "", row.owner, row.id, stream, blob, cancelled=cancelled, **hooks)
 
-    def store_failure(self, conversation: str, error: StoreError, type: str = "") -> Verdict:
+    def store_failure(self, conversation: str, error: StoreError, type: str = "") -> Status:
         reference = results.new_reference()
-        self.tell(Raised(conversation, error, reference))
+        self.listeners.tell(Raised(conversation, error, reference))
         return _failure(type or ("unconfirmed" if isinstance(error, UnconfirmedError) else "store_error"), reference)
 
     def _migrate(self, row: Row, dumped: Mapping[str, Any]) -> Loaded | None:
         """None if another writer got there first."""
-        if self.heeds_leases and row.effect and dumped["effect"]["write"] and row.lease > self.store.now():
+        if self.respects_leases and row.effect and dumped["effect"]["write"] and row.lease > self.store.now():
             # A commit would keep an older worker from storing the result of its write, which would then run again.
             # Nothing else can happen during a write, so it is enough to show the conversation as it will be.
             with suppress(Exception):
@@ -192,7 +211,7 @@ class Dispatcher(Committer):
         if not (reference := self._failed_migrations.get(hash(row.snapshot))):
             before = Loaded(row, upgrade.shell(self.chart, dumped), dumped)
             try:
-                return self._apply(before, upgrade.input_for(dumped))[0]
+                return self.committer.apply(before, upgrade.input_for(dumped))[0]
             except HandlerError as raised:
                 if len(self._failed_migrations) >= _FAILED_MIGRATIONS_KEPT:
                     self._failed_migrations.clear()
@@ -204,21 +223,21 @@ class Dispatcher(Committer):
         timed = loaded.snapshot.next_timer
         if timed is None or loaded.snapshot.timers[timed] > self.clock():
             return False
-        self._insist(loaded, {"kind": "timeout", "state": timed})
+        self._apply_or_fail(loaded, {"kind": "timeout", "state": timed})
         return True
 
-    def _insist(self, loaded: Loaded, input: Input) -> Loaded | None:
+    def _apply_or_fail(self, loaded: Loaded, input: Input) -> Loaded | None:
         """Apply an input that nobody can send again. If its handler raises, fail; if that handler raises too, park."""
         about = {name: input[name] for name in ("key", "state") if name in input}
         for fallback in ("parked",) if input["kind"] == "failed" else ("failed", "parked"):
             try:
-                return self._apply(loaded, input)[0]
+                return self.committer.apply(loaded, input)[0]
             except HandlerError as raised:
                 error = results.describe(results.as_service_error(raised.error), raised.reference)
                 input = {"kind": fallback, **about, "error": error}
-        return self._apply(loaded, input)[0]
+        return self.committer.apply(loaded, input)[0]
 
 
-def _failure(type: str, reference: str) -> Verdict:
+def _failure(type: str, reference: str) -> Status:
     data = {"type": type, "retryable": True, "reference": reference}
-    return Verdict("failed", (Message("agent", "error", f"error.{type}", data),))
+    return Status("failed", (Message("agent", "error", f"error.{type}", data),))

@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import threading
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -14,18 +13,18 @@ from turnchart.engine._events import Raised, Streamed
 from turnchart.engine._interpreter.snapshot import Pending
 from turnchart.engine._interpreter.step import Input
 from turnchart.engine._runtime import leases
-from turnchart.engine._runtime.committer import Loaded
-from turnchart.engine._runtime.dispatcher import Dispatcher
+from turnchart.engine._runtime.commit import Loaded
+from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.effects import results
-from turnchart.engine._runtime.effects.threads import Threads
 from turnchart.engine._runtime.effects.writing import given_up
+from turnchart.engine._runtime.threads import Threads
 from turnchart.engine._services import Call, Services, Usage
 
-LAST_WORD = 5.0
+WRITE_GRACE = 5.0
 """The longest wait for a write that has timed out to say whether it landed."""
 
 
-class Job:
+class Attempts:
     def __init__(
         self, dispatcher: Dispatcher, services: Services, threads: Threads, held: Loaded, effect: Pending
     ) -> None:
@@ -37,8 +36,8 @@ class Job:
         self._under_way: tuple[Call, Future[Any]] | None = None
         self._may_have_landed = False
 
-    def try_briefly(self, seconds: float) -> Input | None:
-        """The end, if a blocking service succeeds within `seconds`. Otherwise `fulfil` carries on from this attempt."""
+    def try_quickly(self, seconds: float) -> Input | None:
+        """The end, if a blocking service succeeds within `seconds`. Otherwise `run` carries on from this attempt."""
         if self._is_async():
             return None
         call = self._next_call()
@@ -49,7 +48,7 @@ class Job:
         except Exception:
             return None
 
-    async def fulfil(self) -> Input:
+    async def run(self) -> Input:
         while True:
             call, future = self._under_way or (self._next_call(), None)
             self._under_way = None
@@ -58,7 +57,7 @@ class Job:
             except Exception as raised:
                 error, reference = results.as_service_error(raised), results.new_reference()
                 if not isinstance(raised, ServiceError | TimeoutError):
-                    self._dispatcher.tell(Raised(self.held.row.id, raised, reference))
+                    self._dispatcher.listeners.tell(Raised(self.held.row.id, raised, reference))
                 self._may_have_landed |= isinstance(raised, TimeoutError | UnconfirmedError)
             finally:
                 call.cancelled.set()
@@ -91,7 +90,7 @@ class Job:
             raise RuntimeError(f"the service raised {error!r}") from error
         # A thread cannot be stopped, and this one may be in mid-commit. Tell it, and hear how it ends.
         call.cancelled.set()
-        result = await asyncio.wait_for(asyncio.wrap_future(future), LAST_WORD)
+        result = await asyncio.wait_for(asyncio.wrap_future(future), WRITE_GRACE)
         if inspect.isawaitable(result):
             raise TimeoutError
         return result
@@ -106,12 +105,8 @@ class Job:
 
     def _next_call(self) -> Call:
         self._attempts += 1
-        row, attempt, cancelled = self.held.row, self._attempts, threading.Event()
-        keep = self._dispatcher.streams.attempt(row)
-
-        def stream(chunk: Any) -> None:
-            if not cancelled.is_set():
-                keep(chunk)
-                self._dispatcher.announce(Streamed(row.id, self.effect.name, attempt, chunk, self.effect.key))
-
-        return self._dispatcher.call(row, stream=stream, spent=self._usage.append, cancelled=cancelled)
+        dispatcher, effect = self._dispatcher, self.effect
+        streamed = partial(Streamed, self.held.row.id, effect.name, self._attempts, key=effect.key)
+        return dispatcher.call(
+            self.held.row, lambda chunk: dispatcher.listeners.announce(streamed(chunk)), spent=self._usage.append
+        )

@@ -4,17 +4,13 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import dumps, from_json
 from turnchart.engine._copying import changed
-from turnchart.engine._errors import (
-    StoreError,
-    StrandedError,
-    UnconfirmedError,
-)
-from turnchart.engine._events import Committed, Event, Raised, Streamed
+from turnchart.engine._errors import StoreError, StrandedError, UnconfirmedError
+from turnchart.engine._events import Committed, Raised
 from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.snapshot import Snapshot
@@ -22,6 +18,7 @@ from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.streams import Streams
+from turnchart.engine._runtime.listeners import Listeners
 from turnchart.engine._runtime.log import Log
 from turnchart.engine.stores import Row, Store
 
@@ -47,29 +44,18 @@ class HandlerError(Exception):
         self.error, self.reference = error, reference
 
 
+@define
 class Committer:
-    def __init__(
-        self, chart: Chart, store: Store, clock: Callable[[], float], log: Log | None = None, has_model: bool = False
-    ) -> None:
-        self.chart, self.store, self.clock, self.log, self.has_model = chart, store, clock, log, has_model
-        self.streams = Streams()
-        self.listeners: list[Callable[[Event], None]] = []
-        self.on_commit: Callable[[Loaded, Loaded, Step], None] = lambda before, after, step: None
+    chart: Chart
+    store: Store
+    clock: Callable[[], float]
+    log: Log | None
+    has_model: bool
+    listeners: Listeners
+    streams: Streams = Factory(Streams)
+    on_commit: Callable[[Loaded, Loaded, Step], None] = lambda before, after, step: None
 
-    def announce(self, event: Committed | Streamed) -> None:
-        """Tell the listeners here, and those of other processes if the store reaches them."""
-        self.store.announce(self.chart.name, event)
-        self.tell(event)
-
-    def tell(self, event: Event) -> None:
-        for listener in tuple(self.listeners):
-            try:
-                listener(event)
-            except Exception as error:
-                if not isinstance(event, Raised):
-                    self.tell(Raised(event.conversation, error))
-
-    def _apply(
+    def apply(
         self, loaded: Loaded, input: Input, blobs: Mapping[str, bytes] | None = None
     ) -> tuple[Loaded | None, Step]:
         """The conversation after the step, or None if another writer got there first; and the step."""
@@ -95,7 +81,7 @@ class Committer:
             raise self._raised(loaded, {"at": now, "input": input}, error) from error
         action_id = str(input["id"]) if "id" in input else None
         if self.log:  # Before the commit, so that the log never lacks more than the last step.
-            self._logging(loaded, lambda log: log.take_over(row, loaded.dumped, self.store), needs_store=True)
+            self.log_last_step(loaded, needs_store=True)
         before = row if row.turn else None
         try:
             won = self.store.commit(before, after.row, text, action_id, blobs or {})
@@ -108,8 +94,12 @@ class Committer:
         if self.log:
             self._logging(after, lambda log: log.step(after.row, dumped, record))
         self.on_commit(loaded, after, taken)
-        self.announce(Committed(row.id, after.row.turn))
+        self.listeners.announce(Committed(row.id, after.row.turn))
         return after, taken
+
+    def log_last_step(self, loaded: Loaded, *, needs_store: bool = False) -> None:
+        """Unless it was logged here: its writer may have died before logging it."""
+        self._logging(loaded, lambda log: log.take_over(loaded.row, loaded.dumped, self.store), needs_store=needs_store)
 
     def _confirm(self, doubt: UnconfirmedError, before: Row | None, after: Row, record: str, *rest: Any) -> bool:
         """Commit again. At most one try can win, and once one has, or another writer has, the journal says which."""
@@ -126,7 +116,7 @@ class Committer:
     def _raised(self, loaded: Loaded, attempt: dict[str, Any], error: Exception) -> HandlerError:
         reference = attempt["reference"] = results.new_reference()
         self._logging(loaded, lambda log: log.failure(loaded.row, loaded.dumped, attempt, error))
-        self.tell(Raised(loaded.row.id, error, reference))
+        self.listeners.tell(Raised(loaded.row.id, error, reference))
         return HandlerError(error, reference)
 
     def _logging(self, loaded: Loaded, write: Callable[[Log], None], *, needs_store: bool = False) -> None:
@@ -137,7 +127,7 @@ class Committer:
         except Exception as error:
             if needs_store and isinstance(error, StoreError):
                 raise
-            self.tell(Raised(loaded.row.id, error))
+            self.listeners.tell(Raised(loaded.row.id, error))
 
 
 def _next_row(row: Row, taken: Step, snapshot: str, now: float) -> Row:

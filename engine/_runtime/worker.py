@@ -1,0 +1,239 @@
+"""The background of an engine: it runs effects under their leases, and recovers what the sweep finds.
+
+It lives on one event loop. An `async def` service is a task there; a `def` service has a thread while it runs, and
+so has each call to the store, so that one that blocks holds up no other conversation.
+"""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
+
+from attrs import Factory, define
+
+from turnchart.engine._errors import StoreError
+from turnchart.engine._events import Raised
+from turnchart.engine._interpreter.step import Input, Step
+from turnchart.engine._runtime import leases, sweep
+from turnchart.engine._runtime.commit import Loaded
+from turnchart.engine._runtime.dispatch import Dispatcher
+from turnchart.engine._runtime.effects.attempts import Attempts
+from turnchart.engine._runtime.threads import Threads
+from turnchart.engine._services import Services
+
+POLL_EVERY = 0.05
+QUICK_SERVICE = 0.02
+"""How long a caller waits on a service itself, before it leaves the effect to the loop."""
+STORE_GRACE = 0.3
+"""How long the store may refuse a result before those who wait for it are told."""
+
+
+@define(eq=False)
+class _Running:
+    attempts: Attempts
+    work: "asyncio.Task[Input]"
+    ended: asyncio.Event = Factory(asyncio.Event)
+    """Set once the result is stored or dropped, and each time that the store refuses it."""
+    left: Loaded | None = None
+    refused: StoreError | None = None
+    """Why the result is not stored yet."""
+
+
+class _Caller(threading.local):
+    effects: list[Attempts] | None = None
+    """Where this thread's commits put their effects, while it means to wait for them."""
+
+
+class Worker:
+    loop: asyncio.AbstractEventLoop
+
+    def __init__(self, dispatcher: Dispatcher, services: Services, *, sweeps_all: bool) -> None:
+        self._dispatcher, self._services = dispatcher, services
+        self._threads, self._caller = Threads(), _Caller()
+        self.sweep = sweep.Sweep(dispatcher, self._threads, self._recover, sweeps_all=sweeps_all)
+        self.thread: threading.Thread | None = None
+        self._running: dict[str, list[_Running]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._unstarted: list[Attempts] = []
+        self._started = self._stopped = False
+        dispatcher.committer.on_commit = self._committed
+
+    def start(self, loop: asyncio.AbstractEventLoop | None = None) -> None:
+        """On `loop`, or else on a loop and thread of its own."""
+        if not self._started:
+            self._started, self.loop = True, loop or asyncio.new_event_loop()
+            if loop is None:
+                self.thread = threading.Thread(target=self.loop.run_forever, name="turnchart", daemon=True)
+                self.thread.start()
+            self._on_loop(lambda: self._spawn(self.sweep.run(lambda: self._stopped)))
+
+    def end_loop(self) -> None:
+        if self.thread:
+            self.loop.call_soon_threadsafe(self.loop.stop)
+            self.thread.join()
+            self.loop.close()
+
+    @contextmanager
+    def holding_effects(self, holds: bool) -> Iterator[list[Attempts]]:
+        """Collect the effects that this thread's commits start, for `finish_quick`. Those left go to the loop."""
+        outer, held = self._caller.effects, list[Attempts]()
+        self._caller.effects = held if holds else outer
+        try:
+            yield held
+        finally:
+            self._caller.effects = outer
+            for attempts in held:
+                self._on_loop(self._start, attempts, 0.0)
+
+    def finish_quick(self, held: list[Attempts], loaded: Loaded) -> Loaded:
+        """Wait on this thread while the effects are quick: waking the loop, and being woken, costs several turns."""
+        while len(held) == 1 and held[0].held is loaded and (end := held[0].try_quickly(QUICK_SERVICE)):
+            try:
+                loaded = self._dispatcher.finish(loaded, end) or loaded
+            except StoreError:  # The loop will go on trying to store the result.
+                break
+            del held[0]
+        return loaded
+
+    async def until_idle(self, conversation: str) -> Loaded | StoreError | None:
+        """Wait until no effect is running or awaiting a retry, here or on another worker, or the store fails.
+
+        Gives the conversation as its last effect left it, if that effect ran here.
+        """
+        while not self._stopped:
+            if running := self._running.get(conversation):
+                first = running[0]
+                await first.ended.wait()
+                if first.refused:
+                    return first.refused
+                if first.left and not first.left.row.effect and conversation not in self._running:
+                    return first.left
+                continue
+            try:
+                if not await self._recover(conversation):
+                    break
+            except StoreError as error:
+                return error
+            await asyncio.sleep(0)
+            if conversation not in self._running:
+                await asyncio.sleep(POLL_EVERY)
+        return None
+
+    async def stop(self) -> None:
+        """Give writes and results a moment to be stored, and hand every other effect back for the next worker."""
+        self._stopped = True
+        unfinished = [running for some in self._running.values() for running in some]
+        with suppress(TimeoutError):
+            async with asyncio.timeout(leases.LEASE):
+                for running in unfinished:
+                    if running.attempts.effect.write or running.work.done():
+                        await running.ended.wait()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, *(running.work for running in unfinished), return_exceptions=True)
+        with suppress(StoreError):
+            for attempts in (*(running.attempts for running in unfinished), *self._unstarted):
+                await self._threads.call_store(self._dispatcher.store.renew, attempts.held.row, 0.0)
+                await self._threads.call_store(self._dispatcher.keep_text, attempts.held)
+
+    def _committed(self, before: Loaded, after: Loaded, step: Step) -> None:
+        if before.row.effect == after.row.effect:
+            return
+        held = self._caller.effects
+        if before.row.effect and not (held and held[0].held is before):
+            self._on_loop(self._drop_ended, after)
+        if step.started:
+            attempts = Attempts(self._dispatcher, self._services, self._threads, after, step.started)
+            if held is None:
+                self._on_loop(self._start, attempts)
+            else:
+                held.append(attempts)
+
+    def _on_loop(self, function: Callable[..., object], *args: object) -> None:
+        with suppress(RuntimeError):  # The loop has closed; the lease will lapse and another worker take over.
+            self.loop.call_soon_threadsafe(function, *args)
+
+    def _spawn(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        task = self.loop.create_task(coroutine)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _drop_ended(self, loaded: Loaded) -> None:
+        row = loaded.row
+        for running in self._running.get(row.id, ()):
+            held = running.attempts.held.row
+            if held.turn <= row.turn and (held.effect, held.fence) != (row.effect, row.fence):
+                running.work.cancel()
+
+    def _start(self, attempts: Attempts, renew_in: float | None = None) -> None:
+        if self._stopped:
+            attempts.abandon()
+            self._unstarted.append(attempts)
+            return
+        running = _Running(attempts, self.loop.create_task(attempts.run()))
+        self._running.setdefault(attempts.held.row.id, []).append(running)
+        if renew_in is None:  # The commit that took the lease may have waited for a lock.
+            renew_in = attempts.held.row.lease - self._dispatcher.store.now() - leases.LEASE * 2 / 3
+        self._spawn(self._hold_lease(running, renew_in))
+
+    async def _hold_lease(self, running: _Running, renew_in: float) -> None:
+        """Renewing the lease is also how this worker learns that another thread or process has ended its visit."""
+        held, work = running.attempts.held, running.work
+        try:
+            while not (await asyncio.wait([work], timeout=renew_in))[0]:
+                renew_in = leases.LEASE / 3
+                if not await self._renew(held):
+                    work.cancel()
+                    break
+            await self._store_end(running, work.result() if work.done() and not work.cancelled() else None)
+        except Exception as error:
+            self._dispatcher.listeners.tell(Raised(held.row.id, error))
+        finally:
+            work.cancel()
+            running.attempts.abandon()
+            if not self._stopped:
+                self._dispatcher.streams.forget(held.row)
+            self._running[held.row.id].remove(running)
+            if not self._running[held.row.id]:
+                del self._running[held.row.id]
+            running.ended.set()
+
+    async def _store_end(self, running: _Running, end: Input | None) -> None:
+        """A result may have cost money or changed the world, so it is offered until the store takes it."""
+        dispatcher, held = self._dispatcher, running.attempts.held
+        store = partial(dispatcher.finish, held, end) if end else partial(dispatcher.keep_text, held)
+        began = time.monotonic()
+        while True:
+            try:
+                running.left, running.refused = await self._threads.call_store(store), None
+                return
+            except StoreError as error:
+                if time.monotonic() > began + STORE_GRACE:
+                    if not running.refused:
+                        dispatcher.listeners.tell(Raised(held.row.id, error))
+                    running.refused = error
+                    running.ended.set()
+                    running.ended = asyncio.Event()
+            await asyncio.sleep(sweep.SWEEP_EVERY if running.refused else POLL_EVERY)
+            await self._renew(held)
+
+    async def _renew(self, held: Loaded) -> bool:
+        """False once the effect is no longer this worker's. A store that cannot say may be back in time."""
+        store = self._dispatcher.store
+        with suppress(StoreError):
+            return await self._threads.call_store(store.renew, held.row, store.now() + leases.LEASE)
+        return True
+
+    async def _recover(self, conversation: str) -> bool:
+        """Fire overdue timers, take over a lapsed effect, and say whether an effect is still to end."""
+        loaded = await self._threads.call_store(self._dispatcher.fire_timers, conversation)
+        if loaded is None or (effect := loaded.snapshot.running) is None:
+            return False
+        if conversation not in self._running and (
+            taken := await self._threads.call_store(self._dispatcher.take_over, loaded)
+        ):
+            self._start(Attempts(self._dispatcher, self._services, self._threads, taken, effect))
+        return True
