@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 import attrs
 import transitions as pytransitions
@@ -13,8 +13,8 @@ from turnchart.engine._chart.effects import Effect, ReadText
 from turnchart.engine._chart.hierarchy import Hierarchy, Node
 from turnchart.engine._chart.migration import Migration, check_chain, check_fallback, check_targets
 from turnchart.engine._chart.states import ENGINE_TRIGGERS, State, Transition
-from turnchart.engine._chart.turn import Reader
-from turnchart.engine._chart.wording import ENGINE_WORDING, Wording, is_literal, placeholders
+from turnchart.engine._chart.turn import C, Reader, Saying, say
+from turnchart.engine._chart.wording import ENGINE_WORDING, Wording, is_literal
 from turnchart.engine._errors import ChartError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class NoContext:
     pass
 
 
-class Chart:
+class Chart(Generic[C]):
     """Raises ChartError, naming the state or transition, if the declaration is bad.
 
     - `context`: an attrs class with a default for every field; what a conversation remembers.
@@ -43,15 +43,15 @@ class Chart:
     def __init__(
         self,
         name: str,
-        states: Iterable[State | str | Mapping[str, Any]],
-        transitions: Iterable[Transition | Mapping[str, Any] | Sequence[Any]] = (),
+        states: Iterable[State[C] | str | Mapping[str, Any]],
+        transitions: Iterable[Transition[C] | Mapping[str, Any] | Sequence[Any]] = (),
         *,
         initial: str | None = None,
-        context: type[Any] = NoContext,
+        context: type[C] = NoContext,  # type: ignore[assignment]
         actions: Iterable[type[Action]] = (),
         aliases: Mapping[str, str] | None = None,
         unmistakable: Iterable[str] = (),
-        commands: Reader | None = None,
+        commands: Reader[C] | None = None,
         wording: Wording | None = None,
         version: int = 1,
         migrations: Sequence[Migration] = (),
@@ -82,7 +82,8 @@ class Chart:
         self._check_names()
         for node in self.hierarchy.leaves():
             self._add_effects(node)
-            self._check_question(node)
+            self._check_chips(node)
+        self._check_wording()
         check_chain(f"Chart {name!r}", version, migrations)
         self.migrations, self.fallback = sorted(migrations, key=lambda migration: migration.version), fallback
         if migrations:
@@ -127,12 +128,7 @@ class Chart:
             needed = (field.name for field in attrs.fields(node.state.effect) if field.default is attrs.NOTHING)
             self._check_context_has(needed, f"The effect of state {node.path!r}")
 
-    def _check_question(self, node: Node) -> None:
-        prompt = node.state.prompt
-        if isinstance(prompt, str):
-            if prompt not in self.wording and not is_literal(prompt):
-                raise ChartError(f"State {node.path!r} has the prompt {prompt!r}. Add that key to the wording.")
-            self._check_context_has(placeholders(prompt), f"The prompt of state {node.path!r}")
+    def _check_chips(self, node: Node) -> None:
         taken = {edge.trigger for edge in self.hierarchy.edges_from(node.path)} - ENGINE_TRIGGERS
         for chip in node.state.chips:
             if chip.action not in taken:
@@ -140,6 +136,22 @@ class Chart:
                     f"State {node.path!r} offers a chip for {chip.action!r}, which no transition takes from there. "
                     "Add one, or remove the chip."
                 )
+
+    def _check_wording(self) -> None:
+        for node in self.hierarchy.nodes.values():
+            state, where = node.state, f"state {node.path!r}" if node.path else f"chart {self.name!r}"
+            keys = (say(key) for key in state.says if not is_literal(key))
+            self._check_sayings([node.prompt], f"The prompt of {where}")
+            self._check_sayings([*state.on_enter, *state.on_exit, *keys], f"A handler of {where}")
+        for edge in self.hierarchy.edges:
+            self._check_sayings([*edge.transition.before, *edge.transition.after], f"Transition {edge}")
+
+    def _check_sayings(self, handlers: Iterable[object], user: str) -> None:
+        for saying in handlers:
+            if isinstance(saying, Saying):
+                if not (saying.key in self.wording or is_literal(saying.key) or saying.category == "error"):
+                    raise ChartError(f"{user} says {saying.key!r}. Add that key to the wording.")
+                self._check_context_has(saying.from_context, user)
 
     def _check_context_has(self, names: Iterable[str], user: str) -> None:
         for name in names:

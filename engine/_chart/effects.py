@@ -1,9 +1,13 @@
 """Outside work: the typed request that a state makes, and how it is retried."""
 
-from typing import Any, ClassVar, Generic, get_args, get_origin
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, get_args, get_origin
 
 from attrs import frozen
 from typing_extensions import TypeVar
+
+if TYPE_CHECKING:
+    from turnchart.engine._services import Call, Service
 
 R = TypeVar("R", default=Any)
 
@@ -22,6 +26,11 @@ class Effect(Generic[R]):
 
     timeout: ClassVar[float] = 30.0
     retry: ClassVar[Retry] = Retry()
+
+    @classmethod
+    def served_by(cls, service: "Callable[[Self, Call], R | Awaitable[R]]") -> "dict[type[Effect], Service]":
+        """`{cls: service}`, in a form that lets a type checker hold the service to this request and its result."""
+        return {cls: service}
 
 
 class Write(Effect[R]):

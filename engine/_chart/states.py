@@ -1,12 +1,12 @@
 """The words that a chart is written in: those of `transitions`, plus what a conversation needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Generic
 
 from attrs import field, fields_dict, frozen
 
 from turnchart.engine._chart.effects import Effect
-from turnchart.engine._chart.turn import Guard, Handler, Reader, Turn
+from turnchart.engine._chart.turn import C, Guard, Handler, Reader, Turn
 from turnchart.engine._errors import ChartError
 
 DONE, FAILED, TIMEOUT, NEXT = "done", "failed", "timeout", "next"
@@ -22,11 +22,11 @@ def _names(value: str | Sequence[str]) -> tuple[str, ...]:
     return _listed(value)
 
 
-def _guards(value: Guard | Sequence[Guard]) -> tuple[Guard, ...]:
+def _guards(value: Guard[C] | Sequence[Guard[C]]) -> tuple[Guard[C], ...]:
     return _listed(value)
 
 
-def _handlers(value: Handler | Sequence[Handler]) -> tuple[Handler, ...]:
+def _handlers(value: Handler[C] | Sequence[Handler[C]]) -> tuple[Handler[C], ...]:
     return _listed(value)
 
 
@@ -41,7 +41,7 @@ def _from_dict(kind: type[Any], keys: Mapping[str, Any]) -> Any:
 
 
 @frozen
-class Transition:
+class Transition(Generic[C]):
     """On `trigger`, go from `source` to `dest`, if all `conditions` hold and none of `unless`.
 
     A name is looked up among the declaring state's children, then outwards; a leading "/" starts at the top.
@@ -52,31 +52,31 @@ class Transition:
     trigger: str
     source: tuple[str, ...] = field(converter=_names)
     dest: str | None
-    conditions: tuple[Guard, ...] = field(default=(), converter=_guards)
-    unless: tuple[Guard, ...] = field(default=(), converter=_guards)
-    before: tuple[Handler, ...] = field(default=(), converter=_handlers)
-    after: tuple[Handler, ...] = field(default=(), converter=_handlers)
+    conditions: tuple[Guard[C], ...] = field(default=(), converter=_guards)
+    unless: tuple[Guard[C], ...] = field(default=(), converter=_guards)
+    before: tuple[Handler[C], ...] = field(default=(), converter=_handlers)
+    after: tuple[Handler[C], ...] = field(default=(), converter=_handlers)
 
 
 @frozen
-class Chip:
+class Chip(Generic[C]):
     """A button that sends a plain action, offered while `when` holds."""
 
     label: str
     action: str
-    when: Guard | None = None
+    when: Guard[C] | None = None
     primary: bool = False
 
 
 @frozen
-class Options:
+class Options(Generic[C]):
     """One chip for each (label, payload) that `each` gives."""
 
     action: str
-    each: Callable[[Turn], Iterable[tuple[str, Mapping[str, Any]]]]
+    each: Callable[[Turn[C]], Iterable[tuple[str, Mapping[str, Any]]]]
 
 
-def as_transitions(rows: Iterable[Transition | Mapping[str, Any] | Sequence[Any]]) -> tuple[Transition, ...]:
+def as_transitions(rows: Iterable[Transition[C] | Mapping[str, Any] | Sequence[Any]]) -> tuple[Transition[C], ...]:
     """Takes the dicts and lists of `transitions` too."""
     named = (
         dict(zip(fields_dict(Transition), row, strict=False)) if isinstance(row, Sequence) else row for row in rows
@@ -84,7 +84,7 @@ def as_transitions(rows: Iterable[Transition | Mapping[str, Any] | Sequence[Any]
     return tuple(row if isinstance(row, Transition) else _from_dict(Transition, row) for row in named)
 
 
-def as_states(rows: Iterable["State | str | Mapping[str, Any]"]) -> tuple["State", ...]:
+def as_states(rows: Iterable["State[C] | str | Mapping[str, Any]"]) -> tuple["State[C]", ...]:
     """Takes the names and dicts of `transitions` too."""
     return tuple(
         row if isinstance(row, State) else _from_dict(State, row) if isinstance(row, Mapping) else State(row)
@@ -93,26 +93,28 @@ def as_states(rows: Iterable["State | str | Mapping[str, Any]"]) -> tuple["State
 
 
 @frozen
-class State:
+class State(Generic[C]):
     name: str
-    children: tuple["State", ...] = field(default=(), converter=as_states, kw_only=True)
+    children: tuple["State[C]", ...] = field(default=(), converter=as_states, kw_only=True)
     initial: str | None = field(default=None, kw_only=True)
     """The child to start in. The default is the first."""
-    transitions: tuple[Transition, ...] = field(default=(), converter=as_transitions, kw_only=True)
-    on_enter: tuple[Handler, ...] = field(default=(), converter=_handlers, kw_only=True)
-    on_exit: tuple[Handler, ...] = field(default=(), converter=_handlers, kw_only=True)
+    transitions: tuple[Transition[C], ...] = field(default=(), converter=as_transitions, kw_only=True)
+    on_enter: tuple[Handler[C], ...] = field(default=(), converter=_handlers, kw_only=True)
+    on_exit: tuple[Handler[C], ...] = field(default=(), converter=_handlers, kw_only=True)
     final: bool = field(default=False, kw_only=True)
     phase: str | None = field(default=None, kw_only=True)
     """The top-level state to report as the phase, in place of this state's own ancestor."""
-    prompt: str | Handler | None = field(default=None, kw_only=True)
+    prompt: str | Handler[C] | None = field(default=None, kw_only=True)
     """The question: said on coming to rest here, and whenever it is asked again. Only what it says is kept."""
-    chips: Sequence[Chip | Options] = field(default=(), kw_only=True)
-    readers: Sequence[Reader] = field(default=(), kw_only=True)
+    chips: Sequence[Chip[C] | Options[C]] = field(default=(), kw_only=True)
+    readers: Sequence[Reader[C]] = field(default=(), kw_only=True)
     """Rules that turn typed text into an action. A leaf's are tried before its parent's."""
-    effect: type[Effect] | Callable[[Turn], Effect] | None = field(default=None, kw_only=True)
+    effect: type[Effect] | Callable[[Turn[C]], Effect] | None = field(default=None, kw_only=True)
     """Outside work to start on entry, which ends in `done` or `failed`.
 
     Give an effect class, whose fields are filled from the context, or a function annotated with what it returns.
     """
     timeout: float | None = field(default=None, kw_only=True)
     """Seconds from entry until `timeout` fires."""
+    says: Sequence[str] = field(default=(), kw_only=True)
+    """Keys that the state's handlers use. The chart checks that its wording has them."""

@@ -13,13 +13,15 @@ from turnchart.engine._codec import to_json
 from turnchart.engine._copying import changed
 
 C = TypeVar("C", default=Any)
+E = TypeVar("E", default=Any)
+R = TypeVar("R", default=Any)
 
 
 @frozen
-class Done:
+class Done(Generic[R]):
     """The event when an effect gives its result."""
 
-    result: Any
+    result: R
 
 
 @frozen
@@ -40,9 +42,11 @@ class Timeout:
 
 
 @frozen(kw_only=True, slots=False)
-class Turn(Generic[C]):
+class Turn(Generic[C, E]):
+    """`Turn[Order, Done[int]]` has an `Order` as its context, and began with a result that is an `int`."""
+
     context: C
-    event: Any = None
+    event: E = None  # type: ignore[assignment]
     """The action, `Done`, `Failed` or `Timeout` that began this step."""
     now: datetime
     state: str
@@ -117,21 +121,33 @@ class Refusal:
     params: Mapping[str, Any] = field(factory=dict)
 
 
-Handler = Callable[[Turn], Turn]
-Guard = Callable[[Turn], object]
+Handler = Callable[[Turn[C]], Turn[C]]
+Guard = Callable[[Turn[C]], object]
 Reading = str | Mapping[str, Any] | Refusal | None
 """An action or its type; or None to leave the text to the next reader."""
-Reader = Callable[[Turn, str], Reading]
+Reader = Callable[[Turn[C], str], Reading]
+
+
+@frozen(eq=False)
+class Saying:
+    """The handler that `say` makes. It shows its key, so that a chart can check its wording when it is built."""
+
+    key: str
+    category: str
+    params: Mapping[str, Any]
+    from_context: tuple[str, ...]
+
+    def __call__(self, turn: Turn) -> Turn:
+        filled = {name: getattr(turn.context, name) for name in self.from_context}
+        return turn.say(self.key, self.category, **filled, **self.params)
+
+    def __str__(self) -> str:
+        return "say"
 
 
 def say(key: str, category: str = "text", /, **params: Any) -> Handler:
     """A handler that adds one message. Where `key` is the wording itself, the context fills its placeholders."""
-    wanted = [name for name in placeholders(key) if name not in params]
-
-    def say(turn: Turn) -> Turn:
-        return turn.say(key, category, **{name: getattr(turn.context, name) for name in wanted}, **params)
-
-    return say
+    return Saying(key, category, params, tuple(name for name in placeholders(key) if name not in params))
 
 
 def report(turn: Turn) -> Turn:

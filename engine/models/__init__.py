@@ -2,13 +2,17 @@
 
 from turnchart.engine.models._budget import Budget, Ledger, Spend
 from turnchart.engine.models._gateway import Gateway
-from turnchart.engine.models._prompt import Picture, Prompt, Reply, Round, Source
+from turnchart.engine.models._prompt import Completion, Picture, Prompt, Round, Source
 from turnchart.engine.models._reading import TextReader
 from turnchart.engine.models._shapes import Shape
 from turnchart.engine.models._tools import Tool, ToolCall
 
+Reply = Completion
+"""Its name in 1.0.0, which `turnchart.engine.Reply` also has."""
+
 __all__ = [
     "Budget",
+    "Completion",
     "Gateway",
     "Ledger",
     "Picture",

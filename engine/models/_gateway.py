@@ -14,7 +14,7 @@ from turnchart.engine._errors import InputError, ServiceError, TurnchartError
 from turnchart.engine._services import Call
 from turnchart.engine.models import _provider as provider
 from turnchart.engine.models._budget import Budget
-from turnchart.engine.models._prompt import Message, Prompt, Reply
+from turnchart.engine.models._prompt import Completion, Message, Prompt
 from turnchart.engine.models._settings import number
 from turnchart.engine.models._shapes import OnField, Scanner, Shape, instructions_for
 from turnchart.engine.models._tools import Tool
@@ -85,7 +85,9 @@ class Gateway:
             ]
         raise ServiceError("server_error", f"{exchange.model}: no usable answer. {problem}", retryable=True)
 
-    def reply(self, prompt: Prompt, call: Call, *, tools: Sequence[Tool] = (), on_text: OnText | None = None) -> Reply:
+    def reply(
+        self, prompt: Prompt, call: Call, *, tools: Sequence[Tool] = (), on_text: OnText | None = None
+    ) -> Completion:
         """Prose, calls to `tools`, or both. Once `on_text` has heard a piece, a failure is not retried."""
         exchange = self._exchange(prompt, call)
         exchange.tools = tools
@@ -97,7 +99,7 @@ class Gateway:
 
         return exchange.send(lambda: show)
 
-    def search(self, prompt: Prompt, call: Call) -> Reply:
+    def search(self, prompt: Prompt, call: Call) -> Completion:
         """Prose written from a web search, with its `sources`. Ask `can_search` first."""
         exchange = self._exchange(prompt, call)
         exchange.options["web_search_options"] = {"search_context_size": "medium"}
@@ -124,7 +126,7 @@ class _Exchange:
         self._retry = retry
         self._budget = budget
 
-    def send(self, listener: Callable[[], OnText]) -> Reply:
+    def send(self, listener: Callable[[], OnText]) -> Completion:
         """Try until there is a reply or no point in waiting. Each attempt's text goes to a fresh `listener()`."""
         failures = 0
         while True:
@@ -140,7 +142,7 @@ class _Exchange:
                     raise
                 self._call.cancelled.wait(pause)
 
-    def _attempt(self, on_text: OnText) -> Reply:
+    def _attempt(self, on_text: OnText) -> Completion:
         if self._call.cancelled.is_set():
             raise provider.cancelled()
         self._budget.check()

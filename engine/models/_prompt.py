@@ -32,7 +32,7 @@ class Source:
 
 
 @frozen
-class Reply:
+class Completion:
     text: str
     calls: tuple[ToolCall, ...] = ()
     sources: tuple[Source, ...] = ()
@@ -44,7 +44,7 @@ class Reply:
 class Round:
     """One turn of a tool loop: the model's reply, and a JSON result for each of its calls, in their order."""
 
-    reply: Reply
+    reply: Completion
     results: tuple[Any, ...]
 
 

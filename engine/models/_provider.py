@@ -17,7 +17,7 @@ from typing import Any
 from turnchart.engine._errors import ServiceError
 from turnchart.engine._services import Usage
 from turnchart.engine.models._failures import classify, timed_out
-from turnchart.engine.models._prompt import Message, Reply, Source
+from turnchart.engine.models._prompt import Completion, Message, Source
 from turnchart.engine.models._tools import Tool, assemble
 
 _POLL = 0.05
@@ -66,7 +66,7 @@ class Request:
         self._stream: Any = None
         self._abandoned = threading.Event()
 
-    def run(self, deadline: float, stop: threading.Event, on_text: Callable[[str], None]) -> Reply:
+    def run(self, deadline: float, stop: threading.Event, on_text: Callable[[str], None]) -> Completion:
         # A socket's timeout starts again with every byte, so the deadline is kept by a thread that does not read.
         inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=self._read, args=(deadline, inbox.put), name="turnchart-model", daemon=True).start()
@@ -129,7 +129,7 @@ class Request:
                 return item
         raise cancelled()
 
-    def _reply(self) -> Reply:
+    def _reply(self) -> Completion:
         choices = [chunk.choices[0] for chunk in self._chunks if chunk.choices]
         endings = {choice.finish_reason for choice in choices}
         if "content_filter" in endings:
@@ -143,7 +143,7 @@ class Request:
             for source in _sources([chunk.model_dump(warnings=False) for chunk in self._chunks]):
                 if source.title or source.url not in sources:
                     sources[source.url] = source
-        return Reply(text, calls, tuple(sources.values()), "length" in endings)
+        return Completion(text, calls, tuple(sources.values()), "length" in endings)
 
 
 def _unstreamed(stream: Any) -> list[Any]:

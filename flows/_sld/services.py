@@ -28,7 +28,7 @@ several. A single-phase home has a 1-phase Source, a 230V DP Main Switch and an 
 
 Working:
 - You have {rounds} rounds and {calls} calls. For more than a few edits use apply_sld_operations, with aliases.
-- A result with "error" changed nothing, except that a batch keeps its earlier operations. Mend it, and go on.
+- A result with "error" changed nothing, except that a batch keeps its earlier operations. Correct it, and go on.
 - After building or a large edit, run auto_layout_active_sheet and validate_diagram.
 - If the request could mean several items, ask which. Delete only what the user asks you to.
 - Finish with a sentence or two of plain text. The user has seen each result. Claim only what the results show."""

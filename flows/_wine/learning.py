@@ -1,11 +1,18 @@
 """Handlers and guards for a wine's details, and for remembering it."""
 
+from typing import Literal
+
 from turnchart.engine import to_json
 from turnchart.flows._wine.context import WineTurn
 from turnchart.flows._wine.effects import Enrich
 from turnchart.flows._wine.values import Enrichment, NearMatch
 
-_CACHE_BY_ACTION = {"learn": "ask", "confirm_cache_match": "accept", "force_refresh": "skip", "enrich_now": "skip"}
+_CACHE_BY_ACTION: dict[str, Literal["ask", "accept", "skip"]] = {
+    "learn": "ask",
+    "confirm_cache_match": "accept",
+    "force_refresh": "skip",
+    "enrich_now": "skip",
+}
 
 
 def choose_cache(turn: WineTurn) -> WineTurn:

@@ -4,8 +4,9 @@ import sys
 import pytest
 from attrs import frozen
 
-from turnchart.engine import Action, Chart, ChartError, Chip, Effect, Engine, State, Transition
+from turnchart.engine import Action, Chart, ChartError, Chip, Effect, Engine, State, Transition, say
 from turnchart.engine.testing import Driver
+from turnchart.machines.parts import ask_again, global_commands
 
 
 @frozen
@@ -87,3 +88,18 @@ def test_importing_the_engine_loads_nothing_heavy():
     heavy = ["litellm", "sqlalchemy", "rich", "typer", "graphviz", "rapidocr", "PIL", "starlette", "psycopg"]
     code = f"import sys, turnchart.engine; print([name for name in {heavy} if name in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("state", "cause"),
+    [
+        (State("idle", on_enter=say("welcome")), "'welcome'. Add that key"),
+        (State("idle", says=["form.name"]), "'form.name'. Add that key"),
+        (State("idle", transitions=ask_again("unsure", saying="pardon")), "'pardon'. Add that key"),
+        (State("idle", transitions=global_commands(help="manual", home="idle")), "'manual'. Add that key"),
+        (State("idle", on_exit=say("Goodbye, {name}.")), "needs 'name'"),
+    ],
+)
+def test_missing_wording_is_found_when_the_chart_is_built(state, cause):
+    with pytest.raises(ChartError, match=cause):
+        Chart("mute", [state])
