@@ -13,8 +13,7 @@ from pathlib import Path
 from turnchart.engine import InputError
 from turnchart.engine.text import fold
 from turnchart.flows._wine.phrases import read_wine_answer
-from turnchart.flows.parts._answers import read_answer
-from turnchart.flows.parts._command_words import read_command
+from turnchart.flows.parts import read_answer, read_command
 
 MOST_WORDS = 6
 YEAR = 2026

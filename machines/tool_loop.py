@@ -28,7 +28,7 @@ it: the model gets `{"error": ...}`, and the loop goes on.
 from collections.abc import Callable, Sequence
 
 from turnchart.engine import Effect, Handler, State, Transition, Turn, report
-from turnchart.flows.parts._tool_loop import AskModel, RunTools, ToolLoop
+from turnchart.flows.parts.tool_loop import AskModel, RunTools, ToolLoop
 
 __all__ = ["AskModel", "RunTools", "ToolLoop", "tool_loop"]
 

@@ -11,7 +11,7 @@ from turnchart.flows._kitchen.context import KitchenTurn, add_line, amend, brief
 from turnchart.flows._kitchen.effects import ChooseTools, Look, Perform, Used, UseTools
 from turnchart.flows._kitchen.plans import Step, Tally
 from turnchart.flows._kitchen.reply import without_claims
-from turnchart.flows.parts._tool_loop import ToolLoop
+from turnchart.flows.parts.tool_loop import ToolLoop
 
 _FINDING = 8000
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from attrs import frozen
 
-from turnchart.engine.text import fold
+from turnchart.engine.text import CARDINAL, fold, read_number
 
 PIECE = "piece"
 """The unit of whatever is just counted."""
@@ -39,13 +39,8 @@ _UNITS = {
     **{name: unit for unit, plural in _PLURALS.items() for name in (unit, plural)},
     **dict.fromkeys(("pc", "pcs", "each", "count", "unit", "units", "item", "items"), PIECE),
 }
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty"""
-_WORDS: dict[str, float] = {
-    **{word: number for number, word in enumerate(_SMALL.split())},
-    "thirty": 30,
-    "forty": 40,
-    "fifty": 50,
+_WORDS = {
+    "zero": 0,
     "a couple of": 2,
     "a couple": 2,
     "a pair of": 2,
@@ -57,7 +52,7 @@ _WORDS: dict[str, float] = {
 }
 _NUMBER = (
     r"\d{1,6} \d/[1-9]\d?|\d{1,3}/[1-9]\d?|\d{0,6} ?[¼½¾⅓⅔⅛]|[1-9]\d{0,2}(?:,\d{3})+|\d{0,9}[.,]\d{1,3}|\d{1,9}|"
-    + "|".join(rf"{word}\b" for word in sorted(_WORDS, key=len, reverse=True))
+    + "|".join(rf"{word}\b" for word in (*sorted(_WORDS, key=len, reverse=True), CARDINAL))
 )
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _AMOUNT = (
@@ -108,6 +103,8 @@ def spell(quantity: float | None, unit: str | None) -> str:
 def _number(text: str) -> float:
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
+    if number := read_number(text):
+        return number
     if text[-1] in "¼½¾⅓⅔⅛":
         return int(text[:-1].strip() or 0) + unicodedata.numeric(text[-1])
     text = text.replace(",", "" if re.fullmatch(r"[1-9]\d*(?:,\d{3})+", text) else ".")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from turnchart.engine.text import fold
+from turnchart.engine.text import CARDINAL, ORDINAL, fold
 from turnchart.flows._kitchen.commands import LOOKUPS, Command, Meaning
 from turnchart.flows._kitchen.foods import holds, stem
 from turnchart.flows._kitchen.phrases import LONGEST, Parse
@@ -11,7 +11,7 @@ from turnchart.flows._kitchen.phrases.clauses import items
 from turnchart.flows._kitchen.phrases.pointers import REF, is_pointer, pointers_in, without_noun
 from turnchart.flows._kitchen.subdomains import INVENTORY, PARTS, RECIPES, SHOPPING, TABLE_OF_KIND, TASKS
 from turnchart.flows._kitchen.understanding import ConstraintSnapshot, EntityCuration, EntityMention, Understanding
-from turnchart.flows.parts.entities import Entities, Match
+from turnchart.flows.parts.entities import Entities, Referent
 
 _CONFIDENCE = {"exact": 1.0, "inferred": 0.7, "ambiguous": 0.4, "unknown": 0.0}
 _TABLES_OF_VERB = {"tick": (SHOPPING, TASKS), "untick": (SHOPPING, TASKS), "use": (INVENTORY, SHOPPING)}
@@ -74,15 +74,15 @@ def interpret(text: str, parsed: Parse, entities: Entities) -> tuple[Understandi
     return understanding, tuple(meanings)
 
 
-def resolve(phrase: str, entities: Entities, tables: Sequence[str] = ()) -> Match:
+def resolve(phrase: str, entities: Entities, tables: Sequence[str] = ()) -> Referent:
     if re.fullmatch(REF, phrase, re.I):
-        return Match("exact", (entity,)) if (entity := entities.get(phrase.lower())) else Match("unknown")
+        return Referent("exact", (entity,)) if (entity := entities.get(phrase.lower())) else Referent("unknown")
     nouns, rest = without_noun(phrase)
     allowed = [table for table in nouns if table in tables] or nouns or tables
     return entities.resolve(rest, [PARTS[table].prefix for table in allowed], stem)
 
 
-def mention(phrase: str, match: Match) -> EntityMention:
+def mention(phrase: str, match: Referent) -> EntityMention:
     tables = [TABLE_OF_KIND[entity.kind] for entity in match.entities] or without_noun(phrase)[0][:1]
     is_ambiguous = match.resolution == "ambiguous"
     return EntityMention(
@@ -96,7 +96,7 @@ def mention(phrase: str, match: Match) -> EntityMention:
     )
 
 
-def _matches(text: str, parsed: Parse, entities: Entities) -> Iterator[tuple[str, Match]]:
+def _matches(text: str, parsed: Parse, entities: Entities) -> Iterator[tuple[str, Referent]]:
     if parsed.unread:
         found = ((phrase, resolve(phrase, entities)) for phrase in pointers_in(text[:LONGEST]))
         yield from ((phrase, match) for phrase, match in found if match.entities or not _is_described(phrase))
@@ -119,14 +119,14 @@ def _matches(text: str, parsed: Parse, entities: Entities) -> Iterator[tuple[str
 def _is_described(phrase: str) -> bool:
     rest = fold(without_noun(phrase)[1])
     return not is_pointer(phrase) or not re.fullmatch(
-        rf"(?:(?:all|both|of|the|it|that|this|them|those|these|ones?|number|\d+\w*|first|second|third|\w+th|last"
-        rf"|two|three|four|five) ?)*|{REF.replace('_', ' ')}",
+        rf"(?:(?:all|both|of|the|it|that|this|them|those|these|ones?|number|\d+\w*|{ORDINAL}|last"
+        rf"|{CARDINAL}) ?)*|{REF.replace('_', ' ')}",
         rest,
     )
 
 
 def _curation(
-    parsed: Parse, entities: Entities, matches: dict[str, Match], referenced: list[str], snapshot: ConstraintSnapshot
+    parsed: Parse, entities: Entities, matches: dict[str, Referent], referenced: list[str], snapshot: ConstraintSnapshot
 ) -> EntityCuration:
     if snapshot.reset_all:
         return EntityCuration(clear_all=True, curation_reason="The user started afresh")
@@ -162,7 +162,7 @@ def _curation(
     )
 
 
-def _restated(text: str, parsed: Parse, settled: dict[str, Match], snapshot: ConstraintSnapshot) -> str:
+def _restated(text: str, parsed: Parse, settled: dict[str, Referent], snapshot: ConstraintSnapshot) -> str:
     def restate(command: Command) -> str:
         match = settled.get(command.name)
         name = ", ".join(f"{one.label} ({one.ref})" for one in match.entities) if match else command.name

@@ -6,8 +6,7 @@ from turnchart.engine import Reading
 from turnchart.engine.text import fold
 from turnchart.flows._kitchen.context import KitchenTurn
 from turnchart.flows._kitchen.phrases.remarks import signal_in
-from turnchart.flows.parts._answers import read_answer
-from turnchart.flows.parts._command_words import read_command
+from turnchart.flows.parts import read_answer, read_command
 
 _ECHO = re.compile(
     r"(?:(?:please|go ahead|and|do|delete|remove|clear|save|it|them|that|those|all|both|everything|the|list) ?)+"

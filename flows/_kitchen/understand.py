@@ -17,8 +17,8 @@ from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.subdomains import MEALS, PARTS, RECIPES, main_table
 from turnchart.flows._kitchen.understanding import Understanding
 from turnchart.flows._kitchen.vetting import vet, with_question
-from turnchart.flows.parts._clarification import Clarification, Option, Question
-from turnchart.flows.parts.entities import Entity, Match
+from turnchart.flows.parts import Clarification, Option, Question
+from turnchart.flows.parts.entities import Entity, Referent
 
 _NOUNS = ("recipe", "item", "task", "from", "in", "on", "my")
 
@@ -142,7 +142,7 @@ def ask_about(turn: KitchenTurn, phrase: str, candidates: Sequence[Entity]) -> K
     """Make `phrase` an ambiguous mention of rows that a look-up found."""
     entities = turn.context.entities.register(candidates)
     known = tuple(filter(None, (entities.find(one.kind, one.id or "") for one in candidates)))
-    return _with_mention(turn.set(entities=entities), phrase, Match("ambiguous", known))
+    return _with_mention(turn.set(entities=entities), phrase, Referent("ambiguous", known))
 
 
 def keep_choice(turn: KitchenTurn) -> KitchenTurn:
@@ -158,10 +158,10 @@ def keep_choice(turn: KitchenTurn) -> KitchenTurn:
     turn = amend(
         turn, understanding=understanding, meanings=(*request.meanings, Meaning(phrase, chosen, turn.inferred))
     )
-    return _with_mention(turn, phrase, Match("inferred" if turn.inferred else "exact", chosen, len(chosen) > 1))
+    return _with_mention(turn, phrase, Referent("inferred" if turn.inferred else "exact", chosen, len(chosen) > 1))
 
 
-def _with_mention(turn: KitchenTurn, phrase: str, match: Match) -> KitchenTurn:
+def _with_mention(turn: KitchenTurn, phrase: str, match: Referent) -> KitchenTurn:
     understanding = turn.context.request.understanding
     others = [one for one in understanding.entity_mentions if one.text != phrase]
     return _publish(turn, understanding.but(entity_mentions=[mention(phrase, match), *others]))

@@ -8,7 +8,7 @@ from turnchart.engine import Effect, Retry, Write
 from turnchart.engine.models import ToolCall
 from turnchart.flows._sld.commands.values import Command, Plan, Recent
 from turnchart.flows._sld.context import Line
-from turnchart.flows.parts._tool_loop import AskModel
+from turnchart.flows.parts.tool_loop import AskModel
 
 
 @frozen

@@ -11,8 +11,8 @@ from turnchart.flows._sld.commands.grammar import LONGEST, MOST_COMMANDS, read_c
 from turnchart.flows._sld.commands.values import Recent, direct_call
 from turnchart.flows._sld.context import Line, SldTurn
 from turnchart.flows._sld.effects import AskDrafter, EditDrawing, PlanCommand
-from turnchart.flows.parts._clarification import Clarification, Question
-from turnchart.flows.parts._tool_loop import ToolLoop
+from turnchart.flows.parts import Clarification, Question
+from turnchart.flows.parts.tool_loop import ToolLoop
 
 _LINES_KEPT = 8
 _IDS_KEPT = 100

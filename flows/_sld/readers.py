@@ -2,17 +2,17 @@
 
 import re
 
-from turnchart.engine import Reading
-from turnchart.engine.text import fold
+from turnchart.engine import Reading, Refusal
+from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, fold
 from turnchart.flows._sld.context import SldTurn
 from turnchart.flows._sld.handlers import LOOP
-from turnchart.flows.parts._commands import NOTHING_CHANGED, read_commands
+from turnchart.flows.parts import read_commands
 
 _LONGEST = 100
 _UNDO = re.compile(
-    r"(?:(?:please|oops|no|sorry|ok|okay|actually|now|just|can you|could you) )*"
+    rf"(?:(?:{'|'.join(POLITE_OPENINGS)}|no) )*"
     r"(?:(?:undo|revert|take back)(?: (?:that|it|this|again|(?:the |my |that )?last(?: \w+)?))?|take (?:that|it) back)"
-    r"(?: (?:please|again|too|thanks))*"
+    rf"(?: (?:{'|'.join(POLITE_CLOSINGS)}|again))*"
 )
 
 
@@ -22,5 +22,5 @@ def command(turn: SldTurn, text: str) -> Reading:
         return "undo"
     reading = read_commands(turn, text)
     # "Do it again" and "don't stop" are requests, where a model is there to hear them.
-    for_the_model = reading == NOTHING_CHANGED or (reading == "retry" and not LOOP.can_resume(turn))
+    for_the_model = isinstance(reading, Refusal) or (reading == "retry" and not LOOP.can_resume(turn))
     return None if for_the_model and turn.has_model and turn.state == "ready" else reading

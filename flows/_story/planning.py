@@ -16,8 +16,7 @@ from turnchart.flows._story.phrases.vocabulary import DELETE
 from turnchart.flows._story.request import COMPOSING, DICTATING, RESTRUCTURING
 from turnchart.flows._story.understanding import adopt
 from turnchart.flows._story.values import counted
-from turnchart.flows.parts._answers import read_answer
-from turnchart.flows.parts._clarification import Question, read_choice
+from turnchart.flows.parts import Question, read_answer
 
 NEEDS_ONE_DOCUMENT = ("open", "show", "delete", "outline", *COMPOSING, *RESTRUCTURING, *DICTATING)
 _PLACE_IN_LIST = re.compile(rf"(?:the )?(?:{ORDINAL})(?: one)?|(?:number )?\d+")
@@ -38,7 +37,7 @@ def _option_meant(turn: StoryTurn, target: str) -> str | None:
     """The option that `target` points at, of the question that this request replaced."""
     options, said = options_of(turn.context.job.candidates), fold(target)
     points = _PLACE_IN_LIST.fullmatch(said) or re.match(r"the (?:\w+ )?one\b", said)
-    picked = read_choice(target, Question("", options)) if options and points else ()
+    picked = Question("", options).picked(target) if options and points else ()
     return options[picked[0]].id if picked else None
 
 

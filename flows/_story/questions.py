@@ -11,9 +11,7 @@ from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.documents import options_of
 from turnchart.flows._story.phrases.requests import read_request
 from turnchart.flows._story.values import counted
-from turnchart.flows.parts._answers import read_answer
-from turnchart.flows.parts._clarification import Clarification, Question
-from turnchart.flows.parts._commands import read_commands
+from turnchart.flows.parts import Clarification, Question, read_answer, read_commands
 
 _DELETING = ("delete", "remove", "trash", "erase", "get rid")
 _OPENING = ("open", "show", "work on", "in")

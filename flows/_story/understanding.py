@@ -12,7 +12,7 @@ from turnchart.flows._story.jobs import referent, update
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.requests import is_negated, read_removal, read_request
 from turnchart.flows._story.request import DICTATING, OPERATIONS, Request
-from turnchart.flows.parts._answers import read_answer
+from turnchart.flows.parts import read_answer
 
 _MOST_ANALYSED = 4000
 _HARMLESS = ("answer_question", "general_chat", "clarify_intent")

@@ -1,21 +1,21 @@
 """The two steps of the bottle form."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 
 from turnchart.engine import InputError, Turn
 from turnchart.flows._wine.sizes import read_size
 from turnchart.flows._wine.values import LITRES, MAX_LENGTH
-from turnchart.flows.parts._dates import read_date
+from turnchart.flows.parts import read_currency, read_date, read_price
 from turnchart.flows.parts._files.cells import tidy
-from turnchart.flows.parts._form import Field, Form, Values
-from turnchart.flows.parts._money import read_currency, read_price
+from turnchart.flows.parts.forms import Field, Form
 
 
-def _size(text: str, values: Values, turn: Turn) -> str:
+def _size(text: str, values: Mapping[str, str], turn: Turn) -> str:
     return read_size(text)
 
 
-def _short_text(text: str, values: Values, turn: Turn) -> str:
+def _short_text(text: str, values: Mapping[str, str], turn: Turn) -> str:
     text = tidy(" ".join(text.split()))  # As an import would, or an export would come back as another bottle.
     if not text:
         raise InputError("There is nothing readable in that.")
@@ -24,7 +24,7 @@ def _short_text(text: str, values: Values, turn: Turn) -> str:
     return text
 
 
-def _price(text: str, values: Values, turn: Turn) -> Values:
+def _price(text: str, values: Mapping[str, str], turn: Turn) -> Mapping[str, str]:
     price = read_price(text)
     submitted = getattr(turn.event, "currency", None)
     if price.currency and submitted and (other := read_currency(submitted)) != price.currency:
@@ -32,11 +32,11 @@ def _price(text: str, values: Values, turn: Turn) -> Values:
     return {"price": price.amount, **({"currency": price.currency} if price.currency else {})}
 
 
-def _currency(text: str, values: Values, turn: Turn) -> str:
+def _currency(text: str, values: Mapping[str, str], turn: Turn) -> str:
     return read_currency(text)
 
 
-def _purchase_date(text: str, values: Values, turn: Turn) -> str:
+def _purchase_date(text: str, values: Mapping[str, str], turn: Turn) -> str:
     today = turn.now.date()
     day = read_date(text, today)
     if day > today + timedelta(days=1):  # The clock is in UTC, and the user may be a day ahead.

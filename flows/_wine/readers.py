@@ -12,12 +12,12 @@ from turnchart.flows._wine import phrases
 from turnchart.flows._wine.context import WineTurn
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows._wine.values import MAX_LENGTH
-from turnchart.flows.parts._commands import NOTHING_CHANGED
-from turnchart.flows.parts._options import read_option
+from turnchart.flows.parts import read_commands, read_option
 
 
 def command(turn: WineTurn, text: str) -> Reading:
-    return phrases.read_wine_command(text) or (NOTHING_CHANGED if phrases.is_negated_wine_command(text) else None)
+    reading = read_commands(turn, text, phrases.WINE_COMMANDS)
+    return reading if isinstance(reading, Refusal) else phrases.read_wine_command(text)
 
 
 def explicit_fields(turn: WineTurn, text: str) -> Reading:

@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from turnchart.engine.text import words
+
 
 class Role(Enum):
     YES = auto()  # says yes, whatever follows
@@ -161,7 +163,7 @@ _OFTEN_MISTYPED = (
     *("exactly", "absolutely", "definitely", "certainly", "affirmative", "confirmed", "excellent", "awesome"),
 )
 _STRETCHES = ((r"(.)\1{2,}", r"\1\1"), (r"(.)\1{2,}", r"\1"), (r"(.)\1$", r"\1"))
-_MENDED = {Role.YES, Role.OKAY, Role.NO, Role.GOOD, Role.BAD}
+_VERDICTS = {Role.YES, Role.OKAY, Role.NO, Role.GOOD, Role.BAD}
 _ADVERB = re.compile(r"(?!un|in|im|dis)[a-z]{3,}(?:ingly|ally|ively|ously|ably|ibly|tly|edly|tely)")
 
 
@@ -176,7 +178,13 @@ def spell_out(word: str) -> tuple[str, ...]:
         return (word,)
     stretched = (re.sub(run, kept, word) for run, kept in _STRETCHES)
     mistyped = (meant for meant in _OFTEN_MISTYPED if OSA.distance(word, meant, score_cutoff=1) <= 1)
-    return (next((known for known in (*stretched, *mistyped) if ROLES.get(known) in _MENDED), word),)
+    return (next((known for known in (*stretched, *mistyped) if ROLES.get(known) in _VERDICTS), word),)
+
+
+def opens_sentence(text: str) -> bool:
+    """Whether `text` starts as a sentence does, and not as a name: with a pronoun, a question word or a common verb."""
+    said = words(text[:100])
+    return bool(said) and spell_out(said[0])[0] in OPENERS
 
 
 def role_of(phrase: str) -> Role:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from turnchart.engine.text import words
 from turnchart.flows.parts._answer_words import (
@@ -68,6 +68,8 @@ class Answer:
 
     kind: Kind
     rest: str = ""
+    outright: bool = field(default=False, eq=False, repr=False)
+    """Whether it used a word that only answers, as "yes" and "nope" do. "Ok" and "wrong" have other uses too."""
 
 
 @frozen
@@ -104,7 +106,7 @@ def read_answer(text: str, topics: Collection[str] = ()) -> Answer | None:
     kind = _weigh(verdicts)
     if kind is None or (kind == "yes" and Role.YES not in verdicts and _SECOND_THOUGHTS.search(_spelt(rest))):
         return None
-    return Answer(kind, _typed(text, rest, clauses[-1][-1]))
+    return Answer(kind, _typed(text, rest, clauses[-1][-1]), Role.YES in verdicts or Role.NO in verdicts)
 
 
 def _weigh(verdicts: list[Role]) -> Kind | None:

@@ -55,6 +55,10 @@ class Question:
     several: bool = False
     """Whether "both" and "1 and 3" are answers."""
 
+    def picked(self, text: str) -> tuple[int, ...]:
+        """The indexes of the options that `text` singles out. It is empty if there is any doubt."""
+        return _read_choice(text, self)
+
 
 @frozen
 class Clarification:
@@ -81,7 +85,7 @@ class Clarification:
     def read(self, turn: Turn, text: str) -> Reading:
         if self._is_unsure(turn, text):
             return "submit_text"
-        if picked := read_choice(text, self.question(turn)):
+        if picked := self.question(turn).picked(text):
             return {"type": "choose", "numbers": [index + 1 for index in picked]}
         answer = read_answer(text)
         if _NONE.fullmatch(fold(text[:_LONGEST])) or (answer and answer.kind == "no" and not answer.rest):
@@ -100,11 +104,10 @@ class Clarification:
     def _is_unsure(self, turn: Turn, text: str) -> bool:
         question = self.question(turn)
         is_title = any(option.label.casefold() == text.strip().casefold() for option in question.options)
-        return "?" in text and not is_title and bool(self.destroys(turn) and read_choice(text, question))
+        return "?" in text and not is_title and bool(self.destroys(turn) and question.picked(text))
 
 
-def read_choice(text: str, question: Question) -> tuple[int, ...]:
-    """The indexes of the options that `text` singles out. It is empty if there is any doubt."""
+def _read_choice(text: str, question: Question) -> tuple[int, ...]:
     if len(text) > _LONGEST:
         return ()
     if (index := _single(text, question)) is not None:

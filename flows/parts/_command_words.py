@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
-from turnchart.engine.text import words
+from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
 
 _LONGEST = 200
-_NO_EXTRA: Mapping[str, str] = MappingProxyType({})
+NO_EXTRA: Mapping[str, str] = MappingProxyType({})
 
 
 def _phrases(text: str) -> frozenset[str]:
@@ -49,13 +49,10 @@ _COMMANDS |= {
     for what in _phrases(", it, that, this, the question")
     for again in _phrases("again, once again, once more, one more time, another time")
 }
-_BEFORE = _phrases("""please, pls, plz, kindly, just, now, ok, okay, oh, um, uh, hmm, oops, hey, so, well, actually,
-    sorry, im sorry, wait, lets, let us, let me, can we, can you, can i, could we, could you, could i, would you,
-    will you, shall we, may i, you can, i want, i wanna, i need, id like, i would like, i just want, you to, you, to,
-    a, thats enough, that is enough, thats all, that is all, i didnt catch that, i didnt hear you, i didnt get that,
-    never mind, hi, hello""")
-_AFTER = _phrases("""please, pls, plz, now, right now, that, it, this, then, thanks, thank you, for me, for now,
-    immediately, instead, everything, all""")
+_BEFORE = _phrases(f"""{", ".join(POLITE_OPENINGS)}, im sorry, wait, let me, can i, could i, may i, i want, i need,
+    id like, i would like, i just want, you to, you, to, a, thats enough, that is enough, thats all, that is all,
+    i didnt catch that, i didnt hear you, i didnt get that, never mind""")
+_AFTER = _phrases(f"{', '.join(POLITE_CLOSINGS)}, that, it, this, for now, immediately, instead, everything, all")
 # "Cancel the last request" is about the conversation; "cancel the milk" is not.
 _OBJECTS = frozenset(
     article + which + noun
@@ -67,12 +64,12 @@ _NEGATIONS = _phrases("""dont, do not, not, never, no need, i dont want, i do no
     i didnt mean, no dont, no do not, no i dont want, id rather not""")
 
 
-def read_command(text: str, extra: Mapping[str, str] = _NO_EXTRA) -> str | None:
+def read_command(text: str, extra: Mapping[str, str] = NO_EXTRA) -> str | None:
     """One of start_over, cancel, go_back, retry, help and repeat. `extra` maps more folded phrases to these."""
     return _command(_said(text), extra)
 
 
-def is_negated_command(text: str, extra: Mapping[str, str] = _NO_EXTRA) -> bool:
+def is_negated_command(text: str, extra: Mapping[str, str] = NO_EXTRA) -> bool:
     """Whether the message asks for a command not to run, as "don't start over" does."""
     return any(
         "".join(said[:length]) in _NEGATIONS and _command(said[length:], extra)

@@ -1,14 +1,16 @@
 """Handlers and the reader of the commands that work in every state."""
 
+from collections.abc import Mapping
+
 from turnchart.engine import Reading, Refusal, Turn
-from turnchart.flows.parts._command_words import is_negated_command, read_command
-
-NOTHING_CHANGED = Refusal("All right, nothing has changed.")
+from turnchart.flows.parts._command_words import NO_EXTRA, is_negated_command, read_command
 
 
-def read_commands(turn: Turn, text: str) -> Reading:
+def read_commands(turn: Turn, text: str, extra: Mapping[str, str] = NO_EXTRA) -> Reading:
     """For `Chart(commands=...)`, together with the transitions of `global_commands`."""
-    return read_command(text) or (NOTHING_CHANGED if is_negated_command(text) else None)
+    if command := read_command(text, extra):
+        return command
+    return Refusal("All right, nothing has changed.") if is_negated_command(text, extra) else None
 
 
 def draw_divider(turn: Turn) -> Turn:

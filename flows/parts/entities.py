@@ -17,7 +17,7 @@ from attrs import evolve, field, frozen
 from turnchart.engine.text import words
 from turnchart.flows.parts._options import read_option
 
-__all__ = ["Entities", "Entity", "Match"]
+__all__ = ["Entities", "Entity", "Match", "Referent"]
 
 FADES_AFTER = 2
 """Turns without a mention, after which an entity goes to the background."""
@@ -47,7 +47,7 @@ class Entity:
 
 
 @frozen
-class Match:
+class Referent:
     resolution: Resolution
     entities: tuple[Entity, ...] = ()
     """What is meant or, if that is ambiguous, the candidates."""
@@ -56,6 +56,10 @@ class Match:
     @property
     def refs(self) -> tuple[str, ...]:
         return tuple(entity.ref for entity in self.entities)
+
+
+Match = Referent
+"""Its name in 1.0.0."""
 
 
 @frozen
@@ -127,7 +131,7 @@ class Entities:
 
     def resolve(
         self, phrase: str, kinds: Collection[str] = (), stem: Callable[[str], str] = lambda word: word
-    ) -> Match:
+    ) -> Referent:
         """What a noun phrase means. Take out any word that names the kind, and give that in `kinds`.
 
         A pronoun is exact if one active entity fits, or the last turn touched just one. Otherwise the one touched last
@@ -145,8 +149,8 @@ class Entities:
             return match
         place = read_option(phrase, [""] * len(self.listed))
         if place is not None and (counted := self.get(self.listed[place])) and counted in pool:
-            return Match("exact" if counted.active else "inferred", (counted,))
-        return _described(wanted, pool, plural, stem) or Match("unknown", plural=plural)
+            return Referent("exact" if counted.active else "inferred", (counted,))
+        return _described(wanted, pool, plural, stem) or Referent("unknown", plural=plural)
 
 
 def _latest(entities: Sequence[Entity]) -> list[Entity]:
@@ -154,20 +158,20 @@ def _latest(entities: Sequence[Entity]) -> list[Entity]:
     return [one for one in entities if (one.kind, one.turn) == (entities[-1].kind, entities[-1].turn)]
 
 
-def _pointed_at(active: Sequence[Entity], pool: Sequence[Entity], plural: bool, turn: int) -> Match:
+def _pointed_at(active: Sequence[Entity], pool: Sequence[Entity], plural: bool, turn: int) -> Referent:
     if not pool:
-        return Match("unknown", plural=plural)
+        return Referent("unknown", plural=plural)
     if plural:
         those = [one for one in active if one.kind == active[-1].kind]
-        return Match("exact" if those else "inferred", tuple(those or _latest(pool)), plural)
+        return Referent("exact" if those else "inferred", tuple(those or _latest(pool)), plural)
     latest = _latest(active or pool)
     if len(latest) > 1:
-        return Match("ambiguous", tuple(latest))
+        return Referent("ambiguous", tuple(latest))
     is_plain = len(active) == 1 or (bool(active) and turn - latest[0].turn <= 1)
-    return Match("exact" if is_plain else "inferred", tuple(latest))
+    return Referent("exact" if is_plain else "inferred", tuple(latest))
 
 
-def _described(wanted: set[str], pool: Sequence[Entity], plural: bool, stem: Callable[[str], str]) -> Match | None:
+def _described(wanted: set[str], pool: Sequence[Entity], plural: bool, stem: Callable[[str], str]) -> Referent | None:
     def stems(*texts: str) -> set[str]:
         return {stem(word) for word in words(" ".join(texts)) if word not in _POINTING}
 
@@ -176,6 +180,6 @@ def _described(wanted: set[str], pool: Sequence[Entity], plural: bool, stem: Cal
     if not (found := fits if plural else whole or fits):
         return None
     if len(found) > 1 and not plural:
-        return Match("ambiguous", tuple(found))
+        return Referent("ambiguous", tuple(found))
     is_named = all(wanted <= stems(one.label) for one in found)
-    return Match("exact" if is_named else "inferred", tuple(found), plural)
+    return Referent("exact" if is_named else "inferred", tuple(found), plural)

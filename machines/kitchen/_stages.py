@@ -3,7 +3,7 @@
 from turnchart.engine import Chip, Handler, State, Transition, Turn, report, say
 from turnchart.flows._kitchen import act, readers, reply, think, understand
 from turnchart.flows._kitchen.act import LOOP
-from turnchart.flows.parts._with_a_model import any_text
+from turnchart.flows.parts import any_text
 from turnchart.machines.clarification import clarification
 from turnchart.machines.kitchen._acting import ACT, FAIL
 from turnchart.machines.parts import yes_no

@@ -9,7 +9,7 @@ from turnchart.flows._sld.effects import Undo
 from turnchart.flows._sld.handlers import LOOP, WHICH
 from turnchart.flows._sld.setup import wiring
 from turnchart.flows._sld.wording import WORDING
-from turnchart.flows.parts._with_a_model import any_text, has_model
+from turnchart.flows.parts import any_text, has_model
 from turnchart.machines.clarification import Choose, clarification
 from turnchart.machines.parts import global_commands
 from turnchart.machines.tool_loop import tool_loop

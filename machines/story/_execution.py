@@ -5,7 +5,7 @@ from turnchart.flows._story import execution as run
 from turnchart.flows._story import planning
 from turnchart.flows._story.jobs import asked_to
 from turnchart.flows._story.request import DICTATING, RESTRUCTURING
-from turnchart.flows.parts._with_a_model import has_model
+from turnchart.flows.parts import has_model
 
 CANCELLABLE = ["execution.locating", "execution.composing", "execution.answering"]
 

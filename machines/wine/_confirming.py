@@ -7,7 +7,7 @@ from turnchart.engine import Chip, Guard, State, Transition, Turn, say
 from turnchart.flows._wine import adding, learning, prompts, readers, requests, result, searching
 from turnchart.flows._wine.effects import Remember
 from turnchart.flows._wine.readers import another_wine, answer, explicit_fields
-from turnchart.flows.parts._with_a_model import any_text, has_model
+from turnchart.flows.parts import any_text, has_model
 from turnchart.machines.parts import ask_again, detour, yes_no
 
 _WAITING = "awaiting_input"

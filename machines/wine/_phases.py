@@ -3,7 +3,7 @@
 from turnchart.engine import Chip, State, Transition, Turn, say
 from turnchart.flows._wine import adding, learning, prompts, requests, result, searching
 from turnchart.flows._wine.requests import can_retry, ended_early
-from turnchart.flows.parts._with_a_model import any_text
+from turnchart.flows.parts import any_text
 from turnchart.machines.parts import global_commands
 from turnchart.machines.wine._adding_wine import ADDING_WINE
 from turnchart.machines.wine._confirming import CONFIRMING

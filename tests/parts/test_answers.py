@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from turnchart.flows.parts import Answer, read_answer
 from turnchart.flows.parts._answer_words import ROLES
-from turnchart.flows.parts._answers import Answer, read_answer
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from attrs import frozen
 
 from turnchart.engine import Chart, Engine, ReadText, Transition, say
 from turnchart.engine.testing import Driver, Fake, VirtualClock
-from turnchart.flows.parts._clarification import read_choice
 from turnchart.machines.clarification import Choose, Clarification, Option, Question, clarification
 
 OPTIONS = (
@@ -60,7 +59,7 @@ PICKS = {
 
 @pytest.mark.parametrize(("text", "index"), [(text, at) for at, texts in PICKS.items() for text in texts.split("|")])
 def test_an_answer_must_single_out_one_option(text, index):
-    assert read_choice(text, ONE) == (() if index is None else (index,))
+    assert ONE.picked(text) == (() if index is None else (index,))
 
 
 @pytest.mark.parametrize(
@@ -68,11 +67,11 @@ def test_an_answer_must_single_out_one_option(text, index):
     [("both", (0, 1, 2)), ("all of them please", (0, 1, 2)), ("1 and 3", (0, 2)), ("not both", ()), ("1 and 9", ())],
 )
 def test_several_may_be_picked_where_the_question_allows(text, picked):
-    assert read_choice(text, SEVERAL) == picked
+    assert SEVERAL.picked(text) == picked
 
 
 def test_equal_sizes_have_no_longer_one():
-    assert read_choice("the longer one", Question("?", (Option("a", "A", size=5), Option("b", "B", size=5)))) == ()
+    assert Question("?", (Option("a", "A", size=5), Option("b", "B", size=5))).picked("the longer one") == ()
 
 
 def test_a_tap_chooses_once():

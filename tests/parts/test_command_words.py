@@ -1,6 +1,11 @@
 import pytest
 
-from turnchart.flows.parts._command_words import is_negated_command, read_command
+from turnchart.engine import Refusal
+from turnchart.flows.parts import read_command, read_commands
+
+
+def is_negated_command(text, *extra):
+    return isinstance(read_commands(None, text, *extra), Refusal)
 
 
 @pytest.mark.parametrize(

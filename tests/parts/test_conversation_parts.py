@@ -116,7 +116,7 @@ def test_a_bad_value_in_a_whole_form_is_asked_for_again_and_the_rest_is_kept():
     assert chat.data("text")[-1]["values"] == {"guests": "4", "name": "Ann", "note": "window"}
 
 
-def test_a_form_whose_actions_are_not_listed_names_the_mend():
+def test_a_form_whose_actions_are_not_listed_says_how_to_list_them():
     chat = Driver(Chart("c", [form_step("details", FORM)], actions=[Book], wording={"booking.guests": "Guests?"}))
     with pytest.raises(ChartError, match=r"'details'.*fill_field.*Chart\(actions="):
         chat.say("2")

@@ -1,6 +1,6 @@
 import pytest
 
-from turnchart.flows.parts._options import read_option
+from turnchart.flows.parts import read_option
 
 LABELS = ["Barossa Valley", "Côtes du Rhône", "Clare Valley", "Add New"]
 

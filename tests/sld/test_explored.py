@@ -2,7 +2,7 @@ from turnchart.engine.models import Reply, ToolCall
 from turnchart.engine.testing import explore
 from turnchart.flows._sld.commands.values import Doubt, Plan
 from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Undo
-from turnchart.flows.parts._clarification import Option
+from turnchart.flows.parts import Option
 from turnchart.machines.sld import chart
 
 CALL = ToolCall("c", "add_sheet", {})

@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 
 from support.outside import shared
-from turnchart.engine import InputError
+from turnchart.engine import InputError, Refusal
 from turnchart.flows._wine.phrases import (
     WineAnswer,
-    is_negated_wine_command,
     read_fields,
     read_vintage,
     read_wine_answer,
     read_wine_command,
     split_vintage,
 )
+from turnchart.flows._wine.readers import command
 
 YEAR = 2026
 
@@ -33,8 +33,8 @@ def test_a_wine_or_a_long_message_is_not_a_command(text):
 
 
 def test_a_negated_wine_command_is_noticed():
-    assert is_negated_wine_command("I don't want a new wine")
-    assert not is_negated_wine_command("Don't Stop Vineyard")
+    assert isinstance(command(None, "I don't want a new wine"), Refusal)
+    assert command(None, "Don't Stop Vineyard") is None
 
 
 @pytest.mark.parametrize(

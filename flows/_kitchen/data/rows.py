@@ -10,7 +10,7 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from turnchart.engine import InputError
 from turnchart.flows._kitchen import subdomains
-from turnchart.flows.parts._dates import read_date
+from turnchart.flows.parts import read_date
 from turnchart.flows.parts._files.cells import tidy
 from turnchart.flows.parts._files.text import quoted
 

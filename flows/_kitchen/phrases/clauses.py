@@ -3,13 +3,12 @@
 import re
 import unicodedata
 
-from turnchart.engine.text import words
+from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
 from turnchart.flows._kitchen.phrases.places import MARK, locate, locate_all
 from turnchart.flows._kitchen.subdomains import TASKS
 
-_POLITE = r"""please pls plz kindly just also now then and so ok okay oh hey hi hello alfred actually well um right can
-    could would will you we i i'd id i'll let's lets like love want wanna need needs to for go ahead may quickly maybe
-    sure yes yeah yep but help me"""
+_POLITE = " ".join(dict.fromkeys(word for phrase in POLITE_OPENINGS for word in phrase.split()))
+_POLITE += " alfred right i'll love needs for may quickly maybe sure yes yeah yep but help me"
 LEAD = (
     rf"(?:(?:{'|'.join(_POLITE.split())}|don't forget|do not forget|remember|be sure|make sure"
     rf"|remind me)[ ,]+){{0,12}}?"
@@ -50,7 +49,7 @@ _SENTENCE = re.compile(
     r"[;!?]+ ?|(?<!\btbsp)(?<!\btsp)(?<!\boz)(?<!\blb)(?<!\blbs)(?<!\bdr)(?<!\bmrs)(?<!\bmr)\.+(?: |$)", re.I
 )
 _TAIL = re.compile(
-    r"(?:[ ,]+(?:please|pls|plz|for me|for us|thanks|thank you|as well|too|also|now|right now|instead|again|already"
+    rf"(?:[ ,]+(?:{'|'.join(POLITE_CLOSINGS)}|also|instead|again|already"
     r"|any ?more|asap|ok|okay|real quick|if you (?:can|could|would|don't mind)|will you|would you))+$",
     re.I,
 )

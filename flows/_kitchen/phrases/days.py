@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from turnchart.flows.parts._dates import read_date
+from turnchart.flows.parts import read_date
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTH = (

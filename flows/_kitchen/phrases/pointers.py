@@ -2,6 +2,7 @@
 
 import re
 
+from turnchart.engine.text import CARDINAL, ORDINAL
 from turnchart.flows._kitchen.subdomains import INVENTORY, MEALS, RECIPES, SHOPPING, TASKS
 
 _NOUNS = {
@@ -12,14 +13,14 @@ _NOUNS = {
 }
 _NOUN = re.compile(rf"\b({'|'.join(_NOUNS)})(e?s)?\b(?: (?:for|called|named|of)\b)?", re.I)
 _PRONOUN = r"(?:(?:all|both)(?: of)? )?(?:it|that|this|them|those|these)(?: all| both| ones?)?|both"
-_ORDINAL = r"(?:the )?(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last|\d\d?(?:st|nd|rd|th))"
+_ORDINAL = rf"(?:the )?(?:{ORDINAL}|last|\d\d?(?:st|nd|rd|th))"
 _KIND = rf"(?:ones?|(?:{'|'.join(_NOUNS)})(?:e?s)?)"
 _DESCRIBED = (
     rf"(?:all (?:of )?)?(?:the|that|this|those|these) (?:(?!the |and |to |for |of |in |my )[\w'-]+ ){{0,3}}{_KIND}"
 )
 REF = r"(?:gen_)?(?:inv|recipe|ri|shop|meal|task|pref|log)_\d+"
 _POINTER = re.compile(
-    rf"{_PRONOUN}|{_ORDINAL}|{_DESCRIBED}|(?:item|number|recipe|task|#) ?(?:\d\d?|one|two|three|four|five)|{REF}", re.I
+    rf"{_PRONOUN}|{_ORDINAL}|{_DESCRIBED}|(?:item|number|recipe|task|#) ?(?:\d\d?|{CARDINAL})|{REF}", re.I
 )
 _IN_PASSING = re.compile(rf"\b(?:{_DESCRIBED}|{REF})\b", re.I)
 

@@ -6,13 +6,12 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from turnchart.engine.text import fold, words
+from turnchart.engine.text import CARDINAL, POLITE_OPENINGS, fold, words
 from turnchart.flows._kitchen.foods import is_grocery, is_protein
 from turnchart.flows._kitchen.phrases.clauses import LEAD
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.subdomains import subdomain_of
-from turnchart.flows.parts._answers import read_answer
-from turnchart.flows.parts._command_words import read_command
+from turnchart.flows.parts import read_answer, read_command
 
 Signal = Literal["reset", "reset_subdomain", "forget", "reject", "confirm", "courtesy", "refrain"]
 
@@ -72,14 +71,13 @@ _CONSTRAINTS = [
         ),
         "servings": (
             r"(?:make it )?(?:for (?=\w+ (?:people|persons|servings))|serves? |to serve )"
-            r"(?P<value>\d{1,2}|two|three|four|five|six|eight)\b(?: people| persons| servings)?"
+            rf"(?P<value>\d\d?|{CARDINAL})\b(?: people| persons| servings)?"
         ),
         "": r"(?P<value>(?:keep|make) it (?:simple|easy|quick|light|healthy|cheap))\b",
     }.items()
 ]
 _FILLER = frozenset(
-    words("""actually please instead rather ok okay oh and but also just lets let us i id we want would like to
-    can could you it this time tonight today for now no then something only""")
+    words(f"{' '.join(POLITE_OPENINGS)} instead rather but id it this time tonight today for no something only")
 )
 
 

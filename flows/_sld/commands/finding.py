@@ -9,9 +9,8 @@ from turnchart.engine.text import fold, words
 from turnchart.flows._sld.commands.values import Command, Doubt, Mention, Recent, Role
 from turnchart.flows._sld.library import KINDS, Kind
 from turnchart.flows._sld.project import Item, Project, Sheet
-from turnchart.flows.parts._clarification import Option
+from turnchart.flows.parts import Option, read_option
 from turnchart.flows.parts._files.text import quoted
-from turnchart.flows.parts._options import read_option
 
 _MOST_OPTIONS = 12
 _SHORTEST_ID = 4

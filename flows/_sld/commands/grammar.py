@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise, product
 
+from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS
 from turnchart.flows._sld.commands.mentions import read_mention, read_new_items, read_ratings
 from turnchart.flows._sld.commands.values import Command, Mention, Verb
 
@@ -27,12 +28,8 @@ _CLAUSES = re.compile(
 _LIST = re.compile(rf"(?:,? and |, | & | plus ){_UNQUOTED}", re.I)
 _POLITELY = r"(?:can|could|would|will) (?:you|we)"
 _WONDERS = re.compile(rf"(?:\w+,? ){{0,3}}(?:{_DELETE}|disconnect|unplug|unlink|detach) .*\?[ ?!]*", re.I)
-_OPENING = re.compile(
-    r"^(?:(?:please|pls|kindly|now|ok|okay|and|then|also|next|finally|first|just|hi|hey|let'?s|go ahead and"
-    rf"|{_POLITELY}|i(?: want| need|'d like| would like)(?: you)? to),? )+",
-    re.I,
-)
-_CLOSING = re.compile(r"(?:,? (?:please|pls|thanks|thank you|for me|too|as well|now|again))+$", re.I)
+_OPENING = re.compile(rf"^(?:(?:{'|'.join(POLITE_OPENINGS)}|{_POLITELY}|next|finally|first),? )+", re.I)
+_CLOSING = re.compile(rf"(?:,? (?:{'|'.join(POLITE_CLOSINGS)}|again))+$", re.I)
 _DRAWING = r"(?:(?:the|this|my|our) )?(?:whole |current |active )?(?:diagram|drawing|sheet|canvas|layout|sld|project)"
 _ALL = rf"(?: (?:{_DRAWING}|it|this|everything|things))?"
 _SHOW = r"(?:show|list|display|describe|view)(?: me)?(?: all)?(?: the| my)?"

@@ -5,7 +5,7 @@ import re
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from turnchart.engine.text import words
+from turnchart.engine.text import read_number, read_ordinal, words
 from turnchart.flows._sld.commands.values import Mention
 
 _ALIASES = {
@@ -51,13 +51,7 @@ _KINDS: dict[str, tuple[str, ...]] = {
 }
 _LONGEST_ALIAS = 4
 _ID = re.compile(r"[0-9a-f]{4,}")
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_COUNTS = {word: number for number, word in enumerate(f"{_NUMBERS} seventeen eighteen nineteen twenty".split())}
-_COUNTS |= {"couple": 2, "pair": 2, "dozen": 12}
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_POSITIONS = {word: number for number, word in enumerate(_ORDINALS.split(), 1)} | dict.fromkeys(
-    ("last", "latest", "new"), -1
-)
+_COUNTS = {"couple": 2, "pair": 2, "dozen": 12}
 _EVERY = {"all", "every", "each", "both", "everything"}
 _PRONOUNS = {"it": False, "that": False, "this": False, "them": True, "those": True, "these": True}
 _FILLER = {
@@ -154,12 +148,11 @@ def read_ratings(text: str) -> tuple[str, dict[str, str]]:
 
 
 def _ordinal(word: str) -> int | None:
-    found = re.fullmatch(r"([0-9]{1,3})(?:st|nd|rd|th)", word)
-    return int(found[1]) if found else _POSITIONS.get(word)
+    return -1 if word in ("last", "latest", "new") else read_ordinal(word)
 
 
 def _number(word: str) -> int | None:
-    return int(word) if word.isascii() and word.isdigit() else _COUNTS.get(word)
+    return int(word) if word.isascii() and word.isdigit() else _COUNTS.get(word) or read_number(word)
 
 
 def _find_kind(said: list[str]) -> tuple[list[str], tuple[str, ...], bool, list[str]]:

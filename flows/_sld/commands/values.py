@@ -5,7 +5,7 @@ from typing import Literal
 from attrs import Factory, frozen
 
 from turnchart.engine.models import ToolCall
-from turnchart.flows.parts._clarification import Option
+from turnchart.flows.parts import Option
 
 ItemVerb = Literal["add", "delete", "set", "move", "rotate", "lock", "unlock", "duplicate"]
 ConnectorVerb = Literal["connect", "disconnect", "measure"]

@@ -9,7 +9,7 @@ from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS, format_named
 from turnchart.flows._story.phrases.sections import LEAD, Reach
 from turnchart.flows._story.values import Node, counted
-from turnchart.flows.parts._clarification import Option, Question, read_choice
+from turnchart.flows.parts import Option, Question
 
 _ALIKE = 88
 _NOUN = rf"(?:{FORMAT_NAMES}|{ANY_DOCUMENT})s?"
@@ -57,7 +57,7 @@ def by_part_of_title(said: str, nodes: Sequence[Node]) -> tuple[Node, ...]:
     found = tuple(node for node in nodes if wanted and wanted <= set(fold(node.label).split()))
     if found or not wanted:
         return found
-    return tuple(nodes[at] for at in read_choice(said, Question("", options_of(nodes))))
+    return tuple(nodes[at] for at in Question("", options_of(nodes)).picked(said))
 
 
 def by_spelling(said: str, nodes: Sequence[Node]) -> tuple[Node, ...]:
@@ -105,7 +105,7 @@ def _by_kind(said: str, nodes: Sequence[Node], reach: Reach) -> Mention | None:
     if noun == "story" and not narrowed and _STRAND.search(marks):
         return None
     if described:
-        fitting = tuple(fitting[at] for at in read_choice(described, Question("", options_of(fitting))))
+        fitting = tuple(fitting[at] for at in Question("", options_of(fitting)).picked(described))
     is_definite = not re.match(rf"{_QUANTITY}|(?:an?|every) |.*\bother\b", found["named"])
     is_plural = bool(re.search(r"(?<!analysi)s$", noun)) and found.end() == len(said)
     points = (

@@ -2,13 +2,9 @@
 
 import re
 
-from turnchart.engine.text import fold
+from turnchart.engine.text import CARDINAL, fold, read_number, read_ordinal
+from turnchart.engine.text import ORDINAL as IN_WORDS
 
-_UNITS = "one|two|three|four|five|six|seven|eight|nine"
-_TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
-_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-_FIRSTS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
-_TENTHS = "tenth|eleventh|twelfth|thirteenth|fourteenth|fifteenth|sixteenth|seventeenth|eighteenth|nineteenth|twentieth"
 _ENDS = {
     "opening": 1,
     "last": -1,
@@ -18,16 +14,11 @@ _ENDS = {
     "second last": -2,
     "second to last": -2,
 }
-_VALUES = {
-    **{word: value for value, word in enumerate(f"{_UNITS}|{_TEENS}".split("|"), 1)},
-    **{word: value for value, word in enumerate(f"{_FIRSTS}|{_TENTHS}".split("|"), 1)},
-    **{word: value * 10 for value, word in enumerate(_TENS.split("|"), 2)},
-}
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
-COUNT = rf"\d{{1,6}}|(?:{_TENS})(?: (?:{_UNITS}))?|{_TEENS}|{_UNITS}"
+COUNT = rf"\d{{1,6}}|{CARDINAL}"
 NUMBER = rf"{COUNT}|(?=[ivxlc])c?(?:xc|xl|l?x{{0,3}})(?:ix|iv|v?i{{0,3}})(?<=[ivxlc])"
-ORDINAL = rf"\d{{1,6}}(?:st|nd|rd|th)|{'|'.join(reversed(_ENDS))}|(?:(?:{_TENS}) )?(?:{_FIRSTS})|{_TENTHS}"
+ORDINAL = rf"\d{{1,6}}(?:st|nd|rd|th)|{'|'.join(reversed(_ENDS))}|{IN_WORDS}"
 
 
 def value_of(said: str) -> int:
@@ -35,10 +26,8 @@ def value_of(said: str) -> int:
     said = fold(said)
     if digits := re.match(r"\d+", said):
         return int(digits[0])
-    if said in _ENDS:
-        return _ENDS[said]
-    if said.split()[0] in _VALUES:
-        return sum(_VALUES[word] for word in said.split())
+    if value := _ENDS.get(said) or read_number(said) or read_ordinal(said):
+        return value
     values = [_ROMAN[letter] for letter in said]
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
 

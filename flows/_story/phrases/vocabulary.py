@@ -1,5 +1,6 @@
 """The verbs and cues of each request, as patterns. They are model-written."""
 
+from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS
 from turnchart.flows._story.formats import CLOSINGS, KINDS, OPENINGS
 
 ASKS_POLITELY = (
@@ -7,14 +8,12 @@ ASKS_POLITELY = (
 )
 ASKS_LEAVE = r"(?:can|could|may) i"
 FILLER = (
-    r"please|pls|kindly|ok|okay|now|so|well|hey|hi|hello|oh|oops|actually|just|also|then|and|next(?=,)|no(?=,)|yes"
-    r"|instead|never ?mind|wait|sorry|thanks|great|go ahead and|(?:it'?s )?time to|help me(?: to)?|try to"
-    r"|i(?: really| just)? (?:want|need|wish|have)(?: you)? to|i(?:'?d| would) (?:like|love)(?: you)? to|i wanna"
-    r"|i(?:'?d| would) rather(?! not)|(?:i think )?(?:we|i|you) should(?! not)|i'?ll|we need to|you can|i'?m ready to"
+    rf"{'|'.join(POLITE_OPENINGS)}|next(?=,)|no(?=,)|yes"
+    r"|instead|never ?mind|wait|thanks|great|(?:it'?s )?time to|help me(?: to)?|try to"
+    r"|i(?: really| just)? (?:want|need|wish|have)(?: you)? to|i(?:'?d| would) (?:like|love)(?: you)? to"
+    r"|i(?:'?d| would) rather(?! not)|(?:i think )?(?:we|i|you) should(?! not)|i'?ll|we need to|i'?m ready to"
 )
-TRAILING = (
-    r"please|pls|thanks|thank you|for me|now|right now|instead|again|then|too|as well|for good|permanently|forever"
-)
+TRAILING = rf"{'|'.join(POLITE_CLOSINGS)}|instead|again|for good|permanently|forever"
 NEGATION = (
     r"(?:(?:i|we|you) )?(?:don'?t|do not|never|not|no need|didn'?t|did not|won'?t|will not|shouldn'?t|should not"
     r"|mustn'?t|must not|can'?t|cannot|stop|avoid)|i(?:'?d| would) (?:rather|prefer) not|(?:i'?m|i am) not"

@@ -16,9 +16,9 @@ from turnchart.flows._wine.files.records import Reading, Record, Standing, few
 from turnchart.flows._wine.names import key
 from turnchart.flows._wine.reference.lists import wines_of
 from turnchart.flows._wine.values import Bottle, DrinkWindow, Enrichment, Wine
+from turnchart.flows.parts import read_currency
 from turnchart.flows.parts._files.columns import DateColumn, PriceColumn
 from turnchart.flows.parts._files.text import quoted
-from turnchart.flows.parts._money import read_currency
 
 MOST_BOTTLES = 100_000
 _LONGEST_PRODUCER = 8

@@ -1,15 +1,15 @@
 """Answers to a yes/no question about a wine. They may carry a correction, and a wine's name is never one."""
 
 import re
+from typing import Literal
 
 from attrs import Factory, frozen
 
 from turnchart.engine.text import words
-from turnchart.flows._wine.phrases.fields import FIELD_WORDS, before_fields, read_fields
+from turnchart.flows._wine.phrases.fields import FIELD_WORDS, before_fields, only_answers, read_fields
 from turnchart.flows._wine.phrases.vintages import read_vintage, split_vintage
 from turnchart.flows._wine.reference import names_a_wine
-from turnchart.flows.parts._answer_words import OPENERS, ROLES, SUBJECTS, Role, spell_out
-from turnchart.flows.parts._answers import Kind, read_answer
+from turnchart.flows.parts import opens_sentence, read_answer
 
 _INDICATORS = {
     *("chateau", "domaine", "cru", "cave", "bodega", "vina", "rioja", "ribera", "cantina", "tenuta", "azienda"),
@@ -28,6 +28,7 @@ _DENIED = re.compile(
     re.I,
 )
 _ASIDE = re.compile(r",? (?:actually|instead|please|thanks|i think|though)$", re.I)
+_SUBJECT = re.compile(r"(?:i[dm]?|we|you|its?|thats?|this|they|there|actually)\b", re.I)
 _NUMERO = re.compile(r"\s*no\.? ?[0-9]{1,3}\b", re.I)
 _WHEN = re.compile(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight|next|[ap]m|[0-9]+(?:st|nd|rd|th))\b", re.I
@@ -39,7 +40,7 @@ _SMALL_WORDS = {"a", "it", "me", "that", "this", "them", "please", "for", "to", 
 class WineAnswer:
     """`fields` are corrections that can be applied as they are. `detail` is other wine words, to search with."""
 
-    kind: Kind
+    kind: Literal["yes", "no", "unsure"]
     fields: dict[str, str] = Factory(dict)
     detail: str = ""
 
@@ -56,20 +57,21 @@ def read_wine_answer(text: str, year: int) -> WineAnswer | None:
         lead = _claim(before_fields(rest))
         return WineAnswer(kind, fields, "" if read_vintage(lead, year) else _detail(lead, year))
     head, claim = text[: text.rindex(rest)], _claim(rest)
-    if _can_take_a_year(head, rest) and (vintage := read_vintage(claim, year)):
+    # "No 2015" and "wrong, 2015" give a year, and "Perfect 2015" does not.
+    can_take_a_year = answer.outright or not words(head) or _is_set_off(head, rest)
+    if can_take_a_year and (vintage := read_vintage(claim, year)):
         return WineAnswer(kind, {} if kind == "unsure" else {"vintage": vintage})
     if not _is_sentence(head, rest, year):
         return None
     if _NUMERO.match(text) and _mentions_wine(text, year):  # "No. 1 Family Estate"
         return None
-    if kind == "yes" and ROLES.get(_first_word(head)) is Role.OKAY and not _reads_as_prose(rest):
+    if kind == "yes" and not answer.outright and not _reads_as_prose(rest):
         return None  # "ok, kanonkop" moves on
     detail = _detail(claim, year)
-    if not detail or kind == "no" or _NAMING.match(claim) or _first_word(claim) == "but":
+    if not detail or kind == "no" or _NAMING.match(claim) or words(claim)[:1] == ["but"]:
         return WineAnswer(kind, detail=detail)
     # "Ok, Penfolds Grange" asks for another wine, where "yes, I love Shiraz" only remarks.
-    remarks = ROLES.get(_first_word(head)) is Role.YES and _first_word(claim) in OPENERS
-    return WineAnswer(kind) if remarks else None
+    return WineAnswer(kind) if answer.outright and opens_sentence(claim) else None
 
 
 def _claim(rest: str) -> str:
@@ -88,17 +90,12 @@ def _detail(claim: str, year: int) -> str:
     return detail if called or _is_titled(detail) else ""
 
 
-def _can_take_a_year(head: str, rest: str) -> bool:
-    """True of "no 2015" and "wrong, 2015", and false of "Perfect 2015"."""
-    return not words(head) or _is_set_off(head, rest) or ROLES.get(words(head)[-1]) in (Role.YES, Role.NO)
-
-
 def _is_sentence(head: str, rest: str, year: int) -> bool:
     """Whether the answer word is used as one, and is not just the first word of a name."""
     if _is_set_off(head, rest):
         return True
     if _mentions_wine(head + rest, year) or _is_titled(head + rest):
-        return not words(head) and _first_word(rest) in SUBJECTS | {"actually"} and not _is_titled(rest)
+        return not words(head) and bool(_SUBJECT.match(rest)) and not _is_titled(rest)
     return not words(head) or _reads_as_prose(rest)
 
 
@@ -107,7 +104,7 @@ def _is_set_off(head: str, rest: str) -> bool:
         return False
     if re.search(r"[,.;:!?…\n—–]|\s-", head):
         return True
-    return _NAMING.match(rest) is not None or (_first_word(rest) in OPENERS and not _is_titled(rest))
+    return _NAMING.match(rest) is not None or (opens_sentence(rest) and not _is_titled(rest))
 
 
 def _mentions_wine(text: str, year: int) -> bool:
@@ -126,14 +123,9 @@ def _reads_as_prose(text: str) -> bool:
 
 
 def _opens_a_sentence(text: str) -> bool:
-    return _first_word(text) in ROLES or _first_word(text) in OPENERS
+    return opens_sentence(text) or any(map(only_answers, words(text)[:1]))
 
 
 def _is_titled(text: str) -> bool:
     long_words = [word for word in text.split() if len(word) > 2 and word[0].isalpha()]
     return len(long_words) > 1 and all(word[0].isupper() for word in long_words) and not text.isupper()
-
-
-def _first_word(text: str) -> str:
-    said = words(text)
-    return spell_out(said[0])[0] if said else ""

@@ -4,10 +4,10 @@ A command is a whole message, and no trigger or filler is a wine indicator, so "
 """
 
 from turnchart.engine.text import words
-from turnchart.flows.parts._command_words import is_negated_command, read_command
+from turnchart.flows.parts import read_command
 
 _MOST_WORDS = 6
-_EXTRA = {
+WINE_COMMANDS = {
     f"{verb} {which} wine".strip(): "start_over"
     for verb in ("", "try", "try a", "identify", "identify a", "start a", "start with a")
     for which in ("new", "different", "another")
@@ -16,10 +16,5 @@ _EXTRA = {
 
 def read_wine_command(text: str) -> str | None:
     """As `read_command`, with "new wine" and its like. A message of more than six words is a search."""
-    command = read_command(text, _EXTRA)
+    command = read_command(text, WINE_COMMANDS)
     return command if command and len(words(text)) <= _MOST_WORDS else None
-
-
-def is_negated_wine_command(text: str) -> bool:
-    """Whether the message asks for a command not to run, as "don't start over" does."""
-    return is_negated_command(text, _EXTRA)

@@ -7,8 +7,7 @@ from turnchart.engine.text import fold, words
 from turnchart.flows._wine.phrases.vintages import read_vintage
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows._wine.values import MAX_LENGTH, TYPES
-from turnchart.flows.parts._answer_words import ROLES, spell_out
-from turnchart.flows.parts._answers import read_answer
+from turnchart.flows.parts import read_answer
 
 _NAMES = {
     "producer": "producer name, winery name, producer, winery, winemaker, maker",
@@ -82,8 +81,13 @@ def _leads_in(text: str) -> bool:
     if names_a_wine(text) and read_answer(text) is None:  # "Penfolds Grange, vintage: 2016" is a search
         return False
     last_clause = re.split(r"[,.;!?]| but | and ", text)[-1]
-    said = [part for word in words(last_clause) for part in spell_out(word)]
-    return "my" not in said and all(word in ROLES or word in FIELD_WORDS for word in said)
+    return "my" not in words(last_clause) and only_answers(last_clause)
+
+
+def only_answers(text: str) -> bool:
+    """Whether `text` holds nothing but a yes or a no, the names of fields, and filler."""
+    answer = read_answer(f"no, {text}", FIELD_WORDS)
+    return answer is not None and not answer.rest
 
 
 def _unjoined(value: str) -> str:

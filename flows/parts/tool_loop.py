@@ -10,6 +10,8 @@ from attrs import evolve, frozen
 from turnchart.engine import Effect, Retry, Turn, Write, from_json
 from turnchart.engine.models import Reply, Round, ToolCall
 
+__all__ = ["AskModel", "RunTools", "ToolLoop"]
+
 _ALWAYS_KEPT = 200
 _SHORTENED = "too long to keep; it began"
 
