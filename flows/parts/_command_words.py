@@ -6,7 +6,7 @@ from types import MappingProxyType
 from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
 
 _LONGEST = 200
-NO_EXTRA: Mapping[str, str] = MappingProxyType({})
+_NO_EXTRA: Mapping[str, str] = MappingProxyType({})
 
 
 def _phrases(text: str) -> frozenset[str]:
@@ -64,12 +64,12 @@ _NEGATIONS = _phrases("""dont, do not, not, never, no need, i dont want, i do no
     i didnt mean, no dont, no do not, no i dont want, id rather not""")
 
 
-def read_command(text: str, extra: Mapping[str, str] = NO_EXTRA) -> str | None:
+def read_command(text: str, extra: Mapping[str, str] = _NO_EXTRA) -> str | None:
     """One of start_over, cancel, go_back, retry, help and repeat. `extra` maps more folded phrases to these."""
     return _command(_said(text), extra)
 
 
-def is_negated_command(text: str, extra: Mapping[str, str] = NO_EXTRA) -> bool:
+def is_negated_command(text: str, extra: Mapping[str, str] = _NO_EXTRA) -> bool:
     """Whether the message asks for a command not to run, as "don't start over" does."""
     return any(
         "".join(said[:length]) in _NEGATIONS and _command(said[length:], extra)

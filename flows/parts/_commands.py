@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from turnchart.engine import Reading, Refusal, Turn
-from turnchart.flows.parts._command_words import NO_EXTRA, is_negated_command, read_command
+from turnchart.flows.parts._command_words import is_negated_command, read_command
 
 
-def read_commands(turn: Turn, text: str, extra: Mapping[str, str] = NO_EXTRA) -> Reading:
+def read_commands(turn: Turn, text: str, extra: Mapping[str, str] | None = None) -> Reading:
     """For `Chart(commands=...)`, together with the transitions of `global_commands`."""
-    if command := read_command(text, extra):
+    if command := read_command(text, extra or {}):
         return command
-    return Refusal("All right, nothing has changed.") if is_negated_command(text, extra) else None
+    return Refusal("All right, nothing has changed.") if is_negated_command(text, extra or {}) else None
 
 
 def draw_divider(turn: Turn) -> Turn:

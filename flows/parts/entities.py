@@ -10,56 +10,24 @@ A ref stands in for a stored id wherever a model might see one, and its number i
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Self
 
 from attrs import evolve, field, frozen
 
 from turnchart.engine.text import words
 from turnchart.flows.parts._options import read_option
+from turnchart.flows.parts._referent import Entity, Referent, Resolution
+from turnchart.flows.parts._referent import Referent as Match  # Its name in 1.0.0.
 
-__all__ = ["Entities", "Entity", "Match", "Referent"]
+__all__ = ["Entities", "Entity", "Match", "Referent", "Resolution"]
 
 FADES_AFTER = 2
 """Turns without a mention, after which an entity goes to the background."""
 CAPACITY = 150
 
-Resolution = Literal["exact", "inferred", "ambiguous", "unknown"]
 
 _PLURAL = {"those", "these", "them", "they", "all", "both", "ones"}
 _POINTING = {*_PLURAL, "it", "its", "that", "this", "the", "one", "of", "my", "same", "a", "an"}
-
-
-@frozen
-class Entity:
-    kind: str
-    """Also the prefix of its ref."""
-    id: str | None
-    """Where it is stored. A draft has none."""
-    label: str
-    traits: tuple[str, ...] = ()
-    """Words that describe it without being in its label, such as "fish" for "Salmon Teriyaki"."""
-    draft: Any = None
-    """The content, as JSON, until it is saved."""
-    ref: str = ""
-    turn: int = 0
-    """When it was last read, written or mentioned."""
-    active: bool = True
-
-
-@frozen
-class Referent:
-    resolution: Resolution
-    entities: tuple[Entity, ...] = ()
-    """What is meant or, if that is ambiguous, the candidates."""
-    plural: bool = False
-
-    @property
-    def refs(self) -> tuple[str, ...]:
-        return tuple(entity.ref for entity in self.entities)
-
-
-Match = Referent
-"""Its name in 1.0.0."""
 
 
 @frozen
