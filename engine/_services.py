@@ -56,7 +56,10 @@ class OwnerData(Protocol):
     """The data behind `turnchart import` and `turnchart export`. Both raise `InputError` for bad input."""
 
     def load(self, owner: str, file: Path, *, dry_run: bool = False, progress: Callable[[int], None] = ...) -> str:
-        """Import all of `file` or none of it, reporting rows read to `progress`, and return a summary."""
+        """Import all of `file` or none of it, reporting rows read to `progress`, and return a summary.
+
+        It may also take `encoding: str | None`, which is passed only when `--encoding` is given.
+        """
 
     def dump(self, owner: str, format: str = "json") -> str:
         """All of the owner's data, as text."""

@@ -18,6 +18,10 @@ StoreOption = Annotated[
     ),
 ]
 OwnerOption = Annotated[str, typer.Option("--owner", metavar="NAME", help="Whose conversations and data.")]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Of text that is not UTF-8, UTF-16, UTF-32 or Windows-1252."),
+]
 
 
 def store_location(given: str | None) -> str:

@@ -4,7 +4,7 @@ from turnchart.engine.models._budget import Budget, Ledger, Spend
 from turnchart.engine.models._gateway import Gateway
 from turnchart.engine.models._prompt import Completion, Picture, Prompt, Round, Source
 from turnchart.engine.models._reading import TextReader
-from turnchart.engine.models._shapes import Shape
+from turnchart.engine.models._shapes import Shape, explain
 from turnchart.engine.models._tools import Tool, ToolCall
 
 Reply = Completion
@@ -25,4 +25,5 @@ __all__ = [
     "TextReader",
     "Tool",
     "ToolCall",
+    "explain",
 ]

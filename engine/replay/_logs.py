@@ -11,10 +11,10 @@ from typing import IO
 
 from turnchart.engine._errors import InputError
 from turnchart.engine._runtime.log import FORMAT
-from turnchart.engine.replay._decoding import STDIN, chunks_of
 from turnchart.engine.replay._recording import Event, Recording, references_in
 from turnchart.engine.replay._scanning import Scanner
 from turnchart.engine.replay._schema import checked
+from turnchart.engine.replay._unpacking import STDIN, chunks_of
 
 _HELD_IN_MEMORY = 16 << 20
 _SIZE_BYTES = 4
@@ -30,6 +30,7 @@ def read_logs(
     reference: str | None = None,
     progress: Callable[[int], None] = lambda size: None,
     malformed: Callable[[InputError], None] = _refuse,
+    encoding: str | None = None,
 ) -> Iterator[Recording]:
     """The conversations in these logs, or those with this id or support reference. "-" is standard input.
 
@@ -37,7 +38,7 @@ def read_logs(
     """
     if reference and conversation is None and all(path != STDIN and Path(path).is_file() for path in paths):
         # Two passes that parse next to nothing are far quicker than one that must keep everything.
-        mentions = _events(paths, None, reference, progress, malformed)
+        mentions = _events(paths, None, reference, progress, malformed, encoding)
         found = {event["conversation"] for event in mentions if _mentions(event, reference)}
         if not found:
             return
@@ -45,7 +46,7 @@ def read_logs(
     places: dict[tuple[str, str, str], array[int]] = defaultdict(lambda: array("Q"))
     try:
         with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
-            for event in _events(paths, conversation, conversation or "", progress, malformed):
+            for event in _events(paths, conversation, conversation or "", progress, malformed, encoding):
                 places[event["conversation"], event["chart"], event["seed"]].append(_put(spool, event))
             for offsets in places.values():
                 recording = Recording.of(_get(spool, offset) for offset in offsets)
@@ -61,10 +62,11 @@ def _events(
     sought: str,
     progress: Callable[[int], None],
     malformed: Callable[[InputError], None],
+    encoding: str | None,
 ) -> Iterator[Event]:
     needle = max(re.split(r"[^A-Za-z0-9_-]", sought), key=len)
     for path in paths:
-        for event in Scanner(needle).events(chunks_of(path, progress)):
+        for event in Scanner(needle).events(chunks_of(path, progress, encoding)):
             if conversation not in (None, event.get("conversation")):
                 continue
             if type(format := event["turnchart"]) is int and format > FORMAT:

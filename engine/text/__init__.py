@@ -1,5 +1,6 @@
 """The reading of typed text that the engine itself needs. `turnchart.flows.parts` builds on it."""
 
+from turnchart.engine.text._decoding import decode, decode_stream
 from turnchart.engine.text._filler import POLITE_CLOSINGS, POLITE_OPENINGS
 from turnchart.engine.text._folding import fold, words
 from turnchart.engine.text._numbers import (
@@ -11,6 +12,7 @@ from turnchart.engine.text._numbers import (
     read_number,
     read_ordinal,
 )
+from turnchart.engine.text._quoting import counted, listed, quoted, tidy
 
 __all__ = [
     "CARDINAL",
@@ -18,10 +20,16 @@ __all__ = [
     "POLITE_CLOSINGS",
     "POLITE_OPENINGS",
     "Numeral",
+    "counted",
+    "decode",
+    "decode_stream",
     "find_numbers",
     "fold",
     "in_digits",
+    "listed",
+    "quoted",
     "read_number",
     "read_ordinal",
+    "tidy",
     "words",
 ]

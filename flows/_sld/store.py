@@ -27,18 +27,22 @@ _versions = Table(
 _converter = make_converter(omit_if_default=True)
 
 
+def install(database: Database) -> None:
+    database.install("drawings", _tables, 1)
+
+
 class Projects:
     """An owner's project is their newest version. Each group of edits makes one version, and undo drops it."""
 
     def __init__(self, database: Database) -> None:
-        database.install("drawings", _tables, 1)
+        install(database)
         self._database = database
 
     def run(self, owner: str, key: str, group: str, calls: Sequence[tuple[str, Mapping[str, Any]]]) -> list[Json]:
         """Apply `calls` in order and once only under `key`. Each gives its tool's result, or `{"error": text}`."""
 
         def work(connection: Connection) -> list[Json]:
-            project = before = _newest(connection, owner)
+            project = before = newest_project(connection, owner)
             ids, results = ids_from(key), []
             for name, args in calls:
                 project, result = call(project, ids, name, args)
@@ -67,25 +71,26 @@ class Projects:
 
         return self._database.write_once(owner, key, work)
 
-    def replace(self, owner: str, project: Project) -> None:
-        """Put a valid project in place of the owner's, as one step that undo takes back."""
-        with self._database.write(owner) as connection:
-            if project != _newest(connection, owner):
-                _save(connection, owner, None, project)
-
     def load(self, owner: str) -> Project:
         with self._database.read() as connection:
-            return _newest(connection, owner)
+            return newest_project(connection, owner)
 
     def summary(self, owner: str) -> str:
         """The state for a model's prompt, in at most about 21,000 characters."""
         return summary(self.load(owner))
 
 
-def _newest(connection: Connection, owner: str) -> Project:
+def newest_project(connection: Connection, owner: str) -> Project:
     query = select(_versions.c.project).where(_versions.c.owner == owner).order_by(_versions.c.number.desc()).limit(1)
     stored = connection.scalar(query)
     return Project() if stored is None else _converter.structure(json.loads(stored), Project)
+
+
+def replace_project(connection: Connection, owner: str, project: Project) -> Project:
+    """Put a valid project in place of the owner's, as one step that undo takes back. Gives the one it replaced."""
+    if project != (old := newest_project(connection, owner)):
+        _save(connection, owner, None, project)
+    return old
 
 
 def _save(connection: Connection, owner: str, group: str | None, project: Project) -> None:
@@ -101,7 +106,7 @@ def _save(connection: Connection, owner: str, group: str | None, project: Projec
     number, newest_group = newest or (0, None)
     if group is not None and group == newest_group:
         connection.execute(_versions.delete().where(mine, numbers == number))
-        if project != _newest(connection, owner):  # A group may end where it began.
+        if project != newest_project(connection, owner):  # A group may end where it began.
             insert(number, group, project)
     else:
         insert(number + 1, group, project)

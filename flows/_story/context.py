@@ -3,8 +3,9 @@
 from attrs import Factory, frozen
 
 from turnchart.engine import Turn
+from turnchart.engine.text import counted
 from turnchart.flows._story.request import Request
-from turnchart.flows._story.values import Draft, Focus, Heading, Node, counted
+from turnchart.flows._story.values import Draft, Focus, Heading, Node
 from turnchart.flows.parts.entities import Entities
 
 

@@ -2,13 +2,14 @@
 
 from attrs import evolve
 
+from turnchart.engine.text import counted
 from turnchart.flows._story import effects, jobs
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.effects import Changed, Place, Prose
 from turnchart.flows._story.jobs import lines, record, refocus, tell
 from turnchart.flows._story.planning import tell_needs_model
 from turnchart.flows._story.request import COMPOSING, DICTATING
-from turnchart.flows._story.values import Focus, Heading, Node, counted
+from turnchart.flows._story.values import Focus, Heading, Node
 
 _LONGEST_PROMPT = 500
 
@@ -60,14 +61,14 @@ def tell_what_is_there(turn: StoryTurn) -> StoryTurn:
     request, section = turn.context.job.request, next(iter(place.sections), None)
     name, words = (section.name, section.words) if section else (place.node.label, place.node.words)
     if request.operation == "length":
-        return tell(turn, "length", name=name, words=counted(words))
+        return tell(turn, "length", name=name, words=counted(words, "word"))
     if request.operation == "outline":
         count = counted(place.count, place.kind)
         return tell(turn, "outline", name=name, sections=count, outline=lines(place.outline))
     if request.operation == "where":
         return tell(turn, "where", document=str(place.node), section=section.name if section else "")
     if request.operation == "show" and section:
-        return tell(turn, "text" if place.text else "no_text", name=name, words=counted(words), text=place.text)
+        return tell(turn, "text" if place.text else "no_text", name=name, words=counted(words, "word"), text=place.text)
     return turn
 
 
@@ -150,7 +151,13 @@ def tell_written(turn: StoryTurn) -> StoryTurn:
     for section, size in zip(job.sections, sizes, strict=True):
         payload = {"sectionId": section.id, "prompt": job.text[:_LONGEST_PROMPT]}
         turn = record(
-            turn, "generate_content", payload, key, name=section.name, words=counted(size), was=counted(section.words)
+            turn,
+            "generate_content",
+            payload,
+            key,
+            name=section.name,
+            words=counted(size, "word"),
+            was=counted(section.words, "word"),
         )
     return turn
 
@@ -175,7 +182,7 @@ def tell_reverted(turn: StoryTurn) -> StoryTurn:
     if not changed.what:
         return tell(turn, "creation_stands", "info", label=changed.node.label)
     key = "redone" if turn.context.job.request.operation == "redo" else "undone"
-    return _restructured(turn, key, what=changed.what, words=counted(changed.node.words))
+    return _restructured(turn, key, what=changed.what, words=counted(changed.node.words, "word"))
 
 
 def _open(turn: StoryTurn, node: Node, section: Heading | None, outline: tuple[str, ...]) -> StoryTurn:
@@ -186,7 +193,7 @@ def _open(turn: StoryTurn, node: Node, section: Heading | None, outline: tuple[s
 
 def _select(turn: StoryTurn, section: Heading) -> StoryTurn:
     turn = refocus(turn, section=section.id)
-    params = {"name": section.name, "words": counted(section.words)}
+    params = {"name": section.name, "words": counted(section.words, "word")}
     return record(turn, "select_section", {"sectionId": section.id}, "selected", **params)
 
 

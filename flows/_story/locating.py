@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from turnchart.engine.text import fold
+from turnchart.engine.text import counted, fold
 from turnchart.flows._story.effects import Locate, Place
 from turnchart.flows._story.finding import WHOLE, reach_of
 from turnchart.flows._story.formats import KINDS
 from turnchart.flows._story.phrases.documents import find_mention
 from turnchart.flows._story.phrases.sections import find_sections, points_at_selection
 from turnchart.flows._story.request import DICTATING
-from turnchart.flows._story.values import Document, counted
+from turnchart.flows._story.values import Document
 
 _MOST_LINES = 60
 _NEEDS_A_SECTION = ("write", "improve", "move", "remove", *DICTATING)
@@ -26,7 +26,7 @@ def outline_of(document: Document, places: Iterable[int] | None = None) -> tuple
         lines.append(
             "  " * (document.sections[at].level - 1)
             + heading.name
-            + f" ({counted(heading.words)})" * bool(heading.words)
+            + f" ({counted(heading.words, 'word')})" * bool(heading.words)
         )
     return (*lines, *[f"… and {len(shown) - _MOST_LINES:,} more"] * (len(shown) > _MOST_LINES))
 

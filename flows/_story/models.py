@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from turnchart.engine import Call, ServiceError
 from turnchart.engine.models import Gateway, Prompt
-from turnchart.engine.text import words
+from turnchart.engine.text import counted, words
 from turnchart.flows._story.canvas import Canvas
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.effects import Analyse, Analysis, Answer, Compose, Prose
@@ -17,7 +17,7 @@ from turnchart.flows._story.finding import MOST_LISTED
 from turnchart.flows._story.locating import outline_of
 from turnchart.flows._story.outline import index_of
 from turnchart.flows._story.request import Intent
-from turnchart.flows._story.values import LONGEST_NAME, Document, Draft, count_words, counted
+from turnchart.flows._story.values import LONGEST_NAME, Document, Draft, count_words
 
 MOST_REWRITTEN = 6000
 """Words. A model must see and return the whole of a section that it rewrites."""
@@ -92,7 +92,7 @@ class Models:
             at = index_of(document, effect.section)
             section = document.sections[at]
             if replaces and section.words > MOST_REWRITTEN:
-                advice = f"“{section.name}” has {counted(section.words)}, and the limit is {MOST_REWRITTEN:,}."
+                advice = f"“{section.name}” has {counted(section.words, 'word')}, and the limit is {MOST_REWRITTEN:,}."
                 raise ServiceError("too_long", advice=advice)
             if effect.operation == "improve" and not section.words:
                 raise ServiceError("impossible", advice=f"“{section.name}” has no text of its own to improve.")

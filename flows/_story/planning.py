@@ -5,7 +5,7 @@ import re
 from attrs import evolve
 
 from turnchart.engine import Failed
-from turnchart.engine.text import fold
+from turnchart.engine.text import counted, fold
 from turnchart.flows._story import jobs
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.effects import FindDocuments, Found
@@ -15,7 +15,6 @@ from turnchart.flows._story.phrases.numbers import ORDINAL
 from turnchart.flows._story.phrases.vocabulary import DELETE
 from turnchart.flows._story.request import COMPOSING, DICTATING, RESTRUCTURING
 from turnchart.flows._story.understanding import adopt
-from turnchart.flows._story.values import counted
 from turnchart.flows.parts import Question, read_answer
 
 NEEDS_ONE_DOCUMENT = ("open", "show", "delete", "outline", *COMPOSING, *RESTRUCTURING, *DICTATING)
@@ -115,7 +114,7 @@ def reply_by_rule(turn: StoryTurn) -> StoryTurn:
         if not job.candidates:
             return tell(turn, "none_listed")
         shown = "first_listed" if job.matches > len(job.candidates) else "listed"
-        words = counted(sum(node.words for node in job.candidates))
+        words = counted(sum(node.words for node in job.candidates), "word")
         return tell(turn, shown, count=job.matches, found=job.found, words=words, documents=lines(job.candidates))
     if operation in (*COMPOSING, "ask"):
         return tell_needs_model(turn)

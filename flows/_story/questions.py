@@ -3,14 +3,13 @@
 import re
 
 from turnchart.engine import Reading, Refusal
-from turnchart.engine.text import fold, words
+from turnchart.engine.text import counted, fold, words
 from turnchart.flows._story import jobs
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.documents import options_of
 from turnchart.flows._story.phrases.requests import read_request
-from turnchart.flows._story.values import counted
 from turnchart.flows.parts import Clarification, Question, read_answer, read_commands
 
 _DELETING = ("delete", "remove", "trash", "erase", "get rid")
@@ -89,8 +88,10 @@ def ask_to_delete(turn: StoryTurn) -> StoryTurn:
     job = turn.context.job
     if job.sections:
         [section] = job.sections
-        return turn.say("confirm_removal", section=section.name, words=counted(section.words), label=job.node.label)
-    return turn.say("confirm_deletion", label=job.node.label, kind=job.node.kind, words=counted(job.node.words))
+        return turn.say(
+            "confirm_removal", section=section.name, words=counted(section.words, "word"), label=job.node.label
+        )
+    return turn.say("confirm_deletion", label=job.node.label, kind=job.node.kind, words=counted(job.node.words, "word"))
 
 
 def read_confirmation(turn: StoryTurn, text: str) -> Reading:

@@ -2,17 +2,14 @@
 
 from attrs import frozen
 
+from turnchart.engine.text import counted
+
 DEEPEST = 5
 LONGEST_NAME = 200
 
 
 def count_words(text: str) -> int:
     return len(text.split())
-
-
-def counted(count: int, noun: str = "word") -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("story") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
 
 
 @frozen
@@ -45,7 +42,7 @@ class Node:
         return (self.format or self.node_type).replace("-", " ")
 
     def __str__(self) -> str:
-        return f"{self.label} ({self.kind}, {counted(self.words)})"
+        return f"{self.label} ({self.kind}, {counted(self.words, 'word')})"
 
 
 @frozen

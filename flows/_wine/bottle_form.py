@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from turnchart.engine import InputError, Turn
+from turnchart.engine.text import tidy
 from turnchart.flows._wine.sizes import read_size
 from turnchart.flows._wine.values import LITRES, MAX_LENGTH
 from turnchart.flows.parts import read_currency, read_date, read_price
-from turnchart.flows.parts._files.cells import tidy
 from turnchart.flows.parts.forms import Field, Form
 
 

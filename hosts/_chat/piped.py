@@ -1,11 +1,14 @@
 """Conversations over pipes: the JSON line protocol, and plain lines of text."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
+from typing import cast
 
 from turnchart.engine import Engine, InputError, Reply
 from turnchart.engine.limits import MAX_LINE
+from turnchart.engine.text import decode_stream
 from turnchart.hosts._chat.typed import action_for, field_asked
 from turnchart.hosts._printing import complain, plain
 
@@ -19,12 +22,14 @@ def speak_json(engine: Engine, conversation: str | None, owner: str) -> None:
         print(json.dumps(reply.as_json()), flush=True)
 
 
-def speak_text(engine: Engine, conversation: str | None, owner: str) -> None:
+def speak_text(engine: Engine, conversation: str | None, owner: str, encoding: str | None = None) -> None:
     reply = engine.open(conversation, owner=owner)
     _print(reply)
-    for line in _lines():
+    for line in _text_lines(encoding):
         try:
-            action = action_for(_decoded(line).rstrip("\r\n"), engine.chart, field_asked(reply) is not None)
+            if "\0" in line:
+                raise InputError("That line is not plain text. If the input is UTF-16, give --encoding utf-16-le.")
+            action = action_for(line.lstrip("\ufeff").rstrip("\r"), engine.chart, field_asked(reply) is not None)
         except InputError as error:
             complain(error)
             continue
@@ -51,10 +56,10 @@ def _lines() -> Iterator[bytes]:
         yield line
 
 
-def _decoded(line: bytes) -> str:
-    if b"\0" in line:
-        raise InputError("That line is not plain text. If the input is UTF-16, save it as UTF-8.")
-    try:
-        return line.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
+def _text_lines(encoding: str | None) -> Iterator[str]:
+    line = ""
+    for text in decode_stream(cast(io.BufferedIOBase, sys.stdin.buffer), encoding):
+        *ended, line = (line[: MAX_LINE + 1] + text).split("\n")
+        yield from ended
+    if line:
+        yield line

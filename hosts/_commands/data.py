@@ -1,5 +1,6 @@
 """`turnchart import` and `turnchart export`."""
 
+import inspect
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ import typer
 
 from turnchart.engine import InputError, OwnerData, Setup
 from turnchart.hosts._charts import find_chart
-from turnchart.hosts._options import ChartName, OwnerOption, StoreOption, store_location
+from turnchart.hosts._options import ChartName, EncodingOption, OwnerOption, StoreOption, store_location
 from turnchart.hosts._printing import plain
 
 
@@ -18,13 +19,21 @@ def import_data(
     store: StoreOption = None,
     owner: OwnerOption = "local",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be imported, and change nothing.")] = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Load the owner's data from a file: all of it, or none."""
     from rich.console import Console
 
     data = _data_of(chart, store)
+    named = {} if encoding is None else {"encoding": encoding}
+    try:
+        inspect.signature(data.load).bind_partial(**named)
+    except TypeError:
+        raise InputError(f"The import of {chart} takes no --encoding. Save the file as UTF-8.") from None
     with Console(stderr=True).status("Reading") as status:
-        summary = data.load(owner, file, dry_run=dry_run, progress=lambda rows: status.update(f"{rows:,} rows read"))
+        summary = data.load(
+            owner, file, dry_run=dry_run, progress=lambda rows: status.update(f"{rows:,} rows read"), **named
+        )
     print(plain(summary))
 
 

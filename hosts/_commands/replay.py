@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 from turnchart.engine import InputError
-from turnchart.hosts._options import StoreOption
+from turnchart.hosts._options import EncodingOption, StoreOption
 
 
 def replay(
@@ -35,6 +35,7 @@ def replay(
     fork: Annotated[bool, Option("--fork", help="Copy it into the store, to go on live from --until.")] = False,
     debug: Annotated[int | None, Option(metavar="TURN", min=1, help="Open the debugger before that step.")] = None,
     store: StoreOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Rebuild conversations from logs or a store, and show where today's code differs."""
     from turnchart.hosts._replay.session import Session
@@ -66,6 +67,7 @@ def replay(
         html_file=html,
         forks=fork,
         debug=debug,
+        encoding=encoding,
     )
     try:
         raise typer.Exit(session.list_all() if listed else session.replay())

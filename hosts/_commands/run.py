@@ -12,7 +12,7 @@ import typer
 
 from turnchart.engine import Engine, Event, InputError, Raised, StrandedError
 from turnchart.hosts._charts import find_chart
-from turnchart.hosts._options import ChartName, OwnerOption, StoreOption, store_location
+from turnchart.hosts._options import ChartName, EncodingOption, OwnerOption, StoreOption, store_location
 from turnchart.hosts._printing import complain
 
 ModelsOption = Annotated[
@@ -32,16 +32,20 @@ def run(
     log: LogOption = None,
     model: ModelsOption = None,
     now: Annotated[str | None, typer.Option(metavar="TIME", help="Start the clock at this ISO time.")] = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Chat in the terminal, or through piped lines."""
+    if json and encoding:
+        raise InputError("The line protocol is always UTF-8, so --json takes no --encoding.")
     found, clock = find_chart(chart), _clock(now)
     with Engine(found, store=store_location(store), models=models(model), log=log, clock=clock, sweep=False) as engine:
         engine.listen(report_error)
         if json or not (sys.stdin.isatty() and sys.stdout.isatty()):
             from turnchart.hosts._chat.piped import speak_json, speak_text
 
-            (speak_json if json else speak_text)(engine, conversation, owner)
-            return
+            return (
+                speak_json(engine, conversation, owner) if json else speak_text(engine, conversation, owner, encoding)
+            )
         from turnchart.hosts._chat.terminal import Terminal
 
         if conversation is None and not new:

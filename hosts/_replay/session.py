@@ -48,6 +48,7 @@ class Session:
     html_file: Path | None
     forks: bool
     debug: int | None
+    encoding: str | None
     _statuses: Counter[str] = Factory(Counter)
     _from_checkpoints: int = 0
     _malformed: int = 0
@@ -84,7 +85,7 @@ class Session:
     def _recordings(self) -> Iterator[Recording]:
         sizes = [Path(log).stat().st_size for log in self.logs if Path(log).is_file()]
         progress = Progress(sum(sizes) if len(sizes) == len(self.logs) else None)
-        logs = partial(read_logs, *self.logs, progress=progress, malformed=self._reject)
+        logs = partial(read_logs, *self.logs, progress=progress, malformed=self._reject, encoding=self.encoding)
         read = logs if self.logs else partial(read_store, store_location(self.store))
         found = read(conversation=self.conversation, reference=self.reference)
         chosen = (recording for recording in found if self.seed in (None, recording.seed))

@@ -6,6 +6,7 @@ import pytest
 
 from support.outside import shared
 from turnchart.diagrams import read_diagrams
+from turnchart.diagrams._mermaid.decoding import read_text
 from turnchart.engine import InputError
 
 DIAGRAM = "stateDiagram-v2\n\nfermé --> open: “push”\n"
@@ -101,7 +102,7 @@ def test_an_error_in_a_fence_gives_the_line_in_the_file(edges_in):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_file_reads_the_same_however_it_was_saved(edges_in, encoding, newline):
     assert edges_in(FENCE.replace("\n", newline).encode(encoding)) == at(4)
     assert edges_in(DIAGRAM.replace("\n", newline).encode(encoding), "door.mmd") == at(3)
@@ -111,16 +112,19 @@ def test_a_terminals_colours_are_dropped(edges_in):
     assert edges_in(FENCE.replace("open", "\x1b[1;32mopen\x1b[0m")) == at(4)
 
 
-def test_one_line_in_another_encoding_spoils_no_other(edges_in):
-    assert edges_in("Café\n".encode("cp1252") + FENCE.encode()) == at(5)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "mac_roman"])
+def test_any_other_encoding_is_read_by_its_name(tmp_path, encoding):
+    (file := tmp_path / "spec.mmd").write_text("stateDiagram-v2\n a --> b: crème\n", encoding)
+    assert read_text(file, encoding).endswith("crème\n")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00", ":1: holds a NUL character"),
-        (b"ok\n\x81\x8d", ":2: not text in UTF-8"),
-        (codecs.BOM_UTF16_LE + b"a\x00\n\x00b", ":2: damaged UTF-16LE"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "binary.* --encoding"),
+        (b"ok" * 50 + b"\n\0", ":2: holds a NUL character"),
+        (b"ok\n\x81\x8d", "not text in UTF-8"),
+        (codecs.BOM_UTF16_LE + b"a\x00\n\x00b", "UTF-16 that is cut short"),
     ],
 )
 def test_what_is_not_text_is_named(edges_in, content, message):

@@ -130,3 +130,24 @@ def test_bad_usage_is_one_line_that_names_the_cause(turnchart, args, cause):
     printed = turnchart(*args, status=2)
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert cause in printed.err
+
+
+@pytest.mark.parametrize(("encoding", "options"), [("utf-16", []), ("mac_roman", ["--encoding", "mac_roman"])])
+def test_piped_lines_and_imports_take_the_same_encodings(turnchart, tmp_path, encoding, options):
+    assert "> Château X\n" in turnchart("run", "wine", *options, stdin="Château X\r\n".encode(encoding)).out
+    (tmp_path / "cellar.csv").write_text("Producer,Wine\nChâteau X,Rosé\n", encoding)
+    report = turnchart("import", "wine", "cellar.csv", *options).out
+    assert f"read as {encoding}. if it is in another encoding, give --encoding" in report.lower()
+    assert "Rosé" in turnchart("export", "wine").out
+    assert "no encoding" in turnchart("import", "wine", "cellar.csv", "--encoding", "klingon", status=2).err
+
+
+def test_an_import_that_knows_nothing_of_encodings_still_runs(turnchart, tmp_path):
+    (tmp_path / "plain_import.py").write_text(
+        "from turnchart.engine import Chart\n"
+        "class Data:\n"
+        "    def load(self, owner, file, *, dry_run=False, progress=None): return 'loaded'\n"
+        "chart = Chart('plain', ['idle'], [], data=lambda setup: Data())\n"
+    )
+    assert turnchart("import", "plain_import:chart", "file").out == "loaded\n"
+    assert "no --encoding" in turnchart("import", "plain_import:chart", "file", "--encoding", "cp850", status=2).err

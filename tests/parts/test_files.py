@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._files.cells import Number, guard, tidy, unguard, write_csv
-from turnchart.flows.parts._files.columns import DateColumn, PriceColumn
-from turnchart.flows.parts._files.json_file import read_json
-from turnchart.flows.parts._files.table import open_table
+from turnchart.engine.text import tidy
+from turnchart.flows.parts.files import DataFile, DateColumn, Number, PriceColumn, unguard, write_csv
+from turnchart.flows.parts.files._cells import guard
 
 CLEAN = 'name,note\nCrème brûlée,"sweet, burnt"\nPâté,\n'
 ROWS = [["Crème brûlée", "sweet, burnt"], ["Pâté", ""]]
@@ -32,20 +31,18 @@ def rate(header):
     return len({"name", "note"} & set(header))
 
 
-def rows(file):
-    with open_table(file, rate) as table:
-        return [row.cells for row in table.rows]
+def rows(file, encoding=None):
+    return [row.cells for row in DataFile(file, encoding).table(rate).rows]
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_every_usual_encoding_reads_alike(saved, encoding):
     assert rows(saved(CLEAN.encode(encoding))) == ROWS
 
 
-def test_a_file_may_mix_utf8_with_windows_1252(saved):
-    assert rows(saved("name\nPâté\n".encode() + "d’été €\n".encode("cp1252"))) == [["Pâté"], ["d’été €"]]
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "mac_roman", "cp850"])
+def test_any_other_encoding_is_read_by_its_name(saved, encoding):
+    assert rows(saved(CLEAN.encode(encoding)), encoding) == ROWS
 
 
 @pytest.mark.parametrize(
@@ -71,8 +68,8 @@ def test_quotes_inside_a_tab_separated_cell_are_text(saved):
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(saved):
-    with open_table(saved('title\n\nname,note\na,"two\nlines"\n\nb,\n'), rate) as table:
-        assert [row.number for row in table.rows] == [4, 6]
+    table = DataFile(saved('title\n\nname,note\na,"two\nlines"\n\nb,\n')).table(rate)
+    assert [row.number for row in table.rows] == [4, 6]
 
 
 @pytest.mark.parametrize(
@@ -80,11 +77,12 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(saved):
     [
         ("", "empty"),
         (" \n\n", "empty"),
-        (bytes(range(256)) * 8, "binary"),
+        (bytes(range(256)) * 8, "not text"),
         (b"%PDF-1.7 name,note", "binary"),
         (b"PK\x03\x04 and no more", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "old Excel"),
-        ("name\nКрасное\n".encode("cp1251"), "Line 2 .* UTF-8"),
+        (CLEAN.encode("mac_roman"), "--encoding"),
+        (CLEAN.encode("utf-16-le"), "--encoding"),
         (CLEAN.encode("utf-16")[:-1], "cut short"),
         (CLEAN[:30], "Row 2 opens a quote"),
         (CLEAN[:-3], "Row 3 .* cut short"),
@@ -115,16 +113,16 @@ def test_a_workbook_is_read_from_the_first_sheet_that_has_the_table(tmp_path):
     sheet["B5"].number_format = "#,##0.00 [$€-407]"
     book.create_sheet("More").append(["name", "note"])
     book.save(file := tmp_path / "no-extension")
-    with open_table(file, rate) as table:
-        assert [(row.number, row.cells) for row in table.rows] == [
-            (4, ["2024-03-04", "0.3"]),
-            (5, ["euros", "1.234 €"]),
-        ]
-        assert table.other_sheets == ("More",)
+    table = DataFile(file).table(rate)
+    assert [(row.number, row.cells) for row in table.rows] == [
+        (4, ["2024-03-04", "0.3"]),
+        (5, ["euros", "1.234 €"]),
+    ]
+    assert table.other_sheets == ("More",)
 
 
 def test_json_keeps_a_fraction_as_it_was_written(saved):
-    assert read_json(saved('{"é": [0.10, 3]}'.encode("utf-16"))) == {"é": ["0.10", 3]}
+    assert DataFile(saved('{"é": [0.10, 3]}'.encode("utf-16"))).json() == {"é": ["0.10", 3]}
 
 
 @pytest.mark.parametrize(
@@ -143,7 +141,7 @@ def test_json_keeps_a_fraction_as_it_was_written(saved):
 )
 def test_bad_json_is_refused_with_its_cause(saved, text, cause):
     with pytest.raises(InputError, match=cause):
-        read_json(saved(text))
+        DataFile(saved(text)).json()
 
 
 @settings(derandomize=True, max_examples=300, database=None, deadline=None)

@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from turnchart.engine import InputError
-from turnchart.engine.replay import _decoding as decoding
 from turnchart.engine.replay import _scanning as scanning
 from turnchart.engine.replay import read_logs
+from turnchart.engine.text import _decoding as decoding
 
 NOISE = (
     'Traceback (most recent call last):\n  File "app.py", line 1\nKeyError: {"a\n{"turnchart": "0.1", "event": "up"}\n'
@@ -119,7 +119,7 @@ def test_a_log_far_bigger_than_the_window_is_read_whole(how, log, lines, tmp_pat
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     monkeypatch.setattr(scanning, "LONGEST_LINE", 4000)
     monkeypatch.setattr(scanning, "WINDOW", 3000)
-    monkeypatch.setattr(decoding, "_CHUNK", 97)
+    monkeypatch.setattr(decoding, "_BLOCK", 97)
     assert len(content) > 4000
     assert by_id(read_logs(path)) == clean
 
@@ -164,3 +164,9 @@ def test_what_cannot_be_read_is_named(content, cause, tmp_path):
     (tmp_path / "log").write_bytes(content)
     with pytest.raises(InputError, match=cause):
         list(read_logs(tmp_path / "log"))
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "utf-16-le"])
+def test_a_log_in_another_encoding_is_read_by_its_name(encoding, log, lines, tmp_path):
+    (path := tmp_path / "arrived").write_text(edited(dict, ensure_ascii=False)(lines), encoding)
+    assert by_id(read_logs(path, encoding=encoding)) == by_id(read_logs(log.saved()))

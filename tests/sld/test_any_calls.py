@@ -15,7 +15,7 @@ from turnchart.flows._sld.project.document import read_project
 from turnchart.flows._sld.project.state import state
 from turnchart.flows._sld.project.validation import errors
 from turnchart.flows._sld.tools import TOOLS, call, ids_from
-from turnchart.flows.parts._files.json_file import parse_json
+from turnchart.flows.parts.files import parse_json
 
 # Portals and switches are what loops and mismatches are made of.
 NAMES = [*KINDS, *["Portal"] * 10, *["Main Switch", "Change Over Switch"] * 4]

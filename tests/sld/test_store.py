@@ -1,7 +1,7 @@
 import pytest
 
 from support.desk import Desk, ends, operation
-from turnchart.flows._sld.store import UNDO_DEPTH
+from turnchart.flows._sld.store import UNDO_DEPTH, replace_project
 from turnchart.flows._sld.tools import TOOLS
 
 
@@ -24,7 +24,8 @@ def test_calls_run_once_under_their_key_and_give_the_same_ids_anywhere(desk):
 def test_an_id_from_another_store_is_not_made_twice(desk):
     desk.add("Bulb")
     other = Desk()
-    other.projects.replace("ann", desk.project)
+    with other.database.write("ann") as connection:
+        replace_project(connection, "ann", desk.project)
     other.add("Bulb")
     assert other.project.item_count == 2
 

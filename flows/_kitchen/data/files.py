@@ -3,47 +3,38 @@
 import json
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from sqlalchemy import Connection
+
 from turnchart.engine import InputError
+from turnchart.engine.text import quoted
 from turnchart.flows._kitchen.data import schema_org, tables
 from turnchart.flows._kitchen.data.rows import Row, checked
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves, derived_id
 from turnchart.flows._kitchen.subdomains import INGREDIENTS, LINKS, PARTS, PREFERENCES, RECIPES, main_table
-from turnchart.flows.parts._files.json_file import read_json
-from turnchart.flows.parts._files.text import quoted
 from turnchart.flows.parts.database import Database
+from turnchart.flows.parts.files import DataFile, ImportExport, Transaction
 
 _SHAPE = f"It should be a JSON object of tables ({', '.join(PARTS)}), or schema.org Recipe JSON-LD."
 _LONGEST_ID = 255
 
 
-class KitchenData:
-    """The `OwnerData` of the kitchen chart."""
-
+class KitchenData(ImportExport):
     def __init__(self, database: Database) -> None:
         tables.install(database)
-        self._database = database
+        super().__init__(database, _load, {"json": _as_json})
 
-    def load(
-        self, owner: str, file: Path, *, dry_run: bool = False, progress: Callable[[int], None] = lambda rows: None
-    ) -> str:
-        """Import all of `file` or none of it, reporting rows read to `progress`, and return a summary."""
-        try:
-            given = _tables_in(read_json(file))
-            with self._database.rehearse(owner) if dry_run else self._database.write(owner) as connection:
-                lines = _Import(Editor(connection, owner, ""), progress).load(given) or ["The file has no rows."]
-        except InputError as error:
-            raise InputError(f"Nothing was imported from {file}. {error}") from error
-        return "\n".join(["Dry run: nothing was saved. An import would report:", *lines] if dry_run else lines)
 
-    def dump(self, owner: str, format: str = "json") -> str:
-        if format.lower() != "json":
-            raise InputError(f"There is no format {quoted(format)}. A kitchen is exported as json.")
-        with self._database.read() as connection:
-            shelves = Shelves(connection, owner)
-            return json.dumps({table: shelves.rows(table) for table in PARTS}, ensure_ascii=False, indent=2) + "\n"
+def _load(file: DataFile, transaction: Transaction, owner: str) -> list[str]:
+    given = _tables_in(file.json())
+    with transaction as connection:
+        return _Import(Editor(connection, owner, ""), file.progress).load(given) or ["The file has no rows."]
+
+
+def _as_json(connection: Connection, owner: str) -> str:
+    shelves = Shelves(connection, owner)
+    return json.dumps({table: shelves.rows(table) for table in PARTS}, ensure_ascii=False, indent=2) + "\n"
 
 
 def _tables_in(value: Any) -> dict[str, list[Any]]:

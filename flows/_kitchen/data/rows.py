@@ -9,10 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from turnchart.engine import InputError
+from turnchart.engine.text import quoted, tidy
 from turnchart.flows._kitchen import subdomains
 from turnchart.flows.parts import read_date
-from turnchart.flows.parts._files.cells import tidy
-from turnchart.flows.parts._files.text import quoted
 
 Row = dict[str, Any]
 

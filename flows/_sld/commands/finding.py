@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from attrs import frozen
 
 from turnchart.engine import InputError
-from turnchart.engine.text import fold, words
+from turnchart.engine.text import fold, quoted, words
 from turnchart.flows._sld.commands.values import Command, Doubt, Mention, Recent, Role
 from turnchart.flows._sld.library import KINDS, Kind
 from turnchart.flows._sld.project import Item, Project, Sheet
 from turnchart.flows.parts import Option, read_option
-from turnchart.flows.parts._files.text import quoted
 
 _MOST_OPTIONS = 12
 _SHORTEST_ID = 4

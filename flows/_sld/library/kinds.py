@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from attrs import field, frozen
 
 from turnchart.engine import InputError
-from turnchart.engine.text import fold
+from turnchart.engine.text import fold, quoted
 from turnchart.flows._sld.library import builds
 from turnchart.flows._sld.library.builds import RATING, Build
 from turnchart.flows._sld.library.settings import Amount, Choice, Properties, Setting, Words, checked, defaults, numbers
-from turnchart.flows.parts._files.text import quoted
 
 SOURCE, PORTAL, TEXT = "Source", "Portal", "Text"
 POINT_BOARD, SOCKET_BOARD = "Point Switch Board", "Avg. 5A Switch Board"

@@ -7,7 +7,7 @@ from typing import Protocol
 from attrs import frozen
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._files.text import quoted
+from turnchart.engine.text import quoted
 
 Properties = dict[str, str]
 

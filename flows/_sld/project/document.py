@@ -10,7 +10,8 @@ from attrs import evolve
 from pydantic import BeforeValidator, Field, ValidationError
 
 from turnchart.engine import InputError
-from turnchart.engine.models._shapes import explain
+from turnchart.engine.models import explain
+from turnchart.engine.text import quoted
 from turnchart.flows._sld.library import kind_named
 from turnchart.flows._sld.library.materials import SETTINGS, usual_material
 from turnchart.flows._sld.library.settings import merged
@@ -21,8 +22,7 @@ from turnchart.flows._sld.project.parts import Connector, End, Item
 from turnchart.flows._sld.project.sheets import MOST_ITEMS, MOST_SHEETS, Project, Sheet
 from turnchart.flows._sld.project.validation import errors
 from turnchart.flows._sld.project.wiring import defaults_for
-from turnchart.flows.parts._files.cells import Number
-from turnchart.flows.parts._files.text import quoted
+from turnchart.flows.parts.files import Number
 
 
 def _with_floats(value: Any) -> Any:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from attrs import evolve, field, frozen
 
 from turnchart.engine import InputError
+from turnchart.engine.text import quoted
 from turnchart.flows._sld.library import KINDS, PORTAL, Kind
 from turnchart.flows._sld.library.builds import PHASES_OF_POLE, Breaker, Build
 from turnchart.flows._sld.library.materials import Material
 from turnchart.flows._sld.library.settings import Properties, defaults, merged
-from turnchart.flows.parts._files.text import quoted
 
 POINT = "Point"
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError
 
+from turnchart.engine.text import quoted
 from turnchart.flows._sld.library import PORTAL, TEXT
 from turnchart.flows._sld.library.kinds import SOURCE
 from turnchart.flows._sld.project.loads import overloads
 from turnchart.flows._sld.project.network import Network
 from turnchart.flows._sld.project.parts import Connector
 from turnchart.flows._sld.project.sheets import Project, Sheet
-from turnchart.flows.parts._files.text import quoted
 
 _PHASES = {1: "single-phase", 3: "three-phase"}
 

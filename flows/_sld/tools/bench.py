@@ -11,10 +11,9 @@ from attrs import define, field, frozen
 
 from turnchart.engine import InputError
 from turnchart.engine.models import Tool
-from turnchart.engine.text import fold
+from turnchart.engine.text import fold, listed, quoted
 from turnchart.flows._sld.project import Item, Project, Sheet
 from turnchart.flows._sld.project.state import Json
-from turnchart.flows.parts._files.text import quoted
 
 _MOST_CANDIDATES = 20
 
@@ -96,12 +95,8 @@ class Bench:
         def describe(sheet: Sheet) -> str:
             return f"{quoted(sheet.name)} {sheet.id}"
 
-        return _only(matches, what, f"the list of sheets: {listed(list(map(describe, self.project.sheets)))}", describe)
-
-
-def listed(names: list[str]) -> str:
-    more = len(names) - _MOST_CANDIDATES
-    return ", ".join(names[:_MOST_CANDIDATES]) + (f" and {more} more" if more > 0 else "")
+        sheets = listed(map(describe, self.project.sheets), _MOST_CANDIDATES)
+        return _only(matches, what, f"the list of sheets: {sheets}", describe)
 
 
 class _Identified(Protocol):
@@ -121,7 +116,7 @@ def _only(matches: list[T], what: str, where: str, describe: Callable[[T], str])
     if not matches:
         raise InputError(f"{what} is not found on {where}.")
     if len(matches) > 1:
-        raise InputError(f"{what} is ambiguous. It matches: {listed(list(map(describe, matches)))}.")
+        raise InputError(f"{what} is ambiguous. It matches: {listed(map(describe, matches), _MOST_CANDIDATES)}.")
     return matches[0]
 
 

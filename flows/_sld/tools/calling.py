@@ -7,7 +7,8 @@ from pydantic import ConfigDict, Field, JsonValue, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 
 from turnchart.engine import InputError
-from turnchart.engine.models._shapes import explain
+from turnchart.engine.models import explain
+from turnchart.engine.text import quoted
 from turnchart.flows._sld.project import Project
 from turnchart.flows._sld.project.fields import Fields
 from turnchart.flows._sld.project.loads import CAUTION, overloads
@@ -15,7 +16,6 @@ from turnchart.flows._sld.project.network import Network
 from turnchart.flows._sld.project.state import Json
 from turnchart.flows._sld.tools import connectors, items, placing, reading, sheets
 from turnchart.flows._sld.tools.bench import Bench, tool
-from turnchart.flows.parts._files.text import quoted
 
 _MOST_OPERATIONS = 5_000
 # Each of these goes over a whole project or sheet.

@@ -6,6 +6,7 @@ from attrs import evolve
 from pydantic import Field
 
 from turnchart.engine import InputError
+from turnchart.engine.text import listed
 from turnchart.flows._sld.library import KINDS, PORTAL, kind_named
 from turnchart.flows._sld.project import Item, Project
 from turnchart.flows._sld.project.fields import Accessories, Coordinate, Fields, Line, Name, Values
@@ -13,7 +14,7 @@ from turnchart.flows._sld.project.network import Network
 from turnchart.flows._sld.project.sheets import MOST_ITEMS
 from turnchart.flows._sld.project.state import Json, item_state
 from turnchart.flows._sld.project.wiring import check_circuit
-from turnchart.flows._sld.tools.bench import Bench, listed, tool
+from turnchart.flows._sld.tools.bench import Bench, tool
 
 _DEFAULT_COORDINATE = 300
 _COPY_OFFSET = 20

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from turnchart.engine import ServiceError
-from turnchart.engine.text import fold
+from turnchart.engine.text import counted, fold, tidy
 from turnchart.flows._story import outline
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.effects import (
@@ -26,8 +26,7 @@ from turnchart.flows._story.locating import outline_of
 from turnchart.flows._story.outline import index_of, refusal
 from turnchart.flows._story.request import Request
 from turnchart.flows._story.templates import starter_outline
-from turnchart.flows._story.values import LONGEST_NAME, Document, Draft, count_words, counted
-from turnchart.flows.parts._files.cells import tidy
+from turnchart.flows._story.values import LONGEST_NAME, Document, Draft, count_words
 
 _MOST_AT_ONCE = 100
 _LONGEST_TOPIC = 60

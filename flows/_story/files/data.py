@@ -1,60 +1,52 @@
 """Importing and exporting one owner's canvas."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
+
+from sqlalchemy import Connection
 
 from turnchart.engine import InputError
+from turnchart.engine.text import counted
 from turnchart.flows._story.canvas import Canvas
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.files import manuscripts, ours
 from turnchart.flows._story.files.records import NodeRecord
-from turnchart.flows._story.values import counted
-from turnchart.flows.parts._files.json_file import read_json
-from turnchart.flows.parts._files.text import first_character, quoted, read_text
+from turnchart.flows._story.values import Document
+from turnchart.flows.parts.files import DataFile, ImportExport, Transaction
 
-_FORMATS = {"json": ours.as_json, "markdown": manuscripts.as_markdown, "md": manuscripts.as_markdown}
 _MARKDOWN = (".md", ".markdown")
 _OTHER_PROGRAMS = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".pages", ".fdx", ".html", ".htm", ".csv", ".xlsx")
 _LARGEST = 50_000_000
 
 
-class StoryData:
-    """The `OwnerData` of the story chart."""
-
+class StoryData(ImportExport):
     def __init__(self, canvas: Canvas) -> None:
-        self._canvas = canvas
-
-    def load(
-        self, owner: str, file: Path, *, dry_run: bool = False, progress: Callable[[int], None] = lambda rows: None
-    ) -> str:
-        """Import all of `file` or none of it, reporting documents read to `progress`, and return a summary."""
-        try:
-            records = _read(file)
-        except InputError as error:
-            raise InputError(f"Nothing was imported from {file}. {error}") from error
-        database = self._canvas.database
-        lines = ["Dry run: nothing was saved. An import would report:"] * dry_run
-        with database.rehearse(owner) if dry_run else database.write(owner) as connection:
-            for number, record in enumerate(records, 1):
-                lines.append(_take(Desk(connection, owner), record))
-                progress(number)
-        return "\n".join(lines) if records else "The file holds no documents."
-
-    def dump(self, owner: str, format: str = "json") -> str:
-        write = _FORMATS.get(format.lower())
-        if write is None:
-            raise InputError(f"There is no format {quoted(format)}. Choose json or markdown.")
-        with self._canvas.reading(owner) as desk:
-            return write(desk, [desk.require(node.id) for node in desk.nodes()])
+        markdown = partial(_dump, manuscripts.as_markdown)
+        formats = {"json": partial(_dump, ours.as_json), "markdown": markdown, "md": markdown}
+        super().__init__(canvas.database, _load, formats)
 
 
-def _read(file: Path) -> list[NodeRecord]:
-    suffix, first = file.suffix.lower(), first_character(file)
+def _dump(write: Callable[[Desk, list[Document]], str], connection: Connection, owner: str) -> str:
+    desk = Desk(connection, owner)
+    return write(desk, [desk.require(node.id) for node in desk.nodes()])
+
+
+def _load(file: DataFile, transaction: Transaction, owner: str) -> list[str]:
+    records, lines = _read(file), []
+    with transaction as connection:
+        for number, record in enumerate(records, 1):
+            lines.append(_take(Desk(connection, owner), record))
+            file.progress(number)
+    return lines or ["The file holds no documents."]
+
+
+def _read(file: DataFile) -> list[NodeRecord]:
+    suffix = file.path.suffix.lower()
     if suffix in _OTHER_PROGRAMS:
         raise InputError(f"I don't read {suffix} files. Save it as Markdown or plain text.")
-    if suffix == ".json" or (first == "{" and suffix not in _MARKDOWN):
-        return ours.read_nodes(read_json(file))
-    return manuscripts.read_manuscripts(read_text(file, _LARGEST), file.stem)
+    if suffix == ".json" or (suffix not in _MARKDOWN and file.opens_with("{")):
+        return ours.read_nodes(file.json())
+    return manuscripts.read_manuscripts(file.text(_LARGEST), file.path.stem)
 
 
 def _take(desk: Desk, record: NodeRecord) -> str:

@@ -9,14 +9,13 @@ from attrs import frozen
 from markdown_it import MarkdownIt
 
 from turnchart.engine import InputError
-from turnchart.engine.text import fold
+from turnchart.engine.text import fold, tidy
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.files.ours import checked
 from turnchart.flows._story.files.records import NodeRecord
 from turnchart.flows._story.formats import CLOSINGS, KINDS, OPENINGS, format_named
 from turnchart.flows._story.phrases.numbers import NUMBER
 from turnchart.flows._story.values import DEEPEST, LONGEST_NAME, Document
-from turnchart.flows.parts._files.cells import tidy
 
 _LONGEST_LINE_HEADING = 80
 _RANKS = ("book", "season", "part", "act", "episode", "sequence", "chapter", "section", "segment", "scene")

@@ -6,10 +6,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from turnchart.engine import InputError
+from turnchart.engine.text import quoted
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.files.records import NodeRecord
 from turnchart.flows._story.values import Document
-from turnchart.flows.parts._files.text import quoted
 
 
 def read_nodes(value: Any) -> list[NodeRecord]:

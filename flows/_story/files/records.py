@@ -5,11 +5,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, field_validator, model_validator
 
+from turnchart.engine.text import quoted, tidy
 from turnchart.flows._story.canvas.desk import Desk
 from turnchart.flows._story.formats import DEFAULT, FORMATS, format_named, kind_of
 from turnchart.flows._story.values import DEEPEST, LONGEST_NAME, Document, Section, count_words
-from turnchart.flows.parts._files.cells import tidy
-from turnchart.flows.parts._files.text import quoted
 
 
 def _one_line(value: Any) -> Any:

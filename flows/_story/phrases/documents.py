@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from turnchart.engine.text import fold
+from turnchart.engine.text import counted, fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS, format_named
 from turnchart.flows._story.phrases.sections import LEAD, Reach
-from turnchart.flows._story.values import Node, counted
+from turnchart.flows._story.values import Node
 from turnchart.flows.parts import Option, Question
 
 _ALIKE = 88
@@ -41,7 +41,8 @@ class Mention:
 def options_of(nodes: Sequence[Node]) -> tuple[Option, ...]:
     mixed = len({node.kind for node in nodes}) > 1
     return tuple(
-        Option(node.id, node.label, f"{node.kind}, " * mixed + counted(node.words), node.words) for node in nodes
+        Option(node.id, node.label, f"{node.kind}, " * mixed + counted(node.words, "word"), node.words)
+        for node in nodes
     )
 
 

@@ -7,7 +7,7 @@ from turnchart.engine.text import fold
 from turnchart.flows._wine.catalogue import Entry
 from turnchart.flows._wine.files import fields
 from turnchart.flows._wine.files.records import Record
-from turnchart.flows.parts._files.columns import plain_number
+from turnchart.flows.parts.files import plain_number
 
 X_WINES_COLUMNS = {
     "producer": "winery name",

@@ -7,9 +7,9 @@ import cattrs
 from attrs import asdict
 
 from turnchart.engine import InputError
+from turnchart.engine.text import tidy
 from turnchart.flows._wine.values import Enrichment
-from turnchart.flows.parts._files.cells import tidy
-from turnchart.flows.parts._files.json_file import parse_json
+from turnchart.flows.parts.files import parse_json
 
 # cattrs would otherwise turn anything at all into text, and a text into a list of its letters.
 _strict = cattrs.Converter()

@@ -10,7 +10,7 @@ from turnchart.engine.text import words
 from turnchart.flows._wine.files.records import Record
 from turnchart.flows._wine.sizes import read_size
 from turnchart.flows._wine.values import EARLIEST_VINTAGE, MAX_LENGTH
-from turnchart.flows.parts._files.columns import plain_number
+from turnchart.flows.parts.files import plain_number
 
 MOST_BOTTLES_IN_A_ROW = 10_000
 # Other programs allow longer places and shops than the bottle form does.

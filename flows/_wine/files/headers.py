@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 
 from turnchart.engine import InputError
-from turnchart.engine.text import words
-from turnchart.flows.parts._files.text import quoted
+from turnchart.engine.text import quoted, words
 
 Names = Mapping[str, str]
 """For each field, the names that its column may have, best first and separated by commas."""

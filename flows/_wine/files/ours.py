@@ -7,14 +7,14 @@ from typing import Any
 from attrs import asdict, fields_dict
 
 from turnchart.engine import InputError
+from turnchart.engine.text import listed, quoted, tidy
 from turnchart.flows._wine.cellar.shelves import Shelves
 from turnchart.flows._wine.files.details import write_details
 from turnchart.flows._wine.files.headers import squash
-from turnchart.flows._wine.files.records import Reading, Record, Standing, few
+from turnchart.flows._wine.files.records import Reading, Record, Standing
 from turnchart.flows._wine.files.stock import Habits
 from turnchart.flows._wine.values import Bottle, Wine
-from turnchart.flows.parts._files.cells import Number, tidy, unguard, write_csv
-from turnchart.flows.parts._files.text import quoted
+from turnchart.flows.parts.files import Number, unguard, write_csv
 
 HABITS = Habits("turnchart export", decimal_mark=".", ours=True)
 _WINE = tuple(name for name in fields_dict(Wine) if name != "confidence")
@@ -77,7 +77,7 @@ def from_json(data: object, reading: Reading) -> Iterator[Record]:
                 raise InputError(f"{word.capitalize()} {number}, {error}") from error
             yield Record(f"{word} {number}", cells, standing)
     if unread:
-        reading.remarks.append(f"Keys not read: {few([quoted(name) for name in unread])}.")
+        reading.remarks.append(f"Keys not read: {listed([quoted(name) for name in unread])}.")
 
 
 def _wine(wine: Wine) -> dict[str, Any]:

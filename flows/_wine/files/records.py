@@ -7,9 +7,8 @@ from typing import TypeVar
 from attrs import define, evolve, field, frozen
 
 from turnchart.engine import InputError
-from turnchart.engine.text import fold
-from turnchart.flows.parts._files.table import Table
-from turnchart.flows.parts._files.text import quoted
+from turnchart.engine.text import fold, listed, quoted
+from turnchart.flows.parts.files import Table
 
 T = TypeVar("T")
 
@@ -101,17 +100,11 @@ class Reading:
                     yield value
         if faults:
             (where, cause), *others = faults
-            also = (
-                f" Check {few([where for where, _ in others], _MOST_FAULTS - 1, counted=False)} too." if others else ""
-            )
+            places = [where for where, _ in others]
+            places[_MOST_FAULTS - 1 :] = ["later ones"] * (len(places) >= _MOST_FAULTS)
+            also = f" Check {listed(places)} too." if places else ""
             raise InputError(f"{where.capitalize()}, {cause}{also}") from cause
         self.progress(self.rows)
-
-
-def few(items: list[str], most: int = 8, counted: bool = True) -> str:
-    """The first few items, for a sentence."""
-    rest = f" and {len(items) - most:,} more" if counted else " and later ones"
-    return ", ".join(items[:most]) + (rest if len(items) > most else "")
 
 
 def _is_total(cell: str) -> bool:

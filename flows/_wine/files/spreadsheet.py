@@ -7,7 +7,7 @@ from turnchart.engine import InputError
 from turnchart.flows._wine.files.records import Record
 from turnchart.flows._wine.files.stock import Habits
 from turnchart.flows.parts import read_currency
-from turnchart.flows.parts._files.cells import Number
+from turnchart.flows.parts.files import Number
 
 HABITS = Habits("your spreadsheet")
 COLUMNS = {

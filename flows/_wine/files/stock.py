@@ -9,16 +9,16 @@ from itertools import islice
 from attrs import define, evolve, field, frozen
 
 from turnchart.engine import InputError
+from turnchart.engine.text import listed, quoted
 from turnchart.flows._wine.cellar.intake import Lot
 from turnchart.flows._wine.files import fields
 from turnchart.flows._wine.files.details import read_details
-from turnchart.flows._wine.files.records import Reading, Record, Standing, few
+from turnchart.flows._wine.files.records import Reading, Record, Standing
 from turnchart.flows._wine.names import key
 from turnchart.flows._wine.reference.lists import wines_of
 from turnchart.flows._wine.values import Bottle, DrinkWindow, Enrichment, Wine
 from turnchart.flows.parts import read_currency
-from turnchart.flows.parts._files.columns import DateColumn, PriceColumn
-from turnchart.flows.parts._files.text import quoted
+from turnchart.flows.parts.files import DateColumn, PriceColumn
 
 MOST_BOTTLES = 100_000
 _LONGEST_PRODUCER = 8
@@ -49,12 +49,12 @@ def read_stock(
     records: Iterable[Record], habits: Habits, reading: Reading, today: date, producers: Iterable[str]
 ) -> Stock:
     """`producers` are the cellar's, which help to find the producer in a title such as "Penfolds Grange"."""
-    listed = list(islice(records, MOST_BOTTLES + 1))
-    if len(listed) > MOST_BOTTLES:
+    rows = list(islice(records, MOST_BOTTLES + 1))
+    if len(rows) > MOST_BOTTLES:
         raise InputError(f"It has more than {MOST_BOTTLES:,} rows, the limit for a cellar. Split it.")
-    reader = _Reader(listed, habits, today, producers)
+    reader = _Reader(rows, habits, today, producers)
     stock = Stock()
-    for standing, lot in reading.each(listed, reader.read):
+    for standing, lot in reading.each(rows, reader.read):
         if standing is Standing.HELD:
             stock.lots.append(lot)
         elif standing is Standing.REMEMBERED:
@@ -64,7 +64,7 @@ def read_stock(
             stock.absent.append(lot.wine)
     if sum(lot.quantity for lot in stock.lots) > MOST_BOTTLES:
         raise InputError(f"It lists more than {MOST_BOTTLES:,} bottles, the limit for one file. Split it.")
-    if titles := few([quoted(title) for title in reader.unsplit], 3):
+    if titles := listed([quoted(title) for title in reader.unsplit], 3):
         reading.remarks.append(f"With no producer given or known, the title is both producer and name: {titles}.")
     return stock
 

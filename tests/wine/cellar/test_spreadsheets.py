@@ -61,7 +61,12 @@ def test_a_dry_run_reports_the_same_and_saves_nothing(store):
 
 def test_the_summary_says_what_was_assumed_and_what_was_not_read(store):
     summary = store.load("Wine,Producer,Total price,Price,Mood\nReds,,,,\nA,B,60,10,good\n")
-    for remark in ("each row counts as one bottle", 'not read: "Total price", "Mood"', "No currency", "totals: row 2"):
+    for remark in (
+        "each row counts as one bottle",
+        'not read: "Total price" and "Mood"',
+        "No currency",
+        "totals: row 2",
+    ):
         assert remark in summary
     assert store.bottles("price", "currency", "vintage") == [("10", None, None)]
 

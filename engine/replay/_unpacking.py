@@ -1,12 +1,9 @@
 """A log file as text, however it was compressed or encoded."""
 
 import bz2
-import codecs
 import gzip
 import io
-import json
 import lzma
-import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from turnchart.engine._errors import InputError
+from turnchart.engine.text import decode_stream
 
 STDIN = "-"
 _CHUNK = 1 << 20
@@ -24,7 +22,6 @@ _NOT_LOGS = {
     b"\x28\xb5\x2f\xfd": "it is compressed with zstd. Pipe it through zstdcat",
     b"SQLite format 3": "it is a database. Give a store with --store",
 }
-_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 
 
 class _Source(io.RawIOBase):
@@ -42,7 +39,7 @@ class _Source(io.RawIOBase):
         return size
 
 
-def chunks_of(path: str | Path, progress: Callable[[int], None]) -> Iterator[str]:
+def chunks_of(path: str | Path, progress: Callable[[int], None], encoding: str | None) -> Iterator[str]:
     """Text with plain line feeds. `progress` is told the size of each read from the file."""
     try:
         with ExitStack() as stack:
@@ -50,7 +47,7 @@ def chunks_of(path: str | Path, progress: Callable[[int], None]) -> Iterator[str
             stream: Any = io.BufferedReader(_Source(file, progress), _CHUNK)
             while unpack := next((it for mark, it in _PACKED.items() if stream.peek(8).startswith(mark)), None):
                 stream = stack.enter_context(unpack(stream))
-            yield from _decoded(stream, path)
+            yield from _decoded(stream, path, encoding)
     except EOFError:
         return  # An archive that is cut short, or is still being written, gives what it holds.
     except (OSError, zlib.error, lzma.LZMAError) as error:
@@ -58,19 +55,12 @@ def chunks_of(path: str | Path, progress: Callable[[int], None]) -> Iterator[str
         raise InputError(f"Cannot read the log {path}: {cause}.") from error
 
 
-def _decoded(stream: Any, path: str | Path) -> Iterator[str]:
+def _decoded(stream: Any, path: str | Path, encoding: str | None) -> Iterator[str]:
     start = stream.peek(16)[:16]
     for mark, cause in _NOT_LOGS.items():
         if start.startswith(mark):
             raise InputError(f"Cannot read the log {path}: {cause}.")
-    encoding = json.detect_encoding(start) if any(start[:4]) else "utf-8"
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), translate=True)
-    while data := stream.read1(_CHUNK):
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for text in decode_stream(stream, encoding):
         # Rotation by copy and truncate leaves NULs, and so does PowerShell when it appends to a UTF-8 file.
-        text = decoder.decode(data).replace("\0", "")
-        yield text if text.isascii() else _STRAY_BYTES.sub(_as_windows_1252, text)
-
-
-def _as_windows_1252(stray: re.Match[str]) -> str:
-    return stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+        yield newlines.decode(text.replace("\0", ""))

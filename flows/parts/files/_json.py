@@ -1,30 +1,17 @@
-"""JSON files, whose numbers stay exact."""
+"""JSON whose numbers stay exact."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._files.cells import Number
-from turnchart.flows.parts._files.text import first_character, quoted, read_text
+from turnchart.engine.text import quoted
+from turnchart.flows.parts.files._cells import Number
 
-_LARGEST = 200_000_000
 _DEEPEST = 64
 
 
-def is_json(file: Path) -> bool:
-    first = first_character(file)
-    return (
-        first == "{" or (first == "[" and file.suffix.lower() not in (".csv", ".tsv")) or file.suffix.lower() == ".json"
-    )
-
-
-def read_json(file: Path) -> Any:
-    """The value in `file`. A number with a fraction stays text, as a `Number`, so that no price is a float."""
-    return parse_json(read_text(file, _LARGEST))
-
-
 def parse_json(text: str) -> Any:
+    """The value in `text`. A number with a fraction stays text, as a `Number`, so that no price is a float."""
     try:
         value = json.loads(text, parse_float=Number, parse_constant=_no_number, object_pairs_hook=_object)
     except json.JSONDecodeError as error:

@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from turnchart.engine import InputError
 from turnchart.flows.parts._dates import AmbiguousDate, read_date
-from turnchart.flows.parts._files.cells import Number
 from turnchart.flows.parts._money import Price, read_price
+from turnchart.flows.parts.files._cells import Number
 
 _LONGEST = 80
 _DIGITS = re.compile(r"[0-9](?:[0-9.,'’ ]*[0-9])?")

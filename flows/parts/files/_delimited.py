@@ -2,31 +2,29 @@
 
 import csv
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._files.text import read_lines
 
 _SEPARATORS = ",\t;|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 
 
-def separators(file: Path) -> str:
+def separators(lines: Iterator[str]) -> str:
     """The one that the file's "sep=" line declares, or else all the usual ones."""
-    declared = _DECLARED.fullmatch("".join(islice(read_lines(file), 1)))
+    declared = _DECLARED.fullmatch("".join(islice(lines, 1)))
     return declared[1] if declared else _SEPARATORS
 
 
-def loose_records(file: Path, separator: str, count: int) -> list[list[str]]:
+def loose_records(lines: Iterator[str], separator: str, count: int) -> list[list[str]]:
     """The first lines, each split by itself, so that a stray quote in a title hides no header below it."""
-    return [_alone(line, separator) for line in islice(read_lines(file), count)]
+    return [_alone(line, separator) for line in islice(lines, count)]
 
 
-def records(file: Path, separator: str, skip: int) -> Generator[list[str], None, None]:
+def records(lines: Iterator[str], separator: str, skip: int) -> Iterator[list[str]]:
     """The records after the first `skip` lines, starting with the header."""
-    lines = islice(read_lines(file), skip, None)
+    lines = islice(lines, skip, None)
     header = _alone(next(lines), separator)
     yield header
     ragged = False

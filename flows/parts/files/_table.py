@@ -1,26 +1,21 @@
 """A table in a CSV, TSV or xlsx file, found by its header and read a row at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
 from itertools import islice
-from pathlib import Path
 
 from attrs import frozen
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._files import delimited, workbook
-from turnchart.flows.parts._files.cells import Number, tidy
-from turnchart.flows.parts._files.text import head, quoted
+from turnchart.engine.text import quoted, tidy
+from turnchart.flows.parts.files import _delimited as delimited
+from turnchart.flows.parts.files import _workbook as workbook
+from turnchart.flows.parts.files._cells import Number
 
 _HEADER_WITHIN = 50
 _WIDEST = 1000
 
 Rating = Callable[[list[str]], int]
 """How many of a row's cells the caller knows as column names, or 0 if the row cannot be its header."""
-
-
-class NoHeaderError(InputError):
-    """No row near the top could be the header."""
 
 
 @frozen
@@ -35,30 +30,29 @@ class Row:
 class Table:
     header: list[str]
     rows: Iterator[Row]
+    """Without empty rows and repeats of the header."""
     other_sheets: tuple[str, ...] = ()
     """Later sheets that hold such a table too, and are not read."""
 
 
-@contextmanager
-def open_table(file: Path, rate: Rating) -> Iterator[Table]:
-    """The table under the best-rated row near the top. Empty rows and repeats of the header are left out."""
-    if workbook.is_workbook(head(file)):
-        with workbook.open_sheets(file) as sheets:
-            tops = [list(islice(sheet.records(), _HEADER_WITHIN)) for sheet in sheets]
-            rated = [(*_best(top, rate), sheet) for sheet, top in zip(sheets, tops, strict=True)]
-            found = [(skip, sheet) for rating, skip, sheet in rated if rating]
-            if not found:
-                raise _no_header(row for top in tops for row in top)
-            (skip, sheet), *others = found
-            yield _table(islice(sheet.records(), skip, None), skip, tuple(other.title for _, other in others))
-    else:
-        splits = {mark: delimited.loose_records(file, mark, _HEADER_WITHIN) for mark in delimited.separators(file)}
-        separator = max(splits, key=lambda mark: _best(splits[mark], rate)[0])
-        rating, skip = _best(splits[separator], rate)
-        if not rating:
-            raise _no_header(splits[separator])
-        with closing(delimited.records(file, separator, skip)) as records:
-            yield _table(records, skip)
+def table_in_workbook(data: bytes, rate: Rating, advice: str) -> Table:
+    sheets = workbook.sheets_in(data)
+    tops = [list(islice(sheet.records(), _HEADER_WITHIN)) for sheet in sheets]
+    rated = [(*_best(top, rate), sheet) for sheet, top in zip(sheets, tops, strict=True)]
+    found = [(skip, sheet) for rating, skip, sheet in rated if rating]
+    if not found:
+        raise _no_header((row for top in tops for row in top), advice)
+    (skip, sheet), *others = found
+    return _table(islice(sheet.records(), skip, None), skip, tuple(other.title for _, other in others))
+
+
+def table_in_text(lines: Callable[[], Iterator[str]], rate: Rating, advice: str) -> Table:
+    splits = {mark: delimited.loose_records(lines(), mark, _HEADER_WITHIN) for mark in delimited.separators(lines())}
+    separator = max(splits, key=lambda mark: _best(splits[mark], rate)[0])
+    rating, skip = _best(splits[separator], rate)
+    if not rating:
+        raise _no_header(splits[separator], advice)
+    return _table(delimited.records(lines(), separator, skip), skip)
 
 
 def _best(top: list[list[str]], rate: Rating) -> tuple[int, int]:
@@ -67,13 +61,12 @@ def _best(top: list[list[str]], rate: Rating) -> tuple[int, int]:
     return max(ratings), ratings.index(max(ratings))
 
 
-def _no_header(rows: Iterable[list[str]]) -> InputError:
+def _no_header(rows: Iterable[list[str]], advice: str) -> InputError:
     first = next((row for row in rows if any(map(str.strip, row))), None)
     if first is None:
         return InputError("It is empty.")
-    return NoHeaderError(
-        f"None of its first {_HEADER_WITHIN} rows is a known header; it starts {quoted(','.join(first))}."
-    )
+    start = quoted(",".join(first))
+    return InputError(f"None of its first {_HEADER_WITHIN} rows is a known header; it starts {start}. {advice}".strip())
 
 
 def _table(records: Iterator[list[str]], skip: int, other_sheets: tuple[str, ...] = ()) -> Table:

@@ -1,28 +1,22 @@
 """The sheets of an xlsx workbook, as text."""
 
+import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._files.cells import Number
+from turnchart.flows.parts.files._cells import Number
 
 _LARGEST_UNPACKED = 500_000_000
 _MOST_ROWS = 1_048_576
 _WIDEST = 256
 # A number's format may be all that names its currency: [$€-407], "CHF" or a bare sign.
 _CURRENCY = re.compile(r'\[\$([^\]-]{1,4})[\]-]|" ?([A-Z]{3}|[A-Z]{0,2}[$£€¥]) ?"|(?<!\[)([$£€¥])')
-
-
-def is_workbook(start: bytes) -> bool:
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("It is an old Excel file, or one with a password. Save it as xlsx or CSV, with no password.")
-    return start.startswith(b"PK\x03\x04")
 
 
 class Sheet:
@@ -37,19 +31,16 @@ class Sheet:
                 yield [_text(cell) for cell in row[:_WIDEST]]
 
 
-@contextmanager
-def open_sheets(file: Path) -> Iterator[list[Sheet]]:
+def sheets_in(data: bytes) -> list[Sheet]:
     """The sheets that are not hidden. A formula reads as the value that was last calculated for it."""
     from openpyxl import load_workbook
 
-    # Given a stream, openpyxl does not insist on the file's extension.
-    with file.open("rb") as stream:
-        with _reading(), warnings.catch_warnings(action="ignore"):
-            if sum(part.file_size for part in zipfile.ZipFile(stream).infolist()) > _LARGEST_UNPACKED:
-                raise InputError(f"It unpacks to more than {_LARGEST_UNPACKED // 1_000_000} MB. Save it as CSV.")
-            book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-        with closing(book):
-            yield [Sheet(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    stream = io.BytesIO(data)
+    with _reading(), warnings.catch_warnings(action="ignore"):
+        if sum(part.file_size for part in zipfile.ZipFile(stream).infolist()) > _LARGEST_UNPACKED:
+            raise InputError(f"It unpacks to more than {_LARGEST_UNPACKED // 1_000_000} MB. Save it as CSV.")
+        book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+    return [Sheet(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
 
 
 @contextmanager
