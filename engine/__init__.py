@@ -2,12 +2,14 @@
 
 from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.effects import Effect, ReadText, Retry, Write
+from turnchart.engine._chart.effects import Effect, MatchText, ReadText, Retry, Write
 from turnchart.engine._chart.migration import Migration
-from turnchart.engine._chart.states import Chip, Options, State, Transition
+from turnchart.engine._chart.states import Chip, Intent, Options, State, Transition
 from turnchart.engine._chart.turn import (
+    Ambiguous,
     Done,
     Failed,
+    Followed,
     Guard,
     Handler,
     Reader,
@@ -41,6 +43,7 @@ from turnchart.engine._services import Call, OwnerData, Service, Services, Setup
 
 __all__ = [
     "Action",
+    "Ambiguous",
     "AsyncEngine",
     "Call",
     "Chart",
@@ -53,10 +56,13 @@ __all__ = [
     "Engine",
     "Event",
     "Failed",
+    "Followed",
     "Guard",
     "Handler",
     "InputError",
+    "Intent",
     "Logger",
+    "MatchText",
     "Message",
     "Migration",
     "NewerError",

@@ -40,6 +40,16 @@ def type_of(kind: type[Action]) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", kind.__name__).lower()
 
 
+def spelt_out(action: str | Mapping[str, Any]) -> Mapping[str, Any]:
+    return {"type": action} if isinstance(action, str) else action
+
+
+def action_of(action: str | Mapping[str, Any], text: str, kinds: Mapping[str, type[Action]]) -> Mapping[str, Any]:
+    """An intent's action, with the sentence if it has a field for it."""
+    action = spelt_out(action)
+    return {"text": text, **action} if "text" in kinds.get(action.get("type", ""), Action).model_fields else action
+
+
 def validate(kinds: Mapping[str, type[Action]], action: Mapping[str, Any]) -> Action:
     name = action.get("type")
     if not isinstance(name, str):

@@ -8,14 +8,14 @@ import attrs
 import transitions as pytransitions
 
 from turnchart.engine._chart import machine
-from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText, type_of, validate
-from turnchart.engine._chart.effects import Effect, ReadText
+from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText, action_of, type_of, validate
+from turnchart.engine._chart.effects import Effect, MatchText, ReadText
 from turnchart.engine._chart.hierarchy import Hierarchy, Node
 from turnchart.engine._chart.migration import Migration, check_chain, check_fallback, check_targets
 from turnchart.engine._chart.states import ENGINE_TRIGGERS, State, Transition
 from turnchart.engine._chart.turn import C, Reader, Saying, say
 from turnchart.engine._chart.wording import ENGINE_WORDING, Wording, is_literal
-from turnchart.engine._errors import ChartError
+from turnchart.engine._errors import ChartError, InputError
 
 if TYPE_CHECKING:
     from turnchart.engine._services import OwnerData, Services, Setup
@@ -83,6 +83,8 @@ class Chart(Generic[C]):
         for node in self.hierarchy.leaves():
             self._add_effects(node)
             self._check_chips(node)
+        for node in self.hierarchy.nodes.values():
+            self._add_intents(node)
         self._check_wording()
         check_chain(f"Chart {name!r}", version, migrations)
         self.migrations, self.fallback = sorted(migrations, key=lambda migration: migration.version), fallback
@@ -127,6 +129,20 @@ class Chart(Generic[C]):
         if isinstance(node.state.effect, type):
             needed = (field.name for field in attrs.fields(node.state.effect) if field.default is attrs.NOTHING)
             self._check_context_has(needed, f"The effect of state {node.path!r}")
+
+    def _add_intents(self, node: Node) -> None:
+        if not node.state.intents:
+            return
+        self.effects[MatchText.__name__] = MatchText
+        if len({intent.label for intent in node.intents}) < len(node.intents):
+            raise ChartError(f"State {node.path!r} has two intents with one label. Rename one.")
+        for intent in node.state.intents:
+            try:
+                self.parse(action_of(intent.action, intent.label, self.actions))
+            except InputError as error:
+                raise ChartError(
+                    f"The intent {intent.label!r} of state {node.path!r} cannot be taken: {error}"
+                ) from None
 
     def _check_chips(self, node: Node) -> None:
         taken = {edge.trigger for edge in self.hierarchy.edges_from(node.path)} - ENGINE_TRIGGERS

@@ -62,3 +62,12 @@ class ReadText(Effect[dict[str, Any] | None]):
     text: str
     question: str
     offers: tuple[Offer, ...]
+
+
+@frozen
+class MatchText(Effect[tuple[str, ...]]):
+    """The engine's own effect: which of the state's intents a text means. One label is sure; several are close."""
+
+    text: str
+    state: str
+    labels: tuple[str, ...]

@@ -11,8 +11,8 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine._chart.effects import Effect
-from turnchart.engine._chart.states import NEXT, State, Transition
+from turnchart.engine._chart.effects import Effect, Write
+from turnchart.engine._chart.states import DONE, NEXT, Intent, State, Transition
 from turnchart.engine._chart.turn import Handler, Reader, say
 from turnchart.engine._errors import ChartError
 
@@ -33,6 +33,7 @@ class Node:
     prompt: Handler | None
     readers: tuple[Reader, ...]
     """The state's own, then its ancestors'."""
+    intents: tuple[Intent, ...]
 
 
 @frozen(eq=False)
@@ -83,6 +84,25 @@ class Hierarchy:
         sources = (*reversed(self.nodes[leaf].lineage), ROOT)
         return [edge for source in sources for edge in self._leaving.get(source, ())]
 
+    def writes(self, leaf: str) -> bool:
+        return any(issubclass(kind, Write) for kind in self.nodes[leaf].effects)
+
+    def may_write_unasked(self, leaf: str) -> bool:
+        """Whether results and `next` edges alone can lead from `leaf` to a `Write`."""
+        seen, leaves = {leaf}, [leaf]
+        for path in leaves:
+            if self.writes(path):
+                return True
+            onward = (
+                edge.dest
+                for edge in self.edges_from(path)
+                if edge.trigger == NEXT or (edge.trigger == DONE and self.nodes[path].effects)
+            )
+            fresh = {self.leaf_entered(dest) for dest in onward if dest} - seen
+            seen |= fresh
+            leaves += fresh
+        return False
+
     def crossing(self, leaf: str, dest: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The states left and entered, each in order, on the way from `leaf` to `dest`. An active `dest` restarts."""
         active = self.nodes[leaf].lineage
@@ -98,9 +118,11 @@ class Hierarchy:
         phase = state.phase or phase or path
         children = tuple(prefix + name for name in names)
         prompt = say(state.prompt) if isinstance(state.prompt, str) else state.prompt
-        readers = (*state.readers, *(self.nodes[lineage[-2]].readers if lineage[1:] else ()))
+        parent = self.nodes[lineage[-2]] if lineage[1:] else None
+        readers = (*state.readers, *(parent.readers if parent else ()))
+        intents = (*state.intents, *parent.intents) if parent else tuple(state.intents)
         effects = _effects_of(state, where)
-        self.nodes[path] = Node(path, state, lineage, children, initial, phase, effects, prompt, readers)
+        self.nodes[path] = Node(path, state, lineage, children, initial, phase, effects, prompt, readers, intents)
         for child, child_path in zip(state.children, children, strict=True):
             self._add(child, child_path, (*lineage, child_path), phase)
 

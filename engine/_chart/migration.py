@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import field, frozen
 
-from turnchart.engine._chart.effects import Write
 from turnchart.engine._chart.hierarchy import Hierarchy
 from turnchart.engine._errors import ChartError
 
@@ -106,5 +105,5 @@ def check_targets(where: str, migration: Migration, hierarchy: Hierarchy, effect
 def check_fallback(where: str, fallback: str, hierarchy: Hierarchy) -> None:
     if not fallback or fallback not in hierarchy.nodes:
         raise ChartError(f"{where} falls back to {fallback!r}, which is not a state. Give its full path.")
-    if any(issubclass(kind, Write) for kind in hierarchy.nodes[hierarchy.leaf_entered(fallback)].effects):
+    if hierarchy.writes(hierarchy.leaf_entered(fallback)):
         raise ChartError(f"{where} falls back to {fallback!r}, which would start a write that nobody asked for.")

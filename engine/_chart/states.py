@@ -76,6 +76,19 @@ class Options(Generic[C]):
     each: Callable[[Turn[C]], Iterable[tuple[str, Mapping[str, Any]]]]
 
 
+@frozen
+class Intent(Generic[C]):
+    """With `meaning`, text that no reader placed takes `action` if it means what the `examples` do, while `when` holds.
+
+    An action that has a field `text` is given the sentence. `label` is the chip for a close call.
+    """
+
+    label: str
+    action: str | Mapping[str, Any]
+    examples: tuple[str, ...] = field(default=(), converter=_names)
+    when: Guard[C] | None = None
+
+
 def as_transitions(rows: Iterable[Transition[C] | Mapping[str, Any] | Sequence[Any]]) -> tuple[Transition[C], ...]:
     """Takes the dicts and lists of `transitions` too."""
     named = (
@@ -116,5 +129,7 @@ class State(Generic[C]):
     """
     timeout: float | None = field(default=None, kw_only=True)
     """Seconds from entry until `timeout` fires."""
+    intents: Sequence[Intent[C]] = field(default=(), kw_only=True)
+    """What can be asked for here, and in the state's children, by example."""
     says: Sequence[str] = field(default=(), kw_only=True)
     """Keys that the state's handlers use. The chart checks that its wording has them."""

@@ -1,15 +1,15 @@
 """What handlers, guards and readers see. A handler returns a changed copy, and touches nothing else."""
 
 import hashlib
-from collections.abc import Callable, Mapping
-from datetime import datetime
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
 from typing import Any, Generic, Literal, Self
 
 from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
 from turnchart.engine._chart.wording import Message, placeholders
-from turnchart.engine._codec import to_json
+from turnchart.engine._codec import check_fields, to_json
 from turnchart.engine._copying import changed
 
 C = TypeVar("C", default=Any)
@@ -52,7 +52,10 @@ class Turn(Generic[C, E]):
     state: str
     has_model: bool = False
     inferred: bool = False
-    """Whether a model, not the user or a rule, chose the action."""
+    """Whether a model or the sentence encoder, not the user or a rule, chose the action."""
+    has_meaning: bool = False
+    unprompted: bool = False
+    """Whether the text being read was typed before the current question was asked, and so cannot answer it."""
     misses: int = 0
     """Replies that were counted as failing to answer the current question. A new question starts from none."""
     notes: Mapping[str, Any] = field(factory=dict)
@@ -64,10 +67,16 @@ class Turn(Generic[C, E]):
     asking: Literal["again", "anew"] | None = None
     clears_history: bool = False
 
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
     def set(self, **changes: Any) -> Self:
-        """Change fields of the context."""
+        """Change fields of the context. Raises ChartError for a value that would not be loaded as it was set."""
         context: Any = self.context
-        return changed(self, context=evolve(context, **changes))
+        context = evolve(context, **changes)
+        check_fields(context, changes)
+        return changed(self, context=context)
 
     def note(self, name: str, value: Any) -> Self:
         """Keep a JSON value in `notes`; None removes it."""
@@ -121,9 +130,24 @@ class Refusal:
     params: Mapping[str, Any] = field(factory=dict)
 
 
+@frozen
+class Ambiguous:
+    """A reader's verdict that the text fits several (label, action) pairs. They become the chips, for one turn."""
+
+    options: Sequence[tuple[str, str | Mapping[str, Any]]]
+
+
+@frozen
+class Followed:
+    """An action, and the `rest` of its message, which is read once the conversation next waits for the user."""
+
+    action: str | Mapping[str, Any]
+    rest: str
+
+
 Handler = Callable[[Turn[C]], Turn[C]]
 Guard = Callable[[Turn[C]], object]
-Reading = str | Mapping[str, Any] | Refusal | None
+Reading = str | Mapping[str, Any] | Refusal | Ambiguous | Followed | None
 """An action or its type; or None to leave the text to the next reader."""
 Reader = Callable[[Turn[C], str], Reading]
 

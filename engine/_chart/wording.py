@@ -1,5 +1,6 @@
 """A message is a key and parameters. It is put into words only at the edge, so wording can change or be translated."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from string import Formatter
@@ -23,6 +24,9 @@ ENGINE_WORDING: Wording = {
     "rejected": "That isn't possible right now.",
     "busy": "I'm still working on your last request.",
     "not_understood": "Sorry, I didn't follow that.",
+    "not_understood.rest": "I didn't follow the rest: “{text}”",
+    "which": "Which did you mean?",
+    "needs_consent": "That would change something, so I need a plain answer from you.",
     "reading_cancelled": "Stopped.",
     "fell_back": "I've been updated, and can't pick up exactly where we left off. Let's go on from here.",
     "streamed_text": "{text} [cut short]",
@@ -38,6 +42,7 @@ ENGINE_WORDING: Wording = {
     "error.interrupted": "That was interrupted every time I tried it, so I've stopped.",
     "error.reference": "(Reference {reference})",
 }
+_KEY = re.compile(r"[a-z_][\w.]*(?<!\.)", re.ASCII)
 
 
 @frozen
@@ -73,8 +78,8 @@ def put_into_words(message: Message, wording: Wording) -> str:
 
 
 def is_literal(key: str) -> bool:
-    """Whether `key` is wording and no key: it holds a space or a placeholder, or ends as a sentence does."""
-    return not key.replace(".", "_").isidentifier() or key.endswith(".")
+    """Whether text that the wording lacks is its own wording. A key is one ASCII name that starts in lower case."""
+    return not _KEY.fullmatch(key)
 
 
 def _fill(template: str | tuple[str, ...], params: Mapping[str, Any]) -> str:

@@ -11,20 +11,20 @@ from turnchart.engine._chart.hierarchy import Edge, Node
 from turnchart.engine._chart.machine import answers_timer
 from turnchart.engine._chart.states import NEXT, TIMEOUT
 from turnchart.engine._chart.turn import Guard, Handler, Turn
-from turnchart.engine._codec import to_json
+from turnchart.engine._codec import encode_exactly
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import ChartError
-from turnchart.engine._interpreter.question import turn_at
+from turnchart.engine._interpreter.question import NARROWED, turn_at
 from turnchart.engine._interpreter.snapshot import Pending, Snapshot
 
 MAX_PASSES = 100
 
 
 class Run:
-    def __init__(self, chart: Chart, snapshot: Snapshot, now: float, has_model: bool) -> None:
+    def __init__(self, chart: Chart, snapshot: Snapshot, now: float, has_model: bool, has_meaning: bool) -> None:
         self.chart, self.before, self.now = chart, snapshot, now
         self.state = snapshot.state
-        self.turn = turn_at(snapshot, now, has_model)
+        self.turn = turn_at(snapshot, now, has_model, has_meaning)
         self.effect, self.timers, self.parked = snapshot.effect, dict(snapshot.timers), snapshot.parked
         self.path: list[str] = []
         self.edges: list[Edge] = []
@@ -38,6 +38,13 @@ class Run:
             return False
         self.turn = changed(self.turn, event=event)
         return bool(known.trigger(self, self))
+
+    def copy(self) -> "Run":
+        """For trying an action out. `adopt` keeps what the copy did."""
+        return changed(self, timers=dict(self.timers), path=[*self.path], edges=[*self.edges], guards=[*self.guards])
+
+    def adopt(self, copy: "Run") -> None:
+        vars(self).update(vars(copy))
 
     def pass_through(self) -> None:
         """Follow `next` edges until a state waits for something, and start its effect."""
@@ -53,7 +60,9 @@ class Run:
         name = type(effect).__name__
         if self.chart.effects.get(name) is not type(effect):
             raise ChartError(f"State {self.state!r} started {name}, which its effect function is not annotated with.")
-        self.effect = Pending(name, to_json(effect), self.turn.fresh_id("effect"), isinstance(effect, Write))
+        self.effect = Pending(
+            name, encode_exactly(effect, type(effect), name), self.turn.fresh_id("effect"), isinstance(effect, Write)
+        )
 
     def resume(self, effect: Pending) -> None:
         """Take up an effect that an earlier step started."""
@@ -63,6 +72,10 @@ class Run:
         """Start the state's effect afresh, or ask its question if it has none."""
         self._effect_due = self.chart.hierarchy.nodes[self.state].state.effect is not None
         self.parked, self.turn = False, self.turn.ask_anew()
+
+    def forget(self, note: str) -> None:
+        if note in self.turn.notes:
+            self.turn = self.turn.note(note, None)
 
     def allows(self, edge: Edge) -> bool:
         if edge.trigger == TIMEOUT and not answers_timer(self.chart.hierarchy, edge, self.turn.event.state):
@@ -77,6 +90,7 @@ class Run:
         self._handle(node.state.on_exit)
         self.timers.pop(node.path, None)
         self.effect, self.parked = None, False
+        self.forget(NARROWED)
 
     def enter(self, node: Node) -> None:
         if self.turn.state != self.state:

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+import attrs
 from attrs import field, fields_dict, frozen
 from cattrs import BaseValidationError, transform_error
 
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.effects import ReadText
-from turnchart.engine._codec import from_json, to_json
-from turnchart.engine._errors import NewerError, StrandedError
+from turnchart.engine._chart.effects import MatchText, ReadText
+from turnchart.engine._codec import encode, from_json, loads, to_json
+from turnchart.engine._errors import ChartError, NewerError, StrandedError
 
 FORMAT = 1
 
@@ -29,7 +30,7 @@ class Pending:
 
     @property
     def is_reading(self) -> bool:
-        return self.name == ReadText.__name__
+        return self.name in (ReadText.__name__, MatchText.__name__)
 
 
 @frozen(kw_only=True, slots=False)
@@ -64,7 +65,7 @@ class Snapshot:
 
 def dump(chart: Chart, snapshot: Snapshot) -> dict[str, Any]:
     dumped = {"format": FORMAT, "version": chart.version, **{name: it for name, it in vars(snapshot).items() if it}}
-    dumped["context"] = to_json(snapshot.context)
+    dumped["context"] = encode(snapshot.context)
     if snapshot.effect:
         dumped["effect"] = to_json(snapshot.effect)
     return dumped
@@ -82,7 +83,7 @@ def load(chart: Chart, stored: Mapping[str, Any]) -> Snapshot:
     if node is None or node.children:
         raise MisfitError(f"it is in {fields['state']!r}, which {chart.name} no longer has")
     try:
-        fields["context"] = from_json(fields["context"], chart.context)
+        fields["context"] = load_context(chart, fields["context"])
     except BaseValidationError as error:
         raise MisfitError(f"its context no longer fits {chart.name}: {transform_error(error)[0]}") from error
     if "effect" in fields:
@@ -90,6 +91,25 @@ def load(chart: Chart, stored: Mapping[str, Any]) -> Snapshot:
         if misfit := effect_misfit(chart, node.path, fields["effect"]):
             raise MisfitError(misfit)
     return Snapshot(**fields)
+
+
+def read_back(chart: Chart, snapshot: str, record: str) -> Snapshot:
+    """The snapshot as a later turn would load it. Raises ChartError if it, or its step's record, would not load."""
+    try:
+        loads(record)
+        return load(chart, loads(snapshot))
+    except (MisfitError, ValueError) as error:
+        raise ChartError(
+            f"The step could be stored, but not loaded again: {getattr(error, 'cause', error)}."
+        ) from error
+
+
+def load_context(chart: Chart, stored: Mapping[str, Any]) -> Any:
+    """A field whose default is None may hold None, whatever its type says."""
+    if None in stored.values():
+        unset = {field.name for field in attrs.fields(chart.context) if field.default is None}
+        stored = {name: value for name, value in stored.items() if value is not None or name not in unset}
+    return from_json(stored, chart.context)
 
 
 def effect_misfit(chart: Chart, leaf: str, effect: Pending) -> str | None:

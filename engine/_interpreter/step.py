@@ -12,8 +12,9 @@ An input is JSON, so that a log can hold it:
     {"kind": "migrate", "snapshot": ...}
     {"kind": "cut_short"}
 
-Any of them may hold `"model": true`, which says that a language model is at hand, and `"cut_short": {"key", "text"}`,
-the text that an effect had streamed when it ended without a result. The last kind does nothing but bring that text.
+Any of them may hold `"model": true` or `"meaning": true`, which say that a language model or the sentence encoder is at
+hand, and `"cut_short": {"key", "text"}`, the text that an effect had streamed when it ended without a result. The last
+kind does nothing but bring that text.
 """
 
 from collections.abc import Mapping
@@ -23,15 +24,15 @@ from attrs import frozen
 
 from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.effects import ReadText, result_type
+from turnchart.engine._chart.effects import result_type
 from turnchart.engine._chart.hierarchy import ROOT, Edge
 from turnchart.engine._chart.states import DONE, FAILED, TIMEOUT
 from turnchart.engine._chart.turn import Done, Failed, Refusal, Timeout
 from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import from_json
 from turnchart.engine._copying import changed
-from turnchart.engine._errors import ChartError, InputError
-from turnchart.engine._interpreter import question
+from turnchart.engine._errors import InputError
+from turnchart.engine._interpreter import question, reading
 from turnchart.engine._interpreter.firing import Run
 from turnchart.engine._interpreter.snapshot import Pending, Snapshot
 from turnchart.engine._interpreter.upgrade import MIGRATE, migrate
@@ -76,13 +77,16 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
     if "cut_short" in input:
         return _keep_text(chart, snapshot, input, now)
     has_model = bool(input.get("model"))
-    run = Run(chart, snapshot, now, has_model)
+    run = Run(chart, snapshot, now, has_model, bool(input.get("meaning")))
     try:
         _INPUTS[input["kind"]](run, input)
     except _RefusedError as refused:
         asked = question.ask(chart, snapshot, question.turn_at(snapshot, now, has_model))
         return Step(refused.outcome, snapshot, (refused.message, *asked), guards=tuple(run.guards))
     run.pass_through()
+    while reading.REST in run.turn.notes and not (run.effect or run.parked):
+        reading.read_rest(run)
+        run.pass_through()
     return _conclude(run)
 
 
@@ -138,20 +142,20 @@ def _act(run: Run, input: Input) -> None:
         raise _RefusedError("rejected", "busy")
     chips = question.live_chips(run.chart, run.before, run.turn)
     run.turn = changed(run.turn, messages=_echo(action, input["action"], chips))
+    run.forget(question.NARROWED)
+    run.forget(reading.REST)
     if running and running.is_reading:
         run.effect = None
         if action.type == "cancel_request":
             run.turn = run.turn.say("reading_cancelled").ask_again()
             return
     if isinstance(action, SubmitText):
-        reading = question.read_by_rules(run.chart, run.turn, action.text, chips)
-        if isinstance(reading, Refusal):
-            raise _RefusedError("rejected", reading.key, reading.params)
-        if reading is None and _ask_model(run, action.text, chips):
+        read = reading.read(run, action, chips)
+        if isinstance(read, Refusal):
+            raise _RefusedError("rejected", read.key, read.params)
+        if read is None:
             return
-        if reading not in (None, action.type):
-            action = _as_action(run, reading)
-            run.turn = run.turn.understand({"intent": action.type, "by": "pattern"})
+        action = read
     if run.parked and action.type == "retry":
         run.parked, run.turn = False, run.turn.ask_anew()
     elif not run.fire(action.type, action):
@@ -159,45 +163,11 @@ def _act(run: Run, input: Input) -> None:
         raise _RefusedError("rejected", reason)
 
 
-def _as_action(run: Run, reading: str | Mapping[str, Any]) -> Action:
-    try:
-        return run.chart.parse(reading if isinstance(reading, Mapping) else {"type": reading})
-    except InputError as error:
-        raise ChartError(
-            f"A reader in state {run.state!r} gave an action that the chart cannot take: {error} "
-            "An action needs a transition, and a payload needs a class with those fields in Chart(actions=...)."
-        ) from None
-
-
 def _echo(action: Action, sent: Mapping[str, Any], chips: list[question.LiveChip]) -> tuple[Message, ...]:
     if isinstance(action, SubmitImage):
         return (Message("user", "image", "picture", {"picture": action.picture}),)
     said = [action.text] if isinstance(action, SubmitText) else [chip.label for chip in chips if chip.action == sent]
     return tuple(Message("user", "text", "said", {"text": text}) for text in said[:1])
-
-
-def _ask_model(run: Run, text: str, chips: list[question.LiveChip]) -> bool:
-    if not run.turn.has_model or run.parked or not (offers := question.offers(run.chart, run.turn, chips)):
-        return False
-    run.start(ReadText(text, question.in_words(run.chart, run.before, run.turn), offers))
-    return True
-
-
-def _take_reading(run: Run, reading: Pending, choice: Any) -> None:
-    """A model's choice counts only if it was on offer, is well formed, and is legal now."""
-    if isinstance(choice, dict) and any(offer["type"] == choice.get("type") for offer in reading.args["offers"]):
-        try:
-            action = run.chart.parse(choice)
-        except InputError:
-            pass
-        else:
-            unread = run.turn
-            run.turn = changed(unread, inferred=True).understand({"intent": action.type, "by": "model"})
-            if run.fire(action.type, action):
-                return
-            run.turn = unread
-    if not run.fire("submit_text", run.chart.parse({"type": "submit_text", "text": reading.args["text"]})):
-        run.turn = run.turn.say("not_understood").ask_again()
 
 
 def _end_effect(run: Run, input: Input) -> Pending:
@@ -218,7 +188,7 @@ def _end_timer(run: Run, input: Input) -> None:
 def _done(run: Run, input: Input) -> None:
     effect = _end_effect(run, input)
     if effect.is_reading:
-        _take_reading(run, effect, input["result"])
+        reading.conclude(run, effect, input["result"])
     else:
         run.fire(DONE, Done(from_json(input["result"], result_type(run.chart.effects[effect.name]))))
 
@@ -233,7 +203,7 @@ def _failed(run: Run, input: Input) -> None:
     if "state" in input:
         _end_timer(run, input)
     elif (effect := _end_effect(run, input)).is_reading:
-        _take_reading(run, effect, None)
+        reading.conclude(run, effect, None)
         return
     if not run.fire(FAILED, _failure(input)):
         _park(run, input)

@@ -14,12 +14,12 @@ from turnchart.engine._chart.effects import Write
 from turnchart.engine._chart.hierarchy import ROOT
 from turnchart.engine._chart.migration import Json, origin_note, origins_in
 from turnchart.engine._chart.states import DONE
-from turnchart.engine._codec import dumps, from_json, loads, to_json
+from turnchart.engine._codec import dumps, encode, from_json, loads, to_json
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import StrandedError
 from turnchart.engine._interpreter import question
 from turnchart.engine._interpreter.firing import Run
-from turnchart.engine._interpreter.snapshot import Pending, Snapshot, effect_misfit, load
+from turnchart.engine._interpreter.snapshot import Pending, Snapshot, effect_misfit, load, load_context
 
 MIGRATE = "migrate"
 _UNASKED = "in {!r} it would start a write that nobody asked for"
@@ -83,7 +83,7 @@ def _misfits(chart: Chart, stored: Json) -> Iterator[str]:
     effect = Pending(**stored["effect"]) if "effect" in stored else None
     if effect and effect.write and (cause := _effect_misfit(chart, leaf, effect)):
         yield cause
-    if _restarts(chart, state, effect) and any(issubclass(kind, Write) for kind in nodes[leaf].effects):
+    if _restarts(chart, state, effect) and chart.hierarchy.writes(leaf):
         yield _UNASKED.format(leaf)
 
 
@@ -112,7 +112,7 @@ def _needs_effect(chart: Chart, leaf: str) -> bool:
 def _loss(value: Any, kind: Any, name: str) -> str | None:
     """Why `value` cannot be read as a `kind` without loss. No value is quoted, since it may be a user's."""
     try:
-        read = to_json(from_json(value, kind))
+        read = encode(from_json(value, kind))
     except Exception as error:
         return transform_error(error, name)[0]
     return next((f"the value at {path} would be altered" for path in _altered(value, read, name)), None)
@@ -137,7 +137,7 @@ def _carry_on(run: Run, stored: Json) -> None:
     notes = stored.get("notes", {})
     origins = {name: hierarchy.leaf_entered(it) for name, it in origins_in(notes).items() if it in hierarchy.nodes}
     run.state, run.parked = leaf, stored.get("parked", False)
-    run.turn = changed(run.turn, state=leaf, context=from_json(stored["context"], chart.context), notes=notes | origins)
+    run.turn = changed(run.turn, state=leaf, context=load_context(chart, stored["context"]), notes=notes | origins)
     for path in reached:
         if timeout := hierarchy.nodes[path].state.timeout:
             run.timers[path] = stored.get("timers", {}).get(path, run.now + timeout)

@@ -9,7 +9,7 @@ from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.wording import Message, Wording, put_into_words
 from turnchart.engine._copying import changed
 from turnchart.engine._interpreter import upgrade
-from turnchart.engine._interpreter.question import LiveChip, legal_actions, live_chips, turn_at
+from turnchart.engine._interpreter.question import NARROWED, LiveChip, legal_actions, live_chips, turn_at
 from turnchart.engine._interpreter.record import Record, messages_of
 from turnchart.engine._interpreter.snapshot import MisfitError, Snapshot, load
 from turnchart.engine._interpreter.step import Step, step
@@ -39,7 +39,7 @@ def transcript(chart: Chart, step: Step | Record) -> list[Said]:
 
 def offered_chips(chart: Chart, snapshot: Snapshot, now: float, has_model: bool = False) -> tuple[LiveChip, ...]:
     """The chips of a `Reply`. Each action holds the turn of its question, so that a late tap is stale."""
-    if not (chart.hierarchy.nodes[snapshot.state].state.chips or snapshot.parked):
+    if not (chart.hierarchy.nodes[snapshot.state].state.chips or snapshot.parked or NARROWED in snapshot.notes):
         return ()
     chips = live_chips(chart, snapshot, turn_at(snapshot, now, has_model))
     return tuple([LiveChip(chip.label, {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips])

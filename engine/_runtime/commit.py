@@ -7,7 +7,7 @@ from typing import Any
 from attrs import Factory, define, frozen
 
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._codec import dumps, from_json
+from turnchart.engine._codec import dumps
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import StoreError, StrandedError, UnconfirmedError
 from turnchart.engine._events import Committed, Raised
@@ -70,11 +70,11 @@ class Committer:
                 taken = step(self.chart, loaded.snapshot, input, now)
             dumped = snapshots.dump(self.chart, taken.snapshot)
             record = record_of(self.chart, loaded.dumped, dumped, input, now, taken)
-            # Read back, so that a run of steps here behaves as it would across restarts, and in a replay.
-            snapshot = changed(taken.snapshot, context=from_json(dumped["context"], self.chart.context))
+            saved, text = dumps(dumped), dumps(record)
+            # Read back, so that nothing is committed that cannot be loaded, and later steps here see what others would.
+            snapshot = snapshots.read_back(self.chart, saved, text)
             steps = (*loaded.steps[-_STEPS_KEPT:], taken)
-            after = Loaded(_next_row(row, taken, dumps(dumped), self.store.now()), snapshot, dumped, steps)
-            text = dumps(record)
+            after = Loaded(_next_row(row, taken, saved, self.store.now()), snapshot, dumped, steps)
         except StrandedError:
             raise
         except Exception as error:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.effects import ReadText
+from turnchart.engine._chart.effects import MatchText, ReadText
 from turnchart.engine._errors import ChartError, TurnchartError
 from turnchart.engine._events import Event
 from turnchart.engine._runtime import leases
@@ -65,7 +65,7 @@ class _Assembly:
         models = (models,) if isinstance(models, str) else tuple(models)
         services = services_for(chart, services, Setup(self.store.location, models))
         for kind in chart.effects.values():
-            if kind not in services and kind is not ReadText:
+            if kind not in services and kind not in (ReadText, MatchText):
                 raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
         self._log = None if log is None else Log(log, redact)
         self._dispatcher = Dispatcher(chart, self.store, clock, self._log, has_model=ReadText in services)
