@@ -79,6 +79,11 @@ class Reading:
                 total and all(not record[name] or _is_total(record[name]) for name in ("producer", "wine_name"))
             ):
                 self.passed_over.append(record.where)
+            elif columns.get("quantity") in row.merged:
+                raise InputError(
+                    f"Row {row.number} shares a merged quantity, {quoted(record['quantity'])}, with the row above. "
+                    "That may be for each or for both: give each row its own."
+                )
             else:
                 yield record
 

@@ -10,6 +10,7 @@ from turnchart.engine.text import quoted, tidy
 from turnchart.flows.parts.files import _delimited as delimited
 from turnchart.flows.parts.files import _workbook as workbook
 from turnchart.flows.parts.files._cells import Number
+from turnchart.flows.parts.files._merges import Record, gathered, headed
 
 _HEADER_WITHIN = 50
 _WIDEST = 1000
@@ -24,6 +25,8 @@ class Row:
     """As a spreadsheet shows it."""
     cells: list[str]
     """One for each column of the header."""
+    merged: frozenset[int] = frozenset()
+    """The columns in which it shares a merged cell with the row above."""
 
 
 @frozen
@@ -37,13 +40,15 @@ class Table:
 
 def table_in_workbook(data: bytes, rate: Rating, advice: str) -> Table:
     sheets = workbook.sheets_in(data)
-    tops = [list(islice(sheet.records(), _HEADER_WITHIN)) for sheet in sheets]
-    rated = [(*_best(top, rate), sheet) for sheet, top in zip(sheets, tops, strict=True)]
-    found = [(skip, sheet) for rating, skip, sheet in rated if rating]
+    tops = [[record.cells for record in islice(sheet.records(), _HEADER_WITHIN)] for sheet in sheets]
+    rated = [(*_best(top, rate), sheet, top) for sheet, top in zip(sheets, tops, strict=True)]
+    found = [(at, sheet, top) for rating, at, sheet, top in rated if rating]
     if not found:
         raise _no_header((row for top in tops for row in top), advice)
-    (skip, sheet), *others = found
-    return _table(islice(sheet.records(), skip, None), skip, tuple(other.title for _, other in others))
+    (at, sheet, top), *others = found
+    at, header, shared = headed(top, at, sheet.merges, rate)
+    rows = _rows(islice(sheet.records(), at + 1, None), header, at + 2, shared)
+    return Table(header, rows, tuple(other.title for _, other, _ in others))
 
 
 def table_in_text(lines: Callable[[], Iterator[str]], rate: Rating, advice: str) -> Table:
@@ -52,7 +57,9 @@ def table_in_text(lines: Callable[[], Iterator[str]], rate: Rating, advice: str)
     rating, skip = _best(splits[separator], rate)
     if not rating:
         raise _no_header(splits[separator], advice)
-    return _table(delimited.records(lines(), separator, skip), skip)
+    records = delimited.records(lines(), separator, skip)
+    header = [tidy(cell) for cell in next(records)]
+    return Table(header, _rows(map(Record, records), header, skip + 2, []))
 
 
 def _best(top: list[list[str]], rate: Rating) -> tuple[int, int]:
@@ -69,16 +76,12 @@ def _no_header(rows: Iterable[list[str]], advice: str) -> InputError:
     return InputError(f"None of its first {_HEADER_WITHIN} rows is a known header; it starts {start}. {advice}".strip())
 
 
-def _table(records: Iterator[list[str]], skip: int, other_sheets: tuple[str, ...] = ()) -> Table:
-    header = [tidy(cell) for cell in next(records)]
-    return Table(header, _rows(records, header, skip + 2), other_sheets)
-
-
-def _rows(records: Iterator[list[str]], header: list[str], first: int) -> Iterator[Row]:
+def _rows(records: Iterator[Record], header: list[str], first: int, shared: list[range]) -> Iterator[Row]:
     for number, record in enumerate(records, first):
-        if not any(record):
+        if not any(record.cells):
             continue
-        cells = [cell if isinstance(cell, Number) else tidy(cell) for cell in record]
+        given, merged = gathered(record, header, shared, number)
+        cells = [cell if isinstance(cell, Number) else tidy(cell) for cell in given]
         if any(cells[len(header) :]):
             raise InputError(
                 f"Row {number} has more cells than the header has columns. "
@@ -86,4 +89,4 @@ def _rows(records: Iterator[list[str]], header: list[str], first: int) -> Iterat
             )
         cells = cells[: len(header)] + [""] * (len(header) - len(cells))
         if any(cells) and cells != header:
-            yield Row(number, cells)
+            yield Row(number, cells, merged)

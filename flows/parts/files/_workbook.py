@@ -11,6 +11,7 @@ from typing import Any
 
 from turnchart.engine import InputError
 from turnchart.flows.parts.files._cells import Number
+from turnchart.flows.parts.files._merges import Record, merges_in, unmerged
 
 _LARGEST_UNPACKED = 500_000_000
 _MOST_ROWS = 1_048_576
@@ -24,11 +25,13 @@ class Sheet:
         self.title: str = sheet.title
         self._sheet = sheet
         sheet.reset_dimensions()  # some writers state a size that is too small
+        with _reading(), sheet._get_source() as xml:
+            self.merges = merges_in(xml, _WIDEST)
 
-    def records(self) -> Iterator[list[str]]:
+    def records(self) -> Iterator[Record]:
         with _reading():
-            for row in self._sheet.iter_rows(max_row=_MOST_ROWS):
-                yield [_text(cell) for cell in row[:_WIDEST]]
+            rows = self._sheet.iter_rows(max_row=_MOST_ROWS)
+            yield from unmerged(([_text(cell) for cell in row[:_WIDEST]] for row in rows), self.merges)
 
 
 def sheets_in(data: bytes) -> list[Sheet]:
