@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from attrs import frozen
 
+from turnchart.engine import InputError
 from turnchart.engine.text import CARDINAL, fold, read_number
 
 PIECE = "piece"
@@ -51,7 +52,8 @@ _WORDS = {
     "a quarter of a": 0.25,
 }
 _NUMBER = (
-    r"\d{1,6} \d/[1-9]\d?|\d{1,3}/[1-9]\d?|\d{0,6} ?[¼½¾⅓⅔⅛]|[1-9]\d{0,2}(?:,\d{3})+|\d{0,9}[.,]\d{1,3}|\d{1,9}|"
+    r"\d{1,6} \d/[1-9]\d?|\d{1,3}/[1-9]\d?|\d{0,6} ?[¼½¾⅓⅔⅛]|[1-9]\d{0,2}(?:,\d{3})+|"
+    r"[1-9]\d{0,2} 0\d\d|\d{0,9}[.,]\d{1,6}|\d{1,9}|"
     + "|".join(rf"{word}\b" for word in (*sorted(_WORDS, key=len, reverse=True), CARDINAL))
 )
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
@@ -63,6 +65,10 @@ _LEADING = re.compile(rf"{_AMOUNT}(?: more)?(?: of)?(?: (?P<name>.+))?", re.I)
 _TRAILING = re.compile(rf"(?P<name>.+?)(?: x ?| \(|[,:] | (?=\d\S* ?(?:{_UNIT})$)){_AMOUNT}\)?", re.I)
 _VAGUE = re.compile(r"^(?:(?:some|an?|the|my|our|any|more|another|a few|a little|a bit of|of) )+", re.I)
 _NO_AMOUNT = re.compile(r"half (?:and|&) half|7 ?up|(?:five|5) spice|00 flour|\d+ ?(?:%|percent)", re.I)
+# Nobody weighs a thousandth of a gram, so "1,500 g" has only its English meaning.
+_TWO_WAYS = re.compile(
+    r"(?<!\d)(?<!\d[.,])([1-9]\d{0,2})(?:\.|,(?!\d{3} ?(?:gr?|gramm?e?s?|ml|millilit\w+)\b))(\d{3})(?![.,]?\d)", re.I
+)
 
 
 @frozen
@@ -81,6 +87,15 @@ def read_item(text: str) -> Item:
         return Item(bare)
     quantity = (_number(found["number"] or "1") + 0.5 * bool(found["half"])) * (12 if found["dozen"] else 1)
     return Item(_VAGUE.sub("", found["name"] or ""), round(quantity, 3), _UNITS.get((found["unit"] or "").lower()))
+
+
+def refuse_ambiguous(text: str) -> None:
+    """ "1.000" is one in London and a thousand in Berlin."""
+    if found := _TWO_WAYS.search(text):
+        whole, rest = found.groups()
+        decimal = f"{whole}.{rest}".rstrip("0").rstrip(".")
+        fix = f"{whole}{rest} or {decimal}{'' if rest.endswith('0') else '0'}"
+        raise InputError(f'"{found[0]}" could mean {whole}{rest} or {decimal}. Write {fix}.')
 
 
 def convert(quantity: float, unit: str | None, into: str | None) -> float | None:
@@ -107,5 +122,6 @@ def _number(text: str) -> float:
         return number
     if text[-1] in "¼½¾⅓⅔⅛":
         return int(text[:-1].strip() or 0) + unicodedata.numeric(text[-1])
-    text = text.replace(",", "" if re.fullmatch(r"[1-9]\d*(?:,\d{3})+", text) else ".")
+    is_grouped = re.fullmatch(r"[1-9]\d*(?:[, ]\d{3})+", text)
+    text = re.sub("[, ]", "", text) if is_grouped else text.replace(",", ".")
     return float(sum(map(Fraction, text.split())))

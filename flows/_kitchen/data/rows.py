@@ -11,7 +11,9 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 from turnchart.engine import InputError
 from turnchart.engine.text import quoted, tidy
 from turnchart.flows._kitchen import subdomains
+from turnchart.flows._kitchen.amounts import refuse_ambiguous
 from turnchart.flows.parts import read_date
+from turnchart.flows.parts.files import Number
 
 Row = dict[str, Any]
 
@@ -35,6 +37,11 @@ def _moment(value: object) -> str:
 def _number(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("it needs a number")
+    if isinstance(value, str) and not isinstance(value, Number):
+        try:
+            refuse_ambiguous(value)
+        except InputError as error:
+            raise ValueError(str(error).removesuffix(".")) from None
     is_fraction = isinstance(value, str) and re.fullmatch(r"(?:\d{1,6} )?\d{1,3}/[1-9]\d{0,2}", value)
     return float(sum(map(Fraction, str(value).split()))) if is_fraction else value
 
@@ -66,7 +73,7 @@ class Record(BaseModel):
     def _without_blanks(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
-        tidied = {name: tidy(value) if isinstance(value, str) else value for name, value in given.items()}
+        tidied = {name: tidy(value) if type(value) is str else value for name, value in given.items()}
         return {name: value for name, value in tidied.items() if value not in (None, "")}
 
 

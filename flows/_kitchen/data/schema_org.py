@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from turnchart.flows._kitchen.amounts import read_item
+from turnchart.flows._kitchen.amounts import read_item, refuse_ambiguous
 from turnchart.flows._kitchen.data.rows import Row
+from turnchart.flows.parts.files import Number
 
 _PART = r"(?:(\d{1,6}(?:\.\d+)?)%s)?"
 _DURATION = re.compile(rf"P(?:0Y)?(?:0M)?{_PART % 'D'}(?:T{_PART % 'H'}{_PART % 'M'}{_PART % 'S'})?", re.I)
@@ -15,6 +16,10 @@ _TAG = re.compile(r"</?[a-z][^<>]{0,500}>", re.I)
 _OPTIONAL = re.compile(r"\boptional\b", re.I)
 _ASIDE = re.compile(r" ?\(([^()]*)\)")
 _RANGE = re.compile(r"^\d[\d./]{0,5} ?(?:-|–|to) ?(?=\d)")
+# A yield of "1.000 g" or "2 litres" is no count of servings.
+_SERVINGS = re.compile(
+    r"(?<![\d.,])\d{1,4}(?:[.,]\d{3}|\.0)?(?![.,]?\d)(?! ?(?:k?g|gram|m?l|lit|oz|lb)(?:res?|ers?|m?e?s)?\b)\b", re.I
+)
 _LONGEST_INGREDIENT = 500
 
 
@@ -34,6 +39,7 @@ def ingredient(line: str) -> Row:
     if len(line) > _LONGEST_INGREDIENT:
         return {"name": line}
     main, *remarks = _ASIDE.sub("", line).split(", ")
+    refuse_ambiguous(main)
     item = read_item(_RANGE.sub("", main))
     return {
         "name": item.name or main or line,
@@ -46,7 +52,7 @@ def ingredient(line: str) -> Row:
 
 def _recipe(node: dict[str, Any]) -> Row:
     prep, cook, total = (_minutes(node.get(name)) for name in ("prepTime", "cookTime", "totalTime"))
-    servings = re.search(r"\b\d{1,4}\b", " ".join(_texts(node.get("recipeYield"))))
+    servings = _SERVINGS.search(" ".join(_texts(node.get("recipeYield"))))
     tags = ",".join(_texts([node.get("recipeCategory"), node.get("keywords")])).split(",")
     return {
         "name": next(_texts(node.get("name")), None),
@@ -71,6 +77,8 @@ def _texts(value: Any) -> Iterator[str]:
     for one in _each(value):
         if isinstance(one, list):
             yield from _texts(one)
+        elif isinstance(one, Number):
+            yield one + "0" * bool(re.search(r"\.\d{3}$", one))  # A JSON number's point is never for thousands.
         elif isinstance(one, dict) and "value" in one:
             yield " ".join(_texts([one["value"], one.get("unitText"), one.get("name")]))
         elif isinstance(one, dict):
@@ -88,5 +96,7 @@ def _minutes(value: Any) -> int | None:
         return round(
             sum(float(part or 0) * size for part, size in zip(found.groups(), (1440, 60, 1, 1 / 60), strict=True))
         )
-    spoken = re.findall(r"\b(\d{1,4}) ?(h|m)", text[:100], re.I)
-    return sum(int(count) * (60 if unit in "hH" else 1) for count, unit in spoken) if spoken else None
+    refuse_ambiguous(text)
+    spoken = re.findall(r"((?:\d{1,2} )?\d/[1-9]|\d{0,2} ?[¼½¾]|\d{1,4}(?:[.,]\d{1,6})?) ?(h|m)", text[:100], re.I)
+    minutes = [(read_item(count).quantity or 0) * (60 if unit in "hH" else 1) for count, unit in spoken]
+    return round(sum(minutes)) if minutes else None

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from turnchart.engine import InputError
 from turnchart.engine.text import fold, words
-from turnchart.flows._kitchen.amounts import read_item
+from turnchart.flows._kitchen.amounts import read_item, refuse_ambiguous
 from turnchart.flows._kitchen.commands import MAX_ITEMS, MAX_STEPS, READS, Command
 from turnchart.flows._kitchen.foods import is_grocery, may_be_bought, stems
 from turnchart.flows._kitchen.phrases import remarks
@@ -76,7 +76,11 @@ def parse(text: str, today: date, last: Command | None = None) -> Parse:
     if len(text) > LONGEST:
         return Parse(unread=text)
     try:
-        return _parse(text, today, last)
+        parsed = _parse(text, today, last)
+        # What the rules cannot read goes to a model, which would guess too.
+        if parsed.unread or any(one.verb not in READS and one.table != TASKS for one in parsed.commands):
+            refuse_ambiguous(text)
+        return parsed
     except InputError as error:
         return Parse(problem=str(error))
 
