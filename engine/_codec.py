@@ -96,10 +96,11 @@ def encode_exactly(value: Any, kind: Any, name: str) -> Any:
 
 def check_fields(context: Any, names: Iterable[str]) -> None:
     """`encode_exactly` for the fields of an attrs instance that have these names in its constructor."""
-    fields = _fields_of(type(context))
+    kind: type = type(context)
+    fields = _fields_of(kind)
     for field in map(fields.__getitem__, names):
         if (value := getattr(context, field.name)) is not None or field.default is not None:
-            encode_exactly(value, field.type or Any, f"{type(context).__name__}.{field.name}")
+            encode_exactly(value, field.type or Any, f"{kind.__name__}.{field.name}")
 
 
 @cache

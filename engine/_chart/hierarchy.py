@@ -93,11 +93,8 @@ class Hierarchy:
         for path in leaves:
             if self.writes(path):
                 return True
-            onward = (
-                edge.dest
-                for edge in self.edges_from(path)
-                if edge.trigger == NEXT or (edge.trigger == DONE and self.nodes[path].effects)
-            )
+            triggers = (NEXT, DONE) if self.nodes[path].effects else (NEXT,)
+            onward = (edge.dest for edge in self.edges_from(path) if edge.trigger in triggers)
             fresh = {self.leaf_entered(dest) for dest in onward if dest} - seen
             seen |= fresh
             leaves += fresh

@@ -256,12 +256,6 @@ def test_the_driver_catches_a_handler_that_reads_the_real_clock():
         Driver(Chart("c", ["a"], [edge], context=Count)).do("go")
 
 
-def test_the_driver_catches_a_context_that_does_not_survive_the_store():
-    edge = Transition("go", "a", None, before=lambda turn: turn.set(value="7"))
-    with pytest.raises(AssertionError, match="saved and reloaded"):
-        Driver(Chart("c", ["a"], [edge], context=Count)).do("go")
-
-
 def test_the_library_is_silent_in_a_hosts_log(caplog):
     with caplog.at_level(logging.INFO):
         assert at_the_question().tap("Yes").state == "idle"

@@ -19,7 +19,8 @@ def move_at_random(chat, choose):
         lambda: chat.wait(choose([0.1, 30, 61])),
     ]
     if isinstance(chat.pending, ReadText):
-        moves += [chat.fail, *[lambda: chat.resolve(choose([None, {"type": "buy"}, {"type": "unheard_of"}]))] * 3]
+        picks = [None, {"type": "buy"}, {"type": "haggle"}, {"type": "unheard_of"}]
+        moves += [chat.fail, *[lambda: chat.resolve(choose(picks))] * 3]
     elif chat.pending:
         moves += [chat.fail, *[lambda: chat.resolve(choose([0, 7, 50, 50, 500]))] * 3]
     choose(moves)()
