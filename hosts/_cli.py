@@ -7,7 +7,21 @@ import sys
 import typer
 
 from turnchart.engine import TurnchartError
-from turnchart.hosts._commands import check, conversations, data, diagram, forget, new, replay, run, serve, spec, worker
+from turnchart.hosts._commands import (
+    check,
+    conversations,
+    data,
+    diagram,
+    forget,
+    new,
+    replay,
+    run,
+    serve,
+    spec,
+    stats,
+    test,
+    worker,
+)
 from turnchart.hosts._printing import complain
 
 app = typer.Typer(
@@ -25,6 +39,8 @@ app.command("check")(check.check)
 app.command("new")(new.new)
 app.command("spec")(spec.spec)
 app.command("replay")(replay.replay)
+app.command("test")(test.play)
+app.command("stats")(stats.stats)
 app.command("serve")(serve.serve)
 app.command("worker")(worker.worker)
 app.command("forget")(forget.forget)

@@ -64,6 +64,7 @@ class Committer:
         try:
             taken = step(self.chart, loaded.snapshot, input, now)
             if taken.outcome != "accepted":
+                self._logging(loaded, lambda log: log.unread(row, loaded.snapshot, input, taken, now))
                 return loaded, taken
             if row.effect and (cut := self.streams.cut_by(row, input, taken)):
                 input = {**input, "cut_short": cut}
@@ -93,6 +94,7 @@ class Committer:
             self.streams.forget(row)
         if self.log:
             self._logging(after, lambda log: log.step(after.row, dumped, record))
+            self._logging(after, lambda log: log.unread(after.row, loaded.snapshot, input, taken, now))
         self.on_commit(loaded, after, taken)
         self.listeners.announce(Committed(row.id, after.row.turn))
         return after, taken

@@ -17,7 +17,7 @@ from turnchart.engine._events import Event
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.listeners import calling
-from turnchart.engine._runtime.log import Log, Logger, Redactor
+from turnchart.engine._runtime.log import Logger, Redactor, open_log
 from turnchart.engine._runtime.reply import Reply
 from turnchart.engine._runtime.turns import Request, Sendable, Turns, Wait
 from turnchart.engine._runtime.worker import Worker
@@ -51,12 +51,14 @@ class _Assembly:
         redact: Redactor | None = None,
         clock: Callable[[], float] = time.time,
         sweep: bool = True,
+        log_unread: bool = False,
     ) -> None:
         """
         - `services`: a function for each kind of effect, in place of or beside the chart's own.
         - `store`: a SQLite file's path, a `postgresql://` URL or a `Store`. With none, nothing outlasts the engine.
         - `models`: litellm model names, one for each tier.
         - `log`: a file or structlog logger for the replayable log. `redact` may edit each event first.
+        - `log_unread`: also log each text that was not understood, for `turnchart stats`.
         - `sweep`: fire timers and finish effects for the whole store, not only for conversations used here.
         """
         self.chart, self.clock = chart, clock
@@ -67,7 +69,7 @@ class _Assembly:
         for kind in chart.effects.values():
             if kind not in services and kind not in (ReadText, MatchText):
                 raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
-        self._log = None if log is None else Log(log, redact)
+        self._log = open_log(log, redact, log_unread)
         self._dispatcher = Dispatcher(chart, self.store, clock, self._log, has_model=ReadText in services)
         self._turns = Turns(self._dispatcher)
         self._worker = Worker(self._dispatcher, services, sweeps_all=sweep)

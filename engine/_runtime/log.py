@@ -1,6 +1,7 @@
 """The replayable log: one structlog event for each committed step, and one for each handler that raises."""
 
 import json
+import secrets
 import threading
 import traceback
 from collections.abc import Callable, Mapping
@@ -9,6 +10,9 @@ from typing import Any, Protocol
 
 from turnchart.engine._errors import InputError
 from turnchart.engine._interpreter.record import Record
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.step import Input, Step
+from turnchart.engine._runtime.unread import unread_text
 from turnchart.engine._secrecy import without_secrets
 from turnchart.engine.stores import Row, Store
 
@@ -27,8 +31,8 @@ class Logger(Protocol):
 
 
 class Log:
-    def __init__(self, target: str | Path | Logger, redact: Redactor | None = None) -> None:
-        self._file = None
+    def __init__(self, target: str | Path | Logger, redact: Redactor | None = None, unread: bool = False) -> None:
+        self._file, self._logs_unread = None, unread
         if isinstance(target, str | Path):
             import structlog
 
@@ -63,6 +67,12 @@ class Log:
         fields = {"failure": failure, "checkpoint": dict(snapshot)}
         self._logger.error("turnchart.failure", **self._event(row, snapshot, fields))
 
+    def unread(self, row: Row, before: Snapshot, input: Input, step: Step, now: float) -> None:
+        """A refused text commits no step, so it has an event of its own. Its id tells a doubled line from a retry."""
+        if self._logs_unread and (text := unread_text(before, input, step)) is not None:
+            unread = {"id": secrets.token_hex(8), "at": now, "state": before.state, "text": text}
+            self._logger.info("turnchart.unread", **self._event(row, {"seed": before.seed}, {"unread": unread}))
+
     def close(self) -> None:
         if self._file:
             self._file.close()
@@ -74,11 +84,17 @@ class Log:
         return event if self._redact is None else _redacted(event, self._redact)
 
 
+def open_log(target: str | Path | Logger | None, redact: Redactor | None, unread: bool) -> Log | None:
+    if unread and target is None:
+        raise InputError("Unread texts go to the log, so give one too: --log FILE, or `log` in Python.")
+    return None if target is None else Log(target, redact, unread)
+
+
 def _redacted(event: dict[str, Any], redact: Redactor) -> dict[str, Any]:
     """The hook's event, with a list of the parts that it changed, so that a replay knows what it can still check."""
     text = json.dumps(event)
     original, edited = json.loads(text), redact(json.loads(text))
-    kind = "step" if "step" in original else "failure"
+    kind = next(kind for kind in ("step", "failure", "unread") if kind in original)
     record = edited.get(kind, {})
     changed = [part for part, value in original[kind].items() if record.get(part) != value]
     if "messages" in changed:

@@ -31,10 +31,12 @@ def read_logs(
     progress: Callable[[int], None] = lambda size: None,
     malformed: Callable[[InputError], None] = _refuse,
     encoding: str | None = None,
+    unread: bool = False,
 ) -> Iterator[Recording]:
     """The conversations in these logs, or those with this id or support reference. "-" is standard input.
 
     `progress` is told the size of each read. A malformed event raises InputError, unless `malformed` takes the error.
+    With `unread`, the texts that were logged as unread are kept, and a recording may hold nothing else.
     """
     if reference and conversation is None and all(path != STDIN and Path(path).is_file() for path in paths):
         # Two passes that parse next to nothing are far quicker than one that must keep everything.
@@ -47,6 +49,8 @@ def read_logs(
     try:
         with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
             for event in _events(paths, conversation, conversation or "", progress, malformed, encoding):
+                if "unread" in event and not unread:
+                    continue
                 places[event["conversation"], event["chart"], event["seed"]].append(_put(spool, event))
             for offsets in places.values():
                 recording = Recording.of(_get(spool, offset) for offset in offsets)
@@ -80,7 +84,7 @@ def _events(
 
 
 def _mentions(event: Event, reference: str) -> bool:
-    return reference in references_in(event.get("step") or event["failure"])
+    return "unread" not in event and reference in references_in(event.get("step") or event["failure"])
 
 
 def _put(spool: IO[bytes], event: Event) -> int:

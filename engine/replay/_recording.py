@@ -26,6 +26,8 @@ class Recording:
     """The parts of each turn that a redaction hook changed."""
     conflicts: set[int] = Factory(set)
     """Turns with two different records."""
+    unread: dict[str, dict[str, Any]] = Factory(dict)
+    """By id, the `at`, `state` and `text` of each text that was logged as unread, if `read_logs` was asked for them."""
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> "Recording":
@@ -51,6 +53,9 @@ class Recording:
         return sorted([*failures, *self.steps.values()], key=lambda record: record["at"])
 
     def _add(self, event: Event) -> None:
+        if unread := event.get("unread"):
+            self.unread[unread["id"]] = unread
+            return
         turn, redacted = event["turn"], set(event.get("redacted", ()))
         if "checkpoint" in event:
             self.checkpoints[turn] = event["checkpoint"]

@@ -111,6 +111,13 @@ class _Failure(TypedDict):
     error: str
 
 
+class _Unread(TypedDict):
+    id: str
+    at: _Time
+    state: str
+    text: str
+
+
 class _Checkpoint(TypedDict):
     format: int
     version: int
@@ -135,6 +142,7 @@ class _Event(TypedDict):
     seed: str
     step: NotRequired[_Step]
     failure: NotRequired[_Failure]
+    unread: NotRequired[_Unread]
     checkpoint: NotRequired[_Checkpoint]
     redacted: NotRequired[list[str]]
 
@@ -151,12 +159,12 @@ def checked(event: dict[str, Any]) -> dict[str, Any]:
     except ValidationError as error:
         problem = error.errors()[0]
         raise _malformed(event, ".".join(map(str, problem["loc"])), problem["msg"].lower()) from None
-    if ("step" in event) == ("failure" in event) or ("step" in event and not event["turn"]):
-        raise _malformed(event, "step", "an event holds a step from turn 1 on, or a failure")
+    if len(event.keys() & {"step", "failure", "unread"}) != 1 or ("step" in event and not event["turn"]):
+        raise _malformed(event, "step", "an event holds a step from turn 1 on, a failure or an unread text")
     if "checkpoint" in event and event["checkpoint"].get("turn", 0) != event["turn"]:
         raise _malformed(event, "checkpoint.turn", "it is not the event's turn")
-    input = (event.get("step") or event["failure"])["input"]
-    if input["kind"] == "failed" and "key" not in input and "state" not in input:
+    input = (event.get("step") or event.get("failure", {})).get("input", {})
+    if input.get("kind") == "failed" and "key" not in input and "state" not in input:
         raise _malformed(event, "input.key", "field required")
     return {name: event[name] for name in _Event.__annotations__ if name in event}
 

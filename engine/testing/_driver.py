@@ -20,10 +20,10 @@ from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Status
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.engine import services_for
-from turnchart.engine._runtime.log import Log, Logger
+from turnchart.engine._runtime.log import Logger, open_log
 from turnchart.engine._runtime.reply import Reply, reply_of
 from turnchart.engine._runtime.turns import Sendable
-from turnchart.engine._services import Services, Setup
+from turnchart.engine._services import Service, Services, Setup
 from turnchart.engine.stores import MemoryStore, Store
 from turnchart.engine.testing._clock import VirtualClock
 
@@ -47,6 +47,7 @@ class Driver:
         conversation: str = "test",
         owner: str = "local",
         raises: bool = True,
+        log_unread: bool = False,
     ) -> None:
         self.chart, self.store, self.clock = chart, store or MemoryStore(), clock or VirtualClock()
         self.services = dict(services_for(chart, services, Setup(self.store.location, tuple(models))))
@@ -54,7 +55,7 @@ class Driver:
         self.steps: list[Step] = []
         self._raises = raises
         self._errors: list[Exception] = []
-        logged = None if log is None else Log(log)
+        logged = open_log(log, None, log_unread)
         self._dispatcher = Dispatcher(chart, self.store, self.clock, logged, has_model=ReadText in self.services)
         self._dispatcher.listeners.all.append(self._hear)
         self._dispatcher.committer.on_commit = self._verify
@@ -112,6 +113,10 @@ class Driver:
     def fail(self, type: str = "server_error", *, retryable: bool = True) -> Reply:
         return self._end(lambda key: results.failed(key, ServiceError(type, retryable=retryable), "test"))
 
+    def serve(self, service: Service) -> Reply:
+        """End the pending effect with this service, retries included."""
+        return self._end(lambda key: self._fulfil(self.pending, service))
+
     def _end(self, ending: Callable[[str], Input]) -> Reply:
         row = self._loaded.row
         assert row.effect, f"no effect is running in {self.state}"
@@ -132,13 +137,13 @@ class Driver:
                 raise self._errors.pop()
             if not self.pending or not self.services.get(type(self.pending)):
                 return reply_of(self._dispatcher, self._loaded, status, since, began)
-            self._dispatcher.finish(self._loaded, self._fulfil(self.pending))
+            self._dispatcher.finish(self._loaded, self._fulfil(self.pending, self.services[type(self.pending)]))
 
-    def _fulfil(self, effect: Effect) -> Input:
+    def _fulfil(self, effect: Effect, service: Service) -> Input:
         for attempt in itertools.count(1):
             call = self._dispatcher.call(self._loaded.row, self.streamed.append)
             try:
-                result = self.services[type(effect)](effect, call)
+                result = service(effect, call)
                 return results.done(call.key, asyncio.run(_awaited(result)) if inspect.isawaitable(result) else result)
             except Exception as raised:
                 error = results.as_service_error(raised)

@@ -1,8 +1,7 @@
 """A chat in a terminal: cards, numbered chips, a spinner, line editing, and timers that speak unprompted."""
 
-import sys
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from rich.console import Console, Group
@@ -14,6 +13,7 @@ from turnchart.engine import Committed, Engine, Event, InputError, Reply, Stream
 from turnchart.hosts._chat import cards
 from turnchart.hosts._chat.typed import action_for, field_asked
 from turnchart.hosts._printing import complain, plain
+from turnchart.hosts._reloading import ReloadingEngine, polling
 
 try:
     import readline
@@ -24,19 +24,25 @@ _STREAMED_SHOWN = 600
 
 
 class Terminal:
-    def __init__(self, engine: Engine, conversation: str | None, owner: str) -> None:
-        self._engine, self._owner = engine, owner
+    def __init__(self, engine: Engine, conversation: str | None, owner: str, reloading: ReloadingEngine | None) -> None:
+        self._engine, self._owner, self._reloading = engine, owner, reloading
         self._console = Console(highlight=False)
         self._reply = engine.open(conversation, owner=owner, wait=False)
         self._field: dict[str, Any] | None = None
         self._streamed, self._attempt = "", 0
         self._typing = False
         self._lock = threading.RLock()
+        # A lock of its own, since closing an engine waits for its listeners, which take the other.
+        self._reload_lock = threading.Lock()
 
     def chat(self) -> None:
         self._console.print("Type a number to pick an option. Ctrl-C stops a request; Ctrl-D leaves.", style="dim")
         self._engine.listen(self._on_event)
         self._resume()
+        with polling(self._reload) if self._reloading else nullcontext():
+            self._converse()
+
+    def _converse(self) -> None:
         while True:
             try:
                 self._wait()
@@ -63,7 +69,7 @@ class Terminal:
         try:
             line = input(self._prompt())
         finally:
-            with self._lock:
+            with self._reload_lock, self._lock:
                 self._typing = False
         action = action_for(line, self._engine.chart, self._field is not None)
         # A number means the chip that was on screen, even if a timer has since moved the conversation on.
@@ -111,8 +117,26 @@ class Terminal:
                 if self._typing:
                     print("\r\x1b[K", end="", flush=True)
                     self._catch_up()
-                    print(self._prompt(), readline.get_line_buffer().strip("\n") if readline else "", sep="", end="")
-                    sys.stdout.flush()
+                    self._redraw_prompt()
+
+    def _reload(self) -> None:
+        with self._reload_lock:
+            if not (self._typing and self._reloading and self._reloading.reloader.has_changed()):
+                return
+            with self._lock:
+                self._typing = False
+            print("\r\x1b[K", end="", flush=True)
+            last = self._reply
+            started = self._reloading.reload(last.conversation, self._owner, wait=False)
+            with self._lock:
+                reply = started or self._engine.read(last.conversation, owner=self._owner, since=last.turn)
+                if reply.messages or reply.chips != last.chips:
+                    self._show(reply)
+                self._typing = True
+                self._redraw_prompt()
+
+    def _redraw_prompt(self) -> None:
+        print(self._prompt(), readline.get_line_buffer().strip("\n") if readline else "", sep="", end="", flush=True)
 
     def _catch_up(self) -> None:
         last = self._reply

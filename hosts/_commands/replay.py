@@ -36,23 +36,26 @@ def replay(
     debug: Annotated[int | None, Option(metavar="TURN", min=1, help="Open the debugger before that step.")] = None,
     store: StoreOption = None,
     encoding: EncodingOption = None,
+    transcript: Annotated[Path | None, Option(metavar="FILE", help="Write it as a .chat file, to test with.")] = None,
 ) -> None:
     """Rebuild conversations from logs or a store, and show where today's code differs."""
+    from turnchart.hosts._replay.reading import LogReader
     from turnchart.hosts._replay.session import Session
 
     names_a_store = getattr(context.get_parameter_source("store"), "name", None) == "COMMANDLINE"
     if not logs and not names_a_store and _is_piped_to():
         logs = ["-"]
-    if listed and (emit_test or html or fork or debug):
-        raise InputError("--list replays nothing, so it cannot go with --emit-test, --html, --fork or --debug.")
+    if listed and (emit_test or transcript or html or fork or debug):
+        raise InputError("--list replays nothing, so it cannot go with an option that writes, forks or debugs.")
     if debug and "-" in (logs or ()):
         raise InputError("The debugger needs stdin, so give the log as a file.")
-    if emit_test and emit_test.exists():
-        raise InputError(f"{emit_test} already exists, and was left as it is. Choose another name.")
+    for file in (emit_test, transcript):
+        if file and file.exists():
+            raise InputError(f"{file} already exists, and was left as it is. Choose another name.")
     if html and html.exists() and html.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{html} already exists and is not named as a page, so it was left as it is.")
     session = Session(
-        logs=logs or (),
+        reader=LogReader(logs or (), encoding),
         store=store,
         conversation=conversation,
         reference=reference and reference.strip(),
@@ -64,10 +67,10 @@ def replay(
         as_json=json,
         timelines=timeline,
         test_file=emit_test,
+        transcript_file=transcript,
         html_file=html,
         forks=fork,
         debug=debug,
-        encoding=encoding,
     )
     try:
         raise typer.Exit(session.list_all() if listed else session.replay())

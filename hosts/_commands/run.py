@@ -4,22 +4,28 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
-from turnchart.engine import Engine, Event, InputError, Raised, StrandedError
+from turnchart.engine import Chart, Engine, Event, InputError, Raised, StrandedError
+from turnchart.engine.stores import open_store
 from turnchart.hosts._charts import find_chart
 from turnchart.hosts._options import ChartName, EncodingOption, OwnerOption, StoreOption, store_location
 from turnchart.hosts._printing import complain
+from turnchart.hosts._reloading import ReloadingEngine
 
 ModelsOption = Annotated[
     list[str] | None,
     typer.Option("--model", metavar="NAME", help="A litellm model; again for tiers 2 and 3. Default: TURNCHART_MODEL."),
 ]
 LogOption = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="Append the replayable log here.")]
+LogUnreadOption = Annotated[bool, typer.Option("--log-unread", help="Also log the texts that were not understood.")]
+ReloadOption = Annotated[bool, typer.Option("--reload", help="Take up the chart again when its files are edited.")]
 
 
 def run(
@@ -33,12 +39,23 @@ def run(
     model: ModelsOption = None,
     now: Annotated[str | None, typer.Option(metavar="TIME", help="Start the clock at this ISO time.")] = None,
     encoding: EncodingOption = None,
+    log_unread: LogUnreadOption = False,
+    reload: ReloadOption = False,
 ) -> None:
     """Chat in the terminal, or through piped lines."""
     if json and encoding:
         raise InputError("The line protocol is always UTF-8, so --json takes no --encoding.")
-    found, clock = find_chart(chart), _clock(now)
-    with Engine(found, store=store_location(store), models=models(model), log=log, clock=clock, sweep=False) as engine:
+    options: dict[str, Any] = {"models": models(model), "log": log, "log_unread": log_unread, "clock": _clock(now)}
+    with ExitStack() as stack:
+        # The chart is found first, so that a mistyped name creates no store.
+        opened = cache(lambda: stack.enter_context(closing(open_store(store_location(store)))))
+
+        def start(found: Chart) -> Engine:
+            return Engine(found, store=opened(), sweep=False, **options)
+
+        reloading = ReloadingEngine(chart, start) if reload else None
+        engine = cast(Engine, reloading) if reloading else start(find_chart(chart))
+        stack.callback(engine.close)
         engine.listen(report_error)
         if json or not (sys.stdin.isatty() and sys.stdout.isatty()):
             from turnchart.hosts._chat.piped import speak_json, speak_text
@@ -49,9 +66,9 @@ def run(
         from turnchart.hosts._chat.terminal import Terminal
 
         if conversation is None and not new:
-            conversation = next((row.id for row in engine.store.conversations(found.name, owner, limit=1)), None)
+            conversation = next((row.id for row in engine.store.conversations(engine.chart.name, owner, limit=1)), None)
         try:
-            Terminal(engine, conversation, owner).chat()
+            Terminal(engine, conversation, owner, reloading).chat()
         except StrandedError as error:
             raise InputError(f"{error} To start a new one, pass --new and no --conversation.") from error
 

@@ -3,18 +3,23 @@
 import re
 import signal
 import socket
-from contextlib import ExitStack, suppress
-from functools import partial
-from typing import Annotated
+from contextlib import ExitStack, closing, suppress
+from functools import cache, partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from turnchart.engine import Engine, InputError
+from turnchart.engine import Chart, Engine, InputError
 from turnchart.engine.limits import MAX_NAME
+from turnchart.engine.stores import open_store
 from turnchart.hosts._charts import find_chart, installed
-from turnchart.hosts._commands.run import LogOption, ModelsOption, models, report_error
+from turnchart.hosts._commands.run import LogOption, LogUnreadOption, ModelsOption, ReloadOption, models, report_error
 from turnchart.hosts._options import ChartNames, OwnerOption, StoreOption, store_location
+from turnchart.hosts._reloading import Reloader, polling
 from turnchart.hosts.web import create_app, missing_extra
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp, Receive, Scope, Send
 
 _TOKEN = r"[A-Za-z0-9._~-]{16,}"
 
@@ -32,6 +37,8 @@ def serve(
     owner: OwnerOption = "local",
     model: ModelsOption = None,
     log: LogOption = None,
+    log_unread: LogUnreadOption = False,
+    reload: ReloadOption = False,
 ) -> None:
     """Serve the HTTP API, the chat page and the inspector."""
     try:
@@ -47,20 +54,38 @@ def serve(
         raise InputError("A token is at least 16 letters, digits or the marks . _ ~ -")
     if not (0 < len(owner) <= MAX_NAME and owner.isprintable()):
         raise InputError(f"An owner is from 1 to {MAX_NAME} printable characters.")
-    found = [find_chart(name) for name in dict.fromkeys(charts or installed())]
+    wanted, served = [*dict.fromkeys(charts or installed())], list[str]()
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(_listen(host, port))
-        start = partial(Engine, store=store_location(store), models=models(model), log=log)
-        for engine in (engines := [stack.enter_context(start(chart)) for chart in found]):
-            engine.listen(report_error)
-        app = Gate(create_app(*engines, owner=lambda request: owner, inspect=True), token)
+        opened = cache(lambda: stack.enter_context(closing(open_store(store_location(store)))))
+
+        def build(found: list[Chart], own: ExitStack) -> "ASGIApp":
+            start = partial(Engine, store=opened(), models=models(model), log=log, log_unread=log_unread)
+            for engine in (engines := [own.enter_context(start(chart)) for chart in found]):
+                engine.listen(report_error)
+            served[:] = [chart.name for chart in found]
+            return own.enter_context(closing(create_app(*engines, owner=lambda request: owner, inspect=True)))
+
+        inner = _reloading(Reloader(wanted, build), stack) if reload else build([*map(find_chart, wanted)], stack)
+        app = Gate(inner, token)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        names = ", ".join(chart.name for chart in found)
+        names = ", ".join(served)
         print(f"Serving {names} at {address}{'?token=TOKEN' if token else ''} (Ctrl-C stops)", flush=True)
         # uvicorn raises the signal again once it has stopped, and the engines must still be closed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
         uvicorn.Server(config).run([listener])
+
+
+def _reloading(reloader: "Reloader[ASGIApp]", stack: ExitStack) -> "ASGIApp":
+    """Streams end with the app that they were opened on, and their clients come back to the new one."""
+    stack.callback(reloader.close)
+    stack.enter_context(polling(lambda: reloader.has_changed() and reloader.reload()))
+
+    async def app(scope: "Scope", receive: "Receive", send: "Send") -> None:
+        await reloader.current(scope, receive, send)
+
+    return app
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -20,7 +20,7 @@ from turnchart.engine.testing import Driver
 from turnchart.hosts._replay.timeline import without_blanks
 
 _WIDTH = 116
-_NOTABLE_PAUSE = 60
+NOTABLE_PAUSE = 60
 
 
 @frozen
@@ -39,7 +39,7 @@ def case_of(chart: Chart, location: tuple[str, str], replayed: Replay, reference
         if reference is None or entry.reference in (None, reference) or entry.input["kind"] != "action"
     ]
     # Leaving out short pauses reads better, but a handler may have looked at the time.
-    for pause in (_NOTABLE_PAUSE, 0):
+    for pause in (NOTABLE_PAUSE, 0):
         script = _Script(chart, pause)
         if script.follows(replayed, entries):
             return Case(_source(location, replayed, script.lines), script.raises)
@@ -98,7 +98,7 @@ class _Script:
             case "action":
                 self._act(chat, input["action"])
             case "done":
-                self._do(chat, "resolve", _shortest(input["result"], result_type(type(chat.pending))))
+                self._do(chat, "resolve", shortest(input["result"], result_type(type(chat.pending))))
             case "failed":
                 error = input["error"]
                 self._do(chat, "fail", error["type"], **({} if error.get("retryable") else {"retryable": False}))
@@ -126,7 +126,7 @@ class _Script:
             self.lines.append(f"assert chat.state == {chat.state!r}")
 
 
-def _shortest(result: Any, kind: Any) -> Any:
+def shortest(result: Any, kind: Any) -> Any:
     """`result` without its blank fields, if it means the same that way."""
     with suppress(Exception):
         if from_json(without_blanks(result), kind) == from_json(result, kind):

@@ -16,24 +16,23 @@ from attrs import Factory, define
 
 from turnchart.engine import Chart, InputError
 from turnchart.engine.interpreter import Input, Snapshot, Step, step
-from turnchart.engine.replay import Recording, Replay, fork, read_logs, read_store, replay
+from turnchart.engine.replay import Recording, Replay, fork, read_store, replay
 from turnchart.engine.stores import open_store, redact_location
 from turnchart.hosts._options import store_location
 from turnchart.hosts._printing import complain, plain
 from turnchart.hosts._replay import report
 from turnchart.hosts._replay.charts import Charts, location
 from turnchart.hosts._replay.emitting import case_of
-from turnchart.hosts._replay.progress import Progress
+from turnchart.hosts._replay.reading import LogReader
 from turnchart.hosts._replay.timeline import heading, in_json, timeline
-
-_MOST_COMPLAINTS = 5
+from turnchart.hosts._transcripts.writing import transcript_of
 
 
 @define(kw_only=True)
 class Session:
     """The fields are the command's options."""
 
-    logs: Sequence[str]
+    reader: LogReader
     store: str | None
     conversation: str | None
     reference: str | None
@@ -45,26 +44,25 @@ class Session:
     as_json: bool
     timelines: bool
     test_file: Path | None
+    transcript_file: Path | None
     html_file: Path | None
     forks: bool
     debug: int | None
-    encoding: str | None
     _statuses: Counter[str] = Factory(Counter)
     _from_checkpoints: int = 0
-    _malformed: int = 0
 
     def list_all(self) -> int:
         for recording in self._recordings():
             listed = report.listing(recording)
             print(json.dumps(listed) if self.as_json else plain(report.listing_line(listed)))
-        return 2 if self._malformed else 0
+        return 2 if self.reader.malformed else 0
 
     def replay(self) -> int:
         """Gives the exit status."""
         charts, recordings = Charts(self.charts), self._recordings()
         first = [*islice(recordings, 2)]
         is_alone = len(first) == 1
-        if not is_alone and (self.test_file or self.html_file or self.forks or self.debug):
+        if not is_alone and (self.test_file or self.transcript_file or self.html_file or self.forks or self.debug):
             raise InputError("There are several conversations. Choose one of --list with --conversation or --seed.")
         for recording in chain(first, recordings):
             self._replay_one(charts, recording, is_alone)
@@ -74,7 +72,7 @@ class Session:
             raise InputError(
                 f"Nothing was replayed against {', '.join(self.charts)}: no conversation is of that chart."
             )
-        if self._malformed or self._statuses["fault"]:
+        if self.reader.malformed or self._statuses["fault"]:
             return 2
         return int(self._statuses["same"] < self._statuses.total())
 
@@ -83,31 +81,23 @@ class Session:
         return {"since": self.since, "until": self.until, "ignore_wording": self.ignore_wording}
 
     def _recordings(self) -> Iterator[Recording]:
-        sizes = [Path(log).stat().st_size for log in self.logs if Path(log).is_file()]
-        progress = Progress(sum(sizes) if len(sizes) == len(self.logs) else None)
-        logs = partial(read_logs, *self.logs, progress=progress, malformed=self._reject, encoding=self.encoding)
-        read = logs if self.logs else partial(read_store, store_location(self.store))
+        read = self.reader.read if self.reader.logs else partial(read_store, store_location(self.store))
         found = read(conversation=self.conversation, reference=self.reference)
         chosen = (recording for recording in found if self.seed in (None, recording.seed))
         first = next(chosen, None)
-        progress.clear()
         if first is None:
             raise InputError(self._nothing_found())
         return chain([first], chosen)
 
-    def _reject(self, error: InputError) -> None:
-        self._malformed += 1
-        if self._malformed <= _MOST_COMPLAINTS:
-            complain(error)
-
     def _nothing_found(self) -> str:
-        where = ", ".join(self.logs) if self.logs else redact_location(store_location(self.store))
+        where = ", ".join(self.reader.logs) if self.reader.logs else redact_location(store_location(self.store))
         sought = {"id": self.conversation, "reference": self.reference, "seed": self.seed}
         if wanted := " and ".join(f"the {name} {value!r}" for name, value in sought.items() if value is not None):
             return f"No conversation in {where} has {wanted}. See them all with --list."
-        if not self.logs:
+        if not self.reader.logs:
             return f"There are no conversations in {where}."
-        return f"There are no {'usable ' * bool(self._malformed)}turnchart events in {where}. They are logged as JSON."
+        usable = "usable " if self.reader.malformed else ""
+        return f"There are no {usable}turnchart events in {where}. They are logged as JSON."
 
     def _replay_one(self, charts: Charts, recording: Recording, is_alone: bool) -> None:
         try:
@@ -124,6 +114,8 @@ class Session:
             raise InputError(f"The replay never takes turn {self.debug}, so there was nothing to debug.")
         if self.test_file and replayed.snapshot:
             self._emit(self.test_file, name, chart, replayed)
+        if self.transcript_file and replayed.snapshot:
+            self._write_transcript(self.transcript_file, name, chart, replayed)
         if self.html_file:
             self._write_page(self.html_file, chart, recording)
         if self.forks:
@@ -161,6 +153,12 @@ class Session:
         with redirect_stdout(sys.stderr):
             case = case_of(chart, location(name), replayed, self.reference)
         self._write(file, case.source, f" Its last line raises {case.raises} today." if case.raises else " It passes.")
+
+    def _write_transcript(self, file: Path, name: str, chart: Chart, replayed: Replay) -> None:
+        with redirect_stdout(sys.stderr):
+            text, stop = transcript_of(chart, name, replayed)
+        cut = f" It ends before turn {stop}, which a transcript cannot take as it was recorded." if stop else ""
+        self._write(file, text, f" It passes.{cut}")
 
     def _write_page(self, file: Path, chart: Chart, recording: Recording) -> None:
         from turnchart.hosts.web._inspector.report import as_html

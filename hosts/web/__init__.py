@@ -5,6 +5,7 @@ host.mount("/chat", create_app(wine, owner=user_of, store="app.db"))
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,10 +28,12 @@ def create_app(
     page: bool = True,
     inspect: bool = False,
     origins: Collection[str] = (),
+    log_unread: bool = False,
 ) -> "WebApp":
     """An app to run alone, or to mount under any prefix.
 
-    - `assistants`: charts, which the app runs on `store`, `models` and `log`; or engines, which stay yours to close.
+    - `assistants`: charts, which the app runs with `store`, `models`, `log` and `log_unread`; or engines, which stay
+      yours to close.
     - `owner`: whose request this is. None answers 401.
     - `page`: serve the chat page. `inspect`: show owners the context and journal of their conversations.
     - `origins`: other sites, as "https://example.com", whose pages may call the API.
@@ -44,10 +47,8 @@ def create_app(
     if not names or len(set(names)) < len(names):
         raise InputError(f"Give one or more charts or engines, each with its own name, and not {names}.")
     with ExitStack() as own:
-        engines = [
-            own.enter_context(Engine(given, store=store, models=models, log=log)) if isinstance(given, Chart) else given
-            for given in assistants
-        ]
+        start = partial(Engine, store=store, models=models, log=log, log_unread=log_unread)
+        engines = [own.enter_context(start(given)) if isinstance(given, Chart) else given for given in assistants]
         return WebApp(engines, own.pop_all(), owner, page=page, inspect=inspect, origins=origins)
 
 

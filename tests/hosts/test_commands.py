@@ -1,35 +1,10 @@
-import io
 import json
-import sys
 
 import pytest
 
-from support.command import main
 from turnchart.hosts._chat import piped
 
 ADD = "Penfolds Grange 2016\r\nyes\n1\n\nRack A\n\n\n\n2\n"
-
-
-@pytest.fixture
-def turnchart(tmp_path, monkeypatch, capfd):
-    """Runs the command in this process, and gives what it printed."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("TURNCHART_STORE", str(tmp_path / "store.db"))
-    monkeypatch.delenv("TURNCHART_MODEL", raising=False)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
-
-    def run(*args, stdin="", status=0):
-        monkeypatch.setattr(sys, "argv", ["turnchart", *map(str, args)])
-        monkeypatch.setattr(
-            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
-        )
-        with pytest.raises(SystemExit) as ended:
-            main()
-        printed = capfd.readouterr()
-        assert ended.value.code == status, printed
-        return printed
-
-    return run
 
 
 def replies(printed):

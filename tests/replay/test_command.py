@@ -11,7 +11,7 @@ from turnchart.engine import InputError, ReadText
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, replay
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Driver, Fake
-from turnchart.hosts._replay import progress, report, timeline
+from turnchart.hosts._replay import reading, report, timeline
 from turnchart.machines import story, wine
 
 HOSTILE = "\x1b]0;title\x07\x9b2J\u202e'''\"\"\"\\\nTurn 9  forged\nimport os"
@@ -246,6 +246,6 @@ def test_the_debugger_opens_just_before_the_chosen_step(log, replay_command, mon
 
 
 def test_a_big_log_shows_progress_on_stderr(log, replay_command, monkeypatch):
-    monkeypatch.setattr(progress, "_MEGABYTE", 10)
+    monkeypatch.setattr(reading, "_MEGABYTE", 10)
     log.purchase()
     assert "(100%)" in replay_command(log.saved(), "--json").err

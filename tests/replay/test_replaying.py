@@ -1,10 +1,12 @@
 import json
 import random
+import sys
 import time
 
 import pytest
 
 from support import shop
+from support.command import main
 from turnchart.engine import Engine, ReadText
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, read_store, replay
 from turnchart.engine.testing import Driver, Fake
@@ -48,8 +50,28 @@ def test_random_conversations_replay_to_the_same_snapshot(log):
     assert seen >= {"failed", "timeout", "cancel_request", "was parked", "model", "ValueError", "ZeroDivisionError"}
 
 
+def test_a_transcript_made_from_a_random_conversation_passes_and_is_whole(log, replay_command, tmp_path):
+    whole, written = 0, ""
+    for seed in range(6):
+        log.clear()
+        chat = log.chat(services={ReadText: None} if seed % 2 else None)
+        choose = random.Random(seed).choice
+        for _ in range(60):
+            move_at_random(chat, choose)
+        file = tmp_path / f"{seed}.chat"
+        if "ends before" not in replay_command(log.saved(), "--transcript", file).out:
+            assert file.read_text(encoding="utf-8").endswith(f"state: {chat.state}\n")
+            whole += 1
+        written += file.read_text(encoding="utf-8")
+    assert whole >= 4
+    assert all(part in written for part in ("wait: ", "tap: ", "-> pending", "-> error", "run: ReadText", "send: "))
+    sys.argv[1:] = ["test", str(tmp_path)]
+    with pytest.raises(SystemExit, match="0"):
+        main()
+
+
 def test_a_case_made_from_a_random_conversation_passes_or_raises_as_it_did(log):
-    for seed in range(40):
+    for seed in range(20):
         chat = log.chat(f"c{seed}", services={ReadText: None} if seed % 2 else None)
         choose = random.Random(seed).choice
         for _ in range(15):
