@@ -22,7 +22,7 @@ ENGINE_WORDING: Wording = {
     "duplicate": "I already had that one, so nothing has changed.",
     "stale": "That button belongs to an earlier question, so nothing has changed.",
     "rejected": "That isn't possible right now.",
-    "busy": "I'm still working on your last request.",
+    "busy": "I didn't take that, because I was still working on your last request. Send it again once I've answered.",
     "not_understood": "Sorry, I didn't follow that.",
     "not_understood.rest": "I didn't follow the rest: “{text}”",
     "which": "Which did you mean?",
@@ -40,6 +40,7 @@ ENGINE_WORDING: Wording = {
     "error.store_delay": "The store isn't answering, so the rest of my reply will come later.",
     "error.unconfirmed": "I lost touch with the store, and can't tell whether that was saved.",
     "error.interrupted": "That was interrupted every time I tried it, so I've stopped.",
+    "error.landed": "That went through, so there's no need to do it again. I couldn't finish my reply to it.",
     "error.reference": "(Reference {reference})",
 }
 _KEY = re.compile(r"[a-z_][\w.]*(?<!\.)", re.ASCII)

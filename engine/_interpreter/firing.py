@@ -16,6 +16,7 @@ from turnchart.engine._copying import changed
 from turnchart.engine._errors import ChartError
 from turnchart.engine._interpreter.question import NARROWED, turn_at
 from turnchart.engine._interpreter.snapshot import Pending, Snapshot
+from turnchart.engine._interpreter.writes import LANDED, key_in_doubt
 
 MAX_PASSES = 100
 
@@ -60,9 +61,9 @@ class Run:
         name = type(effect).__name__
         if self.chart.effects.get(name) is not type(effect):
             raise ChartError(f"State {self.state!r} started {name}, which its effect function is not annotated with.")
-        self.effect = Pending(
-            name, encode_exactly(effect, type(effect), name), self.turn.fresh_id("effect"), isinstance(effect, Write)
-        )
+        args = encode_exactly(effect, type(effect), name)
+        key = key_in_doubt(self.turn, name, args) or self.turn.fresh_id("effect")
+        self.effect = Pending(name, args, key, isinstance(effect, Write))
 
     def resume(self, effect: Pending) -> None:
         """Take up an effect that an earlier step started."""
@@ -91,6 +92,7 @@ class Run:
         self.timers.pop(node.path, None)
         self.effect, self.parked = None, False
         self.forget(NARROWED)
+        self.forget(LANDED)
 
     def enter(self, node: Node) -> None:
         if self.turn.state != self.state:

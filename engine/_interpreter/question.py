@@ -13,6 +13,7 @@ from turnchart.engine._chart.turn import Turn
 from turnchart.engine._chart.wording import ENGINE_WORDING, Message, placeholders, put_into_words
 from turnchart.engine._copying import changed
 from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.writes import has_landed
 
 NARROWED = "engine.narrowed"
 """The note that holds the chips of "Which did you mean?", while they stand in for the state's own."""
@@ -41,7 +42,9 @@ def turn_at(snapshot: Snapshot, now: float, has_model: bool = False, has_meaning
 
 def live_chips(chart: Chart, snapshot: Snapshot, turn: Turn) -> list[LiveChip]:
     if snapshot.parked:
-        return [LiveChip(translate(chart, "Try Again"), {"type": "retry"}, True)]
+        return [
+            LiveChip(translate(chart, "Continue" if has_landed(snapshot) else "Try Again"), {"type": "retry"}, True)
+        ]
     if snapshot.effect and not snapshot.effect.is_reading:
         return []
     if narrowed := turn.notes.get(NARROWED):

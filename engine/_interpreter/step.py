@@ -14,7 +14,7 @@ An input is JSON, so that a log can hold it:
 
 Any of them may hold `"model": true` or `"meaning": true`, which say that a language model or the sentence encoder is at
 hand, and `"cut_short": {"key", "text"}`, the text that an effect had streamed when it ended without a result. The last
-kind does nothing but bring that text.
+kind does nothing but bring that text. `writes.py` reads `"landed"`, `"in_doubt"` and `"without_result"`.
 """
 
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import from_json
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import InputError
-from turnchart.engine._interpreter import question, reading
+from turnchart.engine._interpreter import question, reading, writes
 from turnchart.engine._interpreter.firing import Run
 from turnchart.engine._interpreter.snapshot import Pending, Snapshot
 from turnchart.engine._interpreter.upgrade import MIGRATE, migrate
@@ -78,6 +78,7 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
         return _keep_text(chart, snapshot, input, now)
     has_model = bool(input.get("model"))
     run = Run(chart, snapshot, now, has_model, bool(input.get("meaning")))
+    run.turn = writes.note_end(run.turn, snapshot.running, input)
     try:
         _INPUTS[input["kind"]](run, input)
     except _RefusedError as refused:
@@ -118,7 +119,7 @@ def _conclude(run: Run) -> Step:
     messages = tuple(said for said in turn.messages if said.role != "user") if turn.clears_history else turn.messages
     if is_new or turn.asking:
         messages += question.ask(run.chart, after, turn)
-    started = after.running if after.running != before.running else None
+    started = after.running if after.running is not before.running else None
     return Step(
         "accepted", after, messages, tuple(run.path), tuple(run.edges), tuple(run.guards), turn.understood, started
     )
@@ -156,7 +157,9 @@ def _act(run: Run, input: Input) -> None:
         if read is None:
             return
         action = read
-    if run.parked and action.type == "retry":
+    if action.type == "retry" and writes.has_landed(run.before):
+        writes.go_on(run, with_result="without_result" not in input)
+    elif run.parked and action.type == "retry":
         run.parked, run.turn = False, run.turn.ask_anew()
     elif not run.fire(action.type, action):
         reason = "not_understood" if isinstance(action, SubmitText) else "busy" if run.before.running else "rejected"

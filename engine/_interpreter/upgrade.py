@@ -74,7 +74,7 @@ def _misfits(chart: Chart, stored: Json) -> Iterator[str]:
         yield f"its state {state!r} is gone"
         return
     leaf = chart.hierarchy.leaf_entered(state)
-    if cause := _loss(stored["context"], chart.context, "context"):
+    if cause := loss(stored["context"], chart.context, "context"):
         yield f"its context does not fit: {cause}"
     origins = origins_in(stored.get("notes", {}))
     for path in nodes[leaf].lineage:
@@ -90,7 +90,7 @@ def _misfits(chart: Chart, stored: Json) -> Iterator[str]:
 def _effect_misfit(chart: Chart, leaf: str, effect: Pending) -> str | None:
     if cause := effect_misfit(chart, leaf, effect):
         return cause
-    cause = _loss(effect.args, chart.effects[effect.name], effect.name)
+    cause = loss(effect.args, chart.effects[effect.name], effect.name)
     return cause and f"its pending {effect.name} does not fit: {cause}"
 
 
@@ -109,7 +109,7 @@ def _needs_effect(chart: Chart, leaf: str) -> bool:
     return bool(state.effect and ends and all(ends) and not (state.prompt or state.chips))
 
 
-def _loss(value: Any, kind: Any, name: str) -> str | None:
+def loss(value: Any, kind: Any, name: str) -> str | None:
     """Why `value` cannot be read as a `kind` without loss. No value is quoted, since it may be a user's."""
     try:
         read = encode(from_json(value, kind))
@@ -166,9 +166,9 @@ def _fall_back(run: Run, stored: Json, fallback: str) -> None:
 def _salvaged(kind: Any, stored: Json) -> Any:
     """A context with every field that can still be read, and defaults for the rest."""
     kept = dict(stored)
-    if _loss(kept, kind, ""):
+    if loss(kept, kind, ""):
         kept = {}
         for name, value in stored.items():
-            if not _loss({**kept, name: value}, kind, ""):
+            if not loss({**kept, name: value}, kind, ""):
                 kept[name] = value
     return from_json(kept, kind)
