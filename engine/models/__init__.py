@@ -1,6 +1,7 @@
 """The one way to a language model. Importing this package does not import litellm."""
 
 from turnchart.engine.models._budget import Budget, Ledger, Spend
+from turnchart.engine.models._encoder import Encoder
 from turnchart.engine.models._gateway import Gateway
 from turnchart.engine.models._prompt import Completion, Picture, Prompt, Round, Source
 from turnchart.engine.models._reading import TextReader
@@ -13,6 +14,7 @@ Reply = Completion
 __all__ = [
     "Budget",
     "Completion",
+    "Encoder",
     "Gateway",
     "Ledger",
     "Picture",
