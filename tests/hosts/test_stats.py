@@ -6,7 +6,7 @@ import json
 import pytest
 
 from support import shop
-from turnchart.engine import AsyncEngine, Chart, Engine, InputError, ReadText, State, Transition, say
+from turnchart.engine import AsyncEngine, Chart, Engine, Followed, InputError, ReadText, State, Transition, say
 from turnchart.engine.testing import Driver, Fake
 
 SERVICES = {shop.Quote: Fake(50), shop.Charge: Fake()}
@@ -52,6 +52,12 @@ def test_what_a_model_or_a_part_could_not_read_counts_once(tmp_path):
     chart = Chart("days", [State("day")], [again], wording={"not_understood.day": "That is no day."})
     Driver(chart, log=tmp_path / "b", log_unread=True).say("Blursday")
     assert unread_in(tmp_path / "b") == [("day", "Blursday")]
+
+
+def test_only_the_unread_part_of_a_message_is_logged(tmp_path):
+    states = [State("a", readers=[lambda turn, text: Followed("go", text.removeprefix("go "))]), State("b")]
+    Driver(Chart("two", states, [["go", "a", "b"]]), log=tmp_path / "log", log_unread=True).say("go and sing")
+    assert unread_in(tmp_path / "log") == [("a", "and sing")]
 
 
 @pytest.fixture
