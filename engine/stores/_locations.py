@@ -13,6 +13,7 @@ _HOST = r"(?:\[[^\]@?]*\]|[^@?/:,\[]*)(?::[0-9]*)?"
 _URL = re.compile(rf"(\w+://)(?:([^@/?:]*)(?::[^@/?]*)?@)?({_HOST}(?:,{_HOST})*(?:/[^@?]*)?)(?:\?([^@]*))?")
 _SECRET = re.compile(r"pass|secret|_key", re.I)
 _SCHEMA = re.compile(r"(?!pg_)[a-z_][a-z0-9_]{0,62}")
+_LISTEN = ("listen_host=", "listen_port=", "listen_dbname=")
 
 MALFORMED = (
     "The store's URL is malformed. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with only libpq's parameters "
@@ -26,6 +27,8 @@ class Address:
     """For libpq, password and all."""
     schema: str
     shown: str
+    listen_url: str
+    """The same, but for what `listen_host`, `listen_port` and `listen_dbname` say."""
 
 
 def is_postgres(location: str | Path | None) -> bool:
@@ -42,11 +45,13 @@ def address_of(location: str) -> Address:
     schemas = [unquote(pair.removeprefix("schema=")) for pair in pairs if pair.startswith("schema=")] or ["turnchart"]
     if not _SCHEMA.fullmatch(schemas[-1]):
         raise StoreError("A store's schema is up to 63 of a-z, 0-9 and _, and starts with neither a digit nor pg_.")
+    base, libpqs = location.partition("?")[0], [pair for pair in pairs if not pair.startswith(("schema=", *_LISTEN))]
     return Address(
-        location.partition("?")[0] + _query([pair for pair in pairs if not pair.startswith("schema=")]),
+        base + _query(libpqs),
         schemas[-1],
         f"{scheme}{user and f'{user}@'}{place}"
         + _query([pair for pair in pairs if not _SECRET.search(unquote(pair.partition("=")[0]))]),
+        base + _query(libpqs + [pair.removeprefix("listen_") for pair in pairs if pair.startswith(_LISTEN)]),
     )
 
 
@@ -57,6 +62,3 @@ def redact_location(location: str) -> str:
 
 def _query(pairs: list[str]) -> str:
     return f"?{'&'.join(pairs)}" if pairs else ""
-
-
-shown = redact_location

@@ -7,6 +7,7 @@ from attrs import Factory, define
 
 from turnchart.engine._copying import changed
 from turnchart.engine.stores._base import Row, Store
+from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
 
 
 @define
@@ -17,9 +18,13 @@ class _Conversation:
     blobs: dict[str, bytes] = Factory(dict)
 
 
-class MemoryStore(Store):
+class MemoryStore(Store, ForkAware):
     def __init__(self) -> None:
         self._all: dict[str, _Conversation] = {}
+        self._lock = threading.RLock()
+        watch_forks(self)
+
+    def in_child(self) -> None:
         self._lock = threading.RLock()
 
     def load(self, conversation: str) -> Row | None:
@@ -29,7 +34,7 @@ class MemoryStore(Store):
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
     ) -> bool:
-        with self._lock:
+        with delaying_forks(), self._lock:
             row = self.load(after.id)
             if (row and (row.turn, row.fence)) != (before and (before.turn, before.fence)):
                 return False

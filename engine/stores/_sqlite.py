@@ -14,6 +14,8 @@ from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores._base import Row
 from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
+from turnchart.engine.stores._sqlite_pool import Pool
+from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
 
 _SCHEMA = """
 BEGIN IMMEDIATE;
@@ -64,15 +66,15 @@ class _Commit:
         return True
 
 
-class SQLiteStore(SQLStore):
+class SQLiteStore(SQLStore, ForkAware):
     def __init__(self, path: str | Path) -> None:
         self.location = str(path)
-        self._connection = sqlite_file.connect(path)
-        self._lock = threading.Lock()
+        self._pool = Pool(self.location)
         self._queued: deque[_Commit] = deque()
         if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'blobs'"):
-            with self._using() as connection:
+            with self._pool.connection() as connection:
                 connection.executescript(_SCHEMA)
+        watch_forks(self)
 
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
@@ -80,7 +82,7 @@ class SQLiteStore(SQLStore):
         mine, had_lock = _Commit(before, after, record, action_id, blobs), False
         self._queued.append(mine)
         try:
-            with self._using() as connection:
+            with self._pool.connection() as connection:
                 had_lock = True
                 if mine.won is None:
                     self._commit_queued(connection, mine)
@@ -113,8 +115,10 @@ class SQLiteStore(SQLStore):
         return self._change(statement, *values, before)
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        self._pool.close()
+
+    def in_child(self) -> None:
+        self._queued.clear()  # The parent commits them.
 
     def _commit_queued(self, connection: sqlite3.Connection, mine: _Commit) -> None:
         """Steps that wait for the connection share one transaction, and so one flush. If it fails, the others go on."""
@@ -130,21 +134,22 @@ class SQLiteStore(SQLStore):
             commit.won = won
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._using() as connection:
+        with self._pool.connection(to_read=True) as connection:
             return connection.execute(query, values).fetchall()
 
     def _change(self, statement: str, *values: object) -> int:
-        with self._using() as connection:
+        with self._pool.connection() as connection:
             return connection.execute(statement, values).rowcount
 
-    @contextmanager
-    def _using(self) -> Iterator[sqlite3.Connection]:
-        # Without a limit, each thread would wait out the timeouts of all those ahead of it.
-        if not self._lock.acquire(True, sqlite_file.BUSY_TIMEOUT):
-            raise StoreError(f"Cannot use the store {self.location}: database is locked.")
-        try:
-            yield self._connection
-        except sqlite3.Error as error:
-            raise StoreError(f"Cannot use the store {self.location}: {error}.") from error
-        finally:
-            self._lock.release()
+
+class ReadOnlyStore(SQLiteStore):
+    """A file that is neither created nor changed."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise StoreError(f"There is no store at {path}.")
+        self.location, self._pool = str(path), Pool(str(path), read_only=True)
+        [(application, format)] = self._rows("SELECT * FROM pragma_application_id, pragma_user_version")
+        if application != sqlite_file.APPLICATION_ID or format > sqlite_file.FORMAT:
+            self.close()
+            raise StoreError(f"{path} is not a turnchart store, or is a newer one than this turnchart reads.")

@@ -1,5 +1,6 @@
 """Opening the one SQLite file that holds both the conversations and their owners' data."""
 
+import os
 import sqlite3
 import time
 from pathlib import Path
@@ -10,6 +11,8 @@ APPLICATION_ID = int.from_bytes(b"turn")
 FORMAT = 1
 BUSY_TIMEOUT = 10.0
 """Seconds to wait for another writer."""
+MIN_VERSION = (3, 35)
+"""The first with RETURNING."""
 
 
 def connect(path: str | Path) -> sqlite3.Connection:
@@ -17,6 +20,11 @@ def connect(path: str | Path) -> sqlite3.Connection:
     if "://" in str(path):
         scheme = str(path).partition("://")[0]
         raise StoreError(f"A store is the path of a SQLite file or a postgresql:// URL; {scheme}:// is not supported.")
+    if sqlite3.sqlite_version_info < MIN_VERSION:
+        raise StoreError(
+            f"turnchart needs SQLite {'.'.join(map(str, MIN_VERSION))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Use a Python with a newer SQLite, or a postgresql:// store."
+        )
     try:
         if Path(path).is_file() and Path(path).stat().st_size == 1:  # SQLite takes a file of one byte as empty.
             raise _foreign(path)
@@ -28,8 +36,7 @@ def connect(path: str | Path) -> sqlite3.Connection:
     try:
         _claim(connection, path)
         _use_write_ahead_log(connection)
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA foreign_keys = ON")
+        _configure(connection)
     except sqlite3.Error as error:
         connection.close()
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
@@ -39,6 +46,29 @@ def connect(path: str | Path) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+def real_path(path: str | Path) -> str | None:
+    """What names the file even after a change of directory. None for a database that has no file to share."""
+    return None if str(path) in ("", ":memory:") else os.path.realpath(path)
+
+
+def connect_again(file: str, *, read_only: bool = False) -> sqlite3.Connection:
+    """Another connection to the store at this real path. The file is neither checked nor created."""
+    # Mode "ro" would leave a write-ahead log behind where there was none; "rw" would fold in one that is there.
+    mode = "ro" if read_only and Path(f"{file}-wal").exists() else "rw"
+    uri = f"{Path(file).as_uri()}?mode={mode}"
+    connection = sqlite3.connect(uri, timeout=BUSY_TIMEOUT, isolation_level=None, check_same_thread=False, uri=True)
+    if read_only:
+        connection.execute("PRAGMA query_only = ON")
+    else:
+        _configure(connection)
+    return connection
+
+
+def _configure(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")
 
 
 def _claim(connection: sqlite3.Connection, path: str | Path) -> None:
@@ -70,6 +100,3 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 def _foreign(path: str | Path) -> StoreError:
     return StoreError(f"{path} is not a turnchart store, and was left as it is. Choose another path.")
-
-
-PATIENCE = BUSY_TIMEOUT

@@ -21,29 +21,52 @@ from turnchart.engine._events import Committed, Streamed
 from turnchart.engine.stores._base import Listener
 from turnchart.engine.stores._locations import Address
 from turnchart.engine.stores._postgres.connections import WAIT_TIMEOUT, Connection, Pool, connect
-from turnchart.engine.stores._postgres.schema import lock_key
+from turnchart.engine.stores._postgres.receiver import Receiver, channel_of
+from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
 
 MAX_PAYLOAD = 7900
 """A notification holds under 8,000 bytes."""
 MAX_QUEUED = 10_000
 """Events that may wait for a slow server. Beyond that the oldest are dropped."""
 BATCH_EVERY = 0.01
-PING_EVERY = 5.0
-RECONNECT_EVERY = 0.25
-
-_KINDS: dict[str, type[Committed | Streamed]] = {"Committed": Committed, "Streamed": Streamed}
 
 
-class Sender:
-    def __init__(self, address: Address, pool: Pool) -> None:
-        self.origin = secrets.token_hex(8)
-        self._address, self._pool = address, pool
+class Relay(ForkAware):
+    def __init__(self, address: Address, pool: Pool, now: Callable[[], float]) -> None:
+        self._address, self._pool, self._now, self._closed = address, pool, now, False
+        self._receivers: list[Receiver] = []
+        self.in_child()
+        watch_forks(self)
+
+    def in_child(self) -> None:
+        self._origin = secrets.token_hex(8)
         self._waiting: deque[tuple[str, str]] = deque(maxlen=MAX_QUEUED)
-        self._wake, self._closed = threading.Event(), False
-        self._thread = threading.Thread(target=self._send_all, name="turnchart notify", daemon=True)
-        self._thread.start()
+        self._wake, self._starting = threading.Event(), threading.Lock()
+        self._thread: threading.Thread | None = None
+
+    def resume(self) -> None:
+        """Start the threads unless they run. A forked child that never uses the store gets none."""
+        if self._thread:
+            return
+        with self._starting:
+            if not (self._thread or self._closed):
+                thread = threading.Thread(target=self._send_all, name="turnchart notify", daemon=True)
+                thread.start()
+                self._thread = thread
+                for receiver in tuple(self._receivers):
+                    receiver.start(self._origin)
+
+    def follow(self, chart: str, listener: Listener) -> Callable[[], None]:
+        self.resume()
+        receiver = Receiver(self._address, self._pool, chart, listener, self._now)
+        self._receivers = [*(other for other in self._receivers if not other.is_closed), receiver]
+        receiver.start(self._origin)
+        return receiver.close
 
     def send(self, chart: str, event: Committed | Streamed) -> None:
+        self.resume()
+        for receiver in self._receivers:
+            receiver.skip(event)
         with suppress(TypeError, ValueError):  # A chunk that is no JSON value stays in its own process.
             fields = astuple(event, recurse=False)
             self._waiting.append((chart, json.dumps([type(event).__name__, *fields], default=_plain)))
@@ -52,7 +75,10 @@ class Sender:
     def close(self) -> None:
         self._closed = True
         self._wake.set()
-        self._thread.join(WAIT_TIMEOUT)
+        for receiver in self._receivers:
+            receiver.close()
+        if self._thread:
+            self._thread.join(WAIT_TIMEOUT)
 
     def _send_all(self) -> None:
         while self._waiting or not self._closed:
@@ -71,63 +97,10 @@ class Sender:
     def _notify(self, chart: str, text: str) -> None:
         # The notifications of one transaction arrive together and in order. Counting down marks the last.
         pieces = [text[start : start + MAX_PAYLOAD] for start in range(0, len(text), MAX_PAYLOAD)]
-        payloads = [f"{self.origin} {len(pieces) - n} {piece}".encode() for n, piece in enumerate(pieces, 1)]
+        payloads = [f"{self._origin} {len(pieces) - n} {piece}".encode() for n, piece in enumerate(pieces, 1)]
         statement = "SELECT pg_notify(%s, convert_from(payload, 'UTF8')) FROM unnest(%b::bytea[]) AS payload"
-        values = (_channel(self._address, chart), payloads)
+        values = (channel_of(self._address, chart), payloads)
         self._pool.run(lambda connection: connection.execute(statement, values))
-
-
-class Receiver:
-    """Receives the events of one chart, from the time that it is made, on a connection of its own."""
-
-    def __init__(self, address: Address, chart: str, origin: str, listener: Listener, now: Callable[[], float]) -> None:
-        self._address, self._chart, self._origin, self._listener, self._now = address, chart, origin, listener, now
-        self._ready, self._closed = threading.Event(), threading.Event()
-        self._received_until: float | None = None
-        self._began = now()
-        threading.Thread(target=self._listen, name="turnchart listen", daemon=True).start()
-        self._ready.wait(WAIT_TIMEOUT)
-
-    def close(self) -> None:
-        self._closed.set()
-
-    def _listen(self) -> None:
-        while not self._closed.is_set():
-            with suppress(StoreError, psycopg.Error), connect(self._address) as connection:
-                for event in self._events(connection):
-                    if not self._closed.is_set():
-                        self._listener(event)
-            self._received_until = self._received_until or self._began
-            self._ready.set()
-            self._closed.wait(RECONNECT_EVERY)
-
-    def _events(self, connection: Connection) -> Iterator[Committed | Streamed]:
-        connection.execute(f"LISTEN {_channel(self._address, self._chart)}")
-        self._ready.set()
-        if self._received_until:
-            # A step is dated before its commit, which may have waited for a lock.
-            missed = "SELECT id, turn FROM conversations WHERE chart = %s AND updated >= %s ORDER BY updated"
-            for row in connection.execute(missed, [self._chart, max(self._received_until - WAIT_TIMEOUT, self._began)]):
-                yield Committed(*row)
-        pieces: list[str] = []
-        pinged = self._now()
-        while not self._closed.is_set():
-            self._received_until = pinged
-            for notification in connection.notifies(timeout=RECONNECT_EVERY):
-                origin, _, rest = notification.payload.partition(" ")
-                if origin != self._origin:
-                    left, _, piece = rest.partition(" ")
-                    pieces.append(piece)
-                    if left == "0":
-                        yield from _decoded("".join(pieces))
-                        pieces.clear()
-            if (now := self._now()) > pinged + PING_EVERY:
-                connection.execute("SELECT 1")  # A connection that died in silence would never say so.
-                pinged = now
-
-
-def _channel(address: Address, chart: str) -> str:
-    return f"turnchart_{lock_key(address.schema, chart):x}"
 
 
 def _plain(value: object) -> object:
@@ -136,11 +109,3 @@ def _plain(value: object) -> object:
     return plain
 
 
-def _decoded(text: str) -> Iterator[Committed | Streamed]:
-    for line in text.split("\n"):
-        try:
-            kind, *fields = json.loads(line)
-            event = _KINDS[kind](*fields)
-        except (ValueError, TypeError, KeyError):  # A later turnchart may send more.
-            continue
-        yield event

@@ -4,7 +4,7 @@ import hashlib
 
 from turnchart.engine._errors import StoreError
 from turnchart.engine.stores._locations import Address
-from turnchart.engine.stores._postgres.connections import Connection
+from turnchart.engine.stores._postgres.connections import READ_COMMITTED, Connection
 
 FORMAT = 1
 
@@ -49,6 +49,7 @@ def prepare(connection: Connection, address: Address, *, create: bool = True) ->
     if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
         raise StoreError(f"The database of {address.shown} is in {encoding}. A store needs one in UTF8.")
     with connection.transaction():
+        connection.execute(f"SET TRANSACTION {READ_COMMITTED}; {connection.local_settings}")
         connection.execute("SELECT pg_advisory_xact_lock(%s)", [lock_key(address.schema)])
         if not _exists(connection, address):
             # IF NOT EXISTS would need the right to create schemas, even where an administrator has made this one.

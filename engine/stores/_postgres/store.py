@@ -15,7 +15,7 @@ from turnchart.engine.stores._base import SHARE, Listener, Row
 from turnchart.engine.stores._locations import address_of
 from turnchart.engine.stores._postgres import schema
 from turnchart.engine.stores._postgres.connections import Connection, Pool
-from turnchart.engine.stores._postgres.relay import Receiver, Sender
+from turnchart.engine.stores._postgres.relay import Relay
 from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
 
 RESERVED_FOR = 1.0
@@ -63,7 +63,7 @@ class PostgresStore(SQLStore):
         except BaseException:
             self._pool.close()
             raise
-        self._sender = Sender(self._address, self._pool)
+        self._relay = Relay(self._address, self._pool, self.now)
 
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
@@ -81,14 +81,14 @@ class PostgresStore(SQLStore):
         def write(connection: Connection) -> bool:
             nonlocal is_in_doubt
             try:
-                return bool(connection.execute(_UPDATE if before else _INSERT, values).rowcount)
+                return bool(connection.run(_UPDATE if before else _INSERT, values).rowcount)
             finally:
                 is_in_doubt |= connection.closed
 
         def write_unless_written(connection: Connection) -> bool:
             # The connection may have dropped after the commit, and only its answer be lost.
             ours = "SELECT 1 FROM journal WHERE conversation = %(id)s AND turn = %(turn)s AND record = %(record)s"
-            return write(connection) or bool(connection.execute(ours, values).rowcount)
+            return write(connection) or bool(connection.run(ours, values).rowcount)
 
         try:
             return self._pool.run(write, write_unless_written)
@@ -119,19 +119,19 @@ class PostgresStore(SQLStore):
         return time.monotonic() + self._clock_offset
 
     def announce(self, chart: str, event: Committed | Streamed) -> None:
-        self._sender.send(chart, event)
+        self._relay.send(chart, event)
 
     def follow(self, chart: str, hear: Listener) -> Callable[[], None]:
-        return Receiver(self._address, chart, self._sender.origin, hear, self.now).close
+        return self._relay.follow(chart, hear)
 
     def close(self) -> None:
-        self._sender.close()
+        self._relay.close()
         self._pool.close()
 
     def _sweep(self, query: str, *values: object) -> list[str]:
         if time.monotonic() > self._clock_set + _SET_CLOCK_EVERY:
             self._pool.run(self._set_clock)
-        return [found for (found,) in self._rows(query, *values)]
+        return [found for (found,) in self._rows(query, *values, reads=False)]
 
     def _set_clock(self, connection: Connection) -> None:
         asked = time.monotonic()
@@ -140,9 +140,10 @@ class PostgresStore(SQLStore):
         if answered - asked < 0.5:  # A slow answer says little about the time.
             self._clock_set, self._clock_offset = answered, theirs - (asked + answered) / 2
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def _rows(self, query: str, *values: object, reads: bool = True) -> list[Any]:
+        self._relay.resume()
         query = query.replace("?", "%s")
-        return self._pool.run(lambda connection: connection.execute(query, values, binary=True).fetchall())
+        return self._pool.run(lambda connection: connection.run(query, values).fetchall(), reads=reads)
 
     def _change(self, statement: str, *values: object) -> int:
-        return self._pool.run(lambda connection: connection.execute(statement.replace("?", "%s"), values).rowcount)
+        return self._pool.run(lambda connection: connection.run(statement.replace("?", "%s"), values).rowcount)

@@ -27,7 +27,9 @@ from sqlalchemy.dialects import sqlite
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine._runtime.effects.writing import refuse_if_given_up
 from turnchart.engine.stores import _sqlite_file as sqlite_file
+from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
 from turnchart.engine.stores._locations import is_postgres, redact_location
+from turnchart.engine.stores.database._sqlite import SQLite
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -75,16 +77,13 @@ class Database:
 
     def __init__(self, store: str | None) -> None:
         self._name = redact_location(store or "in memory")
-        # Memory is one connection, which threads must take in turn.
-        self._guard: AbstractContextManager[Any] = nullcontext() if store else threading.RLock()
-        self._kind = _postgres(store) if store and is_postgres(store) else _SQLite(store)
-        self._engine = self._kind.engine
+        self._kind = _postgres(store) if store and is_postgres(store) else SQLite(store or ":memory:")
 
     def install(self, name: str, tables: MetaData, version: int) -> None:
         """Create `tables` if they are new, and refuse them if a later turnchart wrote them."""
         stored = select(_formats.c.version).where(_formats.c.name == name)
         with self.read() as connection:
-            found = connection.scalar(stored) if self._engine.dialect.has_table(connection, _formats.name) else None
+            found = connection.scalar(stored) if connection.dialect.has_table(connection, _formats.name) else None
         if found is None:
             with self.write() as connection:
                 _shared.create_all(connection)
@@ -98,14 +97,14 @@ class Database:
 
     def read(self) -> AbstractContextManager[Connection]:
         """A consistent view, which blocks no writer."""
-        return self._transaction(self._kind.begin_read)
+        return self._transaction(self._kind.read())
 
     def write(self, owner: str | None = None) -> AbstractContextManager[Connection]:
         """A transaction that commits whole or not at all, and beside which nobody else writes.
 
         If it touches one owner's rows alone, name the owner: on PostgreSQL, other owners then need not wait.
         """
-        return self._transaction(self._kind.begin_write(owner))
+        return self._transaction(self._kind.write(owner))
 
     @contextmanager
     def rehearse(self, owner: str | None = None) -> Iterator[Connection]:
@@ -126,14 +125,13 @@ class Database:
             return result
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._kind.engine.dispose()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _transaction(self, transaction: AbstractContextManager[Connection]) -> Iterator[Connection]:
         is_committing = False
         try:
-            with self._guard, self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+            with transaction as connection:
                 yield connection
                 is_committing = True
         except exc.TimeoutError as error:
@@ -152,27 +150,6 @@ def insert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.
     from sqlalchemy.dialects import postgresql
 
     return postgresql.insert(table).execution_options(preserve_rowcount=True)
-
-
-class _SQLite:
-    begin_read = "BEGIN"
-
-    def __init__(self, path: str | None) -> None:
-        self._name = path or "in memory"
-        self.engine = create_engine(
-            "sqlite://",
-            creator=lambda: sqlite_file.connect(path or ":memory:"),
-            poolclass=QueuePool if path else StaticPool,
-        )
-
-    def begin_write(self, owner: str | None) -> str:
-        return "BEGIN IMMEDIATE"
-
-    def failure(self, error: BaseException) -> StoreError | None:
-        # A bare DatabaseError is a damaged file. Its other subclasses are faults of the caller, not of the store.
-        if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
-            return None
-        return StoreError(f"Cannot use the store {self._name}: {error}.")
 
 
 def _postgres(url: str) -> "Postgres":

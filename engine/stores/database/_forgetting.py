@@ -12,6 +12,7 @@ from turnchart.engine._errors import StoreError
 from turnchart.engine._runtime import leases
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores import open_store
+from turnchart.engine.stores._forks import delaying_forks
 from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.stores.database._database import Database
 
@@ -58,7 +59,7 @@ def _delete(connection: Connection, name: str, owner: str) -> int:
 def _erase_free_space(path: str) -> None:
     """Deleted rows, and older versions of them, linger in the file's free pages and in its write-ahead log."""
     try:
-        with closing(sqlite_file.connect(path)) as connection:
+        with delaying_forks(sqlite_file.real_path(path)), closing(sqlite_file.connect(path)) as connection:
             connection.execute("VACUUM")
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise sqlite3.OperationalError("another process is still using it")

@@ -1,12 +1,15 @@
 """Making PostgreSQL give an assistant's tables what SQLite gives them."""
 
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import psycopg
-from sqlalchemy import Column, Engine, Integer, create_engine
+from sqlalchemy import Column, Connection, Engine, Integer, create_engine
 from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 
 from turnchart.engine._errors import StoreError
+from turnchart.engine.stores._forks import ForkAware, never_finalize, watch_forks
 from turnchart.engine.stores._locations import address_of
 from turnchart.engine.stores._postgres import connections, schema
 
@@ -25,12 +28,43 @@ def _is_for_a_column(options: dict[str, Any]) -> bool:
     return isinstance(options.get("type_expression"), Column)
 
 
-class Postgres:
-    begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-
+class Postgres(ForkAware):
     def __init__(self, url: str) -> None:
         self._address = address_of(url)
-        self.engine: Engine = create_engine(
+        self.engine = self._create_engine()
+        watch_forks(self)
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self._transaction("ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def write(self, owner: str | None) -> AbstractContextManager[Connection]:
+        """Writers take turns, as they do in SQLite; but those that name their owners wait only for the same owner."""
+        everyone = schema.lock_key(self._address.schema)
+        if owner is None:
+            return self._transaction(connections.READ_COMMITTED, f"SELECT pg_advisory_xact_lock({everyone})")
+        one = schema.lock_key(self._address.schema, owner)
+        locks = f"SELECT pg_advisory_xact_lock_shared({everyone}); SELECT pg_advisory_xact_lock({one})"
+        return self._transaction(connections.READ_COMMITTED, locks)
+
+    def failure(self, error: BaseException) -> StoreError | None:
+        """None if the fault is the caller's."""
+        ours = psycopg.OperationalError | psycopg.InternalError | psycopg.errors.InsufficientPrivilege
+        return connections.unusable(self._address, error) if isinstance(error, ours) else None
+
+    def in_child(self) -> None:
+        never_finalize(self.engine)
+        self.engine = self._create_engine()
+
+    @contextmanager
+    def _transaction(self, mode: str, locks: str = "") -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            own = connection.connection.driver_connection
+            assert isinstance(own, connections.Connection)
+            connection.exec_driver_sql(f"BEGIN {mode}; {own.local_settings if own.is_pooled else ''}{locks}")
+            yield connection
+
+    def _create_engine(self) -> Engine:
+        engine = create_engine(
             "postgresql+psycopg://",
             creator=self._connect,
             pool_size=connections.POOL_SIZE,
@@ -40,23 +74,11 @@ class Postgres:
             use_native_hstore=False,
             hide_parameters=True,
         )
-        dialect = self.engine.dialect
+        dialect = engine.dialect
         dialect.type_compiler_instance = _Types(dialect)
         # The dialect's own Integer casts each parameter to 32 bits.
         dialect.colspecs = {kind: own for kind, own in dialect.colspecs.items() if kind is not Integer}
-
-    def begin_write(self, owner: str | None) -> str:
-        """Writers take turns, as they do in SQLite; but those that name their owners wait only for the same owner."""
-        everyone = schema.lock_key(self._address.schema)
-        if owner is None:
-            return f"BEGIN; SELECT pg_advisory_xact_lock({everyone})"
-        one = schema.lock_key(self._address.schema, owner)
-        return f"BEGIN; SELECT pg_advisory_xact_lock_shared({everyone}); SELECT pg_advisory_xact_lock({one})"
-
-    def failure(self, error: BaseException) -> StoreError | None:
-        """None if the fault is the caller's."""
-        ours = psycopg.OperationalError | psycopg.InternalError | psycopg.errors.InsufficientPrivilege
-        return connections.unusable(self._address, error) if isinstance(error, ours) else None
+        return engine
 
     def _connect(self) -> connections.Connection:
         connection = connections.connect(self._address)
