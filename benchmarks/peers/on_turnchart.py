@@ -60,7 +60,8 @@ def _store(path, synchronous):
     if not path:
         return MemoryStore()
     store = SQLiteStore(path)
-    store._connection.execute(f"PRAGMA synchronous = {synchronous}")
+    with store._pool.connection() as connection:
+        connection.execute(f"PRAGMA synchronous = {synchronous}")
     return store
 
 

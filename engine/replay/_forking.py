@@ -10,6 +10,7 @@ from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import dumps
 from turnchart.engine._errors import ConversationError
 from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.compacting import compact
 from turnchart.engine._interpreter.record import Record
 from turnchart.engine.limits import MAX_NAME
 from turnchart.engine.replay._replaying import Dumped, Replay, forked, replay
@@ -75,7 +76,7 @@ def _history(replayed: Replay) -> Iterator[tuple[int, Record]]:
         yield first, {**recording.steps[first], "checkpoint": checkpoint}
     for entry in replayed.entries:
         if entry.turn <= replayed.turn and entry.reference is None:
-            yield entry.turn, dict(entry.record)
+            yield entry.turn, dict(compact(entry.record, entry.before))
 
 
 def _pictures(history: dict[int, Record]) -> set[str]:

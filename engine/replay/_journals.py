@@ -1,8 +1,6 @@
 """A store's journals to recordings."""
 
 import json
-import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
@@ -11,28 +9,8 @@ from turnchart.engine._errors import StoreError
 from turnchart.engine._runtime.log import FORMAT
 from turnchart.engine.replay._recording import Event, Recording
 from turnchart.engine.replay._schema import checked
-from turnchart.engine.stores import Row, SQLiteStore, Store, open_store
-from turnchart.engine.stores import _sqlite_file as sqlite_file
-
-
-class _ReadOnlyStore(SQLiteStore):
-    def __init__(self, path: Path) -> None:
-        if not path.is_file():
-            raise StoreError(f"There is no store at {path}.")
-        # Mode "ro" would leave a write-ahead log behind where there was none; "rw" would fold in one that is there.
-        mode = "ro" if Path(f"{path.resolve()}-wal").exists() else "rw"
-        self.location, self._lock = str(path), threading.Lock()
-        try:
-            self._connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode={mode}", timeout=sqlite_file.PATIENCE, uri=True
-            )
-        except sqlite3.Error as error:
-            raise StoreError(f"Cannot open the store {path}: {error}.") from error
-        self._rows("PRAGMA query_only = ON")
-        [(application, format)] = self._rows("SELECT * FROM pragma_application_id, pragma_user_version")
-        if application != sqlite_file.APPLICATION_ID or format > sqlite_file.FORMAT:
-            self.close()
-            raise StoreError(f"{path} is not a turnchart store, or is a newer one than this turnchart reads.")
+from turnchart.engine.stores import Row, Store, open_store
+from turnchart.engine.stores._sqlite import ReadOnlyStore
 
 
 def read_store(
@@ -54,7 +32,7 @@ def reading(store: str | Path | Store) -> AbstractContextManager[Store]:
     """A store to read, which is not created if it is missing."""
     if isinstance(store, Store):
         return nullcontext(store)
-    return closing(open_store(store, create=False) if "://" in str(store) else _ReadOnlyStore(Path(store)))
+    return closing(open_store(store, create=False) if "://" in str(store) else ReadOnlyStore(Path(store)))
 
 
 def _events(store: Store, row: Row) -> Iterator[Event]:

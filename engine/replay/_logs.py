@@ -18,6 +18,11 @@ from turnchart.engine.replay._unpacking import STDIN, chunks_of
 
 _HELD_IN_MEMORY = 16 << 20
 _SIZE_BYTES = 4
+_NOT_JSON = (
+    "Its turnchart events are rendered for the console or as logfmt, which loses their structure, so they cannot be "
+    "replayed. From now on render them with structlog.processors.JSONRenderer(), or give `log=` a file or a "
+    "logging.Logger. For the conversations so far, replay the store: turnchart replay --store STORE"
+)
 
 
 def _refuse(error: InputError) -> None:
@@ -70,7 +75,9 @@ def _events(
 ) -> Iterator[Event]:
     needle = max(re.split(r"[^A-Za-z0-9_-]", sought), key=len)
     for path in paths:
-        for event in Scanner(needle).events(chunks_of(path, progress, encoding)):
+        scanner, has_events = Scanner(needle), False
+        for event in scanner.events(chunks_of(path, progress, encoding)):
+            has_events = True
             if conversation not in (None, event.get("conversation")):
                 continue
             if type(format := event["turnchart"]) is int and format > FORMAT:
@@ -81,6 +88,8 @@ def _events(
                 yield checked(event)
             except InputError as error:
                 malformed(InputError(f"{path}: {error}"))
+        if scanner.saw_another_rendering and not has_events:
+            malformed(InputError(f"{path}: {_NOT_JSON}"))
 
 
 def _mentions(event: Event, reference: str) -> bool:

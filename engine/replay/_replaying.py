@@ -11,6 +11,7 @@ from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import dumps
 from turnchart.engine._errors import ConversationError
 from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.compacting import expand
 from turnchart.engine._interpreter.record import Record, record_of
 from turnchart.engine._interpreter.snapshot import Snapshot
 from turnchart.engine._interpreter.step import Input, Step, step, unstarted
@@ -198,6 +199,11 @@ class _Player:
                 f"{self.chart.version}. Replay the rest against that chart."
             )
         self._note_redaction(turn, "input" in hidden)
+        try:
+            recorded = expand(recorded, self.dumped) if "edits" in recorded else recorded
+        except ValueError as error:
+            if self.result.redacted_from is None:
+                raise _FaultError(f"The edits of turn {turn} do not fit the state before it.") from error
         entry, after = self._take(turn, recorded)
         self.result.entries.append(entry)
         if entry.outcome != "accepted":

@@ -17,6 +17,8 @@ WINDOW = 2_000_000
 _MARK = "turnchart"
 # An object, or a string that holds one.
 _OPENING = re.compile(r'\{\s*"|"[^"\n{]*\{\\"')
+_EVENT_NAME = re.compile(r"(?<![\w./])turnchart\.(?:step|failure)\b|(?<=\dm)turnchart\.(?:step|failure)\b")
+_JSON_MARK = re.compile(r'turnchart\\*"+\s*:')
 _CRI = re.compile(r"\d{4}-\S+ (stdout|stderr) ([PF]) ")
 _DOCKER_LINE_END = re.compile(r'\\n","stream"(?<!\\\\n","stream")')
 _decode = json.JSONDecoder().raw_decode
@@ -37,6 +39,7 @@ class Scanner:
     def __init__(self, needle: str = "") -> None:
         self._needle = needle or _MARK
         self._unfinished: dict[str, str] = {}
+        self.saw_another_rendering = False
 
     def events(self, chunks: Iterator[str]) -> Iterator[dict[str, Any]]:
         yield from self._by_line(chunks)
@@ -54,7 +57,9 @@ class Scanner:
                     yield from self._in_text("\n".join([*lines[number:], tail]), chunks)
                     return
                 if self._needle in line or self._may_be_a_piece(line):
-                    yield from self._in_line(line)
+                    events = list(self._in_line(line))
+                    self.saw_another_rendering |= not events and _is_another_rendering(line)
+                    yield from events
             if len(tail) > LONGEST_LINE:
                 yield from self._in_text(tail, chunks)
                 return
@@ -93,6 +98,11 @@ class Scanner:
                 yield from self._in_value(self._joined(value["stream"], piece, is_last=piece.endswith("\n")))
             else:
                 yield from self._in_value(list(value.values()))
+
+
+def _is_another_rendering(line: str) -> bool:
+    """As for the console, or as logfmt. A line of JSON that was cut short still has its mark."""
+    return bool(_EVENT_NAME.search(line)) and not _JSON_MARK.search(line)
 
 
 def _is_event(value: dict[str, Any]) -> bool:

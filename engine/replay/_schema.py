@@ -88,6 +88,10 @@ class _Fork(TypedDict):
     timers: dict[str, _Time]
 
 
+_Path = Annotated[list[str], Field(min_length=1)]
+_Edit = TypedDict("_Edit", {"at": _Path, "from": NotRequired[_Path], "patch": _Object})
+
+
 class _Step(TypedDict):
     version: NotRequired[int]
     at: _Time
@@ -100,6 +104,7 @@ class _Step(TypedDict):
     context: NotRequired[_Object]
     notes: NotRequired[_Object]
     timers: NotRequired[dict[str, _Time]]
+    edits: NotRequired[list[_Edit]]
     fork: NotRequired[_Fork]
 
 

@@ -7,7 +7,7 @@ from attrs import Factory, define
 
 from turnchart.engine._copying import changed
 from turnchart.engine.stores._base import Row, Store
-from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
+from turnchart.engine.stores._forks import ForkAware, delaying_forks, watch_forks
 
 
 @define

@@ -1,10 +1,9 @@
 """Conversations in a SQLite file, which any number of threads and processes on one machine may share."""
 
 import sqlite3
-import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,9 @@ from attrs import define
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores._base import Row
+from turnchart.engine.stores._forks import ForkAware, watch_forks
 from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
 from turnchart.engine.stores._sqlite_pool import Pool
-from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
 
 _SCHEMA = """
 BEGIN IMMEDIATE;

@@ -13,6 +13,7 @@ from turnchart.engine._codec import dumps, from_json
 from turnchart.engine._errors import ServiceError, StrandedError
 from turnchart.engine._events import Event, Raised
 from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.compacting import expand
 from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine._interpreter.upgrade import snapshot_for
@@ -162,7 +163,7 @@ class Driver:
         self.steps.append(taken)
         saved = json.loads(after.row.snapshot)
         assert snapshots.load(chart, saved) == taken.snapshot, f"turn {turn} changes when it is saved and reloaded"
-        record = json.loads(self.store.journal(after.row.id, turn - 1)[0][1])
+        record = expand(json.loads(self.store.journal(after.row.id, turn - 1)[0][1]), before.dumped)
         again = step(chart, snapshot_for(record["input"], chart, before.dumped), record["input"], record["at"])
         dumped = snapshots.dump(chart, again.snapshot)
         replayed = json.loads(dumps(record_of(chart, before.dumped, dumped, record["input"], record["at"], again)))

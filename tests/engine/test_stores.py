@@ -185,3 +185,11 @@ def test_several_first_users_of_a_file_all_succeed(tmp_path):
         stores = list(pool.map(lambda n: SQLiteStore(tmp_path / "new.db"), range(6)))
     begin(stores[0])
     assert all(store.load("c") for store in stores)
+
+
+def test_a_sqlite_that_is_too_old_is_named_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    with pytest.raises(StoreError, match=r"SQLite 3\.35 or later.* has 3\.34\.1"):
+        open_store(tmp_path / "store.db")
+    assert not list(tmp_path.iterdir())

@@ -179,7 +179,7 @@ def test_the_line_protocol_outlasts_a_store_that_is_away_at_the_start_and_in_the
 def test_callers_do_not_queue_for_ever_behind_one_that_waits_for_a_lock(worker, monkeypatch):
     engine = worker(sweep=False)
     tune(monkeypatch, BUSY_TIMEOUT=0.01)
-    with engine.store._using(), ThreadPoolExecutor(1) as pool:
+    with engine.store._pool.connection(), ThreadPoolExecutor(1) as pool:
         assert errors(pool.submit(engine.send, "c", "teapot").result()) == ["store_error"]
 
 

@@ -157,7 +157,7 @@ def test_an_id_used_twice_gives_two_recordings(log):
         (b"\x1f\x8b" + b"not really" * 9, "archive is damaged"),
         (b"PK\x03\x04....", "zip archive"),
         (b"SQLite format 3\0", "--store"),
-        (b'{"turnchart": 2, "conversation": "c1"}', "format 2"),
+        (b'{"turnchart": 3, "conversation": "c1"}', "format 3"),
     ],
 )
 def test_what_cannot_be_read_is_named(content, cause, tmp_path):

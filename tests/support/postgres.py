@@ -2,7 +2,14 @@
 
 import os
 import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
 from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -26,6 +33,39 @@ def fresh_store():
         drop_connections(location)
         with administer(location) as connection:
             connection.execute(f"DROP SCHEMA IF EXISTS {schema} CASCADE")
+
+
+@contextmanager
+def pgbouncer():
+    """The port of a PgBouncer in front of the server. Its databases are `transaction` and `session`, by pool mode."""
+    url = urlsplit(server())
+    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")):
+        pytest.skip("needs PgBouncer: apt-get install pgbouncer")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    target = f"host={url.hostname} port={url.port or 5432} dbname={url.path[1:]} user={url.username}"
+    target += f" password={url.password}" if url.password else ""
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Path(folder, "pgbouncer.ini")
+        settings.write_text(
+            f"[databases]\ntransaction = {target} pool_mode=transaction\nsession = {target} pool_mode=session\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "server_round_robin = 1\n"
+        )
+        user = ["--user", "nobody"] if os.geteuid() == 0 else []  # It refuses to run as root.
+        with subprocess.Popen([program, "--quiet", *user, settings]) as process:
+            try:
+                while not _is_listening(port):
+                    assert process.poll() is None, "PgBouncer did not start"
+                    time.sleep(0.02)
+                yield port
+            finally:
+                process.kill()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def schema_of(location):

@@ -91,7 +91,7 @@ def frozen(store):
     till = Till(store)
 
     def buy(effect, call):
-        with getattr(engine.store, "_lock", nullcontext()):  # Not while a renewal holds SQLite's one write lock.
+        with getattr(engine.store._pool, "_lock", nullcontext()):  # Not while a renewal holds SQLite's one write lock.
             signal.raise_signal(signal.SIGSTOP)
         till.buy(effect, call)
 

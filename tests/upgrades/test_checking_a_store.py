@@ -104,7 +104,7 @@ def test_a_file_with_imported_data_alone_passes_and_keeps_its_bytes(turnchart, t
 
 
 def test_every_page_of_a_store_is_read(store, monkeypatch):
-    monkeypatch.setattr(sys.modules[type(store).__module__], "PAGE", 2)
+    monkeypatch.setattr("turnchart.engine.stores._sql._PAGE", 2)
     for name in "edcba":
         Driver(kiosk(), store=store, conversation=name)
     assert [found.conversation for found in forecast(kiosk(), store)] == list("abcde")

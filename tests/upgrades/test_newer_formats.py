@@ -61,6 +61,6 @@ def test_an_assistants_tables(store_location):
 
 
 def test_a_log(tmp_path):
-    (tmp_path / "log").write_text(json.dumps({"turnchart": 2, "conversation": "test", "anything": "else"}) + "\n")
-    with pytest.raises(InputError, match="has format 2"):
+    (tmp_path / "log").write_text(json.dumps({"turnchart": 3, "conversation": "test", "anything": "else"}) + "\n")
+    with pytest.raises(InputError, match="has format 3"):
         list(read_logs(tmp_path / "log"))

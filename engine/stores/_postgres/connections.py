@@ -13,7 +13,7 @@ from psycopg.adapt import Dumper, Loader
 from psycopg.conninfo import conninfo_to_dict
 
 from turnchart.engine._errors import StoreError
-from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
+from turnchart.engine.stores._forks import ForkAware, never_finalize, watch_forks
 from turnchart.engine.stores._locations import MALFORMED, Address
 
 T = TypeVar("T")

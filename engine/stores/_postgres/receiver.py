@@ -30,21 +30,19 @@ def channel_of(address: Address, chart: str) -> str:
 
 
 class Receiver:
-    def __init__(self, address: Address, pool: Pool, chart: str, listener: Listener, now: Callable[[], float]) -> None:
-        self._address, self._pool = evolve(address, url=address.listen_url), pool
-        self._chart, self._listener, self._now = chart, listener, now
-        self._can_listen: bool | None = None
-        self.is_closed = False
+    """Passes on what happens from now on, but for what `origin` sends. It takes a thread and a connection."""
 
-    def start(self, origin: str) -> None:
-        """Pass on what happens from now on, but for what `origin` sends. It takes a thread and a connection."""
-        self._origin, self._began = origin, self._now()
+    def __init__(
+        self, address: Address, pool: Pool, chart: str, origin: str, listener: Listener, now: Callable[[], float]
+    ) -> None:
+        self._address, self._pool = evolve(address, url=address.listen_url), pool
+        self._chart, self._origin, self._listener, self._now = chart, origin, listener, now
+        self._began, self._ready, self.is_closed = now(), threading.Event(), False
+        self._can_listen: bool | None = None
         self._received_until: float | None = None
         self._known: dict[str, int] = {}
-        self._ready = threading.Event()
-        if not self.is_closed:
-            threading.Thread(target=self._receive, name="turnchart listen", daemon=True).start()
-            self._ready.wait(WAIT_TIMEOUT)
+        threading.Thread(target=self._receive, name="turnchart listen", daemon=True).start()
+        self._ready.wait(WAIT_TIMEOUT)
 
     def skip(self, event: Committed | Streamed) -> None:
         """It happened in this process, so a poll need not report it."""

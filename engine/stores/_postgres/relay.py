@@ -9,20 +9,19 @@ import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
-import psycopg
 from attrs import astuple
 
 from turnchart.engine._codec import to_json
 from turnchart.engine._errors import StoreError
 from turnchart.engine._events import Committed, Streamed
 from turnchart.engine.stores._base import Listener
+from turnchart.engine.stores._forks import ForkAware, watch_forks
 from turnchart.engine.stores._locations import Address
-from turnchart.engine.stores._postgres.connections import WAIT_TIMEOUT, Connection, Pool, connect
+from turnchart.engine.stores._postgres.connections import WAIT_TIMEOUT, Pool
 from turnchart.engine.stores._postgres.receiver import Receiver, channel_of
-from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
 
 MAX_PAYLOAD = 7900
 """A notification holds under 8,000 bytes."""
@@ -34,37 +33,27 @@ BATCH_EVERY = 0.01
 class Relay(ForkAware):
     def __init__(self, address: Address, pool: Pool, now: Callable[[], float]) -> None:
         self._address, self._pool, self._now, self._closed = address, pool, now, False
-        self._receivers: list[Receiver] = []
         self.in_child()
         watch_forks(self)
 
     def in_child(self) -> None:
+        self._receivers: list[Receiver] = []
         self._origin = secrets.token_hex(8)
         self._waiting: deque[tuple[str, str]] = deque(maxlen=MAX_QUEUED)
-        self._wake, self._starting = threading.Event(), threading.Lock()
+        self._wake, self._lock = threading.Event(), threading.Lock()
         self._thread: threading.Thread | None = None
 
-    def resume(self) -> None:
-        """Start the threads unless they run. A forked child that never uses the store gets none."""
-        if self._thread:
-            return
-        with self._starting:
-            if not (self._thread or self._closed):
-                thread = threading.Thread(target=self._send_all, name="turnchart notify", daemon=True)
-                thread.start()
-                self._thread = thread
-                for receiver in tuple(self._receivers):
-                    receiver.start(self._origin)
-
     def follow(self, chart: str, listener: Listener) -> Callable[[], None]:
-        self.resume()
-        receiver = Receiver(self._address, self._pool, chart, listener, self._now)
-        self._receivers = [*(other for other in self._receivers if not other.is_closed), receiver]
-        receiver.start(self._origin)
+        receiver = Receiver(self._address, self._pool, chart, self._origin, listener, self._now)
+        with self._lock:
+            self._receivers = [*(other for other in self._receivers if not other.is_closed), receiver]
         return receiver.close
 
     def send(self, chart: str, event: Committed | Streamed) -> None:
-        self.resume()
+        with self._lock:  # The thread starts late, so that a forked child that never uses the store has none.
+            if not self._thread:
+                self._thread = threading.Thread(target=self._send_all, name="turnchart notify", daemon=True)
+                self._thread.start()
         for receiver in self._receivers:
             receiver.skip(event)
         with suppress(TypeError, ValueError):  # A chunk that is no JSON value stays in its own process.
@@ -107,5 +96,3 @@ def _plain(value: object) -> object:
     if (plain := to_json(value)) is value:
         raise TypeError
     return plain
-
-

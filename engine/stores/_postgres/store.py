@@ -141,7 +141,6 @@ class PostgresStore(SQLStore):
             self._clock_set, self._clock_offset = answered, theirs - (asked + answered) / 2
 
     def _rows(self, query: str, *values: object, reads: bool = True) -> list[Any]:
-        self._relay.resume()
         query = query.replace("?", "%s")
         return self._pool.run(lambda connection: connection.run(query, values).fetchall(), reads=reads)
 

@@ -3,22 +3,18 @@
 import hashlib
 import json
 import sqlite3
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any, TypeVar
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import (
     Column,
     Connection,
     Integer,
     MetaData,
-    QueuePool,
-    StaticPool,
     Table,
     Text,
     TypeDecorator,
-    create_engine,
     exc,
     select,
 )
@@ -26,8 +22,6 @@ from sqlalchemy.dialects import sqlite
 
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine._runtime.effects.writing import refuse_if_given_up
-from turnchart.engine.stores import _sqlite_file as sqlite_file
-from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
 from turnchart.engine.stores._locations import is_postgres, redact_location
 from turnchart.engine.stores.database._sqlite import SQLite
 
