@@ -4,8 +4,9 @@ CHARTS := wine story kitchen sld
 PACKAGES := engine flows machines diagrams hosts
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+LOWEST := VIRTUAL_ENV=build/lowest build/lowest/bin/uv --quiet pip
 
-.PHONY: run test lint diagrams bench chaos constraints
+.PHONY: run test test-lowest lint diagrams bench chaos constraints
 
 # Chat in the terminal. For example: make run CHART=story ARGS="--model ollama_chat/llama3.2"
 run: .venv/.run
@@ -14,6 +15,16 @@ run: .venv/.run
 # The everyday suite. ARGS=--everything adds the slow tests, and makes a skip a failure.
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
+
+# The same on the lowest versions that pyproject.toml allows. llm and ocr would raise some of them: try those apart.
+test-lowest: EXTRAS ?= postgres,svg,web
+test-lowest:
+	$(PYTHON) -m venv --clear build/lowest
+	build/lowest/bin/python -m pip install --quiet --disable-pip-version-check uv
+	$(LOWEST) install --resolution lowest-direct --editable '.[$(EXTRAS)]'
+	$(LOWEST) freeze --exclude-editable > build/lowest/versions.txt
+	$(LOWEST) install --constraint build/lowest/versions.txt fastapi flask httpx hypothesis pexpect pytest pytest-xdist
+	build/lowest/bin/pytest -q -n auto --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

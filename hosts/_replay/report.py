@@ -9,7 +9,7 @@ from attrs import asdict
 from turnchart.engine import Chart
 from turnchart.engine.interpreter import transcript
 from turnchart.engine.replay import Difference, Entry, Recording, Replay
-from turnchart.hosts._replay.timeline import in_json, moment, row
+from turnchart.hosts._replay.timeline import differing, in_json, is_long, moment, row
 
 _KINDS = {
     "behaviour": "Behaviour differs at turn {turn}.",
@@ -103,6 +103,11 @@ def listing_line(listed: dict[str, Any]) -> str:
 
 def _sides(chart: Chart, entry: Entry, difference: Difference) -> Iterator[str]:
     part, sides = difference.part, (difference.recorded, difference.replayed)
+    if part.startswith(("context.", "notes")) and all(map(is_long, sides)) and (places := [*differing(part, *sides)]):
+        for place, *values in places:
+            yield f"  {place}"
+            yield from map(row, ("recorded", "now"), map(in_json, values))
+        return
     if part == "wording":
         words = "\n".join(message.text for message in transcript(chart, entry.record))
         texts = [f"the same messages in other words (a log keeps only their digest, {sides[0]})", words]

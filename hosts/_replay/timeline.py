@@ -1,7 +1,7 @@
 """A replay as text for a person. Callers pass it through `plain` on its way to a terminal."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -112,11 +112,35 @@ def details(chart: Chart, entry: Entry) -> Iterator[tuple[str, str]]:
 
 
 def _changes(name: str, old: Any, new: Any) -> Iterator[str]:
+    return (f"{place}: {_brief(was)} → {_brief(now)}" for place, was, now in differing(name, old, new))
+
+
+def differing(name: str, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:
+    """The fields that differ, each with both values. Of a long list or text, only the slice that does."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in {**old, **new}:
-            yield from _changes(f"{name}.{key}", old.get(key), new.get(key))
-    elif old != new:
-        yield f"{name}: {_brief(old)} → {_brief(new)}"
+            yield from differing(f"{name}.{key}", old.get(key), new.get(key))
+    elif old == new:
+        return
+    elif type(old) is type(new) and isinstance(old, list | str) and is_long(old):
+        start = _shared(old, new)
+        end = _shared(old[start:][::-1], new[start:][::-1])
+        was, now = old[start : len(old) - end], new[start : len(new) - end]
+        if isinstance(old, list) and len(was) == len(now) == 1:
+            yield from differing(f"{name}[{start}]", was[0], now[0])
+        else:
+            yield f"{name}[{start}:{-end or ''}]" if start or end else name, was, now
+    else:
+        yield name, old, new
+
+
+def is_long(value: Any) -> bool:
+    return len(in_json(value)) > _LONGEST_VALUE
+
+
+def _shared(one: Sequence[Any], other: Sequence[Any]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (left, right) in pairs if left != right), min(len(one), len(other)))
 
 
 def _timers(entry: Entry, old: Mapping[str, float], new: Mapping[str, float]) -> Iterator[str]:
