@@ -247,7 +247,7 @@ def test_a_write_whose_commit_gets_no_answer_is_not_called_undone(worker, proxy,
     distant = Till(proxy.location)
     engine = worker({Buy: distant.buy})
     engine.send("c", "teapot")
-    proxy.fails_after = b"COMMIT"
+    proxy.fails_after = b"COMMIT\0"
     reply = engine.send("c", "yes")
     distant.database.close()
     assert (errors(reply), "may still have gone through" in reply.text) == (["store_error"], True)
