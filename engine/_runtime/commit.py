@@ -12,6 +12,7 @@ from turnchart.engine._copying import changed
 from turnchart.engine._errors import StoreError, StrandedError, UnconfirmedError
 from turnchart.engine._events import Committed, Raised
 from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.compacting import compact
 from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.snapshot import Snapshot
 from turnchart.engine._interpreter.step import Input, Step, step
@@ -70,7 +71,7 @@ class Committer:
                 input = {**input, "cut_short": cut}
                 taken = step(self.chart, loaded.snapshot, input, now)
             dumped = snapshots.dump(self.chart, taken.snapshot)
-            record = record_of(self.chart, loaded.dumped, dumped, input, now, taken)
+            record = compact(record_of(self.chart, loaded.dumped, dumped, input, now, taken), loaded.dumped)
             saved, text = dumps(dumped), dumps(record)
             # Read back, so that nothing is committed that cannot be loaded, and later steps here see what others would.
             snapshot = snapshots.read_back(self.chart, saved, text)

@@ -220,9 +220,7 @@ def test_pytest_collects_transcripts_and_leaves_other_projects_alone(tmp_path):
         "import sys\ndef test_light(): assert 'turnchart.engine' not in sys.modules"
     )
     assert "= 1 passed in" in run_pytest()
-    (tmp_path / "shop.chat").write_text(
-        f"{SHOP}== greets\n< What would you like?\n== sings\n< La", encoding="utf-16"
-    )
+    (tmp_path / "shop.chat").write_text(f"{SHOP}== greets\n< What would you like?\n== sings\n< La", encoding="utf-16")
     printed = run_pytest("shop.chat")
     assert "PASSED shop.chat::greets" in printed
     assert "FAILED shop.chat::sings" in printed
