@@ -12,6 +12,7 @@ from turnchart.engine.text._numbers import (
     read_number,
     read_ordinal,
 )
+from turnchart.engine.text._picking import pick
 from turnchart.engine.text._quoting import counted, listed, quoted, tidy
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "fold",
     "in_digits",
     "listed",
+    "pick",
     "quoted",
     "read_number",
     "read_ordinal",

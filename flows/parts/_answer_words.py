@@ -1,6 +1,7 @@
 """The vocabulary of answers: the part that each word or idiom plays. The lists are model-written."""
 
 import re
+from collections.abc import Mapping
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -68,7 +69,7 @@ _WORDS = {
         delighted, pleased, grand idea, go with that, go with it, does the trick, do the trick,
         hit the nail on the head, read my mind, helpful, useful, in order, close enough, what i am looking for,
         what i was looking for, corect, corectt, corrct, corrrect, crrect, rigth, rihgt, riht, rite, ture, gud,
-        perfct""",
+        perfct, fab, sweet, a winner, sounds about right, sure does, sure is, sure do""",
     Role.BAD: """wrong, wrongly, incorrect, incorrectly, false, untrue, inaccurate, invalid, erroneous, mistaken,
         mistake, mistakes, error, bad, badly, terrible, awful, horrible, fake, a lie, nonsense, rubbish, unacceptable,
         unnecessary, disagree, misunderstood, misheard, misread, messed up, screwed up, way off, is off, mixed up,
@@ -179,6 +180,15 @@ def spell_out(word: str) -> tuple[str, ...]:
     stretched = (re.sub(run, kept, word) for run, kept in _STRETCHES)
     mistyped = (meant for meant in _OFTEN_MISTYPED if OSA.distance(word, meant, score_cutoff=1) <= 1)
     return (next((known for known in (*stretched, *mistyped) if ROLES.get(known) in _VERDICTS), word),)
+
+
+def roles_with(extra: Mapping[str, str]) -> dict[str, Role]:
+    meanings = {"yes": Role.YES, "no": Role.NO, "unsure": Role.UNSURE, "filler": Role.FILLER}
+    return ROLES | {
+        " ".join(part for word in words(phrase) for part in spell_out(word)): meanings[meaning]
+        for phrase, meaning in extra.items()
+        if meaning in meanings
+    }
 
 
 def opens_sentence(text: str) -> bool:

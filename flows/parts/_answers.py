@@ -5,7 +5,7 @@ Any other clause counts only by how it opens or by what it plainly asserts, and 
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal
 
 from attrs import field, frozen
@@ -21,6 +21,7 @@ from turnchart.flows.parts._answer_words import (
     Role,
     phrases,
     role_of,
+    roles_with,
     spell_out,
 )
 from turnchart.flows.parts._command_words import read_command
@@ -80,15 +81,16 @@ class _Term:
     end: int
 
 
-def read_answer(text: str, topics: Collection[str] = ()) -> Answer | None:
+def read_answer(text: str, topics: Collection[str] = (), extra: Mapping[str, str] | None = None) -> Answer | None:
     """The answer that `text` gives, if it gives one. Negatives win, and doubt is never a yes.
 
     `topics` are folded words that name what was asked about. They count as filler, so "wrong size" is a plain no.
+    `extra` maps more phrases, such as another language's, to "yes", "no", "unsure" or "filler". Other values are ignored.
     """
     if len(text.strip()) > _LONGEST or read_command(text):
         return None
     text = text.strip()
-    clauses = list(_clauses(text, topics))
+    clauses = list(_clauses(text, topics, roles_with(extra) if extra else ROLES))
     verdicts: list[Role] = []
     rest: list[_Term] = []
     for clause in clauses:
@@ -211,25 +213,25 @@ def _asserted(clause: list[_Term]) -> list[Role]:
     return [role for role in closing if role is Role.UNSURE or (role is Role.BAD and blames)]
 
 
-def _clauses(text: str, topics: Collection[str]) -> Iterator[list[_Term]]:
+def _clauses(text: str, topics: Collection[str], roles: Mapping[str, Role]) -> Iterator[list[_Term]]:
     said: list[tuple[str, int, int]] = []
     for piece in _PIECE.finditer(text + "."):
         folded = [_EMOJI[piece[0]]] if piece[0] in _EMOJI else words(piece[0])
         if said and (piece["pause"] or (folded == ["but"] and said[-1][0] != "anything")):
-            yield list(_terms(said, topics))
+            yield list(_terms(said, topics, roles))
             said = []
         said += [(part, *piece.span()) for word in folded for part in spell_out(word)]
 
 
-def _terms(said: list[tuple[str, int, int]], topics: Collection[str]) -> Iterator[_Term]:
+def _terms(said: list[tuple[str, int, int]], topics: Collection[str], roles: Mapping[str, Role]) -> Iterator[_Term]:
     """The longest idiom at each point, or else the word."""
     at = 0
     while at < len(said):
         for end in range(min(at + LONGEST_IDIOM, len(said)), at, -1):
             phrase = " ".join(word for word, _, _ in said[at:end])
-            if phrase in ROLES:
+            if phrase in roles:
                 break
-        role = Role.FILLER if phrase in topics and phrase not in ROLES else role_of(phrase)
+        role = roles.get(phrase) or (Role.FILLER if phrase in topics else role_of(phrase))
         yield _Term(phrase, role, said[at][1], said[end - 1][2])
         at = end
 

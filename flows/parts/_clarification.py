@@ -1,29 +1,24 @@
 """A choice among options: what is asked, and which options a reply singles out."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from attrs import frozen
 from pydantic import Field, StrictInt
 
 from turnchart.engine import Action, Reading, Turn
-from turnchart.engine.text import fold, words
+from turnchart.engine.text import CARDINAL, fold, pick
 from turnchart.flows.parts._answers import read_answer
-from turnchart.flows.parts._options import read_option
 
 _LONGEST = 500
 _NEAR = 0.05
-_THOUSANDS = re.compile(r"(?<=\d)[,.' \u00a0\u202f](?=\d{3}\b)")
-_ASKS = re.compile(r"(?:is|are|was|does|did|has|should|which|what|whats|how|why)\b")
-_LINKS = re.compile(r"\b(?:(?:which|that) (?:has|is)|called|named|titled|having|of (?:them|those|these|the two))\b")
-_NUMBER_ONE = re.compile(r"one(?: please)?|.*\b(?:number|option|choice) one\b.*")
-_FILLER = r"(?:(?:the|that|it|its|is|with|i|mean|meant|want|pick|choose|use|take|please|ok|okay|yes|of) ?)*"
-_LARGEST = re.compile(rf"{_FILLER}(?:(?:long|bigg?|larg)(?:e|er|est)?|(?:more|most) \w+) ?{_FILLER}")
-_SMALLEST = re.compile(rf"{_FILLER}(?:(?:short|small)(?:er|est)?|(?:fewer|fewest|less|least) \w+) ?{_FILLER}")
-_EMPTY = re.compile(rf"{_FILLER}(?:empty|blank) ?{_FILLER}")
-_ABOUT = re.compile(rf"{_FILLER}(about |around |roughly )?(\d{{1,9}}(?:p\d)?) ?(k|thousand)?(?: word)? ?{_FILLER}")
-_ALL = re.compile(rf"{_FILLER}(?:both|all|each|every|them all|all (?:three|four|five)) ?{_FILLER}")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[' \u00a0\u202f](?=\d{3}\b)")
+_LARGEST = re.compile(r"\b(?:(?:long|bigg?|larg)(?:e|er|est)?|(?:more|most) (?!expensive)\w+)\b")
+_SMALLEST = re.compile(r"\b(?:(?:short|small)(?:er|est)?|(?:fewer|fewest|less|least) (?!expensive)\w+)\b")
+_EMPTY = re.compile(r"\b(?:empty|blank)\b")
+_ABOUT = re.compile(r"\b(about |around |roughly )?(\d[\d,]{0,11}(?:\.\d)?)(?: ?(k|thousand))?(?: words?)?\b")
+_ALL = re.compile(rf"\b(?:both|all|each|every)(?: {CARDINAL})?\b")
 _NONE = re.compile(r"(?:no )?(?:neither|none|nothing)(?: one)?(?: of (?:them|those|these))?(?: thanks| thank you)?")
 
 
@@ -57,7 +52,45 @@ class Question:
 
     def picked(self, text: str) -> tuple[int, ...]:
         """The indexes of the options that `text` singles out. It is empty if there is any doubt."""
-        return _read_choice(text, self)
+        if len(fitting := self.fitting(text)) == 1:
+            return fitting
+        if not self.several or len(text) > _LONGEST:
+            return ()
+        if self._says_only(_ALL, text):
+            return tuple(range(len(self.options)))
+        parts = [self.fitting(part) for part in re.split(r",? and |, | & ", text)]
+        return tuple(sorted({part[0] for part in parts})) if all(len(part) == 1 for part in parts) else ()
+
+    def fitting(self, text: str) -> tuple[int, ...]:
+        """The indexes of the options that `text` may mean, where it means one."""
+        if len(text) > _LONGEST:
+            return ()
+        about, joined = " ".join(self.echoes), _SPACED_THOUSANDS.sub("", text)
+        labels, captions = [one.label for one in self.options], [one.caption for one in self.options]
+        return pick(text, labels, about=about) or pick(joined, captions, about=about) or self._by_size(joined)
+
+    def _by_size(self, text: str) -> tuple[int, ...]:
+        sizes = [option.size for option in self.options if option.size is not None]
+        if len(sizes) < len(self.options) or not sizes:
+            return ()
+        margin = 0.0
+        if self._says_only(_LARGEST, text):
+            wanted: float = max(sizes)
+        elif self._says_only(_SMALLEST, text):
+            wanted = min(sizes)
+        elif self._says_only(_EMPTY, text):
+            wanted = 0
+        elif (about := self._says_only(_ABOUT, text)) and (about[1] or about[3]):
+            wanted, margin = float(about[2].replace(",", "")) * (1000 if about[3] else 1), _NEAR
+        else:
+            return ()
+        return tuple(index for index, size in enumerate(sizes) if abs(size - wanted) <= wanted * margin)
+
+    def _says_only(self, pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+        """The match, if the words around it would leave a pick standing."""
+        found = pattern.search(text.lower())
+        stands = found and pick(pattern.sub("sought", text.lower(), 1), ["sought"], about=" ".join(self.echoes))
+        return found if stands else None
 
 
 @frozen
@@ -83,9 +116,10 @@ class Clarification:
             yield option.caption, {"numbers": [number]}
 
     def read(self, turn: Turn, text: str) -> Reading:
+        question = self.question(turn)
         if self._is_unsure(turn, text):
             return "submit_text"
-        if picked := self.question(turn).picked(text):
+        if picked := question.picked(text) or question.picked(text.rstrip("? ")):
             return {"type": "choose", "numbers": [index + 1 for index in picked]}
         answer = read_answer(text)
         if _NONE.fullmatch(fold(text[:_LONGEST])) or (answer and answer.kind == "no" and not answer.rest):
@@ -104,58 +138,4 @@ class Clarification:
     def _is_unsure(self, turn: Turn, text: str) -> bool:
         question = self.question(turn)
         is_title = any(option.label.casefold() == text.strip().casefold() for option in question.options)
-        return "?" in text and not is_title and bool(self.destroys(turn) and question.picked(text))
-
-
-def _read_choice(text: str, question: Question) -> tuple[int, ...]:
-    if len(text) > _LONGEST:
-        return ()
-    if (index := _single(text, question)) is not None:
-        return (index,)
-    if not question.several:
-        return ()
-    if _ALL.fullmatch(_bare(text, question.echoes)):
-        return tuple(range(len(question.options)))
-    parts = [_single(part, question) for part in re.split(r",? and |, | & ", text)]
-    return () if None in parts else tuple(sorted({index for index in parts if index is not None}))
-
-
-def _single(text: str, question: Question) -> int | None:
-    options = question.options
-    if named := [index for index, option in enumerate(options) if fold(option.label) == fold(text) != ""]:
-        return named[0] if len(named) == 1 else None
-    if _ASKS.match(fold(text)) or re.match(r"\s*[-−]\d", text):
-        return None
-    said = _bare(text, question.echoes)
-    for names in ([option.label for option in options], [option.caption for option in options]):
-        if (index := read_option(said, [_bare(name, question.echoes) for name in names])) is not None:
-            return index
-    return _by_size(said, [option.size for option in options])
-
-
-def _bare(text: str, echoes: Sequence[str]) -> str:
-    """Folded, with whole numbers, no plurals, and none of the words that point at no option in particular."""
-    text = re.sub(r"(?<=\d)\.(?=\d ?k\b)", "p", _THOUSANDS.sub("", text), flags=re.I)
-    text = fold(re.sub(r"\bno\.? ?(?=\d+\W*$)", "", text, flags=re.I))
-    # "That one" is not option one.
-    dropped = {*words(" ".join(echoes)), *(() if _NUMBER_ONE.fullmatch(text) else ("one", "ones"))}
-    kept = (word for word in _LINKS.sub("", text).split() if word not in dropped)
-    return " ".join("word" if word == "words" else word for word in kept)
-
-
-def _by_size(said: str, given: list[int | None]) -> int | None:
-    sizes = [size for size in given if size is not None]
-    if len(sizes) < len(given) or not sizes:
-        return None
-    if _LARGEST.fullmatch(said):
-        fits = [size == max(sizes) for size in sizes]
-    elif _SMALLEST.fullmatch(said):
-        fits = [size == min(sizes) for size in sizes]
-    elif _EMPTY.fullmatch(said):
-        fits = [size == 0 for size in sizes]
-    elif (about := _ABOUT.fullmatch(said)) and (about[1] or about[3]):
-        wanted = float(about[2].replace("p", ".")) * (1000 if about[3] else 1)
-        fits = [abs(size - wanted) <= wanted * _NEAR for size in sizes]
-    else:
-        return None
-    return fits.index(True) if fits.count(True) == 1 else None
+        return "?" in text and not is_title and bool(self.destroys(turn) and question.picked(text.replace("?", "")))

@@ -50,8 +50,8 @@ PICKS = {
     0: "1|#1|option 1|no. 1|one|the first|the first novel|delete the first one|79200|79,200|79 200 words|79k|79.2k"
     "|the one with 79,200 words|the 79,200-word one|the one that has 79200 words|about 80,000 words",
     1: "2|number two|2nd|the longer one|longest|the big one|the one with more words|Novel (105,100 words)",
-    2: "the last one|The Salt Road|salt|the one called salt road|the empty one|the shortest of them",
-    None: "novel|the novel|delete the novel|that one|the one|delete one|yes|4|0|-1|words|80,000|not the first one"
+    2: "0|the last one|The Salt Road|salt|the one called salt road|the empty one|the shortest of them",
+    None: "novel|the novel|delete the novel|that one|the one|delete one|yes|4|-1|words|80,000|not the first one"
     "|keep the first one|don't delete the second|is it the first one?|which is longer?|open the first one|both"
     "|1 and 2|1 or 2|not the longer one|the one with 79,201 words|the one without 79,200 words|?",
 }

@@ -1,0 +1,74 @@
+"""What may stand beside a yes, and what takes it back. The patterns are model-written, and match folded text."""
+
+import re
+
+from turnchart.engine.text import CARDINAL, ORDINAL, POLITE_OPENINGS, fold
+from turnchart.flows.parts._answer_words import AUXILIARIES, VERBS, phrases
+
+DESTROYING = phrases("delete, remove, erase, clear, drop, trash, discard, wipe, bin, rid, empty")
+MAKING = phrases("""book, reserve, order, buy, purchase, send, pay, transfer, play, start, save, add, schedule, make,
+    create, submit, place, set, put, run, finalize, finalise, complete""")
+REVERSING = phrases("cancel, stop, keep, leave, change, switch, move, reschedule, replace, swap, update, undo, skip")
+"""Beside a yes, these take it back, unless they are what was asked."""
+ACTING = DESTROYING | MAKING | REVERSING
+NEUTRAL = phrases("same, booking, reservation, appointment, request, up, ahead, both, love, indeed, glad, happy, so")
+
+_ASKING = r"what|whats|which|where|wheres|when|who|whos|whose|how|hows|why"
+_FACT = r"address|phone|telephone|contact|number|price|cost|details?|info|information|location|rating|name|receipt"
+_NOT_OF_THIS = r"(?!(?:\w+ )?(?:it|that|this|them|those)\b)"
+
+LEAD_IN = re.compile(
+    rf"(?:(?:{'|'.join(dict.fromkeys(map(fold, POLITE_OPENINGS)))}|plus|by the way|btw|thanks|thank you|if you (?:can|could)"
+    r"|one (?:more|other|last) (?:thing|question)|(?:i have|ive|i ve) (?:got )?a question|quick question)(?: |$))*"
+)
+ADDS = re.compile(r"\b(?:and|also|then|plus|too|as well|afterwards?|after that)\b")
+ORDER = re.compile(
+    rf"(?:(?:i|we|id|can i|could i) (?:also |would )*(?:want|need|like)? ?(?:to )?)?{_NOT_OF_THIS}"
+    rf"(?:(?:{'|'.join(sorted(VERBS | ACTING))})\b|[a-z]+ (?:me|my|our|the|an?) )"
+)
+"""A request for something other than what was asked about."""
+OPEN_QUESTION = re.compile(rf"(?:(?:at|from|in|to|on|for) )?(?:{_ASKING})\b")
+CLOSED_QUESTION = re.compile(
+    rf"(?!(?:can|could|may|shall|should|will|would) (?:you|i|we|it|that)\b(?! (?:get an?|receive|need|have to|take)\b))"
+    rf"(?!do (?:it|that|this|so|the|not)\b)(?:{'|'.join(sorted(AUXILIARIES))}) "
+)
+"""It asks for a fact, where "could you ..." and "can we ..." may ask for a change."""
+ASKS_FOR_A_FACT = re.compile(
+    r"\b(?:know|tell (?:me|us)|find out|wondering|(?:check|confirm|see|ask) (?:if|whether|what|how)"
+    r"|(?:give|get|have|ive|send|provide|show|need|want|like|grab|share|find|check|confirm) (?:me |us )?(?:with )?"
+    rf"(?:their|its|(?:(?:the|an?|his|her|your|some) )?(?:(?!it |them |my |to )\w+ ){{0,3}}(?:{_FACT})))\b"
+)
+VALUE = re.compile(
+    rf"\d|\b(?:{CARDINAL}|{ORDINAL}|hundred|half|(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight|weekend"
+    r"|morning|afternoon|evening|noon|next)\b"
+)
+LIMITS = re.compile(
+    r"\b(?:but|however|although|except|only|unless|instead|rather|prefer|actually|without|apart from|as long as"
+    r"|so long as|provided that|providing|assuming|on condition|wait|hold on|hang on|first|before|until|later|earlier"
+    r"|different|another|others?|else|more(?! (?:thing|question|details|info))|fewer|less|extra|better|almost|mostly"
+    r"|(?:what|how) about|make (?:it|that)(?! so\b| happen\b)|(?:a|one) (?:sec|second|moment|minute)|kidding|joking"
+    r"|are you sure|you mean|that mean|what if|why (?:would|should)|yeah right)\b"
+)
+"""A change, a condition, a delay or a second thought."""
+IDIOMS = re.compile(
+    r"\b(?:(?:be|agree) (?:better|more)|can(?:no)?t wait|or not|one (?:more|other|last) (?:thing|question)"
+    r"|100(?: percent)?|(?:that|this|the) one|10 4|ten four|have a good one)\b"
+)
+"""These hold a word of `LIMITS` or `VALUE`, and are neither."""
+CONDITION = re.compile(r"(?:if|when|once|after|provided|while) (?!(?:is|are|was|do|does|did|will|would|can|should)\b)")
+CLOSES = re.compile(
+    r"\b(?:(?:thats|that is|that was|thatll be|that (?:will|would|should) be) (?:all|everything|enough)"
+    r"(?! (?:correct|right|good|fine|perfect|great|true|accurate))|for (?:now|today|the moment)|nothing (?:else|more)"
+    r"|(?:im|i am|we are|were) (?:all )?(?:good|fine|ok|okay|set|done)(?! with| to go)"
+    r"|(?:thanks|thank you|thx)(?: \w+){0,3} (?:though|tho|anyways?|all the same))\b"
+)
+"""Said to end the talk, whatever else is said."""
+FAREWELL = re.compile(r"\b(?:(?:good ?)?bye|good ?night|see (?:you|ya)|take care|have a (?:good|nice|great) \w+|cya)\b")
+POLITE_NO = re.compile(
+    r"\b(?:(?:thats|that is|its|it is) (?:quite |all )?(?:ok|okay|alright|all right)|(?:its|it is) (?:fine|all good)"
+    r"|(?:thats|that is) (?:fine|all good)(?= thank)|no worries|(?:thats|that is) (?:very )?(?:kind|nice|sweet) of you)"
+    r"\b(?! (?:with|by|for|to) )"
+)
+"""As often a way to decline as to agree."""
+ACKNOWLEDGES = re.compile(r"(?:(?:oh|ah|well|hmm|um|so|ok|okay|k|alright|all right|right|got it|understood|i see) ?)+")
+WANTS = re.compile(r"(?:i|we|id) (?:\w+ )?(?:want|need|like|meant|said|prefer|rather)\b|(?:its|it is|it should be) ")
