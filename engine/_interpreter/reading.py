@@ -18,7 +18,7 @@ from turnchart.engine._interpreter.firing import Run
 from turnchart.engine._interpreter.offers import is_an_answer, offers
 from turnchart.engine._interpreter.question import NARROWED, LiveChip
 from turnchart.engine._interpreter.snapshot import Pending
-from turnchart.engine.text import fold
+from turnchart.engine.text import pick
 
 REST = "engine.rest"
 """The note that holds the rest of a message until the conversation next waits for the user."""
@@ -87,29 +87,24 @@ def _ask_readers(run: Run, text: str) -> Reading:
     return next((reading for reading in readings if reading is not None), None)
 
 
-def pick(text: str, labels: Sequence[str], *, exact: bool) -> tuple[int, ...]:
-    """By whole label, or by number. "Yes?" asks; it does not tap."""
-    folded = fold(text[:500])
-    named = [
-        at for at, label in enumerate(labels) if folded and fold(label) == folded and ("?" in text) <= ("?" in label)
-    ]
-    chosen = named or [at for at in range(len(labels)) if text.strip() == str(at + 1)]
-    return tuple(chosen) if len(chosen) == 1 else ()
-
-
-def _pick(text: str, chips: Sequence[LiveChip], *, exact: bool = False) -> Reading:
-    picked = [chips[index] for index in pick(text, [chip.label for chip in chips], exact=exact)] if chips else []
+def _pick(text: str, chips: Sequence[LiveChip], *, exact: bool = False, about: str = "") -> Reading:
+    labels = [chip.label for chip in chips]
+    picked = [chips[index] for index in pick(text, labels, about=about, exact=exact)] if chips else []
     if len(picked) > 1:
         return Ambiguous([(chip.label, chip.action) for chip in picked])
     return picked[0].action if picked else None
 
 
 def _pick_by_words(run: Run, text: str) -> Reading:
-    """Not where free text is wanted, which may hold a label's words by chance, and never for a plain yes."""
+    """Not where free text is wanted, which may hold a label's words by chance, and never where consent is asked."""
     if run.parked or any(_keeps_text(run)):
         return None
     chips = question.declared_chips(run.chart, run.turn)
-    return None if any(chip.action["type"] == "yes" for chip in chips) else _pick(text, chips)
+    if not chips or any(edge.trigger in ("yes", "unsure") for edge in run.chart.hierarchy.edges_from(run.state)):
+        return None
+    prompt = run.chart.hierarchy.nodes[run.state].prompt
+    asked = prompt(run.turn).messages[len(run.turn.messages) :] if prompt else ()
+    return _pick(text, chips, about=" ".join(message.in_words(run.chart.wording) for message in asked))
 
 
 def _keeps_text(run: Run) -> Iterator[bool]:

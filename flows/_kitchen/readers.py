@@ -1,16 +1,9 @@
 """Typed text that is a command or an answer, and so skips Understand."""
 
-import re
-
-from turnchart.engine import Reading
-from turnchart.engine.text import fold
+from turnchart.engine import Followed, Reading
 from turnchart.flows._kitchen.context import KitchenTurn
 from turnchart.flows._kitchen.phrases.remarks import signal_in
-from turnchart.flows.parts import read_answer, read_command
-
-_ECHO = re.compile(
-    r"(?:(?:please|go ahead|and|do|delete|remove|clear|save|it|them|that|those|all|both|everything|the|list) ?)+"
-)
+from turnchart.flows.parts import read_command, read_consent
 
 
 def command(turn: KitchenTurn, text: str) -> Reading:
@@ -24,9 +17,7 @@ def command(turn: KitchenTurn, text: str) -> Reading:
 
 def answer(turn: KitchenTurn, text: str) -> Reading:
     """ "Yes, delete them" agrees, and "yes, but keep the milk" does not. What is no answer is a new request."""
-    given = read_answer(text)
-    if given is None:
+    given = read_consent(text, turn.context.request.proposal)
+    if given is None or (given.kind == "no" and len(given.rest.split()) > 2):
         return "submit_text"
-    if given.rest and not _ECHO.fullmatch(fold(given.rest)):
-        return "unsure" if given.kind != "no" else "submit_text" if len(given.rest.split()) > 2 else "no"
-    return given.kind
+    return Followed("yes", given.rest) if given.kind == "yes" and given.rest else given.kind

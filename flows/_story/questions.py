@@ -2,7 +2,7 @@
 
 import re
 
-from turnchart.engine import Reading, Refusal
+from turnchart.engine import Followed, Reading, Refusal
 from turnchart.engine.text import counted, fold, words
 from turnchart.flows._story import jobs
 from turnchart.flows._story.context import StoryTurn
@@ -10,7 +10,7 @@ from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.documents import options_of
 from turnchart.flows._story.phrases.requests import read_request
-from turnchart.flows.parts import Clarification, Question, read_answer, read_commands
+from turnchart.flows.parts import Clarification, Question, read_commands, read_consent
 
 _DELETING = ("delete", "remove", "trash", "erase", "get rid")
 _OPENING = ("open", "show", "work on", "in")
@@ -95,22 +95,12 @@ def ask_to_delete(turn: StoryTurn) -> StoryTurn:
 
 
 def read_confirmation(turn: StoryTurn, text: str) -> Reading:
-    """A yes may repeat the request, as "yes, delete the report" does, and may say nothing else."""
-    answer = read_answer(text)
-    if answer and answer.kind == "unsure":
-        return "unsure"
-    if answer and answer.kind == "no":
-        return "submit_text" if answer.rest and is_request(turn, answer.rest) else "no"
-    if "?" not in text and (
-        _only_repeats(turn, answer.rest) if answer else re.fullmatch(rf"(?:{v.DELETE}) it", fold(text))
-    ):
-        return "yes"
-    if re.match(r"(?:keep|leave) ", fold(text)):
-        return "no"
-    return "submit_text" if is_request(turn, text) else None
-
-
-def _only_repeats(turn: StoryTurn, rest: str) -> bool:
+    """A yes may repeat the request, as "yes, delete the report" does."""
     job = turn.context.job
     named = job.sections[0].name if job.sections else f"{job.node.label} {job.node.kind} document node"
-    return set(words(rest)) <= set(words(f"{named} {' '.join(_DELETING)} of it the that this my please"))
+    answer = read_consent(text, f"delete {named}")
+    if answer is None:
+        return "no" if re.match(r"(?:keep|leave) ", fold(text)) else "submit_text" if is_request(turn, text) else None
+    if answer.kind == "no" and answer.rest and is_request(turn, answer.rest):
+        return "submit_text"
+    return Followed("yes", answer.rest) if answer.kind == "yes" and answer.rest else answer.kind

@@ -10,9 +10,10 @@ from turnchart.engine import InputError, Reader, Reading, Refusal
 from turnchart.engine.text import fold
 from turnchart.flows._wine import phrases
 from turnchart.flows._wine.context import WineTurn
+from turnchart.flows._wine.phrases.fields import FIELD_WORDS
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows._wine.values import MAX_LENGTH
-from turnchart.flows.parts import read_commands, read_option
+from turnchart.flows.parts import read_commands, read_consent, read_option
 
 
 def command(turn: WineTurn, text: str) -> Reading:
@@ -60,7 +61,10 @@ def answer(yes: str, no: str, *, corrects: bool = False) -> Reader:
         if said is None:
             return None
         if not said.detail and not said.fields:
-            return {"yes": yes, "no": no, "unsure": "unsure"}[said.kind]
+            if said.kind == "yes":
+                consent = read_consent(text, " ".join(FIELD_WORDS))
+                return yes if consent and consent.kind == "yes" else "unsure"
+            return no if said.kind == "no" else "unsure"
         if not corrects:
             return None
         if said.detail:

@@ -5,15 +5,15 @@ from turnchart.flows.parts._answer_words import opens_sentence
 from turnchart.flows.parts._answers import Answer, read_answer
 from turnchart.flows.parts._clarification import Clarification, Option, Question
 from turnchart.flows.parts._command_words import read_command
-from turnchart.flows.parts._consent import read_consent
 from turnchart.flows.parts._commands import read_commands
+from turnchart.flows.parts._consent import read_consent
 from turnchart.flows.parts._dates import AmbiguousDate, read_date
 from turnchart.flows.parts._money import Price, read_currency, read_price
 from turnchart.flows.parts._options import read_option
 from turnchart.flows.parts._unread import unread
 from turnchart.flows.parts._with_a_model import any_text, has_model
 
-__all__ = ["read_consent",
+__all__ = [
     "POLITE_CLOSINGS",
     "POLITE_OPENINGS",
     "AmbiguousDate",
@@ -28,6 +28,7 @@ __all__ = ["read_consent",
     "read_answer",
     "read_command",
     "read_commands",
+    "read_consent",
     "read_currency",
     "read_date",
     "read_number",

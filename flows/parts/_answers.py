@@ -85,7 +85,7 @@ def read_answer(text: str, topics: Collection[str] = (), extra: Mapping[str, str
     """The answer that `text` gives, if it gives one. Negatives win, and doubt is never a yes.
 
     `topics` are folded words that name what was asked about. They count as filler, so "wrong size" is a plain no.
-    `extra` maps more phrases, such as another language's, to "yes", "no", "unsure" or "filler". Other values are ignored.
+    `extra` maps more phrases, such as another language's, to "yes", "no", "unsure" or "filler".
     """
     if len(text.strip()) > _LONGEST or read_command(text):
         return None

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import frozen
 from pydantic import Field, StrictInt
 
-from turnchart.engine import Action, Reading, Turn
+from turnchart.engine import Action, Ambiguous, Reading, Turn
 from turnchart.engine.text import CARDINAL, fold, pick
 from turnchart.flows.parts._answers import read_answer
 
@@ -121,6 +121,10 @@ class Clarification:
             return "submit_text"
         if picked := question.picked(text) or question.picked(text.rstrip("? ")):
             return {"type": "choose", "numbers": [index + 1 for index in picked]}
+        if 1 < len(fitting := question.fitting(text)) < len(question.options):
+            return Ambiguous(
+                [(question.options[at].caption, {"type": "choose", "numbers": [at + 1]}) for at in fitting]
+            )
         answer = read_answer(text)
         if _NONE.fullmatch(fold(text[:_LONGEST])) or (answer and answer.kind == "no" and not answer.rest):
             # "Not the first one" and "the other one" narrow the choice, and do not give it up.

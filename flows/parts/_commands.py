@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from turnchart.engine import Reading, Refusal, Turn
+from turnchart.engine import Guard, Reading, Refusal, Turn
 from turnchart.flows.parts._command_words import is_negated_command, read_command
 
 
@@ -15,6 +15,17 @@ def read_commands(turn: Turn, text: str, extra: Mapping[str, str] | None = None)
 
 def draw_divider(turn: Turn) -> Turn:
     return turn.say("Starting afresh.", variant="divider")
+
+
+def is_at(state: str) -> Guard:
+    def at_home(turn: Turn) -> bool:
+        return f".{turn.state}".endswith(f".{state.lstrip('/')}")
+
+    return at_home
+
+
+def cancel(turn: Turn) -> Turn:
+    return turn.say("All right, I've cancelled that.", variant="info", close=True)
 
 
 def close(turn: Turn) -> Turn:

@@ -15,7 +15,7 @@ from turnchart.flows.parts._answers import Answer, read_answer
 
 _SENTENCE = re.compile(r"(?:[^.!?;\n]|(?<=\d)\.(?=\d))+[.!?;]*")
 _CLAUSE = re.compile(r"(?:(?! and )[^,:—–])+|(?<= )and (?:(?! and )[^,:—–])+", re.IGNORECASE)
-_RUN_ON = re.compile(r" (?=(?:and )?(?:what|which|where|how|who|can you|could you|do they|does it) )", re.IGNORECASE)
+_RUN_ON = re.compile(r" (?=(?:and )?(?:what|which|where|when|how|who|(?:can|could) you|do they) )", re.IGNORECASE)
 _BARE_ORDER = re.compile(r"(?:get )?(\w+)(?: of)? (?:it|them|that|those)(?: all| both)?(?: please| thanks)?")
 _AGREEING = (Role.YES, Role.OKAY, Role.GOOD, Role.WISH, Role.FILLER)
 
@@ -23,8 +23,8 @@ _AGREEING = (Role.YES, Role.OKAY, Role.GOOD, Role.WISH, Role.FILLER)
 def read_consent(text: str, about: str = "", extra: Mapping[str, str] | None = None) -> Answer | None:
     """The answer to "shall I?". What may be a polite refusal, a farewell, a question or a change is `unsure`.
 
-    With a yes, `rest` is a further question or request; otherwise it may be a correction. `about` is the question, whose
-    words the answer may repeat. `extra` is as for `read_answer`.
+    With a yes, `rest` is a further question or request; otherwise it may be a correction. `about` is the question,
+    whose words the answer may repeat. `extra` is as for `read_answer`.
     """
     text = text.strip()
     answer = read_answer(text, extra=extra) or read_answer(_RUN_ON.sub(", ", text, 1), extra=extra)
@@ -35,8 +35,7 @@ def read_consent(text: str, about: str = "", extra: Mapping[str, str] | None = N
         return Answer("unsure", answer.rest)  # "yes, but not the photos"
     if answer.kind != "yes":
         return answer
-    asked = words(about)
-    further = None if _is_doubtful(text, head, answer, asked) else _further(answer.rest, about)
+    further = None if _is_doubtful(text, head, answer) else _further(answer.rest, about)
     if further is None:
         return Answer("unsure", answer.rest)
     return Answer("yes", further, answer.outright)
@@ -45,7 +44,7 @@ def read_consent(text: str, about: str = "", extra: Mapping[str, str] | None = N
 def is_a_request(rest: str) -> bool:
     """Whether what follows a no asks for something, and does not merely give a reason."""
     said = _without_lead_in(fold(rest))
-    opens = said.partition(" ")[0] in VERBS | w.ACTING | AUXILIARIES and not said.startswith("do not")
+    opens = said.partition(" ")[0] in VERBS | w.ACTING | AUXILIARIES or w.ORDER.match(said)
     is_negated = any(Role.NOT is role_of(word) for word in _spelt(fold(rest.partition(",")[0]))[:3])
     return not is_negated and bool(opens or w.OPEN_QUESTION.match(said) or w.WANTS.match(said) or w.VALUE.search(said))
 
@@ -61,9 +60,9 @@ def _bare_order(text: str, asked: list[str]) -> Answer | None:
     return Answer("no") if order[1] == "keep" and verb in w.DESTROYING else None
 
 
-def _is_doubtful(text: str, head: str, answer: Answer, asked: list[str]) -> bool:
+def _is_doubtful(text: str, head: str, answer: Answer) -> bool:
     said = w.IDIOMS.sub("", fold(text))
-    if w.LIMITS.search(said) or w.CLOSES.search(said) or not (w.REVERSING - set(asked)).isdisjoint(said.split()):
+    if w.LIMITS.search(said) or w.CLOSES.search(said):
         return True
     if "?" in head or w.VALUE.search(w.IDIOMS.sub("", fold(head))):
         return True
@@ -77,15 +76,18 @@ def _is_doubtful(text: str, head: str, answer: Answer, asked: list[str]) -> bool
 
 def _further(rest: str, about: str) -> str | None:
     """The part of `rest` that asks for more. None if any of it may change what is agreed to."""
-    start = None
+    if not rest:
+        return ""
+    start, asked, echoes = None, words(about), _echoes(about, rest)
     for sentence in _SENTENCE.finditer(rest):
         is_asking = False
         for clause in _CLAUSE.finditer(sentence[0]):
             whole = w.IDIOMS.sub("", fold(clause[0])).strip()
             said = _without_lead_in(whole)
-            if w.CONDITION.match(said) and not is_asking:
+            reverses = not w.OPEN_QUESTION.match(said) and not (w.REVERSING - echoes).isdisjoint(said.split())
+            if reverses or (w.CONDITION.match(said) and not is_asking):
                 return None
-            if _only_agrees(said, about):
+            if _only_agrees(said, asked, echoes):
                 continue
             if _asks_for_more(said, whole):
                 is_asking, start = True, sentence.start() + clause.start() if start is None else start
@@ -100,28 +102,34 @@ def _asks_for_more(said: str, whole: str) -> bool:
     if _is_negated(said):
         return False
     if w.CLOSED_QUESTION.match(said) or w.ASKS_FOR_A_FACT.search(said):
-        return not w.VALUE.search(said)
-    return bool(w.ADDS.search(whole) and w.ORDER.match(said) and not re.match(r"(?:for|to|in|at|on|with|from) ", said))
+        return not w.VALUE.search(said) or said.startswith(("was ", "were ", "did "))
+    return bool(w.ADDS.search(whole) and w.ORDER.match(said))
 
 
-def _only_agrees(said: str, about: str) -> bool:
+def _echoes(about: str, rest: str) -> frozenset[str]:
+    """The words that only say back what was asked."""
+    asked = frozenset(words(about))
+    verbs = [group for group in (w.DESTROYING, w.MAKING) if group & asked or not w.ACTING & asked]
+    # To name one of several things is to leave the others out.
+    joints = re.findall(r"\w+(?:,| and) \w+", about)
+    is_partial = any(fold(joint) not in fold(rest) for joint in joints)
+    return w.NEUTRAL.union(*verbs, asked & w.ACTING if is_partial else asked)
+
+
+def _only_agrees(said: str, asked: list[str], echoes: frozenset[str]) -> bool:
     """Whether a clause is praise, or says back what was asked."""
-    spelt, asked = _spelt(said), words(about)
+    spelt = _spelt(said)
     if not spelt or w.FAREWELL.fullmatch(said):
         return True
     if w.OPEN_QUESTION.match(said) or w.CLOSED_QUESTION.match(said):
         return False
-    verbs = [group for group in (w.DESTROYING, w.MAKING) if not group.isdisjoint(asked)] or [w.DESTROYING, w.MAKING]
-    # To name one of several things is to leave the others out.
-    is_partial = re.search(r", | and ", about) and " and " not in said
-    known = w.NEUTRAL.union(*verbs, w.REVERSING & set(asked), () if is_partial else asked)
     values = (pair for pair in pairwise(["", *said.split()]) if w.VALUE.search(pair[1]))
     if _is_negated(said) or not set(values) <= set(pairwise(asked)):
         return False
-    if all(word in known or role_of(word) in _AGREEING for word in spelt):
+    if said.startswith("i love ") or all(word in echoes or role_of(word) in _AGREEING for word in spelt):
         return True
     praises = any(role_of(word) is Role.GOOD for word in spelt[:5]) and w.ACTING.isdisjoint(spelt[:3])
-    return spelt[0] in ("that", "this", "you", "everything") and praises and "if" not in spelt
+    return spelt[0] in ("that", "this", "you", "everything") and praises and not w.NARROWS.search(said)
 
 
 def _is_negated(said: str) -> bool:

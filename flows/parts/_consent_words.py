@@ -7,7 +7,7 @@ from turnchart.flows.parts._answer_words import AUXILIARIES, VERBS, phrases
 
 DESTROYING = phrases("delete, remove, erase, clear, drop, trash, discard, wipe, bin, rid, empty")
 MAKING = phrases("""book, reserve, order, buy, purchase, send, pay, transfer, play, start, save, add, schedule, make,
-    create, submit, place, set, put, run, finalize, finalise, complete""")
+    create, submit, place, set, put, run, rent, finalize, finalise, complete""")
 REVERSING = phrases("cancel, stop, keep, leave, change, switch, move, reschedule, replace, swap, update, undo, skip")
 """Beside a yes, these take it back, unless they are what was asked."""
 ACTING = DESTROYING | MAKING | REVERSING
@@ -18,13 +18,15 @@ _FACT = r"address|phone|telephone|contact|number|price|cost|details?|info|inform
 _NOT_OF_THIS = r"(?!(?:\w+ )?(?:it|that|this|them|those)\b)"
 
 LEAD_IN = re.compile(
-    rf"(?:(?:{'|'.join(dict.fromkeys(map(fold, POLITE_OPENINGS)))}|plus|by the way|btw|thanks|thank you|if you (?:can|could)"
-    r"|one (?:more|other|last) (?:thing|question)|(?:i have|ive|i ve) (?:got )?a question|quick question)(?: |$))*"
+    rf"(?:(?:{'|'.join(dict.fromkeys(map(fold, POLITE_OPENINGS)))}|plus|by the way|btw|thanks|thank you"
+    r"|if you (?:can|could)|one (?:more|other|last) (?:thing|question)"
+    r"|(?:i have|ive|i ve) (?:got )?a question|quick question)(?: |$))*"
 )
 ADDS = re.compile(r"\b(?:and|also|then|plus|too|as well|afterwards?|after that)\b")
 ORDER = re.compile(
     rf"(?:(?:i|we|id|can i|could i) (?:also |would )*(?:want|need|like)? ?(?:to )?)?{_NOT_OF_THIS}"
-    rf"(?:(?:{'|'.join(sorted(VERBS | ACTING))})\b|[a-z]+ (?:me|my|our|the|an?) )"
+    rf"(?:(?:{'|'.join(sorted(VERBS | ACTING))})\b|(?!(?:for|to|in|at|on|with|from|because|since|as) )[a-z]+"
+    r" (?:me|my|our|the|an?) )"
 )
 """A request for something other than what was asked about."""
 OPEN_QUESTION = re.compile(rf"(?:(?:at|from|in|to|on|for) )?(?:{_ASKING})\b")
@@ -43,11 +45,13 @@ VALUE = re.compile(
     r"|morning|afternoon|evening|noon|next)\b"
 )
 LIMITS = re.compile(
-    r"\b(?:but|however|although|except|only|unless|instead|rather|prefer|actually|without|apart from|as long as"
+    r"\b(?:but|however|although|except|only|unless|instead|rather|prefer|actually|without|minus|excluding|"
+    r"apart from|as long as"
     r"|so long as|provided that|providing|assuming|on condition|wait|hold on|hang on|first|before|until|later|earlier"
     r"|different|another|others?|else|more(?! (?:thing|question|details|info))|fewer|less|extra|better|almost|mostly"
     r"|(?:what|how) about|make (?:it|that)(?! so\b| happen\b)|(?:a|one) (?:sec|second|moment|minute)|kidding|joking"
-    r"|are you sure|you mean|that mean|what if|why (?:would|should)|yeah right)\b"
+    r"|are you sure|you mean|that mean|what if|why (?:would|should)|yeah right"
+    r"|(?:some|most|part) of|some$|most$|mine)\b"
 )
 """A change, a condition, a delay or a second thought."""
 IDIOMS = re.compile(
@@ -56,6 +60,8 @@ IDIOMS = re.compile(
 )
 """These hold a word of `LIMITS` or `VALUE`, and are neither."""
 CONDITION = re.compile(r"(?:if|when|once|after|provided|while) (?!(?:is|are|was|do|does|did|will|would|can|should)\b)")
+NARROWS = re.compile(r"\b(?:if|when|for|on|at|in|with|from)\b(?! (?:me|us|my|our)\b)")
+"""In praise, it says where the praise holds."""
 CLOSES = re.compile(
     r"\b(?:(?:thats|that is|that was|thatll be|that (?:will|would|should) be) (?:all|everything|enough)"
     r"(?! (?:correct|right|good|fine|perfect|great|true|accurate))|for (?:now|today|the moment)|nothing (?:else|more)"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from turnchart.engine import Chip, Handler, Reader, State, Transition, Turn, say
-from turnchart.flows.parts._questions import answer_reader, asked_again, count_miss
+from turnchart.flows.parts._questions import asked_again, consent_reader, count_miss, words_of
 
+NO_HURRY = "No hurry. A yes or a no will do."
 _YES, _NO = Chip("Yes", "yes", primary=True), Chip("No", "no")
 
 
@@ -36,15 +37,17 @@ def yes_no(
 ) -> State:
     """One leaf that takes a tap or a typed answer. The caller declares where the two actions, and a timeout, lead.
 
+    A typed answer is read by `read_consent`, and whatever more it asks for is read afterwards.
     Doubt is the action `unsure`, which asks again unless `otherwise` has other transitions for it.
     `corrections` hear text first, so that "no, 8pm" can be more than a no. `readers` replace the reader of yes and no.
     """
+    consent = consent_reader(yes.action, no.action, words_of(say(prompt) if isinstance(prompt, str) else prompt))
     return State(
         name,
         prompt=prompt,
         chips=[yes, no],
-        readers=[*corrections, *([answer_reader(yes.action, no.action)] if readers is None else readers)],
-        transitions=ask_again("unsure", saying="No hurry. A yes or a no will do.") if otherwise is None else otherwise,
+        readers=[*corrections, *([consent] if readers is None else readers)],
+        transitions=ask_again("unsure", saying=NO_HURRY) if otherwise is None else otherwise,
         timeout=timeout,
         phase=phase,
     )

@@ -77,7 +77,12 @@ TRANSITIONS = [
     Transition("failed", "undoing", "ready", before=report),
     Transition("go_back", "ready", None, before=say("nowhere_back", variant="info")),
     Transition("repeat", "ready", None, before=[say("what_next"), Turn.ask_again]),
-    *global_commands(help="help", home="ready", forget=[do.forget_conversation, say("drawing_kept", variant="info")]),
+    *global_commands(
+        help="help",
+        home="ready",
+        forget=[do.forget_conversation, say("drawing_kept", variant="info")],
+        cancel_keeps=True,
+    ),
 ]
 
 chart = Chart(

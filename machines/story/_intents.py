@@ -74,5 +74,5 @@ TRANSITIONS = [
     *(Transition(stop, _WORKING, "ready", before=jobs.stop) for stop in ("cancel_request", "cancel")),
     Transition("go_back", "ready", None, before=jobs.step_out),
     Transition("close_document", "ready", None, before=jobs.close_document),
-    *global_commands(help="help", home="ready", forget=[jobs.forget]),
+    *global_commands(help="help", home="ready", forget=[jobs.forget], cancel_keeps=True),
 ]

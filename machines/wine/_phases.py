@@ -87,6 +87,7 @@ TRANSITIONS = [
     *global_commands(
         help="help",
         home="awaiting_input",
+        cancel_keeps=True,
         forget=[searching.forget],
         back=dict.fromkeys([*_IDLE, "confirming"], "awaiting_input"),
     ),

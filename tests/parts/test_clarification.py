@@ -140,3 +140,10 @@ def test_exactly_one_of_an_answer_and_the_timeout_wins():
             said = engine.open(chat).messages
             endings = [message for message in said if message.role == "user" or message.category == "error"]
             assert len(endings) == 1
+
+
+def test_words_that_fit_some_options_narrow_the_list():
+    chat = asked()
+    assert [chip.label for chip in chat.say("the novel").chips] == [option.caption for option in OPTIONS[:2]]
+    chat.say("the longer one")
+    assert chat.context.picked == ("b",)

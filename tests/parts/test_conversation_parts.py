@@ -1,6 +1,6 @@
 import pytest
 
-from turnchart.engine import Action, Chart, ChartError, InputError, State, Transition
+from turnchart.engine import Action, Chart, ChartError, InputError, State, Transition, say
 from turnchart.engine.testing import Driver
 from turnchart.machines.parts import (
     Field,
@@ -64,8 +64,34 @@ def test_the_global_commands_work_when_typed():
     states = ["home", State("one", prompt="First?"), State("two", prompt="Second?")]
     chat = Driver(Chart("c", states, commands, initial="two", commands=read_commands))
     assert [chat.say("help").text, chat.say("repeat that").text] == ["Try harder.\nSecond?", "Second?"]
-    assert (chat.say("quit").messages[-1].data["close"], chat.say("don't go back").state) == (True, "two")
+    assert chat.say("don't go back").state == "two"
     assert [chat.say("go back").state, chat.say("start over please").state] == ["one", "home"]
+
+
+def commanded(**options):
+    commands = global_commands(help="Try harder.", home="home", forget=[say("All forgotten.")], **options)
+    states = ["home", yes_no("ask", "Really?"), "did"]
+    edges = [["yes", "ask", "did"], ["no", "ask", "home"], *commands]
+    return Driver(Chart("c", states, edges, initial="ask", commands=read_commands))
+
+
+@pytest.mark.parametrize("text", ["go back", "undo", "try again"])
+def test_a_command_that_the_chart_lacks_is_refused_and_the_question_stands(text):
+    reply = commanded().say(text)
+    assert (reply.outcome, reply.state, "Really?" in reply.text) == ("rejected", "ask", True)
+
+
+def test_a_cancelled_question_cannot_be_answered():
+    chat = commanded()
+    assert chat.say("cancel").text == "All forgotten.\nAll right, I've cancelled that."
+    assert chat.say("yes").state == "home"
+    assert "forgotten" not in chat.say("quit").text
+    assert chat.last.messages[-1].data["close"]
+
+
+def test_a_chart_may_keep_its_question_over_a_cancel():
+    chat = commanded(cancel_keeps=True)
+    assert (chat.say("cancel").messages[-1].data["close"], chat.say("yes").state) == (True, "did")
 
 
 class Book(Action):

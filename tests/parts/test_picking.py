@@ -1,5 +1,7 @@
 import pytest
 
+from turnchart.engine import Chart, Chip, State
+from turnchart.engine.testing import Driver
 from turnchart.engine.text import pick
 
 TRAINS = ["Coast Express, 7:00 am, $1,200", "Night Owl, 11:30 pm, $85.50", "Coast Local, 9:15 am, $40"]
@@ -109,3 +111,11 @@ def test_exact_takes_only_a_whole_label_or_a_number():
         (),
         (),
     ]
+
+
+def test_chips_are_picked_and_narrowed_by_typing():
+    chips = [Chip(label, f"take{at}") for at, label in enumerate(TRAINS)]
+    states = [State("asking", prompt="Which train?", chips=chips), "on0", "on1", "on2"]
+    chat = Driver(Chart("c", states, [[f"take{at}", "asking", f"on{at}"] for at in range(3)]))
+    assert [chip.label for chip in chat.say("the coast train").chips] == [TRAINS[0], TRAINS[2]]
+    assert chat.say("the second").state == "on2"
