@@ -1,4 +1,4 @@
-"""Kill and freeze real workers while users talk to them, then count what was lost, doubled or stuck.
+"""Kill, freeze and fork workers and step their clock as users talk, then count what was lost, doubled or stuck.
 
     python benchmarks/chaos [--store URL] [--without-cas]
 
@@ -19,7 +19,7 @@ from pathlib import Path
 from audit import audit, is_at_rest
 from orders import tables
 from users import ORDERS_EACH, Users
-from workers import Worker, preload
+from workers import Clock, Worker, preload
 
 from turnchart.engine import StoreError
 from turnchart.engine._runtime.leases import LEASE
@@ -29,10 +29,16 @@ from turnchart.flows.parts.database import Database
 AT_ONCE = 50
 LEAST_GAP = 0.1
 FREEZE_EVERY = 40
+FORK_EVERY = 3
+CLOCK_STEP_EVERY = 5
+CLOCK_STEPS = (-3600.0, 60.0)
+"""In turn. The sum is backwards, so no later step frees a write that an earlier one stranded."""
 SETTLE_WITHIN = 30.0
 
 
-async def strike(workers: list[Worker], users: Users, options: argparse.Namespace, blows: Counter) -> None:
+async def strike(
+    workers: list[Worker], clock: Clock, users: Users, options: argparse.Namespace, blows: Counter
+) -> None:
     """Kills keep pace with the users' progress, so that they fall while there is work under way."""
     chance, awake = random.Random(options.seed), list(workers)
     orders = options.conversations * ORDERS_EACH
@@ -54,19 +60,24 @@ async def strike(workers: list[Worker], users: Users, options: argparse.Namespac
             blows["kills with users still talking"] += users.orders_ended < orders
             await asyncio.to_thread(worker.kill)
             await asyncio.to_thread(worker.start)
+            if kill % FORK_EVERY == 0:
+                chance.choice(awake).fork()
+            if kill % CLOCK_STEP_EVERY == 1:
+                clock.step(CLOCK_STEPS[blows["clock steps"] % len(CLOCK_STEPS)])
+                blows["clock steps"] += 1
             if kill % FREEZE_EVERY == FREEZE_EVERY // 2 and len(awake) > 1:
                 awake.remove(frozen := chance.choice(awake))
                 freezes.create_task(freeze(frozen))
 
 
-async def storm(workers: list[Worker], users: Users, options: argparse.Namespace) -> Counter:
+async def storm(workers: list[Worker], clock: Clock, users: Users, options: argparse.Namespace) -> Counter:
     waiting, blows = iter(range(options.conversations)), Counter()
 
     async def talk() -> None:
         for number in waiting:
             await users.converse(f"c{number}")
 
-    await asyncio.gather(strike(workers, users, options, blows), *(talk() for _ in range(AT_ONCE)))
+    await asyncio.gather(strike(workers, clock, users, options, blows), *(talk() for _ in range(AT_ONCE)))
     return blows
 
 
@@ -77,10 +88,11 @@ def run(store: Store, folder: Path, options: argparse.Namespace) -> int:
     database.install("purchases", tables, 1)
     preload(store.location)
     logs = [folder / f"worker-{number}.log" for number in range(options.workers)]
-    workers = [Worker(store.location, log, not options.without_cas) for log in logs]
+    clock = Clock()
+    workers = [Worker(store.location, log, not options.without_cas, clock) for log in logs]
     users = Users([worker.port for worker in workers], options.seed)
     try:
-        blows = asyncio.run(storm(workers, users, options))
+        blows = asyncio.run(storm(workers, clock, users, options))
         deadline = time.monotonic() + SETTLE_WITHIN
         while time.monotonic() < deadline and not all(map(is_at_rest, store.conversations())):
             time.sleep(0.5)
@@ -88,6 +100,7 @@ def run(store: Store, folder: Path, options: argparse.Namespace) -> int:
         for worker in workers:
             worker.kill()
     seen, faults = audit(store, database, logs, users)
+    blows["forks"] = sum(worker.forks for worker in workers)
     setting = {"workers": options.workers, "conversations": options.conversations, **blows}
     for counts in ({**setting, "seconds": round(time.monotonic() - began)}, seen, faults):
         print(*(f"{count:>8,}  {name}" for name, count in counts.items()), sep="\n", end="\n\n")

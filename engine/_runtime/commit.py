@@ -51,7 +51,8 @@ class Committer:
     store: Store
     clock: Callable[[], float]
     log: Log | None
-    has_model: bool
+    tiers: Mapping[str, bool]
+    """What each input says of the ways of reading text that are at hand."""
     listeners: Listeners
     streams: Streams = Factory(Streams)
     on_commit: Callable[[Loaded, Loaded, Step], None] = lambda before, after, step: None
@@ -61,7 +62,7 @@ class Committer:
     ) -> tuple[Loaded | None, Step]:
         """The conversation after the step, or None if another writer got there first; and the step."""
         now, row = self.clock(), loaded.row
-        input = {**input, "model": True} if self.has_model else input
+        input = {**input, **self.tiers}
         try:
             taken = step(self.chart, loaded.snapshot, input, now)
             if taken.outcome != "accepted":

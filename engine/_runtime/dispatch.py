@@ -4,16 +4,18 @@ Each commit is a compare-and-swap. If another thread or process got there first,
 state that it left, so nothing here holds a lock.
 """
 
+import contextvars
 import math
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from typing import Any
 
 from attrs import frozen
 
 from turnchart.engine._chart.chart import Chart
+from turnchart.engine._chart.effects import Effect, MatchText, ReadText
 from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import loads
 from turnchart.engine._copying import changed
@@ -28,9 +30,9 @@ from turnchart.engine._errors import (
 )
 from turnchart.engine._events import Raised
 from turnchart.engine._interpreter import snapshot as snapshots
-from turnchart.engine._interpreter import upgrade
+from turnchart.engine._interpreter import upgrade, writes
 from turnchart.engine._interpreter.snapshot import MisfitError
-from turnchart.engine._interpreter.step import Input, Outcome, unstarted, warning
+from turnchart.engine._interpreter.step import Input, Outcome, Step, unstarted, warning
 from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.admission import admit
@@ -59,11 +61,17 @@ ACCEPTED = Status("accepted")
 
 class Dispatcher:
     def __init__(
-        self, chart: Chart, store: Store, clock: Callable[[], float], log: Log | None = None, has_model: bool = False
+        self,
+        chart: Chart,
+        store: Store,
+        clock: Callable[[], float],
+        log: Log | None = None,
+        served: Container[type[Effect]] = (),
     ) -> None:
-        self.chart, self.store, self.clock, self.has_model = chart, store, clock, has_model
+        self.chart, self.store, self.clock, self.has_model = chart, store, clock, ReadText in served
         self.listeners = Listeners(chart.name, store)
-        self.committer = Committer(chart, store, clock, log, has_model, self.listeners)
+        tiers = {name: True for name, kind in (("model", ReadText), ("meaning", MatchText)) if kind in served}
+        self.committer = Committer(chart, store, clock, log, tiers, self.listeners)
         self.streams = self.committer.streams
         self.respects_leases = True
         self._failed_migrations: dict[int, str] = {}
@@ -77,6 +85,9 @@ class Dispatcher:
             raise ConversationError(f"The conversation id {conversation!r} is taken by another owner. Choose another.")
         if row.chart != self.chart.name:
             raise ConversationError(f"Conversation {conversation!r} belongs to {row.chart}, not to {self.chart.name}.")
+        if row.effect and row.lease > leases.latest(now := self.store.now()):
+            with suppress(StoreError):  # A live holder will renew it as usual, and a dead one's will now lapse.
+                self.store.renew(row, now + leases.LEASE)
         dumped = loads(row.snapshot)
         try:
             return Loaded(row, snapshots.load(self.chart, dumped), dumped)
@@ -86,14 +97,12 @@ class Dispatcher:
 
     def open(self, conversation: str, owner: str, *, start: bool = True) -> tuple[Loaded, int]:
         """The conversation, started if it is new, and its turn before this call."""
-        if not start:
-            if (loaded := self.load(conversation, owner)) is None:
-                raise ConversationError(f"There is no conversation {conversation!r}.")
-            return loaded, loaded.row.turn
         for kind, name in (("A conversation id", conversation), ("An owner", owner)):
-            if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+            if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()):
                 raise ConversationError(f"{kind} is from 1 to {MAX_NAME} printable characters.")
         while (loaded := self.load(conversation, owner)) is None:
+            if not start:
+                raise ConversationError(f"There is no conversation {conversation!r}.")
             fresh = unstarted(self.chart, secrets.token_hex(8))
             row = Row(id=conversation, chart=self.chart.name, owner=owner, turn=0, state="", snapshot="", updated=0)
             row = changed(row, fence=leases.first_fence())
@@ -105,6 +114,8 @@ class Dispatcher:
                 raise ChartError(f"{self.chart.name} cannot start: {raised.error!r}") from raised.error
             if started:
                 return started, 0
+        if not start:
+            return loaded, loaded.row.turn
         self.committer.log_last_step(loaded)
         return loaded, loaded.row.turn - len(loaded.steps)
 
@@ -121,7 +132,7 @@ class Dispatcher:
                 if "id" in input and self.store.has_action(loaded.row.id, str(input["id"])):
                     return loaded, Status("duplicate", (warning("duplicate"),))
                 if not self._fire_timer(loaded):
-                    after, taken = self.committer.apply(loaded, input, blobs)
+                    after, taken = self._apply_action(loaded, input, blobs)
                     if after:
                         return after, ACCEPTED if after is not loaded else Status(taken.outcome, taken.messages)
                 loaded = self.reload(loaded)
@@ -168,8 +179,9 @@ class Dispatcher:
             return held
         error = ServiceError("interrupted", f"{leases.takeovers(held.row)} workers began the effect, and none ended it")
         self.listeners.tell(Raised(row.id, error, reference := results.new_reference()))
-        is_write = loaded.snapshot.effect and loaded.snapshot.effect.write
-        self.finish(held, results.failed(row.effect, results.unconfirmed(error) if is_write else error, reference))
+        is_write = bool(loaded.snapshot.effect and loaded.snapshot.effect.write)
+        error = results.unconfirmed(error) if is_write else error
+        self.finish(held, results.failed(row.effect, error, reference, in_doubt=is_write))
         return None
 
     def reload(self, loaded: Loaded) -> Loaded:
@@ -223,18 +235,25 @@ class Dispatcher:
         timed = loaded.snapshot.next_timer
         if timed is None or loaded.snapshot.timers[timed] > self.clock():
             return False
-        self._apply_or_fail(loaded, {"kind": "timeout", "state": timed})
+        # Nobody sent it, so the effect that it starts must not see the values of whoever happens to be calling.
+        contextvars.Context().run(self._apply_or_fail, loaded, {"kind": "timeout", "state": timed})
         return True
 
+    def _apply_action(self, loaded: Loaded, input: Input, blobs: Mapping[str, bytes]) -> tuple[Loaded | None, Step]:
+        try:
+            return self.committer.apply(loaded, input, blobs)
+        except HandlerError:
+            if not writes.has_result(loaded.snapshot):
+                raise
+        return self.committer.apply(loaded, {**input, "without_result": True}, blobs)
+
     def _apply_or_fail(self, loaded: Loaded, input: Input) -> Loaded | None:
-        """Apply an input that nobody can send again. If its handler raises, fail; if that handler raises too, park."""
-        about = {name: input[name] for name in ("key", "state") if name in input}
-        for fallback in ("parked",) if input["kind"] == "failed" else ("failed", "parked"):
+        """Apply an input that nobody can send again, or else the one that says that its handler raised."""
+        while input["kind"] != "parked" or "result" in input:
             try:
                 return self.committer.apply(loaded, input)[0]
             except HandlerError as raised:
-                error = results.describe(results.as_service_error(raised.error), raised.reference)
-                input = {"kind": fallback, **about, "error": error}
+                input = results.in_place_of(input, loaded.snapshot.effect, raised.error, raised.reference)
         return self.committer.apply(loaded, input)[0]
 
 

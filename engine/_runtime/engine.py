@@ -1,37 +1,44 @@
 """The engine that a host embeds. `Engine` blocks and `AsyncEngine` awaits; `Turns.take` does the work of both."""
 
 import asyncio
+import os
 import threading
 import time
 import uuid
+import weakref
 from collections.abc import Callable, Sequence
-from concurrent import futures
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Self, cast
 
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import MatchText, ReadText
 from turnchart.engine._errors import ChartError, TurnchartError
 from turnchart.engine._events import Event
-from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.listeners import calling
 from turnchart.engine._runtime.log import Logger, Redactor, open_log
 from turnchart.engine._runtime.reply import Reply
-from turnchart.engine._runtime.turns import Request, Sendable, Turns, Wait
+from turnchart.engine._runtime.turns import PausableTurn, Request, Sendable, Turns, Wait
 from turnchart.engine._runtime.worker import Worker
 from turnchart.engine._services import Services, Setup
 from turnchart.engine.stores import Store, open_store
 
+_LISTENERS_GRACE = 2.0
+"""How long `close` waits for listeners to hear what is left."""
 
-def services_for(chart: Chart, given: Services | None, setup: Setup) -> Services:
+
+def services_for(chart: Chart, given: Services | None, setup: Setup, *, meaning: bool = False) -> Services:
     """The chart's default services, overlaid with those given."""
     services = {**(chart.services(setup) if chart.services else {}), **(given or {})}
     if setup.models and ReadText not in services:
         from turnchart.engine.models import Gateway, TextReader
 
         services[ReadText] = TextReader(Gateway(setup.models))
+    if meaning and MatchText not in services:
+        from turnchart.engine.models._encoder import Encoder
+        from turnchart.engine.models._matching import TextMatcher
+
+        services[MatchText] = TextMatcher(chart, Encoder())
     return services
 
 
@@ -52,11 +59,13 @@ class _Assembly:
         clock: Callable[[], float] = time.time,
         sweep: bool = True,
         log_unread: bool = False,
+        meaning: bool = False,
     ) -> None:
         """
         - `services`: a function for each kind of effect, in place of or beside the chart's own.
         - `store`: a SQLite file's path, a `postgresql://` URL or a `Store`. With none, nothing outlasts the engine.
         - `models`: litellm model names, one for each tier.
+        - `meaning`: match text that no rule reads to the states' intents, with the local sentence encoder.
         - `log`: a file or structlog logger for the replayable log. `redact` may edit each event first.
         - `log_unread`: also log each text that was not understood, for `turnchart stats`.
         - `sweep`: fire timers and finish effects for the whole store, not only for conversations used here.
@@ -65,26 +74,50 @@ class _Assembly:
         self._owns_store = not isinstance(store, Store)
         self.store = store if isinstance(store, Store) else open_store(store)
         models = (models,) if isinstance(models, str) else tuple(models)
-        services = services_for(chart, services, Setup(self.store.location, models))
+        services = services_for(chart, services, Setup(self.store.location, models), meaning=meaning)
         for kind in chart.effects.values():
             if kind not in services and kind not in (ReadText, MatchText):
                 raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
         self._log = open_log(log, redact, log_unread)
-        self._dispatcher = Dispatcher(chart, self.store, clock, self._log, has_model=ReadText in services)
+        self._dispatcher = Dispatcher(chart, self.store, clock, self._log, services)
         self._turns = Turns(self._dispatcher)
-        self._worker = Worker(self._dispatcher, services, sweeps_all=sweep)
+        self._new_worker: Callable[[], Worker] = lambda: Worker(self._dispatcher, services, None if sweep else set())
+        self._worker, self._is_closed = self._new_worker(), False
+        _engines.add(self)
         if self._has_own_loop:
             self._worker.start()
 
     def listen(self, listener: Callable[[Event], None]) -> Callable[[], None]:
         """Hear of commits, streamed output and unexpected errors, until the returned function is called.
 
-        On PostgreSQL, the commits and output of other processes are heard too.
+        The listener is called on a thread of its own, in order. On PostgreSQL, it hears other processes too.
         """
         return self._dispatcher.listeners.add(listener)
 
+    def _begin(self, request: Request, loop: asyncio.AbstractEventLoop | None = None) -> PausableTurn:
+        if self._is_closed and request.verb != "read":
+            raise TurnchartError("This engine is closed.")
+        self._start(loop)
+        return self._turns.take(request, self._worker, blocking=loop is None)
+
+    def _start(self, loop: asyncio.AbstractEventLoop | None) -> None:
+        if self._worker.is_started and not self._worker.is_stopped and self._worker.loop.is_closed() and loop:
+            self._worker = self._new_worker()  # As after `asyncio.run`, which ended the last one's tasks.
+        if not self._worker.is_started:
+            self._worker.start(loop)
+            self._dispatcher.listeners.follow()
+
+    def _forked(self) -> None:
+        """The parent's threads are gone, and its effects are its own. The child's worker starts at its first call."""
+        _parents_workers.append(self._worker)
+        self._worker = self._new_worker()
+        self._dispatcher.streams.clear()
+        self._dispatcher.listeners.forked()
+
     def _release(self) -> None:
-        self._dispatcher.listeners.close()
+        self._dispatcher.listeners.close(_LISTENERS_GRACE)
+        self._is_closed = True
+        _engines.discard(self)
         if self._log:
             self._log.close()
         if self._owns_store:
@@ -92,10 +125,10 @@ class _Assembly:
 
 
 class Engine(_Assembly):
-    """Runs a chart's conversations for blocking code. It is thread-safe; in a forking server, make it after the fork.
+    """Runs a chart's conversations for blocking code. It may be shared by threads, and by forked processes.
 
     With `wait`, a call returns once no effect is running or awaiting a retry. A call from a listener or from an
-    `async def` service never waits, since the effect could be waiting for that very thread.
+    `async def` service never waits, since others could be waiting for that very thread.
     """
 
     _has_own_loop = True
@@ -127,11 +160,8 @@ class Engine(_Assembly):
     def close(self) -> None:
         if self._is_called_back():
             raise TurnchartError("An engine cannot be closed by a listener or by one of its services.")
-        if not (loop := self._worker.loop).is_closed():
-            asyncio.run_coroutine_threadsafe(self._worker.stop(), loop).result()
-            futures.wait(tuple(self._waiting), leases.LEASE)
-            self._worker.end_loop()
-            self._release()
+        self._worker.close()
+        self._release()
 
     def __enter__(self) -> Self:
         return self
@@ -139,28 +169,19 @@ class Engine(_Assembly):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    @cached_property
-    def _waiting(self) -> set[futures.Future[Any]]:
-        return set()
-
     def _is_called_back(self) -> bool:
         return calling.listener or threading.current_thread() is self._worker.thread
 
     def _answer(self, request: Request) -> Reply:
-        worker = self._worker
-        turn = self._turns.take(
-            request._replace(wait=False) if self._is_called_back() else request, worker, blocking=True
-        )
-        if isinstance(answer := next(turn), Wait):
-            self._waiting.add(
-                idle := asyncio.run_coroutine_threadsafe(worker.until_idle(request.conversation), worker.loop)
-            )
-            try:
-                answer = turn.send(idle.result())
-            finally:
-                idle.cancel()
-                self._waiting.discard(idle)
-        return cast(Reply, answer)
+        is_called_back = self._is_called_back()
+        turn = self._begin(request._replace(wait=False) if is_called_back else request)
+        try:
+            if isinstance(answer := next(turn), Wait):
+                answer = turn.send(self._worker.block_until_idle(request.conversation))
+            return cast(Reply, answer)
+        finally:
+            if not is_called_back:
+                self._dispatcher.listeners.flush()
 
 
 class AsyncEngine(_Assembly):
@@ -190,23 +211,41 @@ class AsyncEngine(_Assembly):
         return await self._answer(Request("read", conversation, owner, wait, since, start=False))
 
     async def close(self) -> None:
+        self._start(asyncio.get_running_loop())
         await self._worker.stop()
-        self._release()
+        await asyncio.to_thread(self._release)
 
     async def __aenter__(self) -> Self:
-        self._worker.start(asyncio.get_running_loop())
+        self._start(asyncio.get_running_loop())
         return self
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
     async def _answer(self, request: Request) -> Reply:
-        self._worker.start(asyncio.get_running_loop())
-        turn = self._turns.take(request, self._worker, blocking=False)
-        if isinstance(answer := await asyncio.to_thread(next, turn), Wait):
-            idle = await self._worker.until_idle(request.conversation)
-            answer = await asyncio.to_thread(turn.send, idle) if answer.needs_store(idle) else turn.send(idle)
-        return cast(Reply, answer)
+        turn, listeners = self._begin(request, asyncio.get_running_loop()), self._dispatcher.listeners
+        try:
+            if isinstance(answer := await asyncio.to_thread(next, turn), Wait):
+                idle = await self._worker.until_idle(request.conversation)
+                answer = await asyncio.to_thread(turn.send, idle) if answer.needs_store(idle) else turn.send(idle)
+            return cast(Reply, answer)
+        finally:
+            if listeners.unflushed() and not calling.listener:
+                await asyncio.to_thread(listeners.flush)
+
+
+_engines: weakref.WeakSet[_Assembly] = weakref.WeakSet()
+_parents_workers: list[Worker] = []
+"""Kept, since collecting one would close a loop, and unwind tasks, that the parent is still using."""
+
+
+def _after_fork() -> None:
+    for engine in _engines:
+        engine._forked()
+
+
+if hasattr(os, "register_at_fork"):  # Windows cannot fork.
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def _or_new(conversation: str | None) -> str:

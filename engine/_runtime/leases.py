@@ -32,6 +32,11 @@ def is_exhausted(row: Row) -> bool:
     return bool(row.lease) and takeovers(row) >= MAX_TAKEOVERS
 
 
+def latest(now: float) -> float:
+    """No lease can end later than this, unless the clock has stepped back since it was taken."""
+    return now + 1.2 * LEASE
+
+
 def free_at(row: Row) -> float:
     """When the effect may be taken over.
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from attrs import evolve
 
 from turnchart.engine._chart.actions import Action
-from turnchart.engine._errors import StoreError
+from turnchart.engine._errors import StoreError, TurnchartError
 from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Status
 from turnchart.engine._runtime.reply import Reply, reply_of, reply_unread
@@ -33,8 +33,9 @@ class Wait(NamedTuple):
     first: int
 
     def needs_store(self, idle: Loaded | StoreError | None) -> bool:
-        is_later = isinstance(idle, Loaded) and idle.row.turn > self.loaded.row.turn
-        return not (isinstance(idle, Loaded) and is_later and idle.holds_steps_after(self.first))
+        if isinstance(idle, Loaded) and idle.row.turn > self.loaded.row.turn:
+            return not idle.holds_steps_after(self.first)
+        return True
 
 
 PausableTurn = Generator[Wait | Reply, Loaded | StoreError | None, None]
@@ -87,6 +88,11 @@ class Turns:
                 loaded = idle if idle and idle.row.turn > loaded.row.turn else dispatcher.reload(loaded)
             except StoreError as error:
                 status = self._delayed(conversation, status, error)
+            if loaded.row.effect and worker.is_stopped:
+                raise TurnchartError(
+                    f"The engine was closed while this call waited for conversation {conversation!r}. "
+                    "Its steps so far are stored, and the next engine on the store will finish its effect."
+                )
 
         # Reply with what those steps said.
         self._latest = loaded

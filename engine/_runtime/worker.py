@@ -5,9 +5,11 @@ so has each call to the store, so that one that blocks holds up no other convers
 """
 
 import asyncio
+import contextvars
 import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator
+from concurrent import futures
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -20,7 +22,7 @@ from turnchart.engine._interpreter.step import Input, Step
 from turnchart.engine._runtime import leases, sweep
 from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import Dispatcher
-from turnchart.engine._runtime.effects.attempts import Attempts
+from turnchart.engine._runtime.effects.attempts import Attempts, Executor
 from turnchart.engine._runtime.threads import Threads
 from turnchart.engine._services import Services
 
@@ -50,31 +52,60 @@ class _Caller(threading.local):
 class Worker:
     loop: asyncio.AbstractEventLoop
 
-    def __init__(self, dispatcher: Dispatcher, services: Services, *, sweeps_all: bool) -> None:
-        self._dispatcher, self._services = dispatcher, services
-        self._threads, self._caller = Threads(), _Caller()
-        self.sweep = sweep.Sweep(dispatcher, self._threads, self._recover, sweeps_all=sweeps_all)
+    def __init__(self, dispatcher: Dispatcher, services: Services, watched: set[str] | None) -> None:
+        self._dispatcher, self._threads, self._caller = dispatcher, Threads(), _Caller()
+        self._executor = Executor(dispatcher, services, self._threads)
+        self.sweep = sweep.Sweep(dispatcher, self._threads, self._recover, watched)
         self.thread: threading.Thread | None = None
+        self.is_started = self.is_stopped = False
         self._running: dict[str, list[_Running]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._unstarted: list[Attempts] = []
-        self._started = self._stopped = False
+        self._blocked: set[futures.Future[Any]] = set()
+        self._lock, self._closing = threading.Lock(), threading.Lock()
+        self._is_closed = False
         dispatcher.committer.on_commit = self._committed
 
     def start(self, loop: asyncio.AbstractEventLoop | None = None) -> None:
-        """On `loop`, or else on a loop and thread of its own."""
-        if not self._started:
-            self._started, self.loop = True, loop or asyncio.new_event_loop()
+        """On `loop`, or else on a loop and thread of its own, unless it has started or stopped already."""
+        with self._lock:
+            if self.is_started or self.is_stopped:
+                return
+            self.loop = loop or asyncio.new_event_loop()
             if loop is None:
                 self.thread = threading.Thread(target=self.loop.run_forever, name="turnchart", daemon=True)
                 self.thread.start()
-            self._on_loop(lambda: self._spawn(self.sweep.run(lambda: self._stopped)))
+                # A child forked before the loop runs would close it, and with it the parent's means of waking it.
+                asyncio.run_coroutine_threadsafe(asyncio.sleep(0), self.loop).result()
+            contextvars.Context().run(self._on_loop, lambda: self._spawn(self.sweep.run(lambda: self.is_stopped)))
+            self.is_started = True
 
-    def end_loop(self) -> None:
-        if self.thread:
-            self.loop.call_soon_threadsafe(self.loop.stop)
-            self.thread.join()
-            self.loop.close()
+    def close(self) -> None:
+        """`stop`, and then end the worker's own loop, leaving no thread blocked on it."""
+        with self._closing:
+            if self.thread and not self._is_closed:
+                asyncio.run_coroutine_threadsafe(self.stop(), self.loop).result()
+                with self._lock:
+                    self._is_closed = True
+                for idle in futures.wait(tuple(self._blocked), leases.LEASE).not_done:
+                    idle.cancel()
+                self.loop.call_soon_threadsafe(self.loop.stop)
+                self.thread.join()
+                self.loop.close()
+            self.is_stopped = self._is_closed = True
+
+    def block_until_idle(self, conversation: str) -> Loaded | StoreError | None:
+        with self._lock:
+            if self._is_closed:
+                return None
+            self._blocked.add(idle := asyncio.run_coroutine_threadsafe(self.until_idle(conversation), self.loop))
+        try:
+            return idle.result()
+        except futures.CancelledError:
+            return None
+        finally:
+            idle.cancel()
+            self._blocked.discard(idle)
 
     @contextmanager
     def holding_effects(self, holds: bool) -> Iterator[list[Attempts]]:
@@ -103,7 +134,7 @@ class Worker:
 
         Gives the conversation as its last effect left it, if that effect ran here.
         """
-        while not self._stopped:
+        while conversation in self._running or not self.is_stopped:
             if running := self._running.get(conversation):
                 first = running[0]
                 await first.ended.wait()
@@ -124,7 +155,7 @@ class Worker:
 
     async def stop(self) -> None:
         """Give writes and results a moment to be stored, and hand every other effect back for the next worker."""
-        self._stopped = True
+        self.is_stopped = True
         unfinished = [running for some in self._running.values() for running in some]
         with suppress(TimeoutError):
             async with asyncio.timeout(leases.LEASE):
@@ -134,19 +165,21 @@ class Worker:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, *(running.work for running in unfinished), return_exceptions=True)
+        for running in unfinished:  # A task that is cancelled before it has begun does not run its `finally`.
+            self._forget(running)
         with suppress(StoreError):
             for attempts in (*(running.attempts for running in unfinished), *self._unstarted):
                 await self._threads.call_store(self._dispatcher.store.renew, attempts.held.row, 0.0)
                 await self._threads.call_store(self._dispatcher.keep_text, attempts.held)
 
     def _committed(self, before: Loaded, after: Loaded, step: Step) -> None:
-        if before.row.effect == after.row.effect:
+        if (before.row.effect, before.row.fence) == (after.row.effect, after.row.fence):
             return
         held = self._caller.effects
         if before.row.effect and not (held and held[0].held is before):
             self._on_loop(self._drop_ended, after)
         if step.started:
-            attempts = Attempts(self._dispatcher, self._services, self._threads, after, step.started)
+            attempts = Attempts(self._executor, after, step.started)
             if held is None:
                 self._on_loop(self._start, attempts)
             else:
@@ -156,8 +189,8 @@ class Worker:
         with suppress(RuntimeError):  # The loop has closed; the lease will lapse and another worker take over.
             self.loop.call_soon_threadsafe(function, *args)
 
-    def _spawn(self, coroutine: Coroutine[Any, Any, None]) -> None:
-        task = self.loop.create_task(coroutine)
+    def _spawn(self, coroutine: Coroutine[Any, Any, None], context: contextvars.Context | None = None) -> None:
+        task = self.loop.create_task(coroutine, context=context)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
@@ -169,15 +202,16 @@ class Worker:
                 running.work.cancel()
 
     def _start(self, attempts: Attempts, renew_in: float | None = None) -> None:
-        if self._stopped:
+        if self.is_stopped:
             attempts.abandon()
             self._unstarted.append(attempts)
             return
-        running = _Running(attempts, self.loop.create_task(attempts.run()))
+        running = _Running(attempts, self.loop.create_task(attempts.run(), context=attempts.context.copy()))
         self._running.setdefault(attempts.held.row.id, []).append(running)
         if renew_in is None:  # The commit that took the lease may have waited for a lock.
             renew_in = attempts.held.row.lease - self._dispatcher.store.now() - leases.LEASE * 2 / 3
-        self._spawn(self._hold_lease(running, renew_in))
+        # The next effect is started by this one's end, and so has the same sender.
+        self._spawn(self._hold_lease(running, min(renew_in, leases.LEASE / 3)), attempts.context.copy())
 
     async def _hold_lease(self, running: _Running, renew_in: float) -> None:
         """Renewing the lease is also how this worker learns that another thread or process has ended its visit."""
@@ -192,14 +226,17 @@ class Worker:
         except Exception as error:
             self._dispatcher.listeners.tell(Raised(held.row.id, error))
         finally:
-            work.cancel()
-            running.attempts.abandon()
-            if not self._stopped:
-                self._dispatcher.streams.forget(held.row)
-            self._running[held.row.id].remove(running)
-            if not self._running[held.row.id]:
-                del self._running[held.row.id]
-            running.ended.set()
+            self._forget(running)
+
+    def _forget(self, running: _Running) -> None:
+        row = running.attempts.held.row
+        running.work.cancel()
+        running.attempts.abandon()
+        if not self.is_stopped:
+            self._dispatcher.streams.forget(row)
+        if others := [other for other in self._running.pop(row.id, ()) if other is not running]:
+            self._running[row.id] = others
+        running.ended.set()
 
     async def _store_end(self, running: _Running, end: Input | None) -> None:
         """A result may have cost money or changed the world, so it is offered until the store takes it."""
@@ -223,7 +260,7 @@ class Worker:
     async def _renew(self, held: Loaded) -> bool:
         """False once the effect is no longer this worker's. A store that cannot say may be back in time."""
         store = self._dispatcher.store
-        with suppress(StoreError):
+        with suppress(Exception):
             return await self._threads.call_store(store.renew, held.row, store.now() + leases.LEASE)
         return True
 
@@ -235,5 +272,5 @@ class Worker:
         if conversation not in self._running and (
             taken := await self._threads.call_store(self._dispatcher.take_over, loaded)
         ):
-            self._start(Attempts(self._dispatcher, self._services, self._threads, taken, effect))
+            self._start(contextvars.Context().run(Attempts, self._executor, taken, effect))  # Its sender is gone.
         return True

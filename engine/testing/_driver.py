@@ -2,13 +2,12 @@
 
 import asyncio
 import inspect
-import itertools
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.effects import Effect, ReadText
+from turnchart.engine._chart.effects import Effect
 from turnchart.engine._codec import dumps, from_json
 from turnchart.engine._errors import ServiceError, StrandedError
 from turnchart.engine._events import Event, Raised
@@ -20,6 +19,7 @@ from turnchart.engine._interpreter.upgrade import snapshot_for
 from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Status
 from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.engine import services_for
 from turnchart.engine._runtime.log import Logger, open_log
 from turnchart.engine._runtime.reply import Reply, reply_of
@@ -49,16 +49,17 @@ class Driver:
         owner: str = "local",
         raises: bool = True,
         log_unread: bool = False,
+        meaning: bool = False,
     ) -> None:
         self.chart, self.store, self.clock = chart, store or MemoryStore(), clock or VirtualClock()
-        self.services = dict(services_for(chart, services, Setup(self.store.location, tuple(models))))
+        self.services = dict(services_for(chart, services, Setup(self.store.location, tuple(models)), meaning=meaning))
         self.streamed: list[Any] = []
         self.steps: list[Step] = []
         self._raises = raises
         self._errors: list[Exception] = []
         logged = open_log(log, None, log_unread)
-        self._dispatcher = Dispatcher(chart, self.store, self.clock, logged, has_model=ReadText in self.services)
-        self._dispatcher.listeners.all.append(self._hear)
+        self._dispatcher = Dispatcher(chart, self.store, self.clock, logged, self.services)
+        self._dispatcher.listeners.inline = self._hear
         self._dispatcher.committer.on_commit = self._verify
         self._dispatcher.respects_leases = False  # An earlier Driver on this store is running nothing.
         try:
@@ -109,7 +110,7 @@ class Driver:
         return self._play(lambda: self.clock.advance(seconds))
 
     def resolve(self, result: Any = None) -> Reply:
-        return self._end(lambda key: results.done(key, result))
+        return self.serve(lambda effect, call: result)
 
     def fail(self, type: str = "server_error", *, retryable: bool = True) -> Reply:
         return self._end(lambda key: results.failed(key, ServiceError(type, retryable=retryable), "test"))
@@ -141,18 +142,26 @@ class Driver:
             self._dispatcher.finish(self._loaded, self._fulfil(self.pending, self.services[type(self.pending)]))
 
     def _fulfil(self, effect: Effect, service: Service) -> Input:
-        for attempt in itertools.count(1):
+        pending = self._loaded.snapshot.running
+        assert pending
+        retry = RetryState(pending, type(effect), self._report)
+        end: Input | float = 0.0
+        while isinstance(end, float | int):
             call = self._dispatcher.call(self._loaded.row, self.streamed.append)
             try:
                 result = service(effect, call)
-                return results.done(call.key, asyncio.run(_awaited(result)) if inspect.isawaitable(result) else result)
+                result = asyncio.run(_awaited(result)) if inspect.isawaitable(result) else result
             except Exception as raised:
-                error = results.as_service_error(raised)
-                if error is not raised and self._raises:
+                if self._raises and not isinstance(raised, ServiceError):
                     raise
-            if results.delay_before_retry(effect.retry, attempt, error) is None:
-                break
-        return results.failed(call.key, error, results.new_reference())
+                end = retry.raised(raised)
+            else:
+                end = retry.returned(result)
+        return end
+
+    def _report(self, error: Exception, reference: str) -> None:
+        if self._raises:
+            raise error
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Raised):

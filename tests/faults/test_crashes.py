@@ -97,7 +97,7 @@ def test_an_effect_may_be_handed_back_any_number_of_times(worker, till):
 
 
 def test_closing_lets_a_write_end_and_answers_those_who_wait(worker, till, store):
-    started, replies = threading.Event(), queue.Queue()
+    started, renewed, replies = threading.Event(), threading.Event(), queue.Queue()
 
     def buy(effect, call):
         started.set()
@@ -106,8 +106,9 @@ def test_closing_lets_a_write_end_and_answers_those_who_wait(worker, till, store
 
     engine = worker({Buy: buy})
     engine.send("c", "teapot")
+    intercept(engine.store, "renew", lambda proceed, *_: renewed.set() or proceed())
     threading.Thread(target=lambda: replies.put(engine.send("c", "yes")), daemon=True).start()
     assert started.wait(PATIENCE)
-    eventually(lambda: engine._waiting)
+    assert renewed.wait(PATIENCE)
     engine.close()
     assert (replies.get(timeout=PATIENCE).outcome, till.sold, kinds(store)[-1]) == ("accepted", ["teapot"], "done")

@@ -25,11 +25,11 @@ def tune(monkeypatch, **seconds):
 
 
 def is_closing(engine):
-    return engine._worker._stopped
+    return engine._worker.is_stopped
 
 
 def begin_closing(engine):
-    engine._worker._stopped = True
+    engine._worker.is_stopped = True
 
 
 class SteppedEngine:

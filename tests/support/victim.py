@@ -9,12 +9,13 @@ import sys
 import threading
 import traceback
 from contextlib import nullcontext
+from multiprocessing import get_context
 from types import SimpleNamespace
 
 from support.faults import Till, errors, eventually, intercept
 from support.internals import tune
 from support.teashop import Buy, Quote, chart
-from turnchart.engine import Engine
+from turnchart.engine import Committed, Engine
 
 
 def tell(*what):
@@ -98,6 +99,36 @@ def frozen(store):
     with Engine(chart, {**till.services, Buy: buy}, store=store) as engine:
         engine.send("c", "teapot")
         tell(engine.send("c", "yes").text)
+
+
+def forked(store):
+    """Fork with a write under way. Parent and children then serve their own owners at once, with the one engine."""
+    till, may_buy, heard = Till(store), threading.Event(), []
+
+    def buy(effect, call):
+        if effect.item == "before":
+            may_buy.wait()
+        till.buy(effect, call)
+
+    def serve(owner):
+        signal.alarm(30)
+        for name in (f"{owner}{n}" for n in range(5)):
+            assert f"Buy {name} for" in engine.send(name, name, owner=owner).text
+            assert f"Bought {name}." in engine.send(name, "yes", owner=owner).text
+        eventually(lambda: Committed(name, 5) in heard)
+
+    with Engine(chart, {**till.services, Buy: buy}, store=store) as engine:
+        engine.listen(heard.append)
+        engine.send("before", "before")
+        engine.send("before", "yes", wait=False)
+        children = [get_context("fork").Process(target=lambda it=it: (serve(it), engine.close())) for it in "ab"]
+        for child in children:
+            child.start()
+        serve("p")
+        for child in children:
+            child.join()
+        may_buy.set()
+        tell([child.exitcode for child in children], engine.open("before").state, till.runs[Buy("before")])
 
 
 def tapping(store):

@@ -1,6 +1,7 @@
 """One effect, from its first attempt to the input that ends it."""
 
 import asyncio
+import contextvars
 import inspect
 from concurrent.futures import Future
 from functools import partial
@@ -8,7 +9,6 @@ from typing import Any
 
 from turnchart.engine._chart.effects import Effect
 from turnchart.engine._codec import from_json
-from turnchart.engine._errors import ServiceError, UnconfirmedError
 from turnchart.engine._events import Raised, Streamed
 from turnchart.engine._interpreter.snapshot import Pending
 from turnchart.engine._interpreter.step import Input
@@ -16,35 +16,56 @@ from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.effects.writing import given_up
 from turnchart.engine._runtime.threads import Threads
-from turnchart.engine._services import Call, Services, Usage
+from turnchart.engine._services import Call, Services
 
 WRITE_GRACE = 5.0
 """The longest wait for a write that has timed out to say whether it landed."""
+_ABANDONED_KEPT = 1000
+
+
+class Executor:
+    """What the attempts of one worker share."""
+
+    def __init__(self, dispatcher: Dispatcher, services: Services, threads: Threads) -> None:
+        self.dispatcher, self.services, self.threads = dispatcher, services, threads
+        self.abandoned: dict[str, Future[Any]] = {}
+        """By key, the threads of writes that were given up on. Each is still running, or has an end that none took."""
+
+    def abandon(self, key: str, future: Future[Any]) -> None:
+        self.abandoned[key] = future
+        if len(self.abandoned) > _ABANDONED_KEPT:
+            del self.abandoned[next((old for old, it in self.abandoned.items() if it.done()), key)]
 
 
 class Attempts:
-    def __init__(
-        self, dispatcher: Dispatcher, services: Services, threads: Threads, held: Loaded, effect: Pending
-    ) -> None:
-        self.held, self.effect = held, effect
-        self._dispatcher, self._services, self._threads = dispatcher, services, threads
+    """Each attempt runs in a copy of the context that this was made in."""
+
+    def __init__(self, executor: Executor, held: Loaded, effect: Pending) -> None:
+        self.held, self.effect, self.context = held, effect, contextvars.copy_context()
+        self._executor, dispatcher = executor, executor.dispatcher
         self._kind = dispatcher.chart.effects.get(effect.name, Effect)
-        self._usage: list[Usage] = []
-        self._attempts = 0
+        self._retry = RetryState(
+            effect,
+            self._kind,
+            lambda error, reference: dispatcher.listeners.tell(Raised(held.row.id, error, reference)),
+            is_taken_over=bool(leases.takeovers(held.row)),
+        )
         self._under_way: tuple[Call, Future[Any]] | None = None
-        self._may_have_landed = False
 
     def try_quickly(self, seconds: float) -> Input | None:
         """The end, if a blocking service succeeds within `seconds`. Otherwise `run` carries on from this attempt."""
-        if self._is_async():
+        if self._is_async() or self.effect.key in self._executor.abandoned:
             return None
         call = self._next_call()
-        self._under_way = call, self._threads.submit(partial(self._invoke, call))
+        self._under_way = call, self._submit(call)
         try:
             result = self._under_way[1].result(min(seconds, self._kind.timeout))
-            return None if inspect.isawaitable(result) else results.done(self.effect.key, result, self._usage)
+            if inspect.isawaitable(result):
+                return None
+            return results.done(self.effect.key, result, self._retry.usage, self._kind)
         except Exception:
             return None
 
@@ -53,30 +74,29 @@ class Attempts:
             call, future = self._under_way or (self._next_call(), None)
             self._under_way = None
             try:
-                return results.done(self.effect.key, await self._attempt(call, future), self._usage)
+                end = self._retry.returned(await self._attempt(call, future))
             except Exception as raised:
-                error, reference = results.as_service_error(raised), results.new_reference()
-                if not isinstance(raised, ServiceError | TimeoutError):
-                    self._dispatcher.listeners.tell(Raised(self.held.row.id, raised, reference))
-                self._may_have_landed |= isinstance(raised, TimeoutError | UnconfirmedError)
+                end = self._retry.raised(raised)
             finally:
                 call.cancelled.set()
-            if (delay := results.delay_before_retry(self._kind.retry, self._attempts, error)) is None:
-                # An earlier worker's write may have landed, and only a service that could look would know.
-                if self.effect.write and (
-                    self._may_have_landed or (error.retryable and leases.takeovers(self.held.row))
-                ):
-                    error = results.unconfirmed(error)
-                return results.failed(self.effect.key, error, reference, self._usage)
-            await asyncio.sleep(delay)
+            if not isinstance(end, float | int):
+                return end
+            await asyncio.sleep(end)
 
     def abandon(self) -> None:
         if self._under_way:
             self._under_way[0].cancelled.set()
 
     async def _attempt(self, call: Call, future: Future[Any] | None) -> Any:
+        if earlier := self._executor.abandoned.get(call.key):
+            # A write never runs beside itself. This attempt's time goes on waiting, and the earlier result counts.
+            if not await _ends_within(earlier, self._kind.timeout):
+                raise TimeoutError("an earlier attempt is still running")
+            self._executor.abandoned.pop(call.key, None)
+            if not earlier.exception() and not inspect.isawaitable(earlier.result()):
+                return earlier.result()
         if not self._is_async():
-            future = future or self._threads.submit(partial(self._invoke, call))
+            future = future or self._submit(call)
         try:
             async with asyncio.timeout(self._kind.timeout) as limit:
                 result = await asyncio.wrap_future(future) if future else self._invoke(call)
@@ -85,28 +105,43 @@ class Attempts:
             if not (self.effect.write and future and limit.expired()):
                 raise
         except (SystemExit, asyncio.CancelledError) as error:
-            if (task := asyncio.current_task()) and task.cancelling():
-                raise
-            raise RuntimeError(f"the service raised {error!r}") from error
-        # A thread cannot be stopped, and this one may be in mid-commit. Tell it, and hear how it ends.
+            if not ((task := asyncio.current_task()) and task.cancelling()):
+                raise RuntimeError(f"the service raised {error!r}") from error
+            if self.effect.write and future:
+                self._executor.abandon(call.key, future)
+            raise
+        # A thread cannot be stopped, and this one may be in mid-commit. Tell it, and see how it ends.
         call.cancelled.set()
-        result = await asyncio.wait_for(asyncio.wrap_future(future), WRITE_GRACE)
-        if inspect.isawaitable(result):
-            raise TimeoutError
-        return result
+        self._executor.abandon(call.key, future)
+        if await _ends_within(future, WRITE_GRACE):
+            self._executor.abandoned.pop(call.key, None)
+            if not inspect.isawaitable(result := future.result()):
+                return result
+        raise TimeoutError
+
+    def _submit(self, call: Call) -> Future[Any]:
+        return self._executor.threads.submit(partial(self.context.copy().run, self._invoke, call))
 
     def _invoke(self, call: Call) -> Any:
         given_up.set(call.cancelled if self.effect.write else None)
-        return self._services[self._kind](from_json(self.effect.args, self._kind), call)
+        return self._executor.services[self._kind](from_json(self.effect.args, self._kind), call)
 
     def _is_async(self) -> bool:
-        service = self._services.get(self._kind)
+        service = self._executor.services.get(self._kind)
         return inspect.iscoroutinefunction(service if inspect.isroutine(service) else type(service).__call__)
 
     def _next_call(self) -> Call:
-        self._attempts += 1
-        dispatcher, effect = self._dispatcher, self.effect
-        streamed = partial(Streamed, self.held.row.id, effect.name, self._attempts, key=effect.key)
+        dispatcher, effect = self._executor.dispatcher, self.effect
+        streamed = partial(Streamed, self.held.row.id, effect.name, self._retry.attempt, key=effect.key)
         return dispatcher.call(
-            self.held.row, lambda chunk: dispatcher.listeners.announce(streamed(chunk)), spent=self._usage.append
+            self.held.row, lambda chunk: dispatcher.listeners.announce(streamed(chunk)), spent=self._retry.usage.append
         )
+
+
+async def _ends_within(future: Future[Any], seconds: float) -> bool:
+    awaited = asyncio.wrap_future(future)
+    try:
+        await asyncio.wait([awaited], timeout=seconds)
+    finally:
+        awaited.cancel()  # Or asyncio would warn of an exception that nobody took from it.
+    return future.done()

@@ -36,6 +36,9 @@ class Streams:
         running = step.snapshot.running
         return None if input["kind"] == "done" or (running and running.key == row.effect) else self.so_far(row)
 
+    def clear(self) -> None:
+        self._pieces.clear()
+
     def forget(self, held: Row) -> None:
         self._pieces.pop((held.effect, held.fence), None)
 

@@ -1,0 +1,207 @@
+"""The engine's threads: whose values a service sees, and what a fork, a close, a listener or the clock does to them."""
+
+import asyncio
+import contextvars
+import queue
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.faults import PATIENCE, eventually, intercept, kinds
+from support.teashop import Buy, Quote, chart
+from turnchart.engine import (
+    AsyncEngine,
+    Chart,
+    Committed,
+    ConversationError,
+    Engine,
+    Raised,
+    State,
+    Transition,
+    TurnchartError,
+)
+from turnchart.engine.stores import MemoryStore
+from turnchart.engine.testing import Driver, Fake, VirtualClock
+
+SERVICES = {Quote: Fake(12), Buy: Fake()}
+user = contextvars.ContextVar("user", default=None)
+chained = Chart(
+    "chained",
+    ["idle", State("quoting", effect=Quote), State("buying", effect=Buy), State("resting", timeout=60)],
+    [
+        Transition("go", "idle", "quoting"),
+        Transition("rest", "idle", "resting"),
+        Transition("timeout", "resting", "quoting"),
+        Transition("done", "quoting", "buying"),
+        Transition("done", "buying", "idle"),
+    ],
+    context=chart.context,
+)
+
+
+def spies(seen, is_async):
+    def spy(effect, call):
+        seen.append((call.conversation, user.get()))
+        user.set("left by a service")
+        return 12 if isinstance(effect, Quote) else None
+
+    async def spy_on_the_loop(effect, call):
+        return spy(effect, call)
+
+    return dict.fromkeys([Quote, Buy], spy_on_the_loop if is_async else spy)
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_service_sees_the_values_of_its_sender_and_of_nobody_else(is_async):
+    async def request(engine, name):
+        user.set(name)
+        if isinstance(engine, AsyncEngine):
+            await engine.send(name, {"type": "go"})
+        else:
+            await asyncio.to_thread(engine.send, name, {"type": "go"})
+
+    async def main():
+        with Engine(chained, spies(seen, is_async)) as blocking:
+            async with AsyncEngine(chained, spies(seen, is_async)) as awaiting:
+                await asyncio.gather(*(request(engine, name) for engine in (blocking, awaiting) for name in "abc"))
+
+    seen = []
+    asyncio.run(main())
+    assert sorted(seen) == [(name, name) for name in "abc" for _ in range(4)]
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize("is_opened", [False, True])
+def test_an_effect_that_is_resumed_or_started_by_a_timer_sees_no_values(is_async, is_opened):
+    async def main():
+        user.set("the first caller")
+        async with AsyncEngine(chained, spies(seen, is_async), store=store, clock=clock) as engine:
+            for name in ("resumed", "timed") if is_opened else ():
+                await engine.open(name)
+            await asyncio.to_thread(eventually, lambda: len(seen) == 4)
+
+    seen, store, clock = [], MemoryStore(), VirtualClock()
+    Driver(chained, store=store, clock=clock, conversation="resumed").do("go")
+    Driver(chained, store=store, clock=clock, conversation="timed").do("rest")
+    store.renew(store.load("resumed"), 0.0)
+    clock.advance(60)
+    asyncio.run(main())
+    assert {value for _, value in seen} == {None}
+
+
+@pytest.mark.slow
+def test_an_engine_made_before_a_fork_serves_parent_and_children(victim, till):
+    assert victim("forked").hear_all() == [[[0, 0], "idle", 1]]
+    assert till.sold == sorted(["before", *(f"{owner}{n}" for owner in "abp" for n in range(5))])
+
+
+def test_an_async_engine_outlasts_the_loop_of_its_first_call():
+    engine = AsyncEngine(chart, SERVICES)
+    for text, state in (("teapot", "confirming"), ("yes", "idle")):
+        assert asyncio.run(asyncio.wait_for(engine.send("c", text), PATIENCE)).state == state
+    asyncio.run(engine.close())
+
+
+@pytest.mark.parametrize("culprit", ["store", "clock"])
+def test_the_sweep_reports_what_it_raises_once_and_goes_on(culprit, caplog):
+    def perhaps(proceed, *_):
+        if faults:
+            raise faults.pop()
+        return proceed()
+
+    faults, events, clock = [], queue.Queue(), VirtualClock()
+    with Engine(chart, SERVICES, clock=(lambda: perhaps(clock)) if culprit == "clock" else clock) as engine:
+        if culprit == "store":
+            intercept(engine.store, "take_due", perhaps)
+        engine.send("c", "teapot")
+        engine.listen(events.put)
+        faults += [OSError("odd")] * 3
+        clock.advance(60)
+        told, committed = events.get(timeout=PATIENCE), events.get(timeout=PATIENCE)
+    assert (type(told), str(told.error), committed) == (Raised, "odd", Committed("c", 4))
+    assert [record.name for record in caplog.records] == ["turnchart"]
+
+
+def test_closing_tells_all_who_wait_and_all_who_come_later():
+    def send(name):
+        with pytest.raises(TurnchartError, match="closed"):
+            engine.send(name, "teapot")
+
+    started = threading.Semaphore(0)
+    engine = Engine(chart, {**SERVICES, Quote: lambda effect, call: (started.release(), call.cancelled.wait())})
+    with ThreadPoolExecutor(12) as pool:
+        sent = [pool.submit(send, f"c{n}") for n in range(12)]
+        assert started.acquire(timeout=PATIENCE)
+        closed = [pool.submit(engine.close), engine.close()][:1]
+        for call in sent + closed:
+            call.result(PATIENCE)
+    send("late")
+
+
+def test_closing_tells_the_tasks_that_wait():
+    async def quote(effect, call):
+        started.set()
+        await asyncio.sleep(PATIENCE)
+
+    async def main():
+        async with AsyncEngine(chart, {**SERVICES, Quote: quote}) as engine:
+            waiting = asyncio.create_task(engine.send("c", "teapot"))
+            await started.wait()
+        with pytest.raises(TurnchartError, match="closed while"):
+            await waiting
+
+    started = asyncio.Event()
+    asyncio.run(main())
+
+
+def test_a_stuck_listener_holds_up_no_turn_lease_or_other_listener(short_leases):
+    async def quote(effect, call):
+        call.stream("looking")
+        await asyncio.to_thread(eventually, lambda: len(renewals) >= 2)
+        return 12
+
+    release, stuck, quick, renewals = threading.Event(), [], [], []
+    with Engine(chart, {**SERVICES, Quote: quote}) as engine:
+        intercept(engine.store, "renew", lambda proceed, *_: renewals.append(1) or proceed())
+        engine.listen(lambda event: release.wait(PATIENCE) and stuck.append(event))
+        engine.listen(quick.append)
+        assert engine.send("c", "teapot").state == "confirming"
+        eventually(lambda: len(quick) == 4)
+        assert not stuck
+        release.set()
+    assert stuck == quick
+
+
+@pytest.mark.parametrize("found_by", ["the sweep", "a caller"])
+def test_a_write_is_not_stranded_when_the_clock_steps_back(worker, store, till, short_leases, found_by):
+    dead = Driver(chart, {Quote: Fake(1)}, store=store, conversation="c")
+    dead.say("teapot")
+    dead.do("yes")
+    store.renew(store.load("c"), store.now() + 3600)
+    engine = worker(sweep=found_by == "the sweep")
+    if found_by == "a caller":
+        engine.open("c", wait=False)
+    eventually(lambda: kinds(store)[-2:] == ["yes", "done"])
+    assert till.sold == ["teapot"]
+
+
+def test_text_typed_during_an_effect_is_said_not_to_be_taken_and_leaves_no_trace():
+    may_end = threading.Event()
+    with Engine(chart, {**SERVICES, Quote: lambda *_: may_end.wait(PATIENCE) and 12}) as engine:
+        engine.send("c", "teapot", wait=False)
+        refused = engine.send("c", "and a kettle", wait=False)
+        may_end.set()
+        assert (refused.outcome, "didn't take that" in refused.text) == ("rejected", True)
+        assert not any("working" in said.text or "kettle" in said.text for said in engine.open("c").messages)
+
+
+@pytest.mark.parametrize("name", ["\ud800", "a\x00", "", 7])
+def test_an_id_or_owner_that_cannot_be_stored_is_refused_by_every_call(name, tmp_path):
+    with Engine(chart, SERVICES, store=tmp_path / "s.db") as engine:
+        engine.open("c")
+        calls = [engine.open, engine.read, lambda id, **given: engine.send(id, "teapot", start=False, **given)]
+        for call in calls:
+            for conversation, owner in ((name, "local"), ("c", name)):
+                with pytest.raises(ConversationError, match="printable"):
+                    call(conversation, owner=owner)
