@@ -8,6 +8,7 @@ from attrs import frozen
 
 from turnchart.engine import InputError
 from turnchart.engine.text import fold
+from turnchart.flows.parts._invalid import InvalidValue
 
 _LONGEST = 80
 _MOST_WHOLE_DIGITS = 12
@@ -42,6 +43,10 @@ _DECIMAL = re.compile(r"(?P<whole>.*?)(?:(?P<mark>[.,])(?P<decimals>[0-9]+))?")
 # Groups of three, or India's twos before a last three.
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'’ ])(?:[0-9]{3}\1)*[0-9]{3}|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")
 _NOT_A_PRICE = "That is not a price. Write it like 12.50 or £12.50."
+_TWO_WAYS = "{number} can be read two ways. Write {thousands}, or {decimal}."
+# In a sentence these are more often words. So are most codes, unless they are in capitals.
+_WORDS_TOO = {"real", "won", "r", "ft", "fr", "rand", "all", "try", "top", "cup", "pen", "mad", "bob", "gel", "sos"}
+_CODES_IN_LOWER_CASE = {"usd", "eur", "gbp", "cad", "aud", "chf", "jpy", "inr", "nzd", "cny", "sek", "nok", "dkk"}
 
 
 @frozen
@@ -68,7 +73,7 @@ def read_price(text: str) -> Price:
     if number.startswith(".") and before[-1:].isalpha():
         number = number[1:]  # the full stop of "Rs.500"
     currency = _named_currency(before, after)
-    return Price(_plain(number, currency), currency)
+    return Price(plain_number(number, currency), currency)
 
 
 def read_currency(text: str) -> str:
@@ -77,6 +82,17 @@ def read_currency(text: str) -> str:
     if code is None:
         raise InputError("That currency is unknown or unclear. Give its three-letter code, such as GBP, EUR or USD.")
     return code
+
+
+def currency_in_prose(text: str, before: bool = False) -> str | None:
+    """The currency that these words name, if they can be nothing else. Only a sign or a code comes `before` a number."""
+    key = _key(text)
+    code = _currencies().get(key)
+    if code is None or key in _WORDS_TOO or text[0] in ".,;!?" or text[-1] in ",;!?." or (before and " " in text):
+        return None
+    if key == code.lower():
+        return code if text.isupper() or key in _CODES_IN_LOWER_CASE else None
+    return None if before and key.isalpha() and key != "rs" else code
 
 
 def _named_currency(before: str, after: str) -> str | None:
@@ -103,7 +119,7 @@ def _is_local_sign(sign: str, code: str) -> bool:
     return any(unit in name for unit in {"$": ("dollar", "peso"), "£": ("pound",), "¥": ("yuan",)}.get(sign, ()))
 
 
-def _plain(number: str, currency: str | None) -> str:
+def plain_number(number: str, currency: str | None) -> str:
     from babel.numbers import get_currency_precision
 
     if _GROUPED.fullmatch(number):
@@ -111,7 +127,7 @@ def _plain(number: str, currency: str | None) -> str:
         places = get_currency_precision(currency) if currency else 2
         if (marks == "." and places in (1, 2)) or (marks == "," and places > 2):
             thousands, decimal = number.replace(marks, ""), number.replace(marks, ".")
-            raise InputError(f"{number} can be read two ways. Write {thousands}, or {decimal}0.")
+            raise InvalidValue(_TWO_WAYS, number=number, thousands=thousands, decimal=f"{decimal}0")
         if marks != "." or places == 0:
             number = re.sub(r"[^0-9]", "", number)
     match = _DECIMAL.fullmatch(number)

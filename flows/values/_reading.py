@@ -1,0 +1,113 @@
+"""One message, shared among the slots of a form or a task."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import date
+from types import MappingProxyType
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+from turnchart.engine import Refusal
+from turnchart.engine.text import words
+from turnchart.flows.values._counts import share_lone_person
+from turnchart.flows.values._lexicon import FUNCTION, NEGATIONS, POLITE, QUESTION_WORDS, listed, stem
+from turnchart.flows.values._mentions import share_mentions
+from turnchart.flows.values._names import share_names
+from turnchart.flows.values._sentence import Sentence, sentence
+from turnchart.flows.values._share import Share, Wanted
+from turnchart.flows.values._switches import share_switches
+from turnchart.flows.values._text import Text
+
+__all__ = ["Heard", "Wanted", "read_values"]
+
+Aside = Literal["skip", "help", "question"]
+
+_SKIP = re.compile(
+    r"(?:(?:can|could) (?:i|we|you) |lets |ill |i want to |id like to )?(?:skip|pass(?: on)?)(?: (?:it|this|that)(?: 1| question| field)?)?(?: for)?"
+    r"|leave (?:it|this|that)(?: 1)?(?: blank| empty| out)?|next(?: question)?|none|nothing|n a|not applicable|unknown"
+    r"|(?:i )?(?:dont|do not) (?:know|remember|care|have 1)|(?:i )?(?:cant|cannot) remember|dunno|idk"
+    r"|(?:i have |ive )?(?:idea|preference|clue)|(?:im |i am )?not sure|(?:it )?(?:doesnt|does not) matter|(?:id |i would )?not say"
+)
+_HELP = re.compile(
+    r"help(?: me)?|i need help|huh|what|pardon|eh|why|meaning|like what|such as|for example"
+    r"|what (?:do|did) (?:you|u) mean(?: by .*)?|what does .* mean|whats? (?:is )?(?:that|this)(?: for| mean)?"
+    r"|what (?:should|do|can) i (?:put|say|type|write|enter|answer|choose)\b.*|what are (?:my|the) (?:options|choices)"
+    r"|(?:(?:can|could) you )?(?:explain|clarify|elaborate|give (?:me )?an example)(?: that| this| it)?"
+    r"|why do you (?:need|ask|want)\b.*|i (?:dont|do not) (?:understand|get it|follow)\b.*|im confused"
+    r"|(?:im |i am )?not sure what you mean|i dont know what (?:you mean|that means|to put)"
+)
+_LIGHT = frozenset(map(stem, listed("want need like love prefer make put use go get take say think mean meant change call name let try set")))
+_WEIGHTY = NEGATIONS | QUESTION_WORDS | listed("but or if before after than more less later earlier")
+
+
+@frozen
+class Heard:
+    """What one message gave."""
+
+    values: Mapping[str, Any] = field(factory=dict)
+    """By slot. One that was filled already is here if the message corrects it."""
+    problems: Mapping[str, Refusal] = field(factory=dict)
+    """By slot: why what was meant for it cannot be used."""
+    unread: tuple[str, ...] = ()
+    """The words, folded, that gave nothing and could matter."""
+    aside: Aside | None = None
+    """What the message is, if it is no answer."""
+    guessed: bool = False
+    """Whether a Text slot took words only because it was asked for. They may be a command or another request."""
+
+
+def read_values(
+    text: str,
+    wanted: Sequence[Wanted],
+    *,
+    today: date,
+    asked: str | None = None,
+    values: Mapping[str, Any] = MappingProxyType({}),
+    topic: str = "",
+) -> Heard:
+    """The values that `text` gives to the `wanted` slots. A value may be missed, but one in doubt is never given.
+
+    `asked` names the slot whose question is on screen, and `values` are those so far. `topic` says what the slots are
+    for: its words are not taken for names.
+    """
+    said = sentence(text)
+    slot = next((slot for slot in wanted if slot.name == asked), None)
+    share = Share(said, wanted, today, slot, values, topic)
+    aside = _aside(said)
+    if aside and (slot is None or isinstance(slot.kind, Text) or len(said) > 2):
+        return Heard(aside=aside)
+    if slot and isinstance(slot.kind, Text) and slot._profile.sort == "note" and said and share.stance[0] != "asked":
+        return Heard({slot.name: " ".join(text.split())}, guessed=True)
+    share_mentions(share)
+    share_lone_person(share)
+    share_switches(share)
+    share_names(share)
+    if share.values or share.problems:
+        aside = None
+    elif not aside and ("asked" in share.stance or said[len(said) - 1] == "?"):
+        aside = "question"
+    return Heard(share.values, share.problems, _unread(share), aside, share.guessed)
+
+
+def _aside(said: Sentence) -> Aside | None:
+    if len(said) > 16:
+        return None
+    plain = " ".join(word for word in said.words if word.isalnum() and word not in POLITE)
+    if _HELP.fullmatch(plain) or said.words == ["?"]:
+        return "help"
+    return "skip" if _SKIP.fullmatch(plain) and (plain not in ("idea", "preference", "clue") or "no" in said.words) else None
+
+
+def _unread(share: Share) -> tuple[str, ...]:
+    said = share.said
+    # In "Tuesday, not Monday" the denial has been understood.
+    settled = {place for place in share.set_aside if share.stance[place] == "denied" and share.values}
+    settled |= {place - back for place in settled for back in (1, 2, 3) if said[place - back] in FUNCTION}
+    unread = []
+    for place, word in enumerate(said.words):
+        if place in share.used or place in settled:
+            continue
+        if word in _WEIGHTY or place in share.set_aside or not (word in FUNCTION or stem(word) in _LIGHT or stem(word) in share.known):
+            unread += words(said.typed(place))
+    return tuple(unread)

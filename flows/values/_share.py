@@ -1,0 +1,84 @@
+"""The slots that a message is shared among, and what each has been given so far."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from attrs import define, field, frozen
+
+from turnchart.engine import Refusal
+from turnchart.flows.values._cues import Profile, profile, topic_words
+from turnchart.flows.values._kind import Kind
+from turnchart.flows.values._lexicon import listed
+from turnchart.flows.values._sentence import Sentence
+from turnchart.flows.values._stance import Stance, stances
+from turnchart.flows.values._text import Text
+
+CORRECTIONS = listed("no nope sorry actually instead rather change switch make mean meant wait oops correction")
+ONE_ONLY = Refusal("I can take only one. Which is it?")
+
+
+@frozen
+class Wanted:
+    """A slot to fill. `about` is its label, question or description, whose words tell it from others of its kind."""
+
+    name: str
+    kind: Kind[Any] = field(factory=Text)
+    about: str = ""
+
+    @property
+    def _profile(self) -> Profile:
+        return profile(self.name, self.about)
+
+
+@define
+class Share:
+    said: Sentence
+    wanted: Sequence[Wanted]
+    today: date
+    asked: Wanted | None
+    before: Mapping[str, Any]
+    topic: str
+    values: dict[str, Any] = field(factory=dict)
+    problems: dict[str, Refusal] = field(factory=dict)
+    used: set[int] = field(factory=set)
+    """The tokens that have been read."""
+    set_aside: set[int] = field(factory=set)
+    """The tokens of values that are denied, asked about or hedged."""
+    guessed: bool = False
+    stance: list[Stance] = field(init=False)
+    known: frozenset[str] = field(init=False)
+    """The stems of the words that the task and its slots use."""
+    corrects: bool = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.stance = stances(self.said)
+        self.known = topic_words(self.topic).union(*(slot._profile.cues for slot in self.wanted))
+        self.corrects = not CORRECTIONS.isdisjoint(self.said.words)
+
+    def give(self, slot: Wanted, first: int, stop: int, value: Any, problem: Refusal | None = None) -> None:
+        self.used.update(range(first, stop))
+        if problem is None:
+            self.values[slot.name] = value
+        else:
+            self.values.pop(slot.name, None)
+            self.problems[slot.name] = problem
+
+    def is_given(self, slot: Wanted) -> bool:
+        return slot.name in self.values or slot.name in self.problems
+
+    def settle(self, tied: Sequence[Wanted]) -> list[Wanted]:
+        """Which slot a value is for, when no word says. Several mean that it could be any of them."""
+        if self.asked in tied and not (self.corrects and any(self._is_amended(slot) for slot in tied)):
+            return [self.asked]
+        filled = [slot for slot in tied if slot.name in self.before]
+        empty = [slot for slot in tied if slot.name not in self.before]
+        return filled if filled and (self.asked is None or self.corrects or not empty) else empty[:1]
+
+    def _is_amended(self, slot: Wanted) -> bool:
+        """As in "sorry, I meant Bob" at the next question."""
+        return slot.name in self.before and not {"meant", "mean", "change", "correction"}.isdisjoint(self.said.words)
+
+
+def which_slot(slots: Sequence[Wanted]) -> Refusal:
+    return Refusal("Say which that is for: {slots}.", {"slots": ", ".join(slot.name.replace("_", " ") for slot in slots)})

@@ -1,0 +1,113 @@
+"""Which words of a message are put forward, and which are only denied or asked about."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from turnchart.flows.values._lexicon import (
+    AUXILIARIES,
+    BREAKS,
+    DETERMINERS,
+    NEGATIONS,
+    POLITE,
+    PREPOSITIONS,
+    QUESTION_WORDS,
+    STOPS,
+    SUBJECTS,
+    is_ordinary,
+    listed,
+)
+from turnchart.flows.values._sentence import Sentence, phrase
+
+Stance = Literal["said", "denied", "asked"]
+
+_JOINS = listed("and but so because since though although however")
+_RESTARTS = listed("i im id ill we its lets make change please just only actually")
+_DENIAL = phrase(
+    rf"{'|'.join(sorted(NEGATIONS))}|don t|instead of|(?:rather|other) than|apart from|no longer|in place of"
+    r"|any(?:thing|where|one|time| \w+) but|forget(?: about)?"
+)
+_HARMLESS = re.compile(r"(?:why not|\w+ (?:\w+ )?(?:mind|forget|a problem|an issue|wait|bad|object))\b")
+_UNFIT = phrase(
+    r"(?:is|are|its|was|am|im|were|be) (?:no good|bad|wrong|out|full|busy|away|too \w+|impossible|unavailable)(?! of)"
+    r"|doesnt|isnt|arent|wasnt|wont|wouldnt|(?:is|are|was|does|will|would) not|hate|dislike"
+)
+_REQUEST = re.compile(
+    r"(?:(?:how|what) about|what if|why (?:not|dont)|how (?:is|does|would)\b.* (?:sound|work|look)"
+    r"|(?:can|could|would|will|may|shall|should) (?:you|u|we|i|it)\b(?! (?:\w+ )?(?:know|ask|cost|take long))"
+    r"|(?:is|would|will|does|are|do)\b.*\b(?:possible|ok|okay|alright|work|do|available|able|way|fine|suit|help))\b"
+)
+_ENQUIRY = phrase(
+    r"tell me|let me know|(?:to|you) know|find out|wonder(?:ing)? (?:if|whether|what|how)|dont (?:know|care)"
+    r"|(?:not sure|unsure) (?:if|whether|about)"
+)
+
+
+def stances(said: Sentence) -> list[Stance]:
+    """One for each token."""
+    stance: list[Stance] = ["said"] * len(said)
+    clauses = list(_clauses(said))
+    bounds = [clause for clause in clauses for _ in range(*clause)]
+    reached = 0
+    for _, first, stop in said.matches(_DENIAL):
+        harmless = said[first - 1] in ("why", "dont") or _HARMLESS.match(said.after(first, 3))
+        if first >= reached and not harmless and not _in_title(said, first):
+            reached = bounds[stop - 1][1]
+            if said[first] == "without" and "" not in (said[first + 1], said[first + 2]):
+                ends = (place for place in range(stop + 1, reached) if said[place] in PREPOSITIONS)
+                reached = next(ends, reached)
+            stance[stop:reached] = ["denied"] * (reached - stop)
+    reached = 0
+    for _, first, _ in said.matches(_UNFIT):
+        if first >= reached and not _in_title(said, first) and not _HARMLESS.match(said.after(first + 1, 3)):
+            start, reached = bounds[first]
+            stance[start:reached] = ["denied"] * (reached - start)
+    enquiries = {bounds[first]: first for _, first, _ in reversed(list(said.matches(_ENQUIRY)))}
+    for first, stop in clauses:
+        start = first if _is_question(said, first, stop) else enquiries.get((first, stop), stop)
+        stance[start:stop] = ["asked"] * (stop - start)
+    return stance
+
+
+def _clauses(said: Sentence) -> Iterator[tuple[int, int]]:
+    first, denied = 0, False
+    for place, word in enumerate(said.words):
+        last = said[place - 1]
+        joins = word in _JOINS and not (word == "but" and "any" in said.before(place, 2))
+        restarts = denied and word in _RESTARTS and last not in NEGATIONS and last not in ("to", "think")
+        asks = word in QUESTION_WORDS and (word.endswith("s") or last in POLITE) and not said.is_capital(place)
+        if place > first and (last in BREAKS or joins or restarts or asks):
+            yield first, place
+            first, denied = place, False
+        denied = denied or word in NEGATIONS
+    if first < len(said):
+        yield first, len(said)
+
+
+def _is_question(said: Sentence, first: int, stop: int) -> bool:
+    while first < stop - 1 and (said[first] in POLITE or said[first] in _JOINS):
+        first += 1
+    word, following, marked = said[first], said[first + 1], said[stop - 1] == "?"
+    if word in PREPOSITIONS and following in QUESTION_WORDS and following != "which":
+        return True
+    if word not in QUESTION_WORDS and word not in AUXILIARIES:
+        return False
+    if _REQUEST.match(said.after(first, min(stop - first, 16))) or (_in_title(said, first) and not marked):
+        return False
+    if word in QUESTION_WORDS:
+        return marked or word != "which" or said[first - 1] != ","
+    if word in ("do", "have", "be") and following not in ("you", "they", "i", "we", "u"):
+        return False
+    inverted = following in SUBJECTS or following in ("this", "that")
+    return inverted or (marked and word != "may") or (following in DETERMINERS and said[first - 1] in ("", *STOPS))
+
+
+def _in_title(said: Sentence, place: int) -> bool:
+    """As in "Never Let Me Go" or "What Women Want"."""
+    if not said.is_capital(place) or said.text.isupper():
+        return False
+    if not said.is_opening(place) and said[place - 1] not in BREAKS:
+        return not said.typed(place).isupper()
+    following = said[place + 1]
+    titled = said.is_capital(place + 1) and following not in ("i", "im")
+    return titled and (said[place] not in NEGATIONS or (said[place] != "not" and is_ordinary(following)))

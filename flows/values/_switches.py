@@ -1,0 +1,43 @@
+"""Gives the yes-or-no slots their values: by the answer to the question, or by the words of their names."""
+
+import re
+
+from turnchart.flows.values._choices import YesNo
+from turnchart.flows.values._cues import topic_words
+from turnchart.flows.values._lexicon import BREAKS, listed, stem
+from turnchart.flows.values._share import ONE_ONLY, Share, Wanted
+
+_EMPTY = frozenset(map(stem, listed("add include allow enable option require wanted use")))
+_OFF_BEFORE = re.compile(r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|no need (?:for|of|to))(?: (?:the|any|an?|\w+al|extra))?$")
+_OFF_AFTER = re.compile(r"(?:\w+ )?(?:off|disabled|(?:is |are )?(?:unnecessary|not))\b")
+_INDIFFERENT = re.compile(r"\b(?:or not|whether|doesnt matter|not matter|either way|no preference)\b")
+
+
+def share_switches(share: Share) -> None:
+    for slot in share.wanted:
+        if isinstance(slot.kind, YesNo) and not _INDIFFERENT.search(" ".join(share.said.words)):
+            _share(share, slot)
+
+
+def _share(share: Share, slot: Wanted) -> None:
+    said = share.said
+    named = {cue for cue in slot._profile.named if cue.islower()} - _EMPTY
+    others = topic_words(share.topic).union(*(other._profile.cues for other in share.wanted if other is not slot))
+    own = named - others or (named if len(named) == 1 else set())
+    mentions = {}
+    for place, word in enumerate(said.words):
+        bare = re.sub(r"^(?:non|un)", "", word)
+        if place in share.used or share.stance[place] == "asked" or not own & {stem(word), stem(bare)}:
+            continue
+        off = _OFF_BEFORE.search(said.before(place, 4)) or _OFF_AFTER.match(said.after(place + 1, 3))
+        denied = share.stance[place] == "denied" or (bool(off) and said[place + 1] not in BREAKS - {".", "!", ","})
+        mentions[place] = denied == (stem(word) not in own)
+    for found in slot.kind.find(said.text, share.today, slot is share.asked):
+        first, stop = said.places(found.start, found.end)
+        share.used.update(range(first, min(stop, first + 1)))
+        if not mentions:
+            share.give(slot, first, first, found.value)
+    if mentions:
+        share.used.update(mentions)
+        answers = set(mentions.values())
+        share.give(slot, 0, 0, answers.pop(), ONE_ONLY if answers else None)

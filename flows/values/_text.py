@@ -1,0 +1,157 @@
+"""Free text: a name or a phrase, taken out of the words that frame it."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from attrs import frozen
+
+from turnchart.flows.parts._invalid import InvalidValue
+from turnchart.flows.values._kind import Found
+from turnchart.flows.values._lexicon import (
+    AUXILIARIES,
+    FUNCTION,
+    NEGATIONS,
+    POLITE,
+    PREPOSITIONS,
+    SUBJECTS,
+    is_verb,
+    listed,
+    stem,
+)
+from turnchart.flows.values._phrases import Sign, phrases, quotations
+from turnchart.flows.values._sentence import Sentence, sentence
+
+_IS = r"(?:s| is| was| will be| would be| should be|ll be|d be)"
+_NAMING = re.compile(
+    rf"(?:(?:it|that|this|he|she|they|(?:the|my|our) \w+){_IS} |theyre )?(?:called|named|titled|entitled) "
+    r"|(?:(?:lets|you can|can you|could you|ill|i|we|well|id like to|i want to) )?(?:call|name|title|label) (?:it|me|this|that|them|him|her) "
+    rf"|(?:the|my|its|his|her|their) (?:name|title){_IS} |name(?: is| :) "
+)
+_FRAME = re.compile(
+    rf"(?:it|that|this){_IS} |make (?:it|that) |(?:change|switch|set) (?:it|that) to |(?:how|what) about "
+    r"|(?:lets|id|ill|well) (?:say|go with|go for|take|have|try|use|do) |i (?:mean|meant|said|think|guess|believe) "
+    r"|(?:just )?(?:put|write|try|use|say|go with)(?: down)? (?!it |me |to )"
+)
+_SELF = re.compile(r"(?:im|i am) ")
+_CLOSER = re.compile(
+    r"(?:^| )(?:please|pls|thanks|thank you|instead|i think|i guess|i believe|then|for me"
+    r"|(?:is|would be|will be|sounds) (?:fine|good|great|ok|okay|perfect)|will do|works)$"
+)
+_MADE = re.compile(r"(?:made|produced|written|directed|sung|performed) by ")
+_LEADS = {
+    "place": listed("in at on to from inside near"),
+    "city": listed("in at to from near around"),
+    "person": listed("to for with from"),
+    "maker": listed("by from"),
+    "name": listed("at for under"),
+    None: listed("in at to from by"),
+}
+_ORDERS = listed("try use book find search choose pick")
+_GLUE = PREPOSITIONS | listed("and the a an")
+
+
+@frozen
+class Text:
+    """A name or a phrase, as it was typed."""
+
+    def find(self, text: str, today: date, asked: bool) -> Iterator[Found[str]]:
+        said = sentence(text)
+        spans = [(one.first, one.stop) for one in phrases(said, lambda _: True, frozenset()) if one.sign >= Sign.CAPITALS]
+        if asked:
+            first, stop, _ = unframe(said, 0, len(said), None, frozenset())
+            spans = spans if spans and is_clause(said, first, stop) else [(first, stop)] * (first < stop)
+        for first, stop in spans:
+            yield Found(*said.span(first, stop), " ".join(said.typed(first, stop).split()))
+
+    def to_json(self, value: str) -> str:
+        return value
+
+    def from_json(self, data: Any) -> str:
+        if not isinstance(data, str) or not data.strip():
+            raise InvalidValue("Give some text.")
+        return " ".join(data.split())
+
+    def show(self, value: str, locale: str = "en") -> str:
+        return value
+
+
+def unframe(said: Sentence, first: int, stop: int, sort: str | None, known: frozenset[str]) -> tuple[int, int, bool]:
+    """What is left of an answer without "it's called", "in the", "please" and the like; and whether it was named."""
+    cut_before, cut_after, named = first > 0, stop < len(said), False
+    for _ in range(8):
+        if first >= stop:
+            break
+        ahead = said.after(first, min(stop - first, 8))
+        if naming := _NAMING.match(ahead) or _MADE.match(ahead):
+            if not _is_titled(said, first, naming[0].count(" ")):
+                first, named = first + naming[0].count(" "), True
+                first += said[first] == ":"
+            break
+        if not (length := _opener(said, first, stop, ahead, sort, known, cut_before)):
+            break
+        first += length
+    for _ in range(12):
+        if first >= stop or not (length := _closer(said, first, stop, cut_after)):
+            break
+        stop -= length
+    quoted = next(((one.first, one.stop) for one in quotations(said) if (one.first - 1, one.stop + 1) == (first, stop)), None)
+    return (*quoted, True) if quoted else (first, stop, named)
+
+
+def is_clause(said: Sentence, first: int, stop: int) -> bool:
+    """Whether these words say something, as "I'd like Rivoli" does, and are more than a name."""
+    for place in range(first, stop):
+        word = said[place]
+        if word in SUBJECTS or word in AUXILIARIES or word in ("me", "please") or word in NEGATIONS:
+            if not (_is_titled(said, first, min(stop - first, 4)) or (said.is_capital(place) and stop == first + 1)):
+                return True
+        elif word in (".", "!", "?") and place + 1 < stop and len(said[place - 1]) > 3 and not said.is_joined(place + 1):
+            return True
+    return stop > first + 1 and is_verb(said[first]) and not said.is_capital(first + 1) and said[first + 1] in FUNCTION
+
+
+def _is_titled(said: Sentence, first: int, count: int) -> bool:
+    """As in "Call Me Maybe": the words after the first have capitals too."""
+    rest = [place for place in range(first + 1, first + max(count, 2)) if said[place] not in _GLUE and said[place].isalpha()]
+    return bool(rest) and all(map(said.is_capital, [first, *rest])) and not said.text.isupper() and said[first] != "not"
+
+
+def _opener(said: Sentence, first: int, stop: int, ahead: str, sort: str | None, known: frozenset[str], cut: bool) -> int:
+    word, following = said[first], said[first + 1]
+    if first + 1 == stop:
+        return int(cut and (word in FUNCTION or not word.isalnum()))
+    if word in (",", ".", "!", ":", ";") and not said.is_joined(first + 1):
+        return 1
+    if word in POLITE or (cut and word in ("and", "but")):
+        apart = following in (",", ".", "!") or following in POLITE or following in SUBJECTS or is_verb(following)
+        plain = word in ("please", "actually", "maybe", "probably", "um", "uh", "and", "but", "just")
+        return int((apart or plain) and not (said.is_capital(first) and said.is_capital(first + 1) and following != "i" and word not in ("please", "actually", "maybe", "probably")))
+    if frame := _FRAME.match(ahead) or (sort in ("person", "name") and _SELF.match(ahead)):
+        length = frame[0].count(" ")
+        return 0 if _is_titled(said, first, length + 1) and (length > 1 or stop > first + 3) and said[first + 1] in FUNCTION else length
+    if word in _LEADS.get(sort, ()) or (word in PREPOSITIONS and said.is_capital(first + 1) and not said.is_capital(first) and said.typed(first) == word and word in _LEADS[None]):
+        if sort in (None, "name") and _is_titled(said, first, stop - first) and (word == "in" or stop > first + 3):
+            return 0
+        return 1 + (following in ("the", "my", "our") and not said.is_capital(first + 1) and first + 2 < stop)
+    return int(is_verb(word) and (word in _ORDERS or stem(word) in known) and said.is_capital(first + 1) and following not in FUNCTION - {"the"})
+
+
+def _closer(said: Sentence, first: int, stop: int, cut: bool) -> int:
+    word = said[stop - 1]
+    if word in (",", ";", ":") or (word in (".", "!") and stop > first + 1 and not _keeps_its_stop(said, stop - 1)):
+        return 1
+    if word == "?" and said[first - 1] == "about":
+        return 1
+    if cut and (word in _GLUE or word in (".", "-") or word in AUXILIARIES) and not said.is_capital(stop - 1):
+        return 1
+    closer = _CLOSER.search(said.before(stop, min(stop - first, 3)))
+    length = len(closer[0].split()) if closer else 0
+    titled = said.is_capital(stop - 1) and said[stop - length - 1] != ","
+    return 0 if titled or length == stop - first else length
+
+
+def _keeps_its_stop(said: Sentence, place: int) -> bool:
+    """As "R.E.M." and "Acme Inc." do."""
+    return said[place] == "." and (said[place - 1] in ("inc", "jr", "co", "ltd") or (len(said[place - 1]) == 1 and said[place - 2] == "."))
