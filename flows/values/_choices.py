@@ -8,7 +8,7 @@ from typing import Any
 from attrs import field, frozen
 
 from turnchart.engine import ChartError, Refusal
-from turnchart.flows.parts._consent import read_consent
+from turnchart.flows.parts._answers import read_answer
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values._kind import Found
 from turnchart.flows.values._lexicon import FUNCTION, POLITE, is_ordinary
@@ -104,7 +104,7 @@ class YesNo:
             return
         if said.after(0, 2).rstrip(" .") in ("true", "false"):
             yield Found(0, len(text), said[0] == "true")
-        elif (answer := read_consent(text)) and answer.kind in ("yes", "no"):
+        elif (answer := read_answer(text)) and answer.kind in ("yes", "no"):
             rest = text.rfind(answer.rest) if answer.rest else len(text)
             yield Found(said.starts[0], rest if rest > 0 else said.ends[0], answer.kind == "yes")
 
