@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from turnchart.flows.parts._dates import months, weekdays
 from turnchart.flows.values._choices import Choice
 from turnchart.flows.values._cues import UNITS, cues_at, topic_words
 from turnchart.flows.values._lexicon import FUNCTION, POSSESSIVES, QUALITIES, is_verb, listed, stem
@@ -12,7 +13,7 @@ from turnchart.flows.values._share import Share, Wanted
 from turnchart.flows.values._text import Text
 
 _COMPANY = re.compile(r"\b(?:me|myself|i) (?:and|plus|with)(?: \w+)?$|\b(?:plus|bringing|bring|joined by)$")
-_AND_OTHERS = re.compile(r"(?:\w+ ){1,2}(?:and|plus|with) (?:me|myself|i$|i (?:are|will|would)|an? (?:child|kid|baby|infant|friend)|my )|plus ")
+_AND_OTHERS = re.compile(r"(?:\w+ ){1,2}(?:and|plus|with) (?:me|myself|i$|i are|an? (?:child|kid|baby|infant|friend)|my )|plus ")
 _COMPANIONS = frozenset(map(stem, listed("friend other colleague coworker relative buddy")))
 _ALONE = phrase(r"(?:just|only) (?:for )?(?:me|myself)(?! and| plus| with| ,)|(?:by|for) myself(?! and| plus)|alone|solo")
 _LEADS = listed("it that to be is are was just only need want no actually sorry mean meant say about take get buy book , . !")
@@ -46,7 +47,7 @@ def count_score(share: Share, slot: Wanted, first: int, stop: int, own: frozense
     if weight >= 0.5 and not (weight < 0.8 and share.asked and not asked and is_count(said, share.asked, first)):
         return 2 + weight
     if asked:
-        return 1.5 if not _is_amended(share) else 1
+        return 1 if share.amends else 1.5
     last = said[first - 1]
     if "PEOPLE" in measures and (last == "for" or said.before(first, 2) in ("we are", "there are") or last == "were"):
         return 0.8
@@ -54,7 +55,7 @@ def count_score(share: Share, slot: Wanted, first: int, stop: int, own: frozense
         return 0.8
     if isinstance(getattr(share.asked, "kind", None), Text) and not share.corrects and last != ",":
         return 0
-    return (1 if _is_amended(share) else 0.5) * (last in _LEADS or last in ("", "for"))
+    return (1 if share.amends else 0.5) * (last in _LEADS or last in ("", "for"))
 
 
 def share_lone_person(share: Share) -> None:
@@ -64,10 +65,6 @@ def share_lone_person(share: Share) -> None:
         for _, first, stop in share.said.matches(_ALONE):
             if share.stance[first] == "said" and not share.said.is_capital(stop - 1) and (people[0].kind.min or 1) <= 1:  # type: ignore[attr-defined]
                 share.give(people[0], first, stop, 1)
-
-
-def _is_amended(share: Share) -> bool:
-    return not {"meant", "change", "correction"}.isdisjoint(share.said.words[:12])
 
 
 def _unit(share: Share, first: int, stop: int) -> set[str]:
@@ -84,7 +81,7 @@ def _unit(share: Share, first: int, stop: int) -> set[str]:
             return cues
         if word == "1" and said[place + 1] == "way":
             continue
-        if not word.isalpha() or word in FUNCTION or (is_verb(word) and not unit and stem(word) not in share.known):
+        if not word.isalpha() or word in FUNCTION or word in weekdays() or word in months(("en",)) or (is_verb(word) and not unit and stem(word) not in share.known):
             break
-        unit |= set() if word in QUALITIES else cues
+        unit |= set() if word in QUALITIES or word == "total" else cues
     return unit

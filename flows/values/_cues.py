@@ -38,7 +38,7 @@ _SENSES = {
 }
 UNITS = frozenset(_SENSES) - {"START", "END", "LEAVE", "ARRIVE", "SORT"}
 _SENSE_OF = {stem(word): sense for sense, words in _SENSES.items() for word in words.split()}
-_PARTICLES = {("check", "in"): "checkin", ("check", "out"): "checkout", ("pick", "up"): "pickup", ("drop", "off"): "dropoff"}
+_PARTICLES = {("check", "in"): "checkin", ("check", "into"): "checkin", ("check", "out"): "checkout", ("pick", "up"): "pickup", ("drop", "off"): "dropoff"}
 _VAGUE = frozenset(map(stem, listed("number total many much type kind flag boolean whether user given selected find need want like get")))
 _CHANGES = frozenset(map(stem, listed("change switch move update set modify correct reschedule push shift adjust")))
 
@@ -93,6 +93,8 @@ def distinctive(rivals: tuple[Profile, ...]) -> tuple[frozenset[str], ...]:
         own = one.named.difference(*(other.named for other in others)) | one.told.difference(*(o.cues for o in others))
         if len(others) == 1 and not one.cues & {"START", "END"}:
             own |= {a for a, b in (("START", "END"), ("END", "START")) if b in others[0].cues}
+        if "START" in own and not any("checkout" in other.cues for other in others):
+            own |= {"LEAVE"}
         cues.append(own)
     return tuple(cues)
 
@@ -106,7 +108,7 @@ def topic_words(topic: str) -> frozenset[str]:
 
 def cues_at(said: Sentence, place: int) -> set[str]:
     word = said[place]
-    if word in ("in", "out", "up", "off"):
+    if word in ("in", "into", "out", "up", "off"):
         for back in (1, 2, 3):
             if joined := _PARTICLES.get((stem(said[place - back]), word)):
                 return {joined, _SENSE_OF[stem(joined)]}
@@ -133,18 +135,18 @@ def nearness(said: Sentence, first: int, stop: int, bounds: tuple[int, int]) -> 
     for distance, place in enumerate(range(first - 1, max(bounds[0], first - 12) - 1, -1)):
         if said[place] in STOPS:
             break
-        if said[place] in ("to", "from") and any(map(_is_content, said.words[place + 1 : first][:-1])):
-            continue  # "to" before a verb points nowhere
-        if said[place] == "to" and place + 1 < first and said[place + 1] not in FUNCTION and not said.is_capital(place + 1):
-            continue
+        if said[place] == "to" and place + 1 < first and _is_content(said[place + 1]) and not said.is_capital(place + 1):
+            continue  # before a verb it points nowhere
+        if said[place] == "from" and any(map(said.is_capital, range(place + 1, first))):
+            continue  # it belongs to that name
         for cue in cues_at(said, place):
-            weights.setdefault(cue, 1 / (1 + distance / 4))
+            weights.setdefault(cue, (0.3 if cue in ("LEAVE", "ARRIVE") else 1) / (1 + distance / 4))
     last = bounds[1] == len(said)
     for distance, place in enumerate(range(stop, min(bounds[1], stop + 6))):
         if said[place] in (*STOPS, ",", "and", "but", "to", "from", "until", "till") or (distance and not last and said[place] in FUNCTION):
             break
         for cue in cues_at(said, place):
-            weights.setdefault(cue, 0.6 / (1 + distance / 4))
+            weights.setdefault(cue, (0.2 if cue in ("LEAVE", "ARRIVE") else 0.6) / (1 + distance / 4))
     return weights
 
 

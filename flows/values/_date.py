@@ -23,7 +23,7 @@ from turnchart.flows.parts._dates import (
 )
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values._kind import Found, attempt
-from turnchart.flows.values._lexicon import FUNCTION, is_verb
+from turnchart.flows.values._lexicon import FUNCTION, QUALITIES, is_verb
 from turnchart.flows.values._sentence import Sentence, phrase, sentence
 
 _SHIFTS = {"this": 0, "the": 0, "current": 0, "next": 1, "following": 1, "coming": 1, "last": -1, "previous": -1}
@@ -45,6 +45,7 @@ class Date:
             if match["bare"] and not match["weekday"]:
                 bare.append((int(match["bare"].removesuffix("th")), first, stop))
             else:
+                stop -= said[first] == "this" and bool(match["near"]) and said[stop][:1].isdigit()  # "this evening 4:15"
                 found.append(attempt(*said.span(first, stop), self._read, match, today))
         yield from found
         dated = [one for one in found if one.value and re.search(r"\d", said.after(said.places(one.start, one.end)[0], 4))]
@@ -133,7 +134,7 @@ def _day_of_month(day: int, start: date, past: bool) -> date:
 
 def _is_date(match: re.Match[str], said: Sentence, first: int, stop: int, asked: bool) -> bool:
     last, following = said[first - 1], said[stop]
-    names_a_thing = following[:1].isalnum() and following not in FUNCTION and not is_verb(following)
+    names_a_thing = following[:1].isalnum() and following not in FUNCTION | QUALITIES and not is_verb(following)
     if match["bare"] and not match["weekday"]:
         if not match["bare"].endswith("th"):
             ranged = last in _RANGE and (said[first - 2] in months() or said[first - 3] in months())

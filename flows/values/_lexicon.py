@@ -21,7 +21,7 @@ NEGATIONS = listed("""not dont doesnt didnt cant cannot wont wouldnt couldnt sho
 QUESTION_WORDS = listed("what whats where wheres when whens who whos whom whose why how hows which whether")
 POLITE = listed("""please pls plz kindly thanks thank thx cheers sorry apologies oops hi hello hey ok okay alright yes
     yeah yep yup ya sure no nope nah oh ah um uh umm hmm well actually instead just then now also too so really
-    maybe perhaps probably preferably ideally definitely absolutely certainly rather only again anyway wait""")
+    maybe perhaps probably likely possibly preferably ideally definitely absolutely certainly rather only again anyway wait""")
 FUNCTION = (
     DETERMINERS
     | SUBJECTS
@@ -30,7 +30,7 @@ FUNCTION = (
     | NEGATIONS
     | QUESTION_WORDS
     | POLITE
-    | listed("""and or but because since if while though although than plus me us him them myself ourselves mine yours
+    | listed("""and or but because since if while though although than plus me us him them myself itself ourselves mine yours
     here something anything everything nothing someone somebody anyone anybody everyone somewhere anywhere all both
     none other others else such very quite much many more most less few several lot lots ones must might s gonna wanna
     gotta youll youd theyre hes shes thatll thatd still already yet even ever soon later earlier currently

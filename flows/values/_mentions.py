@@ -9,7 +9,7 @@ from attrs import define, evolve
 
 from turnchart.flows.values._choices import Choice, YesNo
 from turnchart.flows.values._counts import count_score, is_count
-from turnchart.flows.values._cues import distinctive, is_change, nearness
+from turnchart.flows.values._cues import UNITS, cues_at, distinctive, is_change, nearness
 from turnchart.flows.values._date import Date
 from turnchart.flows.values._kind import Found
 from turnchart.flows.values._lexicon import FUNCTION, is_verb, stem
@@ -67,6 +67,8 @@ def _give(share: Share, slot: Wanted, mention: Mention) -> None:
     found = mention.found[slot.name]
     value = _in_context(share, slot, mention) if isinstance(slot.kind, Date) and found.value else found.value
     share.give(slot, mention.first, mention.stop, value, found.problem)
+    if is_count(share.said, slot, mention.first) and cues_at(share.said, mention.stop) & (UNITS | slot._profile.cues):
+        share.used.add(mention.stop)
 
 
 def _in_context(share: Share, slot: Wanted, mention: Mention) -> Any:
@@ -142,6 +144,8 @@ def _put_forward(share: Share, mentions: list[Mention]) -> list[Mention]:
     said, kept = share.said, []
     for one in mentions:
         hedged = _HEDGE.search(said.before(one.first, 3)) or _OPEN_ENDED.match(said.after(one.stop, 3))
+        lasts = said[one.first - 1] == "from" or said[one.first - 2] == "from"  # "four days from the 1st" may be a stay
+        hedged = hedged and not (lasts and any("DAYS" in slot._profile.cues for slot in share.wanted))
         if share.stance[one.first] == "said" and not hedged:
             kept.append(one)
         else:

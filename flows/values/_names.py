@@ -43,6 +43,7 @@ _FRAMES: dict[str, dict[str | None, float]] = {
 _ALIKE = {"named titled entitled": "called", "send give owe ask": "pay", "watch hear see rent stream": "play", "reach": "visit", "into towards": "to", "inside": "in"}
 _FRAME_OF = {stem(word): word for word in _FRAMES} | {stem(word): frame for words, frame in _ALIKE.items() for word in words.split()}
 _IS = re.compile(r"(?:is|was|are|:|=|s|(?:will|would|should|to) be|as|of)(?: called| named)?$")
+_VENUES = listed("hotel inn motel hostel lodge suites resort house restaurant cafe bar grill bistro theater theatre cinema")
 _ENOUGH = 2
 _LABELLED = 5
 
@@ -117,18 +118,23 @@ def _share_asked(share: Share, slot: Wanted, found: list[tuple[float, Phrase]]) 
     whole = next((one for one in stretches if one[2] or not is_clause(said, *one[:2])), None)
     found.sort(key=lambda pair: (-min(pair[1].sign, Sign.CAPITALS), -pair[0], -pair[1].sign))
     score, best = found[0] if found else (0, None)
-    if whole and not (best and best.sign >= Sign.CAPITALS and (not whole[0] <= best.first < whole[1] or _is_padded(share, whole, best))):
+    if whole and not (best and best.sign >= Sign.CAPITALS and (not whole[0] <= best.first < whole[1] or _is_padded(share, sort, whole, best))):
         first, stop, named = whole
         if named and best and best.first == first and best.sign >= Sign.CAPITALS and is_clause(said, best.stop, stop):
-            stop = best.stop
+            stop = _with_its_noun(share, best.stop)
         share.guessed = not named and not share.values and first == 0
         _give(share, slot, first, stop)
     elif best and (sort or _is_framed_plainly(share, best)) and (best.sign > Sign.ORDINARY or (score >= _ENOUGH and not _is_plain(share, best.first))):
         share.guessed = not share.values and score < _ENOUGH
-        _give(share, slot, best.first, best.stop)
+        _give(share, slot, best.first, _with_its_noun(share, best.stop) if sort == "name" and score >= 3.5 else best.stop)
     elif sort is None and not share.used and not share.set_aside and "asked" not in share.stance and said[0] != "not":
         share.guessed = True
         share.give(slot, 0, len(said), " ".join(said.text.split()))
+
+
+def _with_its_noun(share: Share, stop: int) -> int:
+    """What is called "Buddy Guy concert" ends after "concert"."""
+    return stop + (stop < len(share.said) and stop not in share.used and not _is_plain(share, stop))
 
 
 def _is_plain(share: Share, place: int) -> bool:
@@ -136,12 +142,14 @@ def _is_plain(share: Share, place: int) -> bool:
     return word in FUNCTION or is_verb(word) or word in QUALITIES or stem(word) in share.known or not word[0].isalnum()
 
 
-def _is_padded(share: Share, whole: tuple[int, int, bool], name: Phrase) -> bool:
+def _is_padded(share: Share, sort: str | None, whole: tuple[int, int, bool], name: Phrase) -> bool:
     """Whether the words beside a name only say what it is, as in "the Rivoli restaurant"."""
     said = share.said
     beside = [*range(whole[0], name.first), *range(name.stop, whole[1])]
     if whole[2] or not beside or any(said.is_capital(place) and not said.is_opening(place) for place in beside):
         return False
+    if sort in ("city", "person") or any(is_verb(said[place]) and place > whole[0] for place in range(whole[0], name.first)):
+        return True
     return all(_is_plain(share, place) for place in beside) and not (said[whole[0]] in ARTICLES and name.first > whole[0] + 1)
 
 
@@ -184,6 +192,8 @@ def _share_labelled(share: Share, slots: list[Wanted], own: dict[str, frozenset[
             stop += 1
         if first == stop or (not note and (said[first] in FUNCTION - ARTICLES - POSSESSIVES or is_verb(said[first])) and not said.is_capital(first)):
             continue
+        if said[place - 1] in ("a", "an") or (said[place + 1] == "as" and said[first] in ("a", "an")):
+            continue
         if not note and (any(map(said.is_capital, range(first, stop))) or all(word in QUALITIES or word in FUNCTION for word in said.words[first:stop])):
             continue  # a name in capitals shows where it ends, and is found as a phrase
         first += said[first] in ("the", "my") and slot._profile.sort == "place"
@@ -210,7 +220,7 @@ def _score(share: Share, slot: Wanted, own: frozenset[str], one: Phrase) -> floa
         return _LABELLED
     if sort == "note":
         return 3 * (said[lead] in ("saying", "says")) or float(slot is share.asked)
-    if determiner not in ("", "the") and slot is not share.asked and (determiner not in POSSESSIVES or one.sign < Sign.CAPITALS or said[one.stop].isalpha()):
+    if determiner not in ("", "the") and slot is not share.asked and (determiner not in POSSESSIVES or one.sign < Sign.CAPITALS or said[one.stop].isalpha() or sort == "name"):
         return 0
     lead -= bool(determiner)
     while one.sign >= Sign.CAPITALS and lead > one.first - 4 and said[lead].isalpha() and said[lead] not in FUNCTION and not is_verb(said[lead]) and not said.is_capital(lead):
@@ -229,19 +239,25 @@ def _score(share: Share, slot: Wanted, own: frozenset[str], one: Phrase) -> floa
         frame = "to"
     elif stem(word) in ("leav", "depart"):
         frame = "from"
+    if word == "to" and frame == "to" and one.sign < Sign.CAPITALS and slot is not share.asked:
+        acts = said[one.stop] in ARTICLES | POSSESSIVES | {"it", "them", "him", "me", "us", "some", "up", "out"}
+        if acts or not (sort == "person" or "END" in cues):
+            return 0  # more likely a verb
+    frame = None if said[lead - 1] == "interested" else "to" if stem(word) == "go" else frame
     end = {"from": "START", "to": "END", "visit": "END"}.get(frame or "")
-    if frame in ("in", "at", "near") and cues & {"START", "END"}:
+    paired = {"START", "END"} <= set[str]().union(*(other._profile.cues for other in share.wanted if isinstance(other.kind, Text)))
+    if frame in ("in", "at", "near") and paired:
         near = set[str]().union(*(cues_at(said, place) for place in range(max(lead - 3, 0), lead)))
         end = "END" if near & {"ARRIVE", "dropoff"} else "START" if near & {"LEAVE", "START"} or said[lead - 1] in ("am", "im", "live", "currently") else "END" if frame != "in" or not near else None
     if end and (cues | own) & {"START", "END"}:
         if end not in cues | own:
-            return 0 if frame in ("from", "to") or len(share.wanted) > 1 and any(end in other._profile.cues and isinstance(other.kind, Text) for other in share.wanted) else 2.5
+            return 0
         return 0 if determiner and one.sign < Sign.CAPITALS and slot is not share.asked and sort != "place" else 3.2
     score = _FRAMES[frame].get(sort, 0.5 if slot is share.asked else 0) if frame else 1
     if one.sign == Sign.ADDRESS:
         return 3.5 if sort == "place" else min(score, 1)
     inside = {stem(word) for word in said.words[one.first : one.stop + 1]}
-    if one.sign >= Sign.CAPITALS and sort == "name" and inside & own and frame != "from":
+    if one.sign >= Sign.CAPITALS and sort == "name" and (inside & own or said[one.stop - 1] in _VENUES) and frame != "from":
         return 3.1  # "in the Grand Hotel"
     if frame == "in" and determiner and one.sign >= Sign.CAPITALS and sort == "name" and said[one.stop] != "area" and "area" not in inside:
         return 3.1
@@ -260,6 +276,8 @@ def _is_labelled(share: Share, own: frozenset[str], one: Phrase, lead: int) -> b
     link = next((n for n in (3, 2, 1) if _IS.match(said.before(lead + 1, n))), 0)
     link = link or int(said[lead] == "to" and is_change(said, lead))
     label = cues_at(said, lead - link) - {"START", "END", "LEAVE", "ARRIVE"} if said[lead - link] not in ("destination", "origin") else cues_at(said, lead - link)
+    if link and said[lead - link] in ("city", "location", "station", "airport", "point", "place", "address"):
+        label |= cues_at(said, lead - link - 1)  # "the departure city"
     if label & own and (link or one.sign >= Sign.CAPITALS) and not is_verb(said[lead - link]) or (link and label & own):
         return True
     after = one.stop + (one.sign == Sign.QUOTED)

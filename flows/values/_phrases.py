@@ -7,14 +7,14 @@ from enum import IntEnum
 from attrs import frozen
 
 from turnchart.flows.parts._dates import months, weekdays
-from turnchart.flows.values._lexicon import FUNCTION, POLITE, QUALITIES, is_ordinary, is_verb, listed, stem
+from turnchart.flows.values._lexicon import FUNCTION, POLITE, PREPOSITIONS, QUALITIES, is_ordinary, is_verb, listed, stem
 from turnchart.flows.values._numbers import STREETS, is_address
 from turnchart.flows.values._sentence import Sentence
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,200})"|“([^”\n]{1,200})”|'([^\n]{1,200}?)'|‘([^\n]{1,200}?)’)(?!\w)""")
 _LINKS = listed("of the and & de la le du del di da van von der y n vs v ' - : / + a an for on")
 _SHORTENED = listed("dr mr mrs ms st mt ft jr sr prof ave rd blvd vs no co inc")
-_CLAUSE_WORDS = listed("i im id ill ive please")
+_CLAUSE_WORDS = listed("i im id ill ive please asap")
 _AFTER_ADDRESS = listed("# suite ste apt unit floor building")
 
 
@@ -83,7 +83,7 @@ def _begins_address(said: Sentence, place: int) -> bool:
 
 def _end_of_address(said: Sentence, first: int, free: Callable[[int], bool]) -> int:
     stop = first + 1
-    while free(stop):
+    while free(stop) and stop < first + 16:
         word = said[stop]
         if word in (",", ".", "-") and (said[stop + 1] in _AFTER_ADDRESS or (word == "." and len(said[stop - 1]) == 1)):
             stop += 1
@@ -91,7 +91,7 @@ def _end_of_address(said: Sentence, first: int, free: Callable[[int], bool]) -> 
             if not word[0].isalnum() and word != "#":
                 break
             stop += 1
-        elif (said.is_capital(stop) and word not in _CLAUSE_WORDS) or (_is_content(said, stop) and said[stop - 1] not in STREETS):
+        elif (said.is_capital(stop) and word not in _CLAUSE_WORDS) or (_is_content(said, stop) and STREETS.isdisjoint(said.words[first:stop])):
             stop += 1
         else:
             break
@@ -120,6 +120,10 @@ def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known:
         links = next((count for count in (1, 2) if goes_on(stop + count)), 0)
         if goes_on(stop) or (word[0].isdigit() and not _is_content(said, stop + 1)) or (said.is_joined(stop) and word.isalnum()):
             stop += 1
+        elif word in ("'", "’") and said[stop + 1] == "s":
+            stop += 2
+        elif stop == first + 1 and last in QUALITIES and is_name_word(said, stop, known):
+            stop += 1  # "Long beach"
         elif word in _AFTER_ADDRESS and (said[stop + 1][:1].isdigit() or said[stop + 1] == "#"):
             stop += 1
         elif links and _is_link(said, stop, stop + links, known):
@@ -130,12 +134,18 @@ def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known:
             stop += 2
         else:
             break
+    while stop > first + 1 and said[stop - 1] in PREPOSITIONS and stop < len(said) and not free(stop):
+        stop -= 1
     named = any(is_name_word(said, place, known) and said[place] not in months(("en",)) for place in range(first, stop))
-    if said.is_opening(first) and stop == first + 1:
+    if stop == first + 1 and (said.is_opening(first) or (not named and not _is_led(said, first))):
         return Phrase(first, stop, Sign.UNUSUAL if named else Sign.ORDINARY)
     calendar = all(word in weekdays() or word in months(("en",)) or word in ("next", "this") for word in said.words[first:stop])
     own = all(stem(word) in known or (word in FUNCTION and stop > first + 1) for word in said.words[first:stop])
     return Phrase(first, stop, Sign.CAPITALS if named or not (calendar or own) else Sign.ORDINARY)
+
+
+def _is_led(said: Sentence, place: int) -> bool:
+    return said[place - 1] in PREPOSITIONS or is_verb(said[place - 1]) or said[place - 1] in ("is", "its", "it", "the")
 
 
 def _is_link(said: Sentence, first: int, stop: int, known: frozenset[str]) -> bool:
@@ -156,6 +166,9 @@ def _in_lower_case(said: Sentence, first: int, free: Callable[[int], bool], know
     while free(stop) and not (cased and said.is_capital(stop)):
         if _is_content(said, stop):
             stop += 1
+        elif said[stop] == "," and len(said[stop + 1]) == 2 and is_name_word(said, stop + 1, known):
+            stop += 2
+            break
         elif said[stop] in ("&", "of", "de") and free(stop + 1) and is_name_word(said, stop + 1, known) and not said.is_capital(stop + 1):
             stop += 2
         else:

@@ -50,11 +50,16 @@ class Share:
     known: frozenset[str] = field(init=False)
     """The stems of the words that the task and its slots use."""
     corrects: bool = field(init=False)
+    amends: bool = field(init=False)
+    """Whether it is plainly about an earlier answer, as "sorry, I meant Bob" is."""
 
     def __attrs_post_init__(self) -> None:
         self.stance = stances(self.said)
+        if self.asked is None and not self.before:  # an opening request may well be a question
+            self.stance = ["said" if stance == "asked" else stance for stance in self.stance]
         self.known = topic_words(self.topic).union(*(slot._profile.cues for slot in self.wanted))
         self.corrects = not CORRECTIONS.isdisjoint(self.said.words)
+        self.amends = not {"meant", "change", "correction"}.isdisjoint(self.said.words)
 
     def give(self, slot: Wanted, first: int, stop: int, value: Any, problem: Refusal | None = None) -> None:
         self.used.update(range(first, stop))
@@ -69,15 +74,14 @@ class Share:
 
     def settle(self, tied: Sequence[Wanted]) -> list[Wanted]:
         """Which slot a value is for, when no word says. Several mean that it could be any of them."""
-        if self.asked in tied and not (self.corrects and any(self._is_amended(slot) for slot in tied)):
+        if self.asked in tied and not any(map(self._is_amended, tied)):
             return [self.asked]
         filled = [slot for slot in tied if slot.name in self.before]
         empty = [slot for slot in tied if slot.name not in self.before]
-        return filled if filled and (self.asked is None or self.corrects or not empty) else empty[:1]
+        return filled if filled and (self.asked is None or not empty or any(map(self._is_amended, filled))) else empty[:1]
 
     def _is_amended(self, slot: Wanted) -> bool:
-        """As in "sorry, I meant Bob" at the next question."""
-        return slot.name in self.before and not {"meant", "mean", "change", "correction"}.isdisjoint(self.said.words)
+        return slot.name in self.before and slot is not self.asked and self.amends
 
 
 def which_slot(slots: Sequence[Wanted]) -> Refusal:

@@ -39,7 +39,7 @@ _REQUEST = re.compile(
 )
 _ENQUIRY = phrase(
     r"tell me|let me know|(?:to|you) know|find out|wonder(?:ing)? (?:if|whether|what|how)|dont (?:know|care)"
-    r"|(?:not sure|unsure) (?:if|whether|about)"
+    r"|(?:not sure|unsure) (?:if|whether|about)|(?:confirm|ask|check) whether|(?:confirm|ask) if"
 )
 
 
@@ -59,7 +59,7 @@ def stances(said: Sentence) -> list[Stance]:
             stance[stop:reached] = ["denied"] * (reached - stop)
     reached = 0
     for _, first, _ in said.matches(_UNFIT):
-        if first >= reached and not _in_title(said, first) and not _HARMLESS.match(said.after(first + 1, 3)):
+        if first >= reached and not _in_title(said, first) and not any(_HARMLESS.match(said.after(first + n, 3)) for n in (0, 1)):
             start, reached = bounds[first]
             stance[start:reached] = ["denied"] * (reached - start)
     enquiries = {bounds[first]: first for _, first, _ in reversed(list(said.matches(_ENQUIRY)))}
@@ -96,7 +96,7 @@ def _is_question(said: Sentence, first: int, stop: int) -> bool:
         return False
     if word in QUESTION_WORDS:
         return marked or word != "which" or said[first - 1] != ","
-    if word in ("do", "have", "be") and following not in ("you", "they", "i", "we", "u"):
+    if word in ("do", "have", "be", "am") and following not in ("you", "they", "i", "we", "u"):
         return False
     inverted = following in SUBJECTS or following in ("this", "that")
     return inverted or (marked and word != "may") or (following in DETERMINERS and said[first - 1] in ("", *STOPS))

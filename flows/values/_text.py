@@ -37,7 +37,7 @@ _FRAME = re.compile(
 _SELF = re.compile(r"(?:im|i am) ")
 _CLOSER = re.compile(
     r"(?:^| )(?:please|pls|thanks|thank you|instead|i think|i guess|i believe|then|for me"
-    r"|(?:is|would be|will be|sounds) (?:fine|good|great|ok|okay|perfect)|will do|works)$"
+    r"|(?:is|would be|will be|sounds) (?:fine|good|great|ok|okay|perfect)|will do|works|(?:is|as|for) the (?:name|title))$"
 )
 _MADE = re.compile(r"(?:made|produced|written|directed|sung|performed) by ")
 _LEADS = {
@@ -102,14 +102,15 @@ def unframe(said: Sentence, first: int, stop: int, sort: str | None, known: froz
 
 def is_clause(said: Sentence, first: int, stop: int) -> bool:
     """Whether these words say something, as "I'd like Rivoli" does, and are more than a name."""
+    titled = _is_titled(said, first, stop - first)
     for place in range(first, stop):
         word = said[place]
-        if word in SUBJECTS or word in AUXILIARIES or word in ("me", "please") or word in NEGATIONS:
-            if not (_is_titled(said, first, min(stop - first, 4)) or (said.is_capital(place) and stop == first + 1)):
+        if word in SUBJECTS or word in AUXILIARIES or word in ("me", "please", "yes") or word in NEGATIONS:
+            if not (titled and (said.is_capital(place) or len(word) > 1) and said[place - 1] != ",") and stop > first + 1:
                 return True
         elif word in (".", "!", "?") and place + 1 < stop and len(said[place - 1]) > 3 and not said.is_joined(place + 1):
             return True
-    return stop > first + 1 and is_verb(said[first]) and not said.is_capital(first + 1) and said[first + 1] in FUNCTION
+    return stop > first + 1 and is_verb(said[first]) and not said.is_capital(first + 1) and said[first + 1] in FUNCTION | {"1"}
 
 
 def _is_titled(said: Sentence, first: int, count: int) -> bool:
@@ -135,6 +136,8 @@ def _opener(said: Sentence, first: int, stop: int, ahead: str, sort: str | None,
         if sort in (None, "name") and _is_titled(said, first, stop - first) and (word == "in" or stop > first + 3):
             return 0
         return 1 + (following in ("the", "my", "our") and not said.is_capital(first + 1) and first + 2 < stop)
+    if word in ("a", "an") and not said.is_capital(first) and said.is_capital(first + 1):
+        return 1
     return int(is_verb(word) and (word in _ORDERS or stem(word) in known) and said.is_capital(first + 1) and following not in FUNCTION - {"the"})
 
 
@@ -146,7 +149,7 @@ def _closer(said: Sentence, first: int, stop: int, cut: bool) -> int:
         return 1
     if cut and (word in _GLUE or word in (".", "-") or word in AUXILIARIES) and not said.is_capital(stop - 1):
         return 1
-    closer = _CLOSER.search(said.before(stop, min(stop - first, 3)))
+    closer = _CLOSER.search(said.before(stop, min(stop - first, 4)))
     length = len(closer[0].split()) if closer else 0
     titled = said.is_capital(stop - 1) and said[stop - length - 1] != ","
     return 0 if titled or length == stop - first else length

@@ -21,7 +21,7 @@ _CLOCK = phrase(
     r"|(?P<hour>\d\d?)(?:(?P<mark>[:.]| h | (?:oh |0 )?)(?P<minute>\d\d|(?<=[h0] )\d)(?::00)?)?"
     r"|(?P<packed>\d{3,4})(?= [ap]m))"
     r"(?P<oclock> o ?clock| o ' clock)?"
-    rf"(?: (?P<meridiem>[ap] ?m))?(?: (?:, )?(?:in the |in |at |this |of the |the )?(?P<late>{_PART}|noon))?"
+    rf"(?: (?P<meridiem>[ap] ?m))?(?: (?:, )?(?:in the |in |at (?=n)|this |of the |the )?(?P<late>{_PART}|noon)(?! \d\d?:))?"
 )
 _PARTS = phrase(rf"(?<!good )(?:{_PART})")
 _LEADS = {"at", "@", "around", "until", "till", "by"}
@@ -69,7 +69,7 @@ def _is_time(match: re.Match[str], said: Sentence, first: int, stop: int, asked:
     if match["early"] or match["way"] == "past" or said[first - 1] in ("at", "@"):
         return True
     pronoun = said.typed(first).lower() == "one" and said[first - 1] in ("the", "that", "this")
-    return asked and not pronoun and (said[first - 1] not in ("for", "of", "are") or len(said) <= 4)
+    return asked and not pronoun and (said[first - 1] not in ("for", "of", "are", "need", "want") or len(said) <= 4)
 
 
 def _read(match: re.Match[str], part_elsewhere: str | None) -> time:
