@@ -1,42 +1,39 @@
 """A form step. A page submits it whole; in a plain chat it asks for one field at a time."""
 
-from collections.abc import Callable, Mapping
-from decimal import Decimal
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from attrs import frozen
 
 from turnchart.engine import Action, InputError, Reading, Refusal, Turn
-from turnchart.engine.text import fold
+from turnchart.flows.parts._command_words import read_command
+from turnchart.flows.parts._field import Field, Values, as_text, checked, loaded, options
+from turnchart.flows.parts._form_answers import Answers, read_answers
+from turnchart.flows.parts._invalid import InvalidValue
 
-Values = Mapping[str, str]
+__all__ = ["Field", "FillField", "Form", "Values"]
+
 _ASKING = "form.asking"
+_AHEAD = "form.ahead"  # the fields that were answered before their turn came
 _PROBLEM = "{label}: {cause}"
-_KEEP = {"skip", "next", "default", "same", "keep"}
-_EMPTY = {"", "none", "nothing", "unknown", "n a", "dont know", "i dont know", "not sure", "no", "no idea"}
+
+_Problems = list[tuple[Field, InputError]]
 
 
 class FillField(Action):
-    """Answers the one field that a form is asking for."""
+    """Answers the field that a form is asking for, and any others that the text mentions."""
 
     text: str
 
 
 @frozen
-class Field:
-    """One answer of a form, stored as text. `label` names it on a page and in a complaint.
-
-    - `read(text, values, turn)` gives the value to store, or values for several fields, or raises InputError with the
-      cause. Without it, the text must be one of `choices`, if there are any.
-    - `choices` are also what a page lists. `when(values)` says whether the field is wanted, given the others.
-    """
-
-    name: str
-    label: str
-    read: Callable[[str, Values, Turn], str | Values] | None = None
-    required: bool = False
-    default: str | None = None
-    choices: tuple[str, ...] = ()
-    when: Callable[[Values], object] = lambda values: True
+class _Filled:
+    values: Values
+    texts: Mapping[str, str | None]
+    """Those of the message's answers that were good."""
+    problems: _Problems
+    answered: Collection[str]
+    following: Field | None
 
 
 @frozen
@@ -53,8 +50,14 @@ class Form:
         values: Values = turn.notes.get(self.name, {})
         return values
 
+    def parsed(self, turn: Turn) -> dict[str, Any]:
+        """The values of this step, each as its kind has it: a `date`, an `int`, an `Amount`."""
+        values = self.values(turn)
+        filled = (field for field in self.fields if field.name in values)
+        return {f.name: loaded(f, values[f.name]) if f.kind and not f.read else values[f.name] for f in filled}
+
     def clear(self, turn: Turn) -> Turn:
-        return turn.note(self.name, None).note(_ASKING, None)
+        return self._ask(turn.note(self.name, None), None)
 
     def prompt(self, turn: Turn) -> Turn:
         values, asking = self.values(turn), self._asking(turn)
@@ -66,7 +69,7 @@ class Form:
             form_data=values,
             submit=self.submit,
             fields=[
-                {"name": f.name, "label": f.label, "required": f.required, "default": f.default, "choices": f.choices}
+                {"name": f.name, "label": f.label, "required": f.required, "default": f.default, "choices": options(f)}
                 for f in self.fields
             ],
             field=asking.name,
@@ -74,23 +77,27 @@ class Form:
         )
 
     def read(self, turn: Turn, text: str) -> Reading:
-        """Typed text answers the field on screen. The answer to the last one submits the step."""
-        asking = self._asking(turn)
-        try:
-            _, following = self._fill(turn, text)
-        except InputError as error:
-            return Refusal(_PROBLEM, {"label": asking.label, "cause": str(error)})
-        if following:
-            return {"type": "fill_field", "text": text}
-        return {"type": self.submit, asking.name: _as_submitted(asking, text)}
+        """Typed text answers the field on screen, and any others that it mentions. The last answer submits the step."""
+        answers, command = self._answers(turn, text), read_command(text)
+        if command and (answers.guessed or not answers.texts):
+            if command == "go_back":
+                return "go_back" if self._has_previous(turn) else Refusal("This is the first question.")
+            if command != "help":
+                return None
+        filled = self._fill(turn, answers)
+        if not filled.texts:
+            return Refusal(_PROBLEM, _complaint(*filled.problems[0]))
+        return {"type": "fill_field", "text": text} if filled.following else {"type": self.submit, **filled.texts}
 
     def fill(self, turn: Turn) -> Turn:
         asking = self._asking(turn)
-        try:
-            values, following = self._fill(turn, turn.event.text)
-        except InputError as error:
-            return _complain(turn, asking, error).ask_again()
-        return turn.note(self.name, values).note(_ASKING, (following or asking).name).ask_anew()
+        filled = self._fill(turn, self._answers(turn, turn.event.text))
+        if noted := [text for name, text in filled.texts.items() if name != asking.name]:
+            turn = turn.say("Noted: {values}.", values=noted)
+        turn = _complain(turn, filled.problems)
+        if not filled.texts:
+            return turn.ask_again()
+        return self._ask(turn.note(self.name, filled.values), filled.following or asking, filled.answered).ask_anew()
 
     def is_valid(self, turn: Turn) -> bool:
         """Whether the form's action, laid over the stored values, leaves every field good."""
@@ -98,32 +105,76 @@ class Form:
 
     def save(self, turn: Turn) -> Turn:
         """Store the good values of the form's action. Outside the form's own step, guard this with `is_valid`."""
-        return turn.note(self.name, self._submitted(turn)[0]).note(_ASKING, None)
+        return self._ask(turn.note(self.name, self._submitted(turn)[0]), None)
 
     def explain(self, turn: Turn) -> Turn:
         """Keep the good values, say what is wrong with the rest, and ask for the first of those."""
         values, problems = self._submitted(turn)
-        for field, error in problems:
-            turn = _complain(turn, field, error)
-        return turn.note(self.name, values).note(_ASKING, problems[0][0].name).ask_again()
+        good = self._given(turn).difference(field.name for field, _ in problems)
+        return self._ask(_complain(turn, problems).note(self.name, values), problems[0][0], good).ask_again()
+
+    def _begin(self, turn: Turn) -> Turn:
+        """Pass over what was given at the start. A form that was complete is being revised, so it asks for all."""
+        values = self.values(turn)
+        if _ASKING in turn.notes or not values:
+            return turn
+        given = self._given(turn) & values.keys()
+        needed = (field for field in self.fields if field.required or field.default is not None)
+        if not given and not hasattr(turn.event, self.fields[0].name) and any(f.name not in values and f.when(values) for f in needed):
+            given = {field.name for field in self.fields} & values.keys()
+        first = self._next(self.fields, given, values)
+        return self._ask(turn, first, given) if given and first else turn
+
+    def _has_previous(self, turn: Turn) -> bool:
+        return self._previous(turn) is not None
+
+    def _go_back(self, turn: Turn) -> Turn:
+        return self._ask(turn, self._previous(turn), turn.notes.get(_AHEAD, ())).ask_anew()
+
+    def _previous(self, turn: Turn) -> Field | None:
+        return self._next(self.fields[: self.fields.index(self._asking(turn))][::-1], (), self.values(turn))
 
     def _asking(self, turn: Turn) -> Field:
         return next((field for field in self.fields if field.name == turn.notes.get(_ASKING)), self.fields[0])
 
-    def _fill(self, turn: Turn, text: str) -> tuple[Values, Field | None]:
-        asking, before = self._asking(turn), self.values(turn)
-        values = _answer(asking, _as_submitted(asking, text), before, turn)
-        later = self.fields[self.fields.index(asking) + 1 :]
-        unanswered = (field for field in later if values.get(field.name) == before.get(field.name))
-        return values, next((field for field in unanswered if field.when(values)), None)
+    def _ask(self, turn: Turn, field: Field | None, answered: Collection[str] = ()) -> Turn:
+        later = self.fields[self.fields.index(field) + 1 :] if field else ()
+        ahead = [one.name for one in later if one.name in answered]
+        return turn.note(_ASKING, field and field.name).note(_AHEAD, ahead or None)
 
-    def _submitted(self, turn: Turn) -> tuple[Values, list[tuple[Field, InputError]]]:
+    def _next(self, fields: Sequence[Field], answered: Collection[str], values: Values) -> Field | None:
+        return next((field for field in fields if field.name not in answered and field.when(values)), None)
+
+    def _given(self, turn: Turn) -> set[str]:
+        return {field.name for field in self.fields if getattr(turn.event, field.name, None) not in (None, "")}
+
+    def _answers(self, turn: Turn, text: str) -> Answers:
+        return read_answers(self.fields, self._asking(turn), text, self.values(turn), turn)
+
+    def _fill(self, turn: Turn, answers: Answers) -> _Filled:
+        values = before = self.values(turn)
+        texts, problems = {}, list(answers.problems)
+        for field in self.fields:
+            if field.name in answers.texts:
+                try:
+                    values = _answer(field, answers.texts[field.name], values, turn)
+                    texts[field.name] = answers.texts[field.name]
+                except InputError as error:
+                    problems.append((field, error))
+        changed = {name for name in values if values[name] != before.get(name)}
+        answered = {*turn.notes.get(_AHEAD, ()), *texts, *changed} - {field.name for field, _ in problems}
+        place = self.fields.index(self._asking(turn))
+        # An earlier field is asked again if its correction was bad, and then those between are not.
+        wrong = [field for field, _ in problems if self.fields.index(field) < place]
+        answered |= {field.name for field in self.fields[:place] if field not in wrong}
+        return _Filled(values, texts, problems, answered, self._next(self.fields, answered, values))
+
+    def _submitted(self, turn: Turn) -> tuple[Values, _Problems]:
         values, problems = self.values(turn), []
         for field in self.fields:
-            given = getattr(turn.event, field.name)
-            text = given if isinstance(given, str | None) else format(Decimal(str(given)), "f")
+            given = getattr(turn.event, field.name, None)
             try:
-                values = _answer(field, text, values, turn)
+                values = _answer(field, None if given is None else as_text(given), values, turn)
             except InputError as error:
                 problems.append((field, error))
         if not problems:
@@ -132,41 +183,30 @@ class Form:
         return values, problems
 
 
-def _chosen(field: Field, text: str) -> str | None:
-    typed = "".join(text.casefold().split())
-    return next((choice for choice in field.choices if "".join(choice.casefold().split()) == typed), None)
-
-
-def _read_plainly(field: Field, text: str) -> str:
-    value = _chosen(field, text) if field.choices else " ".join(text.split())
-    if value is None:
-        raise InputError(f"Choose one of {', '.join(field.choices)}.")
-    return value
-
-
-def _as_submitted(field: Field, text: str) -> str | None:
-    """None keeps the field as it is, and "" empties it. A choice such as "No" means itself."""
-    if _chosen(field, text):
-        return text
-    folded = fold(text[:50]) or text.strip(" -")
-    return None if folded in _KEEP else "" if folded in _EMPTY else text
-
-
 def _answer(field: Field, text: str | None, values: Values, turn: Turn) -> Values:
+    """None keeps the field as it is, and "" empties it."""
     if text is not None and text.strip():
-        read = field.read(text.strip(), values, turn) if field.read else _read_plainly(field, text)
-        return {**values, **({field.name: read} if isinstance(read, str) else read)}
+        return {**values, **checked(field, text.strip(), values, turn)}
     if text is None and field.name in values:
         return values
     others = {name: value for name, value in values.items() if name != field.name}
     if not field.when(values):
         return others
     if field.default is not None:
-        return {**others, field.name: field.default}
+        return {**others, **(checked(field, field.default, values, turn) if field.kind else {field.name: field.default})}
     if field.required:
         raise InputError("This one is needed.")
     return others
 
 
-def _complain(turn: Turn, field: Field, error: InputError) -> Turn:
-    return turn.say(_PROBLEM, variant="warning", label=field.label, cause=str(error))
+def _complaint(field: Field, error: InputError) -> dict[str, Any]:
+    """The wording may reword `label` and `cause`; or `cause_key`, if the cause has parameters of its own."""
+    params = error.refusal.params if isinstance(error, InvalidValue) else {}
+    template = {"cause_key": error.refusal.key} if isinstance(error, InvalidValue) and params else {}
+    return {**params, **template, "label": field.label, "cause": str(error)}
+
+
+def _complain(turn: Turn, problems: _Problems) -> Turn:
+    for problem in problems:
+        turn = turn.say(_PROBLEM, variant="warning", **_complaint(*problem))
+    return turn

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from turnchart.engine import ChartError, Refusal
+from turnchart.engine import ChartError
 from turnchart.flows.parts._answers import read_answer
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values._kind import Found
@@ -16,7 +16,6 @@ from turnchart.flows.values._numbers import figures
 from turnchart.flows.values._sentence import Sentence, sentence
 
 _Words = tuple[str, ...]
-_CHOOSE = "Choose one of {options}."
 
 
 @frozen(init=False)
@@ -63,7 +62,7 @@ class Choice:
                 hit = True
                 yield Found(*said.span(first, stop), option)
             first = stop
-        if asked and not hit and (option := self._misspelt(text)):
+        if asked and not hit and (option := self._misspelt(text) or self._answered(text, today)):
             yield Found(0, len(text), option)
 
     def to_json(self, value: str) -> str:
@@ -74,14 +73,17 @@ class Choice:
             return str(data)
         if isinstance(data, str) and (option := self._names.get(_key(sentence(data).words))):
             return option
-        raise InvalidValue(_CHOOSE, options=", ".join(self.options))
+        raise InvalidValue("Choose one of {options}.", options=", ".join(self.options))
 
     def show(self, value: str, locale: str = "en") -> str:
         return value
 
-    @property
-    def _refusal(self) -> Refusal:
-        return Refusal(_CHOOSE, {"options": ", ".join(self.options)})
+    def _answered(self, text: str, today: date) -> str | None:
+        """ "Nope" picks the option "No"."""
+        if ("yes",) not in self._names and ("no",) not in self._names:
+            return None
+        answer = next(YesNo().find(text, today, True), None)
+        return self._names.get(("yes" if answer.value else "no",)) if answer else None
 
     def _misspelt(self, text: str) -> str | None:
         """The one long option that is a letter away from the whole text, and begins as it does."""

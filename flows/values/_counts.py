@@ -55,7 +55,7 @@ def count_score(share: Share, slot: Wanted, first: int, stop: int, own: frozense
         return 0.8
     if isinstance(getattr(share.asked, "kind", None), Text) and not share.corrects and last != ",":
         return 0
-    return (1 if share.amends else 0.5) * (last in _LEADS or last in ("", "for"))
+    return (1 if share.amends else 0.5) * (last in _LEADS or last in ("", "for") or is_verb(last))
 
 
 def share_lone_person(share: Share) -> None:

@@ -42,6 +42,8 @@ class Date:
         for match, first, stop in said.matches(_pattern()):
             if not _is_date(match, said, first, stop, asked):
                 continue
+            if not (asked or self.past) and DAYS_BACK.get(match["near"], 0) > 0 and len(said) > 8:
+                continue  # "yesterday", in a longer story
             if match["bare"] and not match["weekday"]:
                 bare.append((int(match["bare"].removesuffix("th")), first, stop))
             else:
@@ -134,7 +136,7 @@ def _day_of_month(day: int, start: date, past: bool) -> date:
 
 def _is_date(match: re.Match[str], said: Sentence, first: int, stop: int, asked: bool) -> bool:
     last, following = said[first - 1], said[stop]
-    names_a_thing = following[:1].isalnum() and following not in FUNCTION | QUALITIES and not is_verb(following)
+    names_a_thing = following[:1].isalnum() and not (following in FUNCTION or following in QUALITIES or is_verb(following))
     if match["bare"] and not match["weekday"]:
         if not match["bare"].endswith("th"):
             ranged = last in _RANGE and (said[first - 2] in months() or said[first - 3] in months())

@@ -29,7 +29,7 @@ _FRAMES: dict[str, dict[str | None, float]] = {
     "near": {"city": 3, "place": 2.8},
     "around": {"city": 3, "place": 2.8},
     "at": {"name": 2.6, "place": 2.5, None: 2, "city": 1.5},
-    "to": {"person": 2.6, "city": 2.4, "place": 2.4, "name": 1.5, None: 1.5},
+    "to": {"person": 2.6, "place": 2.4, "name": 2.3, "city": 2.2, None: 1.5},
     "from": {"city": 1.5, "place": 1.5, "maker": 2, "person": 2},
     "by": {"maker": 3},
     "with": {"person": 2.5, "name": 2, None: 1.5},
@@ -54,6 +54,9 @@ def share_names(share: Share) -> None:
         return
     said, asked = share.said, share.asked if share.asked in slots else None
     own = dict(zip((slot.name for slot in slots), distinctive(tuple(slot._profile for slot in slots)), strict=True))
+    titled = [slot for slot in slots if slot._profile.sort == "name"]
+    if len(titled) == 1:  # "the event is ..." gives the event's name, and not the event's city
+        own[titled[0].name] |= {cue for cue in titled[0]._profile.named if cue.islower()}
     _share_labelled(share, slots, own)
     found = list(phrases(said, lambda place: place not in share.used and place not in share.set_aside, share.known))
     found = [one for one in found if share.stance[one.first] == "said"]
@@ -95,13 +98,14 @@ def _share_unasked(share: Share, one: Phrase, tied: list[Wanted], score: float) 
         if share.corrects or _is_offered(share, one):
             share.give(chosen[0], one.first, one.stop, None, which_slot(chosen))
     else:
-        _give(share, chosen[0], one.first, one.stop)
+        named = chosen[0]._profile.sort == "name" and score >= 3.5
+        _give(share, chosen[0], one.first, _with_its_noun(share, one.stop) if named else one.stop)
 
 
 def _is_offered(share: Share, one: Phrase) -> bool:
     """As in "make it ana" and "I meant ana"."""
     lead = share.said.before(one.first, 2)
-    return lead.endswith(("make it", "make that", "meant", "mean", "it to", "that to")) or share.said[one.stop] == "instead"
+    return lead.endswith(("make it", "make that", "meant", "mean", "it to", "that to", "should be")) or share.said[one.stop] == "instead"
 
 
 def _share_asked(share: Share, slot: Wanted, found: list[tuple[float, Phrase]]) -> None:
@@ -134,7 +138,7 @@ def _share_asked(share: Share, slot: Wanted, found: list[tuple[float, Phrase]]) 
 
 def _with_its_noun(share: Share, stop: int) -> int:
     """What is called "Buddy Guy concert" ends after "concert"."""
-    return stop + (stop < len(share.said) and stop not in share.used and not _is_plain(share, stop))
+    return stop + (stop < len(share.said) and stop not in share.used and not _is_plain(share, stop) and not share.said.is_capital(stop))
 
 
 def _is_plain(share: Share, place: int) -> bool:
@@ -149,6 +153,8 @@ def _is_padded(share: Share, sort: str | None, whole: tuple[int, int, bool], nam
     if whole[2] or not beside or any(said.is_capital(place) and not said.is_opening(place) for place in beside):
         return False
     if sort in ("city", "person") or any(is_verb(said[place]) and place > whole[0] for place in range(whole[0], name.first)):
+        return True
+    if whole[0] > 0 and said[whole[0] - 1] in ("to", "for") and whole[0] - 2 in share.used:
         return True
     return all(_is_plain(share, place) for place in beside) and not (said[whole[0]] in ARTICLES and name.first > whole[0] + 1)
 
@@ -220,6 +226,8 @@ def _score(share: Share, slot: Wanted, own: frozenset[str], one: Phrase) -> floa
         return _LABELLED
     if sort == "note":
         return 3 * (said[lead] in ("saying", "says")) or float(slot is share.asked)
+    if determiner in ("a", "an") and said[lead - 1] in ("to", "for") and one.sign == Sign.CAPITALS and one.stop > one.first + 1:
+        determiner = "the"  # "tickets to a Billy Idol show"
     if determiner not in ("", "the") and slot is not share.asked and (determiner not in POSSESSIVES or one.sign < Sign.CAPITALS or said[one.stop].isalpha() or sort == "name"):
         return 0
     lead -= bool(determiner)
@@ -241,7 +249,7 @@ def _score(share: Share, slot: Wanted, own: frozenset[str], one: Phrase) -> floa
         frame = "from"
     if word == "to" and frame == "to" and one.sign < Sign.CAPITALS and slot is not share.asked:
         acts = said[one.stop] in ARTICLES | POSSESSIVES | {"it", "them", "him", "me", "us", "some", "up", "out"}
-        if acts or not (sort == "person" or "END" in cues):
+        if acts or not (sort == "person" or "END" in cues or (sort == "name" and "vs" in said.words[one.first : one.stop])):
             return 0  # more likely a verb
     frame = None if said[lead - 1] == "interested" else "to" if stem(word) == "go" else frame
     end = {"from": "START", "to": "END", "visit": "END"}.get(frame or "")

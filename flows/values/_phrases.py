@@ -12,7 +12,8 @@ from turnchart.flows.values._numbers import STREETS, is_address
 from turnchart.flows.values._sentence import Sentence
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,200})"|“([^”\n]{1,200})”|'([^\n]{1,200}?)'|‘([^\n]{1,200}?)’)(?!\w)""")
-_LINKS = listed("of the and & de la le du del di da van von der y n vs v ' - : / + a an for on")
+_LINKS = listed("of the and & de la le du del di da van von der y n vs v ' - : / + a an")
+_LOOSE_LINKS = listed("for on with to in")
 _SHORTENED = listed("dr mr mrs ms st mt ft jr sr prof ave rd blvd vs no co inc")
 _CLAUSE_WORDS = listed("i im id ill ive please asap")
 _AFTER_ADDRESS = listed("# suite ste apt unit floor building")
@@ -112,7 +113,8 @@ def _begins_name(said: Sentence, place: int, known: frozenset[str]) -> bool:
 
 def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known: frozenset[str]) -> Phrase:
     def goes_on(place: int) -> bool:
-        return free(place) and said.is_capital(place) and said[place] not in _CLAUSE_WORDS
+        initial = said[place + 1] == "." and said.is_capital(place + 2) and not is_ordinary(said[place + 2])
+        return free(place) and said.is_capital(place) and (said[place] not in _CLAUSE_WORDS or initial)
 
     stop = first + 1
     while free(stop):
@@ -120,13 +122,15 @@ def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known:
         links = next((count for count in (1, 2) if goes_on(stop + count)), 0)
         if goes_on(stop) or (word[0].isdigit() and not _is_content(said, stop + 1)) or (said.is_joined(stop) and word.isalnum()):
             stop += 1
+        elif (word == "vs" or last == "vs") and (_is_content(said, stop) or word == "vs"):
+            stop += 1
         elif word in ("'", "’") and said[stop + 1] == "s":
             stop += 2
         elif stop == first + 1 and last in QUALITIES and is_name_word(said, stop, known):
             stop += 1  # "Long beach"
         elif word in _AFTER_ADDRESS and (said[stop + 1][:1].isdigit() or said[stop + 1] == "#"):
             stop += 1
-        elif links and _is_link(said, stop, stop + links, known):
+        elif links and _is_link(said, stop, stop + links, stop == first + 1 and is_verb(last)):
             stop += links + 1
         elif word == "." and (last in _SHORTENED or len(last) == 1) and goes_on(stop + 1) and not is_ordinary(said[stop + 1]):
             stop += 2
@@ -148,11 +152,12 @@ def _is_led(said: Sentence, place: int) -> bool:
     return said[place - 1] in PREPOSITIONS or is_verb(said[place - 1]) or said[place - 1] in ("is", "its", "it", "the")
 
 
-def _is_link(said: Sentence, first: int, stop: int, known: frozenset[str]) -> bool:
+def _is_link(said: Sentence, first: int, stop: int, after_a_verb: bool) -> bool:
+    """A title that begins with a verb, as "Searching for Sugar Man" does, may hold a preposition."""
     words = said.words[first:stop]
-    if not all(word in _LINKS for word in words) or said[stop] in weekdays() or said[stop] in months(("en",)):
+    if not all(word in _LINKS or (after_a_verb and word in _LOOSE_LINKS) for word in words) or said[stop] in weekdays() or said[stop] in months(("en",)):
         return False
-    return words[0] not in ("for", "on", "a", "an") and not (words[0] == "and" and is_verb(said[stop]))
+    return not (words[0] == "and" and is_verb(said[stop]))
 
 
 def _is_region(said: Sentence, place: int, known: frozenset[str]) -> bool:
@@ -176,6 +181,6 @@ def _in_lower_case(said: Sentence, first: int, free: Callable[[int], bool], know
     unusual = [place for place in range(first, stop) if is_name_word(said, place, known) and said[place] not in months(("en",))]
     if not unusual or all(said[place].endswith(("ly", "ing")) for place in unusual):
         return Phrase(first, stop, Sign.ORDINARY)
-    while stop - 1 > unusual[-1] and (stem(said[stop - 1]) in known or said[stop - 1] in QUALITIES):
+    while stop - 1 > unusual[-1] and (stem(said[stop - 1]) in known - {"city"} or said[stop - 1] in QUALITIES):
         stop -= 1
     return Phrase(first, stop, Sign.UNUSUAL)

@@ -15,6 +15,7 @@ from turnchart.flows.values._lexicon import (
     STOPS,
     SUBJECTS,
     is_ordinary,
+    is_verb,
     listed,
 )
 from turnchart.flows.values._sentence import Sentence, phrase
@@ -35,6 +36,8 @@ _UNFIT = phrase(
 _REQUEST = re.compile(
     r"(?:(?:how|what) about|what if|why (?:not|dont)|how (?:is|does|would)\b.* (?:sound|work|look)"
     r"|(?:can|could|would|will|may|shall|should) (?:you|u|we|i|it)\b(?! (?:\w+ )?(?:know|ask|cost|take long))"
+    r"|can be|(?:is there|are there|do (?:you|they) have|have you got) (?:an?y? )?(?:\w+ )?"
+    r"(?:anything|something|1|openings?|slots?|space|room|availability|tables?|seats?|tickets?)"
     r"|(?:is|would|will|does|are|do)\b.*\b(?:possible|ok|okay|alright|work|do|available|able|way|fine|suit|help))\b"
 )
 _ENQUIRY = phrase(
@@ -75,6 +78,7 @@ def _clauses(said: Sentence) -> Iterator[tuple[int, int]]:
         last = said[place - 1]
         joins = word in _JOINS and not (word == "but" and "any" in said.before(place, 2))
         restarts = denied and word in _RESTARTS and last not in NEGATIONS and last not in ("to", "think")
+        restarts = restarts or (denied and said[place + 1] == "it" and is_verb(word) and not (is_verb(last) or last in NEGATIONS | PREPOSITIONS | SUBJECTS | POLITE))
         asks = word in QUESTION_WORDS and (word.endswith("s") or last in POLITE) and not said.is_capital(place)
         if place > first and (last in BREAKS or joins or restarts or asks):
             yield first, place

@@ -125,6 +125,8 @@ def _opener(said: Sentence, first: int, stop: int, ahead: str, sort: str | None,
         return int(cut and (word in FUNCTION or not word.isalnum()))
     if word in (",", ".", "!", ":", ";") and not said.is_joined(first + 1):
         return 1
+    if cut and word in PREPOSITIONS and not said.is_capital(first) and sort is not None:
+        return 1
     if word in POLITE or (cut and word in ("and", "but")):
         apart = following in (",", ".", "!") or following in POLITE or following in SUBJECTS or is_verb(following)
         plain = word in ("please", "actually", "maybe", "probably", "um", "uh", "and", "but", "just")

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values._kind import Found, attempt
-from turnchart.flows.values._lexicon import FUNCTION, is_verb
+from turnchart.flows.values._lexicon import FUNCTION, QUALITIES, is_verb
 from turnchart.flows.values._sentence import Sentence, phrase, sentence
 
 _PART = "morning|afternoon|evening|night|tonight"
@@ -36,9 +36,10 @@ class Time:
         said = sentence(text)
         parts = {match[0] for match, _, _ in said.matches(_PARTS)}
         part = parts.pop() if len(parts) == 1 else None
-        for match, first, stop in said.matches(_CLOCK):
-            if _is_time(match, said, first, stop, asked):
-                yield attempt(*said.span(first, stop), _read, match, part)
+        matches = list(said.matches(_CLOCK))
+        times = [one for one in matches if _is_time(said, *one, False)]
+        for match, first, stop in times or [one for one in matches if asked and _is_time(said, *one, True)]:
+            yield attempt(*said.span(first, stop), _read, match, part)
 
     def to_json(self, value: time) -> str:
         return value.isoformat("minutes")
@@ -55,7 +56,7 @@ class Time:
         return format_time(value, "short", locale=locale.replace("-", "_")).replace("\u202f", " ")
 
 
-def _is_time(match: re.Match[str], said: Sentence, first: int, stop: int, asked: bool) -> bool:
+def _is_time(said: Sentence, match: re.Match[str], first: int, stop: int, asked: bool) -> bool:
     if said[first - 1] in ("$", "£", "€", "#"):
         return False
     if match["named"] or match["meridiem"] or match["oclock"] or match["mark"] in (":", " h "):
@@ -63,7 +64,7 @@ def _is_time(match: re.Match[str], said: Sentence, first: int, stop: int, asked:
     if match["offset"] in ("half", "quarter") or (match["late"] and " night" not in match[0][:8]):
         return match["late"] != "tonight" or bool(match["way"]) or said[first - 1] in _LEADS or asked
     following = said[stop]
-    counts = following[:1].isalnum() and following not in FUNCTION and not is_verb(following) and following != "sharp"
+    counts = following[:1].isalnum() and following not in FUNCTION and following not in QUALITIES and not is_verb(following)
     if counts or following == "of" or int(match["hour"]) > 24:
         return False
     if match["early"] or match["way"] == "past" or said[first - 1] in ("at", "@"):

@@ -9,10 +9,13 @@ def form_step(name: str, form: Form) -> State:
     """
     return State(
         name,
+        on_enter=form._begin,
         prompt=form.prompt,
+        says=[f"{form.name}.{field.name}" for field in form.fields],
         readers=[form.read],
         transitions=[
             Transition("fill_field", "*", None, before=form.fill),
+            Transition("go_back", "*", None, form._has_previous, before=form._go_back),
             Transition(form.submit, "*", None, unless=form.is_valid, before=form.explain),
         ],
     )
