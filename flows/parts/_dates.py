@@ -25,6 +25,7 @@ DAYS_BACK = {
     "day before yesterday": 2,
     "later today": 0,
     "tomorrow": -1,
+    "tmrw": -1,
     "day after tomorrow": -2,
 }
 SPANS = {"day": 1, "week": 7, "fortnight": 14}

@@ -28,16 +28,16 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
     if chosen(asking, text):  # a choice such as "No" means itself
         return Answers({asking.name: text})
     if asking.kind is None and not asking.choices and fold(asking.default or "") in ("yes", "no"):
-        answer = next(YesNo().find(text, turn.today, True), None)
+        answer = next(YesNo().find(text, turn.now.date(), True), None)
         if answer and not words(text[answer.end :]):
             return Answers({asking.name: _like("yes" if answer.value else "no", asking.default or "")})
     folded = fold(text[:50]) or text.strip(" -")
-    if folded in _KEEP or folded in _EMPTY:
+    if (folded in _KEEP or folded in _EMPTY) and not text.startswith(('"', "“")):
         return Answers({asking.name: None if folded in _KEEP else ""})
 
     others = [field for field in fields if field is not asking and _may_be_mentioned(field, text)]
     slots = [field._slot for field in fields if field is asking or field in others]
-    heard = read_values(text, slots, today=turn.today, asked=asking.name, values=_loaded(fields, values))
+    heard = read_values(text, slots, today=turn.now.date(), asked=asking.name, values=_loaded(fields, values))
     if heard.aside == "skip":
         return Answers({asking.name: None})
     if heard.aside == "help":
@@ -83,7 +83,7 @@ def _read_whole(asking: Field, text: str, heard: Heard, values: Values, turn: Tu
     except InputError as error:
         if others or (asking.name in heard.values and not heard.unread and not heard.guessed):
             return None
-        bare = read_values(text, [Wanted(asking.name, Text())], today=turn.today, asked=asking.name)
+        bare = read_values(text, [Wanted(asking.name, Text())], today=turn.now.date(), asked=asking.name)
         with suppress(InputError, KeyError):
             if not bare.unread:
                 checked(asking, bare.values[asking.name], values, turn)

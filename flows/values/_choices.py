@@ -106,7 +106,7 @@ class YesNo:
             return
         if said.after(0, 2).rstrip(" .") in ("true", "false"):
             yield Found(0, len(text), said[0] == "true")
-        elif (answer := read_answer(text)) and answer.kind in ("yes", "no"):
+        elif (answer := read_answer(text)) and answer.kind in ("yes", "no") and (answer.rest or "?" not in text):
             rest = text.rfind(answer.rest) if answer.rest else len(text)
             yield Found(said.starts[0], rest if rest > 0 else said.ends[0], answer.kind == "yes")
 

@@ -28,6 +28,8 @@ from turnchart.flows.values._sentence import Sentence, phrase, sentence
 
 _SHIFTS = {"this": 0, "the": 0, "current": 0, "next": 1, "following": 1, "coming": 1, "last": -1, "previous": -1}
 _SHIFT = f"(?:the )?(?:{'|'.join(_SHIFTS)})"
+# A weekday that one of these follows is not simply the next one.
+_PLACED = re.compile(r"week\b|fortnight|(?:after|before) (?:next|that|last|the|[a-z]+$)|(?:of |in )?(?:the )?(?:\w+ )?(?:month|year)\b")
 _RANGE = {"to", "until", "till", "through", "thru", "-", "–", "and", "or"}
 
 
@@ -146,6 +148,8 @@ def _is_date(match: re.Match[str], said: Sentence, first: int, stop: int, asked:
         led = said[first] == "the" or last in ("on", "for", "from", *_RANGE) or (asked and not spelt) or len(said) == 1
         idiom = following in ("1", "of") or (spelt and following != "" and is_verb(following) and not asked)
         return led and not idiom and not (names_a_thing and not following[0].isdigit())
+    if match["name"] and (_PLACED.match(said.after(stop, 3)) or (following in ("of", "in") and said[stop + 1] in months(("en",))) or re.fullmatch(r"\dth", last)):
+        return False
     if match["name"] and len(match["name"]) < 6:  # "sat" and "sun" are words too
         return bool(match["which"] or match["week"]) or last == "on" or (asked and not names_a_thing and last not in ("i", "the"))
     if match["near"] in ("now", "just now"):

@@ -13,6 +13,7 @@ from turnchart.flows.values._cues import UNITS, cues_at, distinctive, is_change,
 from turnchart.flows.values._date import Date
 from turnchart.flows.values._kind import Found
 from turnchart.flows.values._lexicon import FUNCTION, is_verb, stem
+from turnchart.flows.values._numbers import Amount
 from turnchart.flows.values._phrases import is_name_word, quotations
 from turnchart.flows.values._share import CORRECTIONS, ONE_ONLY, Share, Wanted, which_slot
 from turnchart.flows.values._text import Text
@@ -66,6 +67,8 @@ def share_mentions(share: Share) -> None:
 def _give(share: Share, slot: Wanted, mention: Mention) -> None:
     found = mention.found[slot.name]
     value = _in_context(share, slot, mention) if isinstance(slot.kind, Date) and found.value else found.value
+    if isinstance(value, Amount) and isinstance(earlier := share.before.get(slot.name), Amount):
+        value = evolve(value, currency=value.currency or earlier.currency)
     share.give(slot, mention.first, mention.stop, value, found.problem)
     if is_count(share.said, slot, mention.first) and cues_at(share.said, mention.stop) & (UNITS | slot._profile.cues):
         share.used.add(mention.stop)
@@ -106,6 +109,9 @@ def _mentions(share: Share) -> list[Mention]:
             for found in slot.kind.find(said.text, share.today, slot is share.asked):
                 spans.setdefault(said.places(found.start, found.end), {})[slot.name] = found
     taken, mentions = set[int](), []
+    whole = spans.get((0, len(said)), {})
+    if isinstance(getattr(share.asked, "kind", None), Text) and all(found.problem for found in whole.values()):
+        spans.pop((0, len(said)), None)  # "Friday the 13th"
     if any(isinstance(slot.kind, Text) for slot in share.wanted) and isinstance(getattr(share.asked, "kind", Text()), Text):
         taken.update(place for quoted in quotations(said) for place in range(quoted.first, quoted.stop))
     for first, stop in sorted(spans, key=lambda span: span[0] - span[1]):
@@ -146,7 +152,8 @@ def _put_forward(share: Share, mentions: list[Mention]) -> list[Mention]:
         hedged = _HEDGE.search(said.before(one.first, 3)) or _OPEN_ENDED.match(said.after(one.stop, 3))
         lasts = said[one.first - 1] == "from" or said[one.first - 2] == "from"  # "four days from the 1st" may be a stay
         hedged = hedged and not (lasts and any("DAYS" in slot._profile.cues for slot in share.wanted))
-        if share.stance[one.first] == "said" and not hedged:
+        refused = said[one.first - 1] == "no" and one is mentions[0] and share.asked and share.asked.name in one.found
+        if share.stance[one.first] == "said" and not hedged and not (refused and not said.is_capital(one.first)):
             kept.append(one)
         else:
             share.set_aside.update(range(one.first, one.stop))

@@ -1,7 +1,7 @@
 """Gives the Text slots their values, from what the other kinds left."""
 
 import re
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from turnchart.flows.values._cues import cues_at, distinctive, is_change
 from turnchart.flows.values._lexicon import (
@@ -21,7 +21,7 @@ from turnchart.flows.values._lexicon import (
 )
 from turnchart.flows.values._phrases import Phrase, Sign, phrases
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted, which_slot
-from turnchart.flows.values._text import Text, is_clause, unframe
+from turnchart.flows.values._text import Text, is_clause, is_titled, unframe
 
 # How well a word before a name suits each sort of slot. From 2 up, it is enough to fill a slot that was not asked for.
 _FRAMES: dict[str, dict[str | None, float]] = {
@@ -30,7 +30,7 @@ _FRAMES: dict[str, dict[str | None, float]] = {
     "around": {"city": 3, "place": 2.8},
     "at": {"name": 2.6, "place": 2.5, None: 2, "city": 1.5},
     "to": {"person": 2.6, "place": 2.4, "name": 2.3, "city": 2.2, None: 1.5},
-    "from": {"city": 1.5, "place": 1.5, "maker": 2, "person": 2},
+    "from": {"city": 1.5, "place": 1.5, "maker": 2, "person": 2.3},
     "by": {"maker": 3},
     "with": {"person": 2.5, "name": 2, None: 1.5},
     "for": {"name": 2, "person": 1.8, None: 1.5},
@@ -40,10 +40,11 @@ _FRAMES: dict[str, dict[str | None, float]] = {
     "pay": {"person": 2.5},
     "play": {"name": 2.5, None: 2.2},
 }
-_ALIKE = {"named titled entitled": "called", "send give owe ask": "pay", "watch hear see rent stream": "play", "reach": "visit", "into towards": "to", "inside": "in"}
+_ALIKE = {"named titled entitled": "called", "send give owe ask request tell text": "pay", "watch hear see rent stream": "play", "reach": "visit", "into towards": "to", "inside": "in"}
 _FRAME_OF = {stem(word): word for word in _FRAMES} | {stem(word): frame for words, frame in _ALIKE.items() for word in words.split()}
 _IS = re.compile(r"(?:is|was|are|:|=|s|(?:will|would|should|to) be|as|of)(?: called| named)?$")
 _VENUES = listed("hotel inn motel hostel lodge suites resort house restaurant cafe bar grill bistro theater theatre cinema")
+_AFTER_TITLE = (PREPOSITIONS - {"of"}) | POLITE | SUBJECTS - {"you", "it"} | listed("and but which that right if using")
 _ENOUGH = 2
 _LABELLED = 5
 
@@ -58,7 +59,7 @@ def share_names(share: Share) -> None:
     if len(titled) == 1:  # "the event is ..." gives the event's name, and not the event's city
         own[titled[0].name] |= {cue for cue in titled[0]._profile.named if cue.islower()}
     _share_labelled(share, slots, own)
-    found = list(phrases(said, lambda place: place not in share.used and place not in share.set_aside, share.known))
+    found = [_to_its_end(share, one) for one in phrases(said, share.is_free, share.known)]
     found = [one for one in found if share.stance[one.first] == "said"]
     scored = [(one, {slot.name: _score(share, slot, own[slot.name], one) for slot in slots}) for one in found]
     for_asked: list[tuple[float, Phrase]] = []
@@ -78,7 +79,17 @@ def share_names(share: Share) -> None:
         _share_asked(share, asked, for_asked)
 
 
+def _to_its_end(share: Share, one: Phrase) -> Phrase:
+    """A title in lower case, as in "play shape of you by ...", runs on over small words."""
+    said, stop = share.said, one.stop
+    if one.sign == Sign.UNUSUAL and _FRAME_OF.get(stem(said[one.first - 1])) in ("play", "called"):
+        while stop < min(len(said), one.stop + 6) and share.is_free(stop) and said[stop].isalnum() and said[stop] not in _AFTER_TITLE:
+            stop += 1
+    return Phrase(one.first, stop, one.sign)
+
+
 def _share_unasked(share: Share, one: Phrase, tied: list[Wanted], score: float) -> None:
+    said = share.said
     if one.sign < (Sign.ORDINARY if score >= _LABELLED else Sign.UNUSUAL if score >= _ENOUGH else Sign.CAPITALS):
         if not (one.sign == Sign.UNUSUAL and share.corrects and share.before and _is_offered(share, one)):
             return
@@ -88,8 +99,12 @@ def _share_unasked(share: Share, one: Phrase, tied: list[Wanted], score: float) 
         tied = [slot for slot in tied if slot.name not in share.before]
     if score < _ENOUGH and not share.before:
         tied = [slot for slot in tied if slot._profile.sort in ("name", "person", None)]
+    if score < _ENOUGH and not (share.corrects or is_verb(said[one.first - 1]) or len(said) <= one.stop - one.first + 2):
+        tied = [slot for slot in tied if slot.name not in share.before]
     if not tied:
         return
+    if score >= _LABELLED:
+        share.used.update(takewhile(lambda place: _is_plain(share, place), range(one.first - 1, max(one.first - 6, -1), -1)))
     chosen = share.settle(tied)
     value = _value(share, chosen[0], one.first, one.stop)
     if any(str(share.before.get(slot.name, "")).casefold() == value.casefold() for slot in share.wanted) and score < 3:
@@ -111,13 +126,14 @@ def _is_offered(share: Share, one: Phrase) -> bool:
 def _share_asked(share: Share, slot: Wanted, found: list[tuple[float, Phrase]]) -> None:
     said, sort = share.said, slot._profile.sort
     stretches = []
-    for taken, group in groupby(range(len(said)), lambda place: place in share.used or place in share.set_aside or share.stance[place] != "said"):
+    for taken, group in groupby(range(len(said)), lambda place: not share.is_free(place)):
         places = list(group)
         stop = places[-1] + 1
         while not taken and stop > places[0] and stop < len(said) and share.stance[stop] == "denied" and said[stop - 1] in ("not", "of", "instead", "than", "rather", "but", "and"):
             stop -= 1
         first, stop, named = unframe(said, places[0], stop, sort, share.known) if not taken else (0, 0, False)
-        if first < stop and (named or len(places) == len(said) or not all(_is_plain(share, place) for place in range(first, stop))):
+        alone = len(places) == len(said) and not (sort and all(word in POLITE for word in said.words[first:stop]) and not said.is_capital(first + 1) and said[first] != "hello")
+        if first < stop and (named or alone or not all(_is_plain(share, place) for place in range(first, stop))):
             stretches.append((first, stop, named))
     whole = next((one for one in stretches if one[2] or not is_clause(said, *one[:2])), None)
     found.sort(key=lambda pair: (-min(pair[1].sign, Sign.CAPITALS), -pair[0], -pair[1].sign))
@@ -128,7 +144,7 @@ def _share_asked(share: Share, slot: Wanted, found: list[tuple[float, Phrase]]) 
             stop = _with_its_noun(share, best.stop)
         share.guessed = not named and not share.values and first == 0
         _give(share, slot, first, stop)
-    elif best and (sort or _is_framed_plainly(share, best)) and (best.sign > Sign.ORDINARY or (score >= _ENOUGH and not _is_plain(share, best.first))):
+    elif best and said[best.first - 1] != "your" and (sort or _is_framed_plainly(share, best)) and (best.sign > Sign.ORDINARY or (score >= _ENOUGH and not _is_plain(share, best.first))):
         share.guessed = not share.values and score < _ENOUGH
         _give(share, slot, best.first, _with_its_noun(share, best.stop) if sort == "name" and score >= 3.5 else best.stop)
     elif sort is None and not share.used and not share.set_aside and "asked" not in share.stance and said[0] != "not":
@@ -150,7 +166,7 @@ def _is_padded(share: Share, sort: str | None, whole: tuple[int, int, bool], nam
     """Whether the words beside a name only say what it is, as in "the Rivoli restaurant"."""
     said = share.said
     beside = [*range(whole[0], name.first), *range(name.stop, whole[1])]
-    if whole[2] or not beside or any(said.is_capital(place) and not said.is_opening(place) for place in beside):
+    if whole[2] or not beside or is_titled(said, whole[0], whole[1] - whole[0]) or any(said.is_capital(place) and not said.is_opening(place) for place in beside):
         return False
     if sort in ("city", "person") or any(is_verb(said[place]) and place > whole[0] for place in range(whole[0], name.first)):
         return True
@@ -166,7 +182,7 @@ def _is_framed_plainly(share: Share, name: Phrase) -> bool:
 
 def _give(share: Share, slot: Wanted, first: int, stop: int) -> None:
     said = share.said
-    several = slot._profile.sort in ("person", "city") and "or" in said.words[first + 1 : stop - 1] and said.typed(first, stop).count(" or ")
+    several = "titl" not in slot._profile.cues and stop == first + 3 and said[first + 1] == "or" and said[first - 1] not in ('"', "“")
     alternative = (said[stop] == "or" and said.is_capital(stop + 1)) or (said[first - 1] == "or" and said.is_capital(first - 2))
     share.give(slot, first, stop, _value(share, slot, first, stop), ONE_ONLY if several or alternative else None)
 
@@ -245,7 +261,7 @@ def _score(share: Share, slot: Wanted, own: frozenset[str], one: Phrase) -> floa
         frame = "from"
     elif word == "for" and stem(said[lead - 1]) in ("leav", "head", "depart", "bound") or said[one.stop] == "bound":
         frame = "to"
-    elif stem(word) in ("leav", "depart"):
+    elif stem(word) in ("leav", "depart") or (not frame and said[one.stop] == "to" and said.is_capital(one.stop + 1)):
         frame = "from"
     if word == "to" and frame == "to" and one.sign < Sign.CAPITALS and slot is not share.asked:
         acts = said[one.stop] in ARTICLES | POSSESSIVES | {"it", "them", "him", "me", "us", "some", "up", "out"}
@@ -257,7 +273,7 @@ def _score(share: Share, slot: Wanted, own: frozenset[str], one: Phrase) -> floa
     if frame in ("in", "at", "near") and paired:
         near = set[str]().union(*(cues_at(said, place) for place in range(max(lead - 3, 0), lead)))
         end = "END" if near & {"ARRIVE", "dropoff"} else "START" if near & {"LEAVE", "START"} or said[lead - 1] in ("am", "im", "live", "currently") else "END" if frame != "in" or not near else None
-    if end and (cues | own) & {"START", "END"}:
+    if end and (cues | own) & {"START", "END"} and (paired or sort != "person"):
         if end not in cues | own:
             return 0
         return 0 if determiner and one.sign < Sign.CAPITALS and slot is not share.asked and sort != "place" else 3.2
@@ -267,7 +283,7 @@ def _score(share: Share, slot: Wanted, own: frozenset[str], one: Phrase) -> floa
     inside = {stem(word) for word in said.words[one.first : one.stop + 1]}
     if one.sign >= Sign.CAPITALS and sort == "name" and (inside & own or said[one.stop - 1] in _VENUES) and frame != "from":
         return 3.1  # "in the Grand Hotel"
-    if frame == "in" and determiner and one.sign >= Sign.CAPITALS and sort == "name" and said[one.stop] != "area" and "area" not in inside:
+    if frame == "in" and determiner and share.asked in (None, slot) and one.sign >= Sign.CAPITALS and sort == "name" and said[one.stop] != "area" and "area" not in inside:
         return 3.1
     if one.sign < Sign.CAPITALS and slot is not share.asked and (determiner or frame in ("for", "with", "under")) and sort != "place":
         return 0

@@ -21,11 +21,12 @@ from turnchart.flows.values._time import Time
 STREETS = listed("""street st avenue ave road rd boulevard blvd drive dr lane ln way court ct place pl plaza square sq
     highway hwy parkway pkwy expressway circle terrace alley crescent broadway""")
 _NUMBER = phrase(
-    r"(?P<figure>\.?\d[\d.,'’]{0,40}(?: \d{3}){0,4})"
+    r"(?P<year>(?:19|20) [1-9]\d)(?! \d)|(?P<figure>\.?\d[\d.,'’]{0,40}(?: \d{3}){0,4})"
     r"(?: point (?P<fraction>\d{1,6}(?: \d){0,5}))?(?P<half> and a half)?(?: (?P<scale>k|grand|dozen|100|1000|1000000))?"
     r"|a (?P<lone>dozen|grand)"
 )
 _SCALES = {"k": 1000, "grand": 1000, "dozen": 12}
+_SHARED_CURRENCIES = listed("peso pesos kr krona kronor krone kroner crowns dinar dinars dirham dirhams lira shillings")
 _LABELS = listed("# room suite ste apt unit floor gate platform route terminal")
 _COUNTING = listed("for of just only is be it to are us need want book buy reserve get take about around say x")
 _DECIMAL = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,18})?")
@@ -111,7 +112,9 @@ class Money:
                 yield attempt(0, len(text), self.from_json, {"amount": whole.value.amount, "currency": whole.value.currency})
                 return
         for figure in found:
-            yield attempt(figure.start, figure.end, self._read, figure)
+            said = sentence(text)
+            unit = said[said.places(figure.start, figure.end)[1]]
+            yield attempt(figure.start, figure.end, self._read, figure, unit)
 
     def to_json(self, value: Amount) -> dict[str, str | None]:
         return {"amount": format(value.amount, "f"), "currency": value.currency}
@@ -130,7 +133,9 @@ class Money:
             return _shown(value.amount, locale)
         return format_currency(value.amount, value.currency, locale=locale.replace("-", "_"), decimal_quantization=False)
 
-    def _read(self, figure: "Figure") -> Amount:
+    def _read(self, figure: "Figure", unit: str) -> Amount:
+        if unit in _SHARED_CURRENCIES and not figure.currency:
+            read_currency(unit)  # which asks for the code
         return self.from_json({"amount": figure.value(), "currency": figure.currency})
 
 
@@ -147,11 +152,12 @@ class Figure:
 
     def value(self) -> Decimal:
         try:
-            return (Decimal(plain_number(self.digits, self.currency)) + self.extra) * self.scale
+            number = (Decimal(plain_number(self.digits, self.currency)) + self.extra) * self.scale
         except InvalidValue:
             raise
         except InputError:
             raise InvalidValue(_NOT_A_NUMBER) from None
+        return Decimal(int(number)) if abs(self.scale) > 1 and number == int(number) else number
 
 
 @lru_cache(maxsize=16)
@@ -166,7 +172,8 @@ def figures(text: str, today: date, asked: bool) -> list[Figure]:
             taken.update(range(*said.places(other.start, other.end)))
     found = []
     for match, first, stop in numbers:
-        if first not in taken and _counts(said, first, stop, asked):
+        spelt = not match["year"] or said.typed(first)[0].isalpha()  # "nineteen eighty-four", but not "19 84"
+        if first not in taken and spelt and _counts(said, first, stop, asked):
             found.append(figure := _figure(said, match, first, stop))
             taken.update(range(*said.places(figure.start, figure.end)))
     return found
@@ -178,7 +185,7 @@ def _counts(said: Sentence, first: int, stop: int, asked: bool) -> bool:
         return False
     if said.is_joined(first) and last[-1:].isalnum() and not currency_in_prose(said.typed(first - 1)):
         return False
-    if (said.is_joined(stop) and following in ("/", "^", "²", "³", "½", "+", "e")) or (last == "a" and said[first - 2] == "half"):
+    if (said.is_joined(stop) and (following in ("/", "^", "+") or any(map(str.isnumeric, said.typed(stop))))) or (last == "a" and said[first - 2] == "half"):
         return False
     if said[first - 1] == "half" or is_address(said, first):
         return False
@@ -204,7 +211,7 @@ def is_address(said: Sentence, place: int) -> bool:
 
 
 def _figure(said: Sentence, match: re.Match[str], first: int, stop: int) -> Figure:
-    digits = match["figure"] or "1"
+    digits = (match["year"] or "").replace(" ", "") or match["figure"] or "1"
     if match["fraction"]:
         digits += "." + match["fraction"].replace(" ", "")
     scale = Decimal(_SCALES.get(word := match["scale"] or match["lone"] or "1") or word)

@@ -14,6 +14,7 @@ from turnchart.flows.values._counts import share_lone_person
 from turnchart.flows.values._lexicon import FUNCTION, NEGATIONS, POLITE, QUESTION_WORDS, listed, stem
 from turnchart.flows.values._mentions import share_mentions
 from turnchart.flows.values._names import share_names
+from turnchart.flows.values._phrases import quotations
 from turnchart.flows.values._sentence import Sentence, sentence
 from turnchart.flows.values._share import Share, Wanted
 from turnchart.flows.values._switches import share_switches
@@ -36,6 +37,10 @@ _HELP = re.compile(
     r"|(?:(?:can|could) you )?(?:explain|clarify|elaborate|give (?:me )?an example)(?: that| this| it)?"
     r"|why do you (?:need|ask|want)\b.*|i (?:dont|do not) (?:understand|get it|follow)\b.*|im confused"
     r"|(?:im |i am )?not sure what you mean|i dont know what (?:you mean|that means|to put)"
+)
+_STALL = re.compile(
+    r"(?:(?:hold|hang) on|wait|let me (?:think|see|check)|(?:just |give me )?(?:a|1) (?:moment|minute|sec|2th)"
+    r"|thanks|thank you|sorry|hmm+|um+|uh+|er+m?| )+"
 )
 _LIGHT = frozenset(map(stem, listed("want need like love prefer make put use go get take say think mean meant change call name let try set")))
 _WEIGHTY = NEGATIONS | QUESTION_WORDS | listed("but or if before after than more less later earlier")
@@ -77,6 +82,8 @@ def read_values(
     aside = _aside(said)
     if aside and (slot is None or isinstance(slot.kind, Text) or len(said) > 2):
         return Heard(aside=aside)
+    if _STALL.fullmatch(" ".join(word for word in said.words[:12] if word.isalnum())) and not said.is_capital(1):
+        return Heard(unread=tuple(words(text)))
     if slot and isinstance(slot.kind, Text) and slot._profile.sort == "note" and said and share.stance[0] != "asked":
         return Heard({slot.name: " ".join(text.split())}, guessed=True)
     share_mentions(share)
@@ -91,7 +98,7 @@ def read_values(
 
 
 def _aside(said: Sentence) -> Aside | None:
-    if len(said) > 16:
+    if len(said) > 16 or any(quotations(said)):
         return None
     plain = " ".join(word for word in said.words if word.isalnum() and word not in POLITE)
     if _HELP.fullmatch(plain) or said.words == ["?"]:

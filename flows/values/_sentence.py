@@ -12,7 +12,7 @@ from turnchart.engine.text import find_numbers, words
 _TOKEN = re.compile(
     r"""(?P<link>https?://\S*[\w/]|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+)
       | (?P<ordinal>\d+)(?:st|nd|rd|th)\b
-      | (?P<number>(?:(?<![\w.,!?)])\.)?\d+(?:[.,:/'’-]\d+)*)
+      | (?P<number>\d\d?(?=-\d\d?(?![\d/:.,-]\d|\d))|(?:(?<![\w.,!?)])\.)?\d+(?:[.,:/'’-]\d+)*)
       | (?P<word>[ap]\.m\b|[^\W\d_](?:[^\W_]|[\u0300-\u036f]|['’‘`´"](?=[^\W\d_]))*)
       | (?P<hyphen>(?<=\w)-(?=[^\W\d]))
       | \S""",

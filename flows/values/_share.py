@@ -69,6 +69,9 @@ class Share:
             self.values.pop(slot.name, None)
             self.problems[slot.name] = problem
 
+    def is_free(self, place: int) -> bool:
+        return place not in self.used and place not in self.set_aside and self.stance[place] == "said"
+
     def is_given(self, slot: Wanted) -> bool:
         return slot.name in self.values or slot.name in self.problems
 

@@ -112,6 +112,7 @@ def _in_title(said: Sentence, place: int) -> bool:
         return False
     if not said.is_opening(place) and said[place - 1] not in BREAKS:
         return not said.typed(place).isupper()
+    place += said.after(place, 2) == "how to"
     following = said[place + 1]
     titled = said.is_capital(place + 1) and following not in ("i", "im")
     return titled and (said[place] not in NEGATIONS or (said[place] != "not" and is_ordinary(following)))

@@ -3,12 +3,13 @@
 import re
 
 from turnchart.flows.values._choices import YesNo
-from turnchart.flows.values._cues import topic_words
+from turnchart.flows.values._cues import UNITS, cues_at, topic_words
 from turnchart.flows.values._lexicon import BREAKS, listed, stem
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted
 
-_EMPTY = frozenset(map(stem, listed("add include allow enable option require wanted use")))
-_OFF_BEFORE = re.compile(r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|no need (?:for|of|to))(?: (?:the|any|an?|\w+al|extra))?$")
+_OPPOSITES = {"public": "private", "private": "shared", "indoor": "outdoor", "outdoor": "indoor", "hidden": "visible"}
+_EMPTY = frozenset(map(stem, listed("add include allow enable option require wanted use additional extra visibility status mode")))
+_OFF_BEFORE = re.compile(r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|pass on|no need (?:for|of|to))(?: (?:the|any|an?|\w+al|extra|\w+ or))?$")
 _OFF_AFTER = re.compile(r"(?:\w+ )?(?:off|disabled|(?:is |are )?(?:unnecessary|not))\b")
 _INDIFFERENT = re.compile(r"\b(?:or not|whether|doesnt matter|not matter|either way|no preference)\b")
 
@@ -19,24 +20,40 @@ def share_switches(share: Share) -> None:
             _share(share, slot)
 
 
+def _is_among(word: str, stems: set[str]) -> bool:
+    """ "Insured" is of a family with "insurance", and "privately" with "private"."""
+    root = _root(word)
+    return any(root == _root(other) for other in stems)
+
+
+def _root(word: str) -> str:
+    return stem(re.sub(r"(?<=\w{4})(?:ly|ance?|ion|ment|cy)$", "", word))
+
+
 def _share(share: Share, slot: Wanted) -> None:
     said = share.said
     named = {cue for cue in slot._profile.named if cue.islower()} - _EMPTY
     others = topic_words(share.topic).union(*(other._profile.cues for other in share.wanted if other is not slot))
     own = named - others or (named if len(named) == 1 else set())
+    own |= {sense for sense in slot._profile.named & UNITS if sense not in others}
     mentions = {}
     for place, word in enumerate(said.words):
-        bare = re.sub(r"^(?:non|un)", "", word)
-        if place in share.used or share.stance[place] == "asked" or not own & {stem(word), stem(bare)}:
+        if place in share.used or share.stance[place] == "asked" or not word.isalpha():
             continue
-        off = _OFF_BEFORE.search(said.before(place, 4)) or _OFF_AFTER.match(said.after(place + 1, 3))
+        same = _is_among(word, own) or not own.isdisjoint(cues_at(said, place))
+        if not same and not _is_among(_OPPOSITES.get(word.removesuffix("ly")) or re.sub(r"^(?:non|un|in(?=v))", "", word), own):
+            continue
+        start = place - (stem(said[place - 1]) in named)
+        off = _OFF_BEFORE.search(said.before(start, 4)) or _OFF_AFTER.match(said.after(place + 1, 3))
         denied = share.stance[place] == "denied" or (bool(off) and said[place + 1] not in BREAKS - {".", "!", ","})
-        mentions[place] = denied == (stem(word) not in own)
+        mentions[place] = denied != same
     for found in slot.kind.find(said.text, share.today, slot is share.asked):
         first, stop = said.places(found.start, found.end)
         share.used.update(range(first, min(stop, first + 1)))
         if not mentions:
-            share.give(slot, first, first, found.value)
+            share.give(slot, first, stop, found.value)
+        elif not found.value:
+            mentions[first] = False
     if mentions:
         share.used.update(mentions)
         answers = set(mentions.values())

@@ -85,7 +85,7 @@ def unframe(said: Sentence, first: int, stop: int, sort: str | None, known: froz
             break
         ahead = said.after(first, min(stop - first, 8))
         if naming := _NAMING.match(ahead) or _MADE.match(ahead):
-            if not _is_titled(said, first, naming[0].count(" ")):
+            if not is_titled(said, first, naming[0].count(" ")):
                 first, named = first + naming[0].count(" "), True
                 first += said[first] == ":"
             break
@@ -102,7 +102,7 @@ def unframe(said: Sentence, first: int, stop: int, sort: str | None, known: froz
 
 def is_clause(said: Sentence, first: int, stop: int) -> bool:
     """Whether these words say something, as "I'd like Rivoli" does, and are more than a name."""
-    titled = _is_titled(said, first, stop - first)
+    titled = is_titled(said, first, stop - first)
     for place in range(first, stop):
         word = said[place]
         if word in SUBJECTS or word in AUXILIARIES or word in ("me", "please", "yes") or word in NEGATIONS:
@@ -113,8 +113,10 @@ def is_clause(said: Sentence, first: int, stop: int) -> bool:
     return stop > first + 1 and is_verb(said[first]) and not said.is_capital(first + 1) and said[first + 1] in FUNCTION | {"1"}
 
 
-def _is_titled(said: Sentence, first: int, count: int) -> bool:
+def is_titled(said: Sentence, first: int, count: int) -> bool:
     """As in "Call Me Maybe": the words after the first have capitals too."""
+    if said[first] in SUBJECTS and said[first + 1] in PREPOSITIONS and not said.is_capital(first + 1):
+        return False
     rest = [place for place in range(first + 1, first + max(count, 2)) if said[place] not in _GLUE and said[place].isalpha()]
     return bool(rest) and all(map(said.is_capital, [first, *rest])) and not said.text.isupper() and said[first] != "not"
 
@@ -133,19 +135,20 @@ def _opener(said: Sentence, first: int, stop: int, ahead: str, sort: str | None,
         return int((apart or plain) and not (said.is_capital(first) and said.is_capital(first + 1) and following != "i" and word not in ("please", "actually", "maybe", "probably")))
     if frame := _FRAME.match(ahead) or (sort in ("person", "name") and _SELF.match(ahead)):
         length = frame[0].count(" ")
-        return 0 if _is_titled(said, first, length + 1) and (length > 1 or stop > first + 3) and said[first + 1] in FUNCTION else length
+        titled = is_titled(said, first, stop - first) and said[first + 1] in FUNCTION and stop > first + 2
+        return 0 if titled and (said.is_capital(first + 1) or said[first + 1] in ("a", "an")) and said[first + 1] != "the" else length
     if word in _LEADS.get(sort, ()) or (word in PREPOSITIONS and said.is_capital(first + 1) and not said.is_capital(first) and said.typed(first) == word and word in _LEADS[None]):
-        if sort in (None, "name") and _is_titled(said, first, stop - first) and (word == "in" or stop > first + 3):
+        if sort in (None, "name") and is_titled(said, first, stop - first) and (word == "in" or stop > first + 3):
             return 0
         return 1 + (following in ("the", "my", "our") and not said.is_capital(first + 1) and first + 2 < stop)
     if word in ("a", "an") and not said.is_capital(first) and said.is_capital(first + 1):
         return 1
-    return int(is_verb(word) and (word in _ORDERS or stem(word) in known) and said.is_capital(first + 1) and following not in FUNCTION - {"the"})
+    return int(is_verb(word) and (word in _ORDERS or stem(word) in known) and (said.is_capital(first + 1) or following.isdigit()) and (following == "the" or following not in FUNCTION))
 
 
 def _closer(said: Sentence, first: int, stop: int, cut: bool) -> int:
     word = said[stop - 1]
-    if word in (",", ";", ":") or (word in (".", "!") and stop > first + 1 and not _keeps_its_stop(said, stop - 1)):
+    if word in (",", ";", ":") or (word in (".", "!") and not (word == "!" and is_titled(said, first, stop - first)) and stop > first + 1 and not _keeps_its_stop(said, stop - 1)):
         return 1
     if word == "?" and said[first - 1] == "about":
         return 1

@@ -19,7 +19,7 @@ _CLOCK = phrase(
     r"(?:(?:a )?(?P<offset>half|quarter|\d\d?(?: minutes?| mins?)?) (?P<way>past|after|to|till|before) |(?P<half>half ))?"
     r"(?:(?:12 )?(?P<named>noon|midday|midnight)"
     r"|(?P<hour>\d\d?)(?:(?P<mark>[:.]| h | (?:oh |0 )?)(?P<minute>\d\d|(?<=[h0] )\d)(?::00)?)?"
-    r"|(?P<packed>\d{3,4})(?= [ap]m))"
+    r"|(?P<packed>\d{3,4}(?= [ap]m)|(?:0\d|1[3-9]|2[0-3])[0-5]\d$))"
     r"(?P<oclock> o ?clock| o ' clock)?"
     rf"(?: (?P<meridiem>[ap] ?m))?(?: (?:, )?(?:in the |in |at (?=n)|this |of the |the )?(?P<late>{_PART}|noon)(?! \d\d?:))?"
 )
@@ -39,7 +39,7 @@ class Time:
         matches = list(said.matches(_CLOCK))
         times = [one for one in matches if _is_time(said, *one, False)]
         for match, first, stop in times or [one for one in matches if asked and _is_time(said, *one, True)]:
-            yield attempt(*said.span(first, stop), _read, match, part)
+            yield attempt(*said.span(first, stop), _read, match, part, said.typed(first)[0].isalpha())
 
     def to_json(self, value: time) -> str:
         return value.isoformat("minutes")
@@ -59,6 +59,8 @@ class Time:
 def _is_time(said: Sentence, match: re.Match[str], first: int, stop: int, asked: bool) -> bool:
     if said[first - 1] in ("$", "£", "€", "#"):
         return False
+    if match["packed"] and not match["meridiem"]:
+        return asked and len(said) <= 2
     if match["named"] or match["meridiem"] or match["oclock"] or match["mark"] in (":", " h "):
         return True
     if match["offset"] in ("half", "quarter") or (match["late"] and " night" not in match[0][:8]):
@@ -73,7 +75,7 @@ def _is_time(said: Sentence, match: re.Match[str], first: int, stop: int, asked:
     return asked and not pronoun and (said[first - 1] not in ("for", "of", "are", "need", "want") or len(said) <= 4)
 
 
-def _read(match: re.Match[str], part_elsewhere: str | None) -> time:
+def _read(match: re.Match[str], part_elsewhere: str | None, spelt: bool) -> time:
     if match["named"]:
         hour, minute = (0 if match["named"] == "midnight" else 12), 0
     else:
@@ -84,7 +86,7 @@ def _read(match: re.Match[str], part_elsewhere: str | None) -> time:
     offset = 30 if match["half"] else 0
     if match["offset"]:
         offset = {"half": 30, "quarter": 15}.get(match["offset"]) or int(match["offset"].split()[0])
-        if match["way"] == "to" and match["offset"].isdigit() and offset not in (20, 25):
+        if match["way"] == "to" and match["offset"].isdigit() and offset not in ((5, 10, 20, 25) if spelt else (20, 25)):
             raise InvalidValue("Give one time, such as 6:30 pm.")  # "5 to 7" is as likely a range
         if minute or offset > 59:
             raise InvalidValue(_NOT_A_TIME)
@@ -100,7 +102,7 @@ def _hour(match: re.Match[str], hour: int, minutes: int, part_elsewhere: str | N
         if part in (("am", "morning") if hour else ("pm", "afternoon")):
             raise InvalidValue(_NOT_A_TIME)
         return hour
-    if not part and (match["hour"].startswith("0") or (match["mark"] == ":" and hour > 9 and not part_elsewhere)):
+    if not part and ((match["hour"] or match["packed"]).startswith("0") or (match["mark"] == ":" and hour > 9 and not part_elsewhere)):
         return hour
     part = part or part_elsewhere
     if part is None and hour != 12:

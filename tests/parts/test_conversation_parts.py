@@ -115,6 +115,7 @@ FORM = Form(
     ),
     submit="book",
 )
+ASKING = {f"booking.{field.name}": f"{field.label}?" for field in FORM.fields}
 
 
 def booking():
@@ -122,8 +123,7 @@ def booking():
         return turn.say("Booked {values}", values=FORM.values(turn))
 
     edges = [Transition("book", "details", "done", before=[FORM.save, read_back]), ["edit", "done", "details"]]
-    wording = {f"booking.{field.name}": f"{field.label}?" for field in FORM.fields}
-    return Driver(Chart("c", [form_step("details", FORM), "done"], edges, actions=[Book, FillField], wording=wording))
+    return Driver(Chart("c", [form_step("details", FORM), "done"], edges, actions=[Book, FillField], wording=ASKING))
 
 
 def test_a_form_is_filled_by_typing_one_field_at_a_time():
@@ -143,7 +143,7 @@ def test_a_bad_value_in_a_whole_form_is_asked_for_again_and_the_rest_is_kept():
 
 
 def test_a_form_whose_actions_are_not_listed_says_how_to_list_them():
-    chat = Driver(Chart("c", [form_step("details", FORM)], actions=[Book], wording={"booking.guests": "Guests?"}))
+    chat = Driver(Chart("c", [form_step("details", FORM)], actions=[Book], wording=ASKING))
     with pytest.raises(ChartError, match=r"'details'.*fill_field.*Chart\(actions="):
         chat.say("2")
 
