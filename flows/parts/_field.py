@@ -135,7 +135,7 @@ def raised(problem: Refusal) -> InvalidValue:
 def _found(field: Field, text: str, turn: Turn) -> str:
     with suppress(InputError):
         return stored(field, loaded(field, text))
-    heard = read_values(text, [field._slot], today=turn.now.date(), asked=field.name)
+    heard = read_values(text, [field._slot], today=turn.today, asked=field.name)
     if field.name in heard.values:
         return stored(field, heard.values[field.name])
     raise raised(heard.problems[field.name]) if heard.problems else hint(field)

@@ -120,7 +120,11 @@ class Form:
             return turn
         given = self._given(turn) & values.keys()
         needed = (field for field in self.fields if field.required or field.default is not None)
-        if not given and not hasattr(turn.event, self.fields[0].name) and any(f.name not in values and f.when(values) for f in needed):
+        if (
+            not given
+            and not hasattr(turn.event, self.fields[0].name)
+            and any(f.name not in values and f.when(values) for f in needed)
+        ):
             given = {field.name for field in self.fields} & values.keys()
         first = self._next(self.fields, given, values)
         return self._ask(turn, first, given) if given and first else turn
@@ -193,7 +197,10 @@ def _answer(field: Field, text: str | None, values: Values, turn: Turn) -> Value
     if not field.when(values):
         return others
     if field.default is not None:
-        return {**others, **(checked(field, field.default, values, turn) if field.kind else {field.name: field.default})}
+        return {
+            **others,
+            **(checked(field, field.default, values, turn) if field.kind else {field.name: field.default}),
+        }
     if field.required:
         raise InputError("This one is needed.")
     return others

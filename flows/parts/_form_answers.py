@@ -28,7 +28,7 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
     if chosen(asking, text):  # a choice such as "No" means itself
         return Answers({asking.name: text})
     if asking.kind is None and not asking.choices and fold(asking.default or "") in ("yes", "no"):
-        answer = next(YesNo().find(text, turn.now.date(), True), None)
+        answer = next(YesNo().find(text, turn.today, True), None)
         if answer and not words(text[answer.end :]):
             return Answers({asking.name: _like("yes" if answer.value else "no", asking.default or "")})
     folded = fold(text[:50]) or text.strip(" -")
@@ -37,7 +37,7 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
 
     others = [field for field in fields if field is not asking and _may_be_mentioned(field, text)]
     slots = [field._slot for field in fields if field is asking or field in others]
-    heard = read_values(text, slots, today=turn.now.date(), asked=asking.name, values=_loaded(fields, values))
+    heard = read_values(text, slots, today=turn.today, asked=asking.name, values=_loaded(fields, values))
     if heard.aside == "skip":
         return Answers({asking.name: None})
     if heard.aside == "help":
@@ -47,7 +47,11 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
 
     # A message that was not read in full changes no earlier answer.
     given = [field for field in others if field.name in heard.values and not (heard.unread and field.name in values)]
-    texts = {f.name: stored(f, heard.values[f.name]) for f in fields if f in given or (f is asking and f.name in heard.values)}
+    texts = {
+        f.name: stored(f, heard.values[f.name])
+        for f in fields
+        if f in given or (f is asking and f.name in heard.values)
+    }
     problems = [(field, raised(heard.problems[field.name])) for field in fields if field.name in heard.problems]
     if not texts and not problems:
         problems = [(asking, InvalidValue(asking.help) if asking.help and heard.aside else _unreadable(asking))]
@@ -83,7 +87,7 @@ def _read_whole(asking: Field, text: str, heard: Heard, values: Values, turn: Tu
     except InputError as error:
         if others or (asking.name in heard.values and not heard.unread and not heard.guessed):
             return None
-        bare = read_values(text, [Wanted(asking.name, Text())], today=turn.now.date(), asked=asking.name)
+        bare = read_values(text, [Wanted(asking.name, Text())], today=turn.today, asked=asking.name)
         with suppress(InputError, KeyError):
             if not bare.unread:
                 checked(asking, bare.values[asking.name], values, turn)

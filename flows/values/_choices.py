@@ -92,7 +92,11 @@ class Choice:
         typed = text.strip(" .!").casefold()
         if len(typed) < 6 or not typed.replace(" ", "").isalpha() or is_ordinary(typed):
             return None
-        near = [o for o in self.options if o.casefold()[:2] == typed[:2] and OSA.distance(typed, o.casefold(), score_cutoff=1) <= 1]
+        near = [
+            o
+            for o in self.options
+            if o.casefold()[:2] == typed[:2] and OSA.distance(typed, o.casefold(), score_cutoff=1) <= 1
+        ]
         return near[0] if len(near) == 1 else None
 
 

@@ -13,23 +13,37 @@ from turnchart.flows.values._share import Share, Wanted
 from turnchart.flows.values._text import Text
 
 _COMPANY = re.compile(r"\b(?:me|myself|i) (?:and|plus|with)(?: \w+)?$|\b(?:plus|bringing|bring|joined by)$")
-_AND_OTHERS = re.compile(r"(?:\w+ ){1,2}(?:and|plus|with) (?:me|myself|i$|i are|an? (?:child|kid|baby|infant|friend)|my )|plus ")
+_AND_OTHERS = re.compile(
+    r"(?:\w+ ){1,2}(?:and|plus|with) (?:me|myself|i$|i are|an? (?:child|kid|baby|infant|friend)|my )|plus "
+)
 _COMPANIONS = frozenset(map(stem, listed("friend other colleague coworker relative buddy")))
-_ALONE = phrase(r"(?:just|only) (?:for )?(?:me|myself)(?! and| plus| with| ,)|(?:by|for) myself(?! and| plus)|alone|solo")
-_LEADS = listed("it that to be is are was just only need want no actually sorry mean meant say about take get buy book , . !")
+_ALONE = phrase(
+    r"(?:just|only) (?:for )?(?:me|myself)(?! and| plus| with| ,)|(?:by|for) myself(?! and| plus)|alone|solo"
+)
+_LEADS = listed(
+    "it that to be is are was just only need want no actually sorry mean meant say about take get buy book , . !"
+)
 
 
 def is_count(said: Sentence, slot: Wanted, place: int) -> bool:
-    return isinstance(slot.kind, Integer | Number | Money) or (isinstance(slot.kind, Choice) and all(map(str.isdigit, slot.kind.options)))
+    return isinstance(slot.kind, Integer | Number | Money) or (
+        isinstance(slot.kind, Choice) and all(map(str.isdigit, slot.kind.options))
+    )
 
 
-def count_score(share: Share, slot: Wanted, first: int, stop: int, own: frozenset[str], near: Mapping[str, float]) -> float:
+def count_score(
+    share: Share, slot: Wanted, first: int, stop: int, own: frozenset[str], near: Mapping[str, float]
+) -> float:
     """0 if the number cannot be for `slot`. `own` are the cues that no rival has."""
     said, asked = share.said, slot is share.asked
     cues = slot._profile.cues | ({"MONEY"} if isinstance(slot.kind, Money) else set())
     measures = cues & UNITS
     if "PEOPLE" in measures or not measures:
-        if said[first - 1] in POSSESSIVES or _COMPANY.search(said.before(first, 3)) or _AND_OTHERS.match(said.after(stop, 5)):
+        if (
+            said[first - 1] in POSSESSIVES
+            or _COMPANY.search(said.before(first, 3))
+            or _AND_OTHERS.match(said.after(stop, 5))
+        ):
             return 0  # "me and my two kids" are three
     unit = _unit(share, first, stop)
     if unit:
@@ -81,7 +95,13 @@ def _unit(share: Share, first: int, stop: int) -> set[str]:
             return cues
         if word == "1" and said[place + 1] == "way":
             continue
-        if not word.isalpha() or word in FUNCTION or word in weekdays() or word in months(("en",)) or (is_verb(word) and not unit and stem(word) not in share.known):
+        if (
+            not word.isalpha()
+            or word in FUNCTION
+            or word in weekdays()
+            or word in months(("en",))
+            or (is_verb(word) and not unit and stem(word) not in share.known)
+        ):
             break
         unit |= set() if word in QUALITIES or word == "total" else cues
     return unit

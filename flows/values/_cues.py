@@ -38,8 +38,19 @@ _SENSES = {
 }
 UNITS = frozenset(_SENSES) - {"START", "END", "LEAVE", "ARRIVE", "SORT"}
 _SENSE_OF = {stem(word): sense for sense, words in _SENSES.items() for word in words.split()}
-_PARTICLES = {("check", "in"): "checkin", ("check", "into"): "checkin", ("check", "out"): "checkout", ("pick", "up"): "pickup", ("drop", "off"): "dropoff"}
-_VAGUE = frozenset(map(stem, listed("number total many much type kind flag boolean whether user given selected find need want like get")))
+_PARTICLES = {
+    ("check", "in"): "checkin",
+    ("check", "into"): "checkin",
+    ("check", "out"): "checkout",
+    ("pick", "up"): "pickup",
+    ("drop", "off"): "dropoff",
+}
+_VAGUE = frozenset(
+    map(
+        stem,
+        listed("number total many much type kind flag boolean whether user given selected find need want like get"),
+    )
+)
 _CHANGES = frozenset(map(stem, listed("change switch move update set modify correct reschedule push shift adjust")))
 
 # What a Text slot holds. The first that its name suggests is taken, or else the first that its description does.
@@ -135,7 +146,12 @@ def nearness(said: Sentence, first: int, stop: int, bounds: tuple[int, int]) -> 
     for distance, place in enumerate(range(first - 1, max(bounds[0], first - 12) - 1, -1)):
         if said[place] in STOPS:
             break
-        if said[place] == "to" and place + 1 < first and _is_content(said[place + 1]) and not said.is_capital(place + 1):
+        if (
+            said[place] == "to"
+            and place + 1 < first
+            and _is_content(said[place + 1])
+            and not said.is_capital(place + 1)
+        ):
             continue  # before a verb it points nowhere
         if said[place] == "from" and any(map(said.is_capital, range(place + 1, first))):
             continue  # it belongs to that name
@@ -143,7 +159,9 @@ def nearness(said: Sentence, first: int, stop: int, bounds: tuple[int, int]) -> 
             weights.setdefault(cue, (0.3 if cue in ("LEAVE", "ARRIVE") else 1) / (1 + distance / 4))
     last = bounds[1] == len(said)
     for distance, place in enumerate(range(stop, min(bounds[1], stop + 6))):
-        if said[place] in (*STOPS, ",", "and", "but", "to", "from", "until", "till") or (distance and not last and said[place] in FUNCTION):
+        if said[place] in (*STOPS, ",", "and", "but", "to", "from", "until", "till") or (
+            distance and not last and said[place] in FUNCTION
+        ):
             break
         for cue in cues_at(said, place):
             weights.setdefault(cue, (0.2 if cue in ("LEAVE", "ARRIVE") else 0.6) / (1 + distance / 4))
@@ -168,8 +186,14 @@ def _sort(name: list[str], about: list[str]) -> str | None:
         roots = set(map(stem, words))
         return next((sort for sort, signs in _SORTS.items() if roots & set(map(stem, signs.split()))), None)
 
-    by_name = first_in([word for word in name if word not in ("to", "from", "place") or not {"name", "title"} & set(name)])
-    by_about = first_in([word for at, word in enumerate(about) if word not in ("to", "from", "which", "who") or at == 0])
-    if (by_name, by_about) in (("place", "city"), ("name", "person")) or (by_name == "place" and name in (["to"], ["from"])):
+    by_name = first_in(
+        [word for word in name if word not in ("to", "from", "place") or not {"name", "title"} & set(name)]
+    )
+    by_about = first_in(
+        [word for at, word in enumerate(about) if word not in ("to", "from", "which", "who") or at == 0]
+    )
+    if (by_name, by_about) in (("place", "city"), ("name", "person")) or (
+        by_name == "place" and name in (["to"], ["from"])
+    ):
         return by_about or by_name
     return by_name or by_about

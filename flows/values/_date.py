@@ -29,7 +29,9 @@ from turnchart.flows.values._sentence import Sentence, phrase, sentence
 _SHIFTS = {"this": 0, "the": 0, "current": 0, "next": 1, "following": 1, "coming": 1, "last": -1, "previous": -1}
 _SHIFT = f"(?:the )?(?:{'|'.join(_SHIFTS)})"
 # A weekday that one of these follows is not simply the next one.
-_PLACED = re.compile(r"week\b|fortnight|(?:after|before) (?:next|that|last|the|[a-z]+$)|(?:of |in )?(?:the )?(?:\w+ )?(?:month|year)\b")
+_PLACED = re.compile(
+    r"week\b|fortnight|(?:after|before) (?:next|that|last|the|[a-z]+$)|(?:of |in )?(?:the )?(?:\w+ )?(?:month|year)\b"
+)
 _RANGE = {"to", "until", "till", "through", "thru", "-", "–", "and", "or"}
 
 
@@ -49,10 +51,14 @@ class Date:
             if match["bare"] and not match["weekday"]:
                 bare.append((int(match["bare"].removesuffix("th")), first, stop))
             else:
-                stop -= said[first] == "this" and bool(match["near"]) and said[stop][:1].isdigit()  # "this evening 4:15"
+                stop -= (
+                    said[first] == "this" and bool(match["near"]) and said[stop][:1].isdigit()
+                )  # "this evening 4:15"
                 found.append(attempt(*said.span(first, stop), self._read, match, today))
         yield from found
-        dated = [one for one in found if one.value and re.search(r"\d", said.after(said.places(one.start, one.end)[0], 4))]
+        dated = [
+            one for one in found if one.value and re.search(r"\d", said.after(said.places(one.start, one.end)[0], 4))
+        ]
         starts = [one.start for one in dated]
         for day, first, stop in bare:
             # In "10 April to the 15th" the month is that of the neighbour.
@@ -66,7 +72,9 @@ class Date:
             elif not place and said[stop] in _RANGE - {"or"}:
                 yield attempt(start, end, _day_of_month, day, neighbour, True)
             else:
-                yield attempt(start, end, _day_of_month, day, max(neighbour.replace(day=1), min(today, neighbour)), False)
+                yield attempt(
+                    start, end, _day_of_month, day, max(neighbour.replace(day=1), min(today, neighbour)), False
+                )
         if asked and not found and not bare and any(map(str.isdigit, text)) and len(said) <= 6:
             whole = attempt(0, len(text), nearest_date, text, today, self.past)  # such as "3 de mayo" or "20190303"
             if whole.value:
@@ -138,20 +146,34 @@ def _day_of_month(day: int, start: date, past: bool) -> date:
 
 def _is_date(match: re.Match[str], said: Sentence, first: int, stop: int, asked: bool) -> bool:
     last, following = said[first - 1], said[stop]
-    names_a_thing = following[:1].isalnum() and not (following in FUNCTION or following in QUALITIES or is_verb(following))
+    names_a_thing = following[:1].isalnum() and not (
+        following in FUNCTION or following in QUALITIES or is_verb(following)
+    )
     if match["bare"] and not match["weekday"]:
         if not match["bare"].endswith("th"):
             ranged = last in _RANGE and (said[first - 2] in months() or said[first - 3] in months())
             ranged = ranged or (following in _RANGE and said[stop + 2] in months(("en",)))
-            return not names_a_thing and following not in ("pm", "am", "oclock") and (ranged or (asked and len(said) == stop - first))
+            return (
+                not names_a_thing
+                and following not in ("pm", "am", "oclock")
+                and (ranged or (asked and len(said) == stop - first))
+            )
         spelt = said.typed(stop - 1).isalpha()
         led = said[first] == "the" or last in ("on", "for", "from", *_RANGE) or (asked and not spelt) or len(said) == 1
         idiom = following in ("1", "of") or (spelt and following != "" and is_verb(following) and not asked)
         return led and not idiom and not (names_a_thing and not following[0].isdigit())
-    if match["name"] and (_PLACED.match(said.after(stop, 3)) or (following in ("of", "in") and said[stop + 1] in months(("en",))) or re.fullmatch(r"\dth", last)):
+    if match["name"] and (
+        _PLACED.match(said.after(stop, 3))
+        or (following in ("of", "in") and said[stop + 1] in months(("en",)))
+        or re.fullmatch(r"\dth", last)
+    ):
         return False
     if match["name"] and len(match["name"]) < 6:  # "sat" and "sun" are words too
-        return bool(match["which"] or match["week"]) or last == "on" or (asked and not names_a_thing and last not in ("i", "the"))
+        return (
+            bool(match["which"] or match["week"])
+            or last == "on"
+            or (asked and not names_a_thing and last not in ("i", "the"))
+        )
     if match["near"] in ("now", "just now"):
         return asked and len(said) <= 3
     if match["figures"] and re.fullmatch(r"\d+[.-]\d+", match["figures"]):

@@ -24,7 +24,9 @@ _HEDGE = re.compile(
     r"|another|every|(?:days?|weeks?|months?|hours?|minutes?) from)(?: the)?$"
 )
 _OPEN_ENDED = re.compile(r"(?:\w+ )?or (?:more|less|fewer|later|earlier|after|before)\b|(?:more|extra|fewer|less)\b")
-_OR = re.compile(r"(?:\w+ )?(?:, )?(?:or|/)(?: (?:maybe|perhaps|possibly|even|else|on|at|for|the|a|my|from))*|(?:, )?maybe")
+_OR = re.compile(
+    r"(?:\w+ )?(?:, )?(?:or|/)(?: (?:maybe|perhaps|possibly|even|else|on|at|for|the|a|my|from))*|(?:, )?maybe"
+)
 _CUED = 2
 
 
@@ -42,7 +44,9 @@ def share_mentions(share: Share) -> None:
     edges = [0, *(edge for one in mentions for edge in (one.first, one.stop)), len(share.said)]
     scored = [(one, _scores(share, one, (edges[2 * at], edges[2 * at + 3]))) for at, one in enumerate(mentions)]
     holders: dict[str, tuple[Mention, float]] = {}
-    for mention, scores in sorted(scored, key=lambda pair: -int(max(pair[1].values(), default=0) >= _CUED) * max(pair[1].values(), default=0)):
+    for mention, scores in sorted(
+        scored, key=lambda pair: -int(max(pair[1].values(), default=0) >= _CUED) * max(pair[1].values(), default=0)
+    ):
         if not scores:
             continue
         best = max(scores.values())
@@ -53,12 +57,19 @@ def share_mentions(share: Share) -> None:
             continue
         chosen = share.settle(free)
         if len(chosen) > 1:
-            chosen = [slot for slot in chosen if share.before[slot.name] != mention.found[slot.name].value] or chosen[:1]
+            chosen = [slot for slot in chosen if share.before[slot.name] != mention.found[slot.name].value] or chosen[
+                :1
+            ]
         if len(chosen) > 1 and sum(other.found.keys() == mention.found.keys() for other in mentions[:9]) != len(tied):
             share.give(chosen[0], mention.first, mention.stop, None, which_slot(chosen))
             continue
         slot = chosen[0]
-        if isinstance(getattr(share.asked, "kind", None), Text) and slot.name in share.before and best < _CUED and not share.corrects:
+        if (
+            isinstance(getattr(share.asked, "kind", None), Text)
+            and slot.name in share.before
+            and best < _CUED
+            and not share.corrects
+        ):
             continue
         holders[slot.name] = mention, best
         _give(share, slot, mention)
@@ -77,7 +88,11 @@ def _give(share: Share, slot: Wanted, mention: Mention) -> None:
 def _in_context(share: Share, slot: Wanted, mention: Mention) -> Any:
     """ "The 15th" is in the month that the conversation is about, and an end comes after its start."""
     value, typed = mention.found[slot.name].value, share.said.after(mention.first, mention.stop - mention.first)
-    if slot.kind != Date() or share.values.keys() & mention.found.keys() or not re.fullmatch(r"(?:the )?\d+(?:th)?|\w+day", typed):
+    if (
+        slot.kind != Date()
+        or share.values.keys() & mention.found.keys()
+        or not re.fullmatch(r"(?:the )?\d+(?:th)?|\w+day", typed)
+    ):
         return value
     starts = [share.before.get(other.name) for other in share.wanted if "START" in other._profile.cues]
     start = next((day for day in starts if isinstance(day, date)), None) if "END" in slot._profile.cues else None
@@ -92,7 +107,11 @@ def _contest(share: Share, slot: Wanted, mention: Mention, score: float, holder:
     """Two values for one slot."""
     said, value, other = share.said, mention.found[slot.name].value, holder.found[slot.name].value
     current = share.before.get(slot.name)
-    repeats = value == other and (not is_count(said, slot, mention.first) or said[mention.stop] == said[holder.stop] or "and" not in said.words[holder.stop : mention.first][:4])
+    repeats = value == other and (
+        not is_count(said, slot, mention.first)
+        or said[mention.stop] == said[holder.stop]
+        or "and" not in said.words[holder.stop : mention.first][:4]
+    )
     if repeats or (value is not None and value == current):
         share.used.update(range(mention.first, mention.stop))
     elif other is not None and other == current:
@@ -112,7 +131,9 @@ def _mentions(share: Share) -> list[Mention]:
     whole = spans.get((0, len(said)), {})
     if isinstance(getattr(share.asked, "kind", None), Text) and all(found.problem for found in whole.values()):
         spans.pop((0, len(said)), None)  # "Friday the 13th"
-    if any(isinstance(slot.kind, Text) for slot in share.wanted) and isinstance(getattr(share.asked, "kind", Text()), Text):
+    if any(isinstance(slot.kind, Text) for slot in share.wanted) and isinstance(
+        getattr(share.asked, "kind", Text()), Text
+    ):
         taken.update(place for quoted in quotations(said) for place in range(quoted.first, quoted.stop))
     for first, stop in sorted(spans, key=lambda span: span[0] - span[1]):
         if first < stop and taken.isdisjoint(range(first, stop)):
@@ -132,9 +153,19 @@ def _in_a_name(share: Share, mention: Mention, taken: set[int]) -> bool:
         return False
     slot = next(slot for slot in share.wanted if slot.name in mention.found)
     if said.is_capital(first) and said.is_capital(stop) and said[stop] != "i":
-        counted = is_count(said, slot, first) and any(stem(word) in share.known and not said.is_capital(stop + at) for at, word in enumerate(said.words[stop : stop + 4]) if word.endswith("s"))
+        counted = is_count(said, slot, first) and any(
+            stem(word) in share.known and not said.is_capital(stop + at)
+            for at, word in enumerate(said.words[stop : stop + 4])
+            if word.endswith("s")
+        )
         run = next(place for place in range(stop, stop + 5) if place == stop + 4 or not said.is_capital(place))
-        titled = isinstance(getattr(share.asked, "kind", None), Text) and said[stop] not in FUNCTION and not is_count(said, slot, first) and not isinstance(slot.kind, Choice) and run > stop + 1
+        titled = (
+            isinstance(getattr(share.asked, "kind", None), Text)
+            and said[stop] not in FUNCTION
+            and not is_count(said, slot, first)
+            and not isinstance(slot.kind, Choice)
+            and run > stop + 1
+        )
         if not counted and (titled or any(map(is_name, range(stop, run)))):
             return True
     if not is_name(first - 1) or isinstance(slot.kind, Date) or stop > first + 1:
@@ -142,7 +173,10 @@ def _in_a_name(share: Share, mention: Mention, taken: set[int]) -> bool:
     if isinstance(slot.kind, Choice) and not said[first].isdigit():
         return said.is_capital(first)
     counts = said[stop].isalpha() and said[stop] not in FUNCTION and not said.is_capital(stop)
-    paid = any(is_verb(word) and stem(word) in ("pay", "send", "giv", "owe", "transfer") for word in said.words[max(first - 4, 0) : first])
+    paid = any(
+        is_verb(word) and stem(word) in ("pay", "send", "giv", "owe", "transfer")
+        for word in said.words[max(first - 4, 0) : first]
+    )
     return said[first].isdigit() and not counts and not paid
 
 
@@ -175,11 +209,28 @@ def _joined(share: Share, mentions: list[Mention]) -> list[Mention]:
         bare = said[one.first].isdigit() and one.stop == one.first + 1
         if _OR.fullmatch(gap) and (shared or bare):
             spoil(other)
-        elif gap == "to" and said[one.first - 1] == "from" and shared and is_change(said, one.first) and (len(shared) == 1 or any(share.before.get(name) == one.found[name].value for name in shared)):
-            other.found = {name: other.found[name] for name in shared if len(shared) == 1 or share.before.get(name) == one.found[name].value}
-        elif (gap in ("to", "-", "–") or (gap == "and" and said[one.first - 1] == "between")) and (len(shared) == 1 or (bare and not shared and said[other.first].isdigit() and said[one.first - 1] != "for")):
+        elif (
+            gap == "to"
+            and said[one.first - 1] == "from"
+            and shared
+            and is_change(said, one.first)
+            and (len(shared) == 1 or any(share.before.get(name) == one.found[name].value for name in shared))
+        ):
+            other.found = {
+                name: other.found[name]
+                for name in shared
+                if len(shared) == 1 or share.before.get(name) == one.found[name].value
+            }
+        elif (gap in ("to", "-", "–") or (gap == "and" and said[one.first - 1] == "between")) and (
+            len(shared) == 1 or (bare and not shared and said[other.first].isdigit() and said[one.first - 1] != "for")
+        ):
             spoil(other)
-        elif not (shared and CORRECTIONS.intersection(between) and all(word in FUNCTION or word in CORRECTIONS or not word.isalnum() for word in between) and "and" not in between):
+        elif not (
+            shared
+            and CORRECTIONS.intersection(between)
+            and all(word in FUNCTION or word in CORRECTIONS or not word.isalnum() for word in between)
+            and "and" not in between
+        ):
             continue
         dropped.add(one.first)
         share.used.update(range(one.first, other.first))
@@ -195,7 +246,14 @@ def _scores(share: Share, mention: Mention, bounds: tuple[int, int]) -> dict[str
     said = share.said
     rivals = [slot for slot in share.wanted if slot.name in mention.found]
     near = dict(nearness(said, mention.first, mention.stop, bounds))
-    owner = next((word for word in reversed(said.words[max(mention.first - 2, bounds[0]) : mention.first]) if word in ("my", "our", "their", "his", "her")), None)
+    owner = next(
+        (
+            word
+            for word in reversed(said.words[max(mention.first - 2, bounds[0]) : mention.first])
+            if word in ("my", "our", "their", "his", "her")
+        ),
+        None,
+    )
     if isinstance(rivals[0].kind, Choice) and not near.keys() & {"START", "END"}:
         if owner or re.search(r"['’] ?s$", said.text[: said.starts[mention.first]][-4:].rstrip()):
             near["START" if owner in ("my", "our") else "END"] = 0.5

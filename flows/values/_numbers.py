@@ -109,7 +109,9 @@ class Money:
         if asked and len(found) <= 1 and len(sentence(text)) <= 5:
             whole = attempt(0, len(text), read_price, text)  # knows every currency, such as "120 sek"
             if whole.value and whole.value.currency and not (found and found[0].currency == whole.value.currency):
-                yield attempt(0, len(text), self.from_json, {"amount": whole.value.amount, "currency": whole.value.currency})
+                yield attempt(
+                    0, len(text), self.from_json, {"amount": whole.value.amount, "currency": whole.value.currency}
+                )
                 return
         for figure in found:
             said = sentence(text)
@@ -131,7 +133,9 @@ class Money:
 
         if value.currency is None:
             return _shown(value.amount, locale)
-        return format_currency(value.amount, value.currency, locale=locale.replace("-", "_"), decimal_quantization=False)
+        return format_currency(
+            value.amount, value.currency, locale=locale.replace("-", "_"), decimal_quantization=False
+        )
 
     def _read(self, figure: "Figure", unit: str) -> Amount:
         if unit in _SHARED_CURRENCIES and not figure.currency:
@@ -185,16 +189,26 @@ def _counts(said: Sentence, first: int, stop: int, asked: bool) -> bool:
         return False
     if said.is_joined(first) and last[-1:].isalnum() and not currency_in_prose(said.typed(first - 1)):
         return False
-    if (said.is_joined(stop) and (following in ("/", "^", "+") or any(map(str.isnumeric, said.typed(stop))))) or (last == "a" and said[first - 2] == "half"):
+    if (said.is_joined(stop) and (following in ("/", "^", "+") or any(map(str.isnumeric, said.typed(stop))))) or (
+        last == "a" and said[first - 2] == "half"
+    ):
         return False
     if said[first - 1] == "half" or is_address(said, first):
         return False
     if said.typed(first, stop).lower() != "one":
         return True
-    if following in ("way", "of", "moment", "more", "sec", "2th", "thing") or (last in DETERMINERS and last != "a") or last == "no":
+    if (
+        following in ("way", "of", "moment", "more", "sec", "2th", "thing")
+        or (last in DETERMINERS and last != "a")
+        or last == "no"
+    ):
         return last == "the" and following in ("ticket", "person", "room", "seat")
     counted = following[:1].isalpha() and following not in FUNCTION and (not is_verb(following) or following == "seat")
-    return counted or last in ("for", "of", "just", "only", "it", "to") or (asked and (last in _COUNTING or not last.isalpha() or last in FUNCTION))
+    return (
+        counted
+        or last in ("for", "of", "just", "only", "it", "to")
+        or (asked and (last in _COUNTING or not last.isalpha() or last in FUNCTION))
+    )
 
 
 def is_address(said: Sentence, place: int) -> bool:
@@ -226,9 +240,13 @@ def _figure(said: Sentence, match: re.Match[str], first: int, stop: int) -> Figu
             break
     if said[stop] in ("cents", "cent", "pence", "p") and not currency:
         scale, stop = scale / 100, stop + 1
-    elif currency and (cents := re.match(r"(?:and )?(\d\d?) (?:cents?|pence|p)\b|(\d\d)(?:$| [.,])", said.after(stop, 3))):
+    elif currency and (
+        cents := re.match(r"(?:and )?(\d\d?) (?:cents?|pence|p)\b|(\d\d)(?:$| [.,])", said.after(stop, 3))
+    ):
         extra, stop = Decimal(cents[1] or cents[2]).scaleb(-2), stop + (len(cents[0].split()) if cents[1] else 1)
-    if said[first - 1] in ("minus", "negative") or (said[first - 1] in ("-", "−") and said.is_joined(first) and not said.is_joined(first - 1)):
+    if said[first - 1] in ("minus", "negative") or (
+        said[first - 1] in ("-", "−") and said.is_joined(first) and not said.is_joined(first - 1)
+    ):
         scale, first = -scale, first - 1
     return Figure(*said.span(first, stop), digits, currency, extra, scale)
 

@@ -7,7 +7,16 @@ from enum import IntEnum
 from attrs import frozen
 
 from turnchart.flows.parts._dates import months, weekdays
-from turnchart.flows.values._lexicon import FUNCTION, POLITE, PREPOSITIONS, QUALITIES, is_ordinary, is_verb, listed, stem
+from turnchart.flows.values._lexicon import (
+    FUNCTION,
+    POLITE,
+    PREPOSITIONS,
+    QUALITIES,
+    is_ordinary,
+    is_verb,
+    listed,
+    stem,
+)
 from turnchart.flows.values._numbers import STREETS, is_address
 from turnchart.flows.values._sentence import Sentence
 
@@ -88,11 +97,17 @@ def _end_of_address(said: Sentence, first: int, free: Callable[[int], bool]) -> 
         word = said[stop]
         if word in (",", ".", "-") and (said[stop + 1] in _AFTER_ADDRESS or (word == "." and len(said[stop - 1]) == 1)):
             stop += 1
-        elif word in STREETS | _AFTER_ADDRESS or word[0].isdigit() or said[stop - 1] in _AFTER_ADDRESS - {"floor", "building"}:
+        elif (
+            word in STREETS | _AFTER_ADDRESS
+            or word[0].isdigit()
+            or said[stop - 1] in _AFTER_ADDRESS - {"floor", "building"}
+        ):
             if not word[0].isalnum() and word != "#":
                 break
             stop += 1
-        elif (said.is_capital(stop) and word not in _CLAUSE_WORDS) or (_is_content(said, stop) and STREETS.isdisjoint(said.words[first:stop])):
+        elif (said.is_capital(stop) and word not in _CLAUSE_WORDS) or (
+            _is_content(said, stop) and STREETS.isdisjoint(said.words[first:stop])
+        ):
             stop += 1
         else:
             break
@@ -120,9 +135,12 @@ def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known:
     while free(stop):
         word, last = said[stop], said[stop - 1]
         links = next((count for count in (1, 2) if goes_on(stop + count)), 0)
-        if goes_on(stop) or (word[0].isdigit() and not _is_content(said, stop + 1)) or (said.is_joined(stop) and word.isalnum()):
-            stop += 1
-        elif (word == "vs" or last == "vs") and (_is_content(said, stop) or word == "vs"):
+        if (
+            goes_on(stop)
+            or (word[0].isdigit() and not _is_content(said, stop + 1))
+            or (said.is_joined(stop) and word.isalnum())
+            or ((word == "vs" or last == "vs") and (_is_content(said, stop) or word == "vs"))
+        ):
             stop += 1
         elif word in ("'", "’") and said[stop + 1] == "s":
             stop += 2
@@ -132,9 +150,12 @@ def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known:
             stop += 1
         elif links and _is_link(said, stop, stop + links, stop == first + 1 and is_verb(last)):
             stop += links + 1
-        elif word == "." and (last in _SHORTENED or len(last) == 1) and goes_on(stop + 1) and not is_ordinary(said[stop + 1]):
-            stop += 2
-        elif word == "," and goes_on(stop + 1) and _is_region(said, stop + 1, known):
+        elif (
+            word == "."
+            and (last in _SHORTENED or len(last) == 1)
+            and goes_on(stop + 1)
+            and not is_ordinary(said[stop + 1])
+        ) or (word == "," and goes_on(stop + 1) and _is_region(said, stop + 1, known)):
             stop += 2
         else:
             break
@@ -143,7 +164,9 @@ def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known:
     named = any(is_name_word(said, place, known) and said[place] not in months(("en",)) for place in range(first, stop))
     if stop == first + 1 and (said.is_opening(first) or (not named and not _is_led(said, first))):
         return Phrase(first, stop, Sign.UNUSUAL if named else Sign.ORDINARY)
-    calendar = all(word in weekdays() or word in months(("en",)) or word in ("next", "this") for word in said.words[first:stop])
+    calendar = all(
+        word in weekdays() or word in months(("en",)) or word in ("next", "this") for word in said.words[first:stop]
+    )
     own = all(stem(word) in known or (word in FUNCTION and stop > first + 1) for word in said.words[first:stop])
     return Phrase(first, stop, Sign.CAPITALS if named or not (calendar or own) else Sign.ORDINARY)
 
@@ -155,7 +178,11 @@ def _is_led(said: Sentence, place: int) -> bool:
 def _is_link(said: Sentence, first: int, stop: int, after_a_verb: bool) -> bool:
     """A title that begins with a verb, as "Searching for Sugar Man" does, may hold a preposition."""
     words = said.words[first:stop]
-    if not all(word in _LINKS or (after_a_verb and word in _LOOSE_LINKS) for word in words) or said[stop] in weekdays() or said[stop] in months(("en",)):
+    if (
+        not all(word in _LINKS or (after_a_verb and word in _LOOSE_LINKS) for word in words)
+        or said[stop] in weekdays()
+        or said[stop] in months(("en",))
+    ):
         return False
     return not (words[0] == "and" and is_verb(said[stop]))
 
@@ -163,10 +190,14 @@ def _is_link(said: Sentence, first: int, stop: int, after_a_verb: bool) -> bool:
 def _is_region(said: Sentence, place: int, known: frozenset[str]) -> bool:
     """As in "Portland, OR" and "Paris, France"."""
     typed = said.typed(place)
-    return (typed.isupper() and 1 < len(typed) < 4 and typed != "OK") or is_name_word(said, place, known) or typed == "New"
+    return (
+        (typed.isupper() and 1 < len(typed) < 4 and typed != "OK") or is_name_word(said, place, known) or typed == "New"
+    )
 
 
-def _in_lower_case(said: Sentence, first: int, free: Callable[[int], bool], known: frozenset[str], cased: bool) -> Phrase:
+def _in_lower_case(
+    said: Sentence, first: int, free: Callable[[int], bool], known: frozenset[str], cased: bool
+) -> Phrase:
     stop = first + 1
     while free(stop) and not (cased and said.is_capital(stop)):
         if _is_content(said, stop):
@@ -174,11 +205,18 @@ def _in_lower_case(said: Sentence, first: int, free: Callable[[int], bool], know
         elif said[stop] == "," and len(said[stop + 1]) == 2 and is_name_word(said, stop + 1, known):
             stop += 2
             break
-        elif said[stop] in ("&", "of", "de") and free(stop + 1) and is_name_word(said, stop + 1, known) and not said.is_capital(stop + 1):
+        elif (
+            said[stop] in ("&", "of", "de")
+            and free(stop + 1)
+            and is_name_word(said, stop + 1, known)
+            and not said.is_capital(stop + 1)
+        ):
             stop += 2
         else:
             break
-    unusual = [place for place in range(first, stop) if is_name_word(said, place, known) and said[place] not in months(("en",))]
+    unusual = [
+        place for place in range(first, stop) if is_name_word(said, place, known) and said[place] not in months(("en",))
+    ]
     if not unusual or all(said[place].endswith(("ly", "ing")) for place in unusual):
         return Phrase(first, stop, Sign.ORDINARY)
     while stop - 1 > unusual[-1] and (stem(said[stop - 1]) in known - {"city"} or said[stop - 1] in QUALITIES):

@@ -42,7 +42,12 @@ _STALL = re.compile(
     r"(?:(?:hold|hang) on|wait|let me (?:think|see|check)|(?:just |give me )?(?:a|1) (?:moment|minute|sec|2th)"
     r"|thanks|thank you|sorry|hmm+|um+|uh+|er+m?| )+"
 )
-_LIGHT = frozenset(map(stem, listed("want need like love prefer make put use go get take say think mean meant change call name let try set")))
+_LIGHT = frozenset(
+    map(
+        stem,
+        listed("want need like love prefer make put use go get take say think mean meant change call name let try set"),
+    )
+)
 _WEIGHTY = NEGATIONS | QUESTION_WORDS | listed("but or if before after than more less later earlier")
 
 
@@ -103,7 +108,11 @@ def _aside(said: Sentence) -> Aside | None:
     plain = " ".join(word for word in said.words if word.isalnum() and word not in POLITE)
     if _HELP.fullmatch(plain) or said.words == ["?"]:
         return "help"
-    return "skip" if _SKIP.fullmatch(plain) and (plain not in ("idea", "preference", "clue") or "no" in said.words) else None
+    return (
+        "skip"
+        if _SKIP.fullmatch(plain) and (plain not in ("idea", "preference", "clue") or "no" in said.words)
+        else None
+    )
 
 
 def _unread(share: Share) -> tuple[str, ...]:
@@ -115,6 +124,10 @@ def _unread(share: Share) -> tuple[str, ...]:
     for place, word in enumerate(said.words):
         if place in share.used or place in settled:
             continue
-        if word in _WEIGHTY or place in share.set_aside or not (word in FUNCTION or stem(word) in _LIGHT or stem(word) in share.known):
+        if (
+            word in _WEIGHTY
+            or place in share.set_aside
+            or not (word in FUNCTION or stem(word) in _LIGHT or stem(word) in share.known)
+        ):
             unread += words(said.typed(place))
     return tuple(unread)

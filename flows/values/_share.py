@@ -81,11 +81,15 @@ class Share:
             return [self.asked]
         filled = [slot for slot in tied if slot.name in self.before]
         empty = [slot for slot in tied if slot.name not in self.before]
-        return filled if filled and (self.asked is None or not empty or any(map(self._is_amended, filled))) else empty[:1]
+        return (
+            filled if filled and (self.asked is None or not empty or any(map(self._is_amended, filled))) else empty[:1]
+        )
 
     def _is_amended(self, slot: Wanted) -> bool:
         return slot.name in self.before and slot is not self.asked and self.amends
 
 
 def which_slot(slots: Sequence[Wanted]) -> Refusal:
-    return Refusal("Say which that is for: {slots}.", {"slots": ", ".join(slot.name.replace("_", " ") for slot in slots)})
+    return Refusal(
+        "Say which that is for: {slots}.", {"slots": ", ".join(slot.name.replace("_", " ") for slot in slots)}
+    )

@@ -62,7 +62,11 @@ def stances(said: Sentence) -> list[Stance]:
             stance[stop:reached] = ["denied"] * (reached - stop)
     reached = 0
     for _, first, _ in said.matches(_UNFIT):
-        if first >= reached and not _in_title(said, first) and not any(_HARMLESS.match(said.after(first + n, 3)) for n in (0, 1)):
+        if (
+            first >= reached
+            and not _in_title(said, first)
+            and not any(_HARMLESS.match(said.after(first + n, 3)) for n in (0, 1))
+        ):
             start, reached = bounds[first]
             stance[start:reached] = ["denied"] * (reached - start)
     enquiries = {bounds[first]: first for _, first, _ in reversed(list(said.matches(_ENQUIRY)))}
@@ -78,7 +82,12 @@ def _clauses(said: Sentence) -> Iterator[tuple[int, int]]:
         last = said[place - 1]
         joins = word in _JOINS and not (word == "but" and "any" in said.before(place, 2))
         restarts = denied and word in _RESTARTS and last not in NEGATIONS and last not in ("to", "think")
-        restarts = restarts or (denied and said[place + 1] == "it" and is_verb(word) and not (is_verb(last) or last in NEGATIONS | PREPOSITIONS | SUBJECTS | POLITE))
+        restarts = restarts or (
+            denied
+            and said[place + 1] == "it"
+            and is_verb(word)
+            and not (is_verb(last) or last in NEGATIONS | PREPOSITIONS | SUBJECTS | POLITE)
+        )
         asks = word in QUESTION_WORDS and (word.endswith("s") or last in POLITE) and not said.is_capital(place)
         if place > first and (last in BREAKS or joins or restarts or asks):
             yield first, place

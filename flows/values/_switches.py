@@ -8,8 +8,12 @@ from turnchart.flows.values._lexicon import BREAKS, listed, stem
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted
 
 _OPPOSITES = {"public": "private", "private": "shared", "indoor": "outdoor", "outdoor": "indoor", "hidden": "visible"}
-_EMPTY = frozenset(map(stem, listed("add include allow enable option require wanted use additional extra visibility status mode")))
-_OFF_BEFORE = re.compile(r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|pass on|no need (?:for|of|to))(?: (?:the|any|an?|\w+al|extra|\w+ or))?$")
+_EMPTY = frozenset(
+    map(stem, listed("add include allow enable option require wanted use additional extra visibility status mode"))
+)
+_OFF_BEFORE = re.compile(
+    r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|pass on|no need (?:for|of|to))(?: (?:the|any|an?|\w+al|extra|\w+ or))?$"
+)
 _OFF_AFTER = re.compile(r"(?:\w+ )?(?:off|disabled|(?:is |are )?(?:unnecessary|not))\b")
 _INDIFFERENT = re.compile(r"\b(?:or not|whether|doesnt matter|not matter|either way|no preference)\b")
 
@@ -41,7 +45,9 @@ def _share(share: Share, slot: Wanted) -> None:
         if place in share.used or share.stance[place] == "asked" or not word.isalpha():
             continue
         same = _is_among(word, own) or not own.isdisjoint(cues_at(said, place))
-        if not same and not _is_among(_OPPOSITES.get(word.removesuffix("ly")) or re.sub(r"^(?:non|un|in(?=v))", "", word), own):
+        if not same and not _is_among(
+            _OPPOSITES.get(word.removesuffix("ly")) or re.sub(r"^(?:non|un|in(?=v))", "", word), own
+        ):
             continue
         start = place - (stem(said[place - 1]) in named)
         off = _OFF_BEFORE.search(said.before(start, 4)) or _OFF_AFTER.match(said.after(place + 1, 3))

@@ -58,7 +58,9 @@ class Text:
 
     def find(self, text: str, today: date, asked: bool) -> Iterator[Found[str]]:
         said = sentence(text)
-        spans = [(one.first, one.stop) for one in phrases(said, lambda _: True, frozenset()) if one.sign >= Sign.CAPITALS]
+        spans = [
+            (one.first, one.stop) for one in phrases(said, lambda _: True, frozenset()) if one.sign >= Sign.CAPITALS
+        ]
         if asked:
             first, stop, _ = unframe(said, 0, len(said), None, frozenset())
             spans = spans if spans and is_clause(said, first, stop) else [(first, stop)] * (first < stop)
@@ -96,7 +98,9 @@ def unframe(said: Sentence, first: int, stop: int, sort: str | None, known: froz
         if first >= stop or not (length := _closer(said, first, stop, cut_after)):
             break
         stop -= length
-    quoted = next(((one.first, one.stop) for one in quotations(said) if (one.first - 1, one.stop + 1) == (first, stop)), None)
+    quoted = next(
+        ((one.first, one.stop) for one in quotations(said) if (one.first - 1, one.stop + 1) == (first, stop)), None
+    )
     return (*quoted, True) if quoted else (first, stop, named)
 
 
@@ -106,22 +110,36 @@ def is_clause(said: Sentence, first: int, stop: int) -> bool:
     for place in range(first, stop):
         word = said[place]
         if word in SUBJECTS or word in AUXILIARIES or word in ("me", "please", "yes") or word in NEGATIONS:
-            if not (titled and (said.is_capital(place) or len(word) > 1) and said[place - 1] != ",") and stop > first + 1:
+            if (
+                not (titled and (said.is_capital(place) or len(word) > 1) and said[place - 1] != ",")
+                and stop > first + 1
+            ):
                 return True
-        elif word in (".", "!", "?") and place + 1 < stop and len(said[place - 1]) > 3 and not said.is_joined(place + 1):
+        elif (
+            word in (".", "!", "?") and place + 1 < stop and len(said[place - 1]) > 3 and not said.is_joined(place + 1)
+        ):
             return True
-    return stop > first + 1 and is_verb(said[first]) and not said.is_capital(first + 1) and said[first + 1] in FUNCTION | {"1"}
+    return (
+        stop > first + 1
+        and is_verb(said[first])
+        and not said.is_capital(first + 1)
+        and said[first + 1] in FUNCTION | {"1"}
+    )
 
 
 def is_titled(said: Sentence, first: int, count: int) -> bool:
     """As in "Call Me Maybe": the words after the first have capitals too."""
     if said[first] in SUBJECTS and said[first + 1] in PREPOSITIONS and not said.is_capital(first + 1):
         return False
-    rest = [place for place in range(first + 1, first + max(count, 2)) if said[place] not in _GLUE and said[place].isalpha()]
+    rest = [
+        place for place in range(first + 1, first + max(count, 2)) if said[place] not in _GLUE and said[place].isalpha()
+    ]
     return bool(rest) and all(map(said.is_capital, [first, *rest])) and not said.text.isupper() and said[first] != "not"
 
 
-def _opener(said: Sentence, first: int, stop: int, ahead: str, sort: str | None, known: frozenset[str], cut: bool) -> int:
+def _opener(
+    said: Sentence, first: int, stop: int, ahead: str, sort: str | None, known: frozenset[str], cut: bool
+) -> int:
     word, following = said[first], said[first + 1]
     if first + 1 == stop:
         return int(cut and (word in FUNCTION or not word.isalnum()))
@@ -132,23 +150,51 @@ def _opener(said: Sentence, first: int, stop: int, ahead: str, sort: str | None,
     if word in POLITE or (cut and word in ("and", "but")):
         apart = following in (",", ".", "!") or following in POLITE or following in SUBJECTS or is_verb(following)
         plain = word in ("please", "actually", "maybe", "probably", "um", "uh", "and", "but", "just")
-        return int((apart or plain) and not (said.is_capital(first) and said.is_capital(first + 1) and following != "i" and word not in ("please", "actually", "maybe", "probably")))
+        return int(
+            (apart or plain)
+            and not (
+                said.is_capital(first)
+                and said.is_capital(first + 1)
+                and following != "i"
+                and word not in ("please", "actually", "maybe", "probably")
+            )
+        )
     if frame := _FRAME.match(ahead) or (sort in ("person", "name") and _SELF.match(ahead)):
         length = frame[0].count(" ")
         titled = is_titled(said, first, stop - first) and said[first + 1] in FUNCTION and stop > first + 2
-        return 0 if titled and (said.is_capital(first + 1) or said[first + 1] in ("a", "an")) and said[first + 1] != "the" else length
-    if word in _LEADS.get(sort, ()) or (word in PREPOSITIONS and said.is_capital(first + 1) and not said.is_capital(first) and said.typed(first) == word and word in _LEADS[None]):
+        return (
+            0
+            if titled and (said.is_capital(first + 1) or said[first + 1] in ("a", "an")) and said[first + 1] != "the"
+            else length
+        )
+    if word in _LEADS.get(sort, ()) or (
+        word in PREPOSITIONS
+        and said.is_capital(first + 1)
+        and not said.is_capital(first)
+        and said.typed(first) == word
+        and word in _LEADS[None]
+    ):
         if sort in (None, "name") and is_titled(said, first, stop - first) and (word == "in" or stop > first + 3):
             return 0
         return 1 + (following in ("the", "my", "our") and not said.is_capital(first + 1) and first + 2 < stop)
     if word in ("a", "an") and not said.is_capital(first) and said.is_capital(first + 1):
         return 1
-    return int(is_verb(word) and (word in _ORDERS or stem(word) in known) and (said.is_capital(first + 1) or following.isdigit()) and (following == "the" or following not in FUNCTION))
+    return int(
+        is_verb(word)
+        and (word in _ORDERS or stem(word) in known)
+        and (said.is_capital(first + 1) or following.isdigit())
+        and (following == "the" or following not in FUNCTION)
+    )
 
 
 def _closer(said: Sentence, first: int, stop: int, cut: bool) -> int:
     word = said[stop - 1]
-    if word in (",", ";", ":") or (word in (".", "!") and not (word == "!" and is_titled(said, first, stop - first)) and stop > first + 1 and not _keeps_its_stop(said, stop - 1)):
+    if word in (",", ";", ":") or (
+        word in (".", "!")
+        and not (word == "!" and is_titled(said, first, stop - first))
+        and stop > first + 1
+        and not _keeps_its_stop(said, stop - 1)
+    ):
         return 1
     if word == "?" and said[first - 1] == "about":
         return 1
@@ -162,4 +208,6 @@ def _closer(said: Sentence, first: int, stop: int, cut: bool) -> int:
 
 def _keeps_its_stop(said: Sentence, place: int) -> bool:
     """As "R.E.M." and "Acme Inc." do."""
-    return said[place] == "." and (said[place - 1] in ("inc", "jr", "co", "ltd") or (len(said[place - 1]) == 1 and said[place - 2] == "."))
+    return said[place] == "." and (
+        said[place - 1] in ("inc", "jr", "co", "ltd") or (len(said[place - 1]) == 1 and said[place - 2] == ".")
+    )

@@ -66,7 +66,9 @@ def _is_time(said: Sentence, match: re.Match[str], first: int, stop: int, asked:
     if match["offset"] in ("half", "quarter") or (match["late"] and " night" not in match[0][:8]):
         return match["late"] != "tonight" or bool(match["way"]) or said[first - 1] in _LEADS or asked
     following = said[stop]
-    counts = following[:1].isalnum() and following not in FUNCTION and following not in QUALITIES and not is_verb(following)
+    counts = (
+        following[:1].isalnum() and following not in FUNCTION and following not in QUALITIES and not is_verb(following)
+    )
     if counts or following == "of" or int(match["hour"]) > 24:
         return False
     if match["early"] or match["way"] == "past" or said[first - 1] in ("at", "@"):
@@ -86,7 +88,11 @@ def _read(match: re.Match[str], part_elsewhere: str | None, spelt: bool) -> time
     offset = 30 if match["half"] else 0
     if match["offset"]:
         offset = {"half": 30, "quarter": 15}.get(match["offset"]) or int(match["offset"].split()[0])
-        if match["way"] == "to" and match["offset"].isdigit() and offset not in ((5, 10, 20, 25) if spelt else (20, 25)):
+        if (
+            match["way"] == "to"
+            and match["offset"].isdigit()
+            and offset not in ((5, 10, 20, 25) if spelt else (20, 25))
+        ):
             raise InvalidValue("Give one time, such as 6:30 pm.")  # "5 to 7" is as likely a range
         if minute or offset > 59:
             raise InvalidValue(_NOT_A_TIME)
@@ -102,7 +108,9 @@ def _hour(match: re.Match[str], hour: int, minutes: int, part_elsewhere: str | N
         if part in (("am", "morning") if hour else ("pm", "afternoon")):
             raise InvalidValue(_NOT_A_TIME)
         return hour
-    if not part and ((match["hour"] or match["packed"]).startswith("0") or (match["mark"] == ":" and hour > 9 and not part_elsewhere)):
+    if not part and (
+        (match["hour"] or match["packed"]).startswith("0") or (match["mark"] == ":" and hour > 9 and not part_elsewhere)
+    ):
         return hour
     part = part or part_elsewhere
     if part is None and hour != 12:
