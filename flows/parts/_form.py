@@ -86,7 +86,7 @@ class Form:
                 return None
         filled = self._fill(turn, answers)
         if not filled.texts:
-            return Refusal(_PROBLEM, _complaint(*filled.problems[0]))
+            return Refusal(_PROBLEM, _complaint(*filled.problems[0])) if filled.problems else None
         return {"type": "fill_field", "text": text} if filled.following else {"type": self.submit, **filled.texts}
 
     def fill(self, turn: Turn) -> Turn:

@@ -25,6 +25,11 @@ class Answers:
 
 
 def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Values, turn: Turn) -> Answers:
+    if turn.unprompted:  # it was typed before the question, so it can only mention fields
+        mentioned = [field for field in fields if _may_be_mentioned(field, text)]
+        slots = [field._slot for field in mentioned]
+        heard = read_values(text, slots, today=turn.today, values=_loaded(fields, values))
+        return Answers({f.name: stored(f, heard.values[f.name]) for f in mentioned if f.name in heard.values})
     if chosen(asking, text):  # a choice such as "No" means itself
         return Answers({asking.name: text})
     if asking.kind is None and not asking.choices and fold(asking.default or "") in ("yes", "no"):

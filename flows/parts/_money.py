@@ -85,7 +85,7 @@ def read_currency(text: str) -> str:
 
 
 def currency_in_prose(text: str, before: bool = False) -> str | None:
-    """The currency that these words name, if they can be nothing else. Only a sign or a code comes `before` a number."""
+    """The currency that these words name, if they can be nothing else. `before` a number, no name counts."""
     key = _key(text)
     code = _currencies().get(key)
     if code is None or key in _WORDS_TOO or text[0] in ".,;!?" or text[-1] in ",;!?." or (before and " " in text):

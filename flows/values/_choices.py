@@ -10,9 +10,9 @@ from attrs import field, frozen
 from turnchart.engine import ChartError
 from turnchart.flows.parts._answers import read_answer
 from turnchart.flows.parts._invalid import InvalidValue
+from turnchart.flows.values._figures import figures
 from turnchart.flows.values._kind import Found
 from turnchart.flows.values._lexicon import FUNCTION, POLITE, is_ordinary
-from turnchart.flows.values._numbers import figures
 from turnchart.flows.values._sentence import Sentence, sentence
 
 _Words = tuple[str, ...]

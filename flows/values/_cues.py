@@ -4,12 +4,11 @@ A cue is a word's stem, or a sense in capitals that several words share.
 """
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 
 from attrs import frozen
 
-from turnchart.flows.values._lexicon import FUNCTION, STOPS, listed, stem
+from turnchart.flows.values._lexicon import FUNCTION, STOPS, stem, stems
 from turnchart.flows.values._sentence import Sentence
 
 _SENSES = {
@@ -36,7 +35,8 @@ _SENSES = {
     "MONEY": "amount money price cost sum dollar buck euro pound budget fee",
     "SORT": "name title",
 }
-UNITS = frozenset(_SENSES) - {"START", "END", "LEAVE", "ARRIVE", "SORT"}
+ENDS = frozenset({"START", "END", "LEAVE", "ARRIVE"})
+UNITS = frozenset(_SENSES) - ENDS - {"SORT"}
 _SENSE_OF = {stem(word): sense for sense, words in _SENSES.items() for word in words.split()}
 _PARTICLES = {
     ("check", "in"): "checkin",
@@ -45,13 +45,8 @@ _PARTICLES = {
     ("pick", "up"): "pickup",
     ("drop", "off"): "dropoff",
 }
-_VAGUE = frozenset(
-    map(
-        stem,
-        listed("number total many much type kind flag boolean whether user given selected find need want like get"),
-    )
-)
-_CHANGES = frozenset(map(stem, listed("change switch move update set modify correct reschedule push shift adjust")))
+_VAGUE = stems("number total many much type kind flag boolean whether user given selected find need want like get")
+_CHANGES = stems("change switch move update set modify correct reschedule push shift adjust")
 
 # What a Text slot holds. The first that its name suggests is taken, or else the first that its description does.
 _SORTS = {
@@ -140,7 +135,7 @@ def is_change(said: Sentence, place: int) -> bool:
     return False
 
 
-def nearness(said: Sentence, first: int, stop: int, bounds: tuple[int, int]) -> Mapping[str, float]:
+def nearness(said: Sentence, first: int, stop: int, bounds: tuple[int, int]) -> dict[str, float]:
     """The cues around a value and within `bounds`, each with a weight from 1, for the nearest, towards 0."""
     weights: dict[str, float] = {}
     for distance, place in enumerate(range(first - 1, max(bounds[0], first - 12) - 1, -1)):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
@@ -23,7 +23,7 @@ from turnchart.flows.parts._dates import (
 )
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values._kind import Found, attempt
-from turnchart.flows.values._lexicon import FUNCTION, QUALITIES, is_verb
+from turnchart.flows.values._lexicon import is_noun, is_verb
 from turnchart.flows.values._sentence import Sentence, phrase, sentence
 
 _SHIFTS = {"this": 0, "the": 0, "current": 0, "next": 1, "following": 1, "coming": 1, "last": -1, "previous": -1}
@@ -43,38 +43,30 @@ class Date:
 
     def find(self, text: str, today: date, asked: bool) -> Iterator[Found[date]]:
         said, found, bare = sentence(text), [], []
+        numbered: dict[int, date] = {}
         for match, first, stop in said.matches(_pattern()):
-            if not _is_date(match, said, first, stop, asked):
+            in_a_story = DAYS_BACK.get(match["near"], 0) > 0 and len(said) > 8 and not (asked or self.past)
+            if in_a_story or not _is_date(match, said, first, stop, asked):
                 continue
-            if not (asked or self.past) and DAYS_BACK.get(match["near"], 0) > 0 and len(said) > 8:
-                continue  # "yesterday", in a longer story
             if match["bare"] and not match["weekday"]:
                 bare.append((int(match["bare"].removesuffix("th")), first, stop))
-            else:
-                stop -= (
-                    said[first] == "this" and bool(match["near"]) and said[stop][:1].isdigit()
-                )  # "this evening 4:15"
-                found.append(attempt(*said.span(first, stop), self._read, match, today))
+                continue
+            if said[first] == "this" and match["near"] and said[stop][:1].isdigit():
+                stop -= 1  # in "this evening 4:15", the time needs the evening
+            found.append(one := attempt(*said.span(first, stop), self._read, match, today))
+            if one.value and not (match["name"] or match["near"] or match["span"]):
+                numbered[first] = one.value
         yield from found
-        dated = [
-            one for one in found if one.value and re.search(r"\d", said.after(said.places(one.start, one.end)[0], 4))
-        ]
-        starts = [one.start for one in dated]
+        places = list(numbered)
         for day, first, stop in bare:
             # In "10 April to the 15th" the month is that of the neighbour.
-            start, end = said.span(first, stop)
-            place = bisect_left(starts, start)
-            neighbour = dated[max(place - 1, 0)].value if dated else None
-            if neighbour is None:
-                yield attempt(start, end, _day_of_month, day, today, self.past)
-            elif place and said[first - 1] in _RANGE - {"or"}:
-                yield attempt(start, end, _day_of_month, day, neighbour, False)
-            elif not place and said[stop] in _RANGE - {"or"}:
-                yield attempt(start, end, _day_of_month, day, neighbour, True)
-            else:
-                yield attempt(
-                    start, end, _day_of_month, day, max(neighbour.replace(day=1), min(today, neighbour)), False
-                )
+            start, past = today, self.past
+            if places:
+                later = bisect_left(places, first)
+                start = numbered[places[max(later - 1, 0)]]
+                ranged = (said[first - 1] if later else said[stop]) in _RANGE - {"or"}
+                start, past = (start, not later) if ranged else (max(start.replace(day=1), min(today, start)), False)
+            yield attempt(*said.span(first, stop), _day_of_month, day, start, past)
         if asked and not found and not bare and any(map(str.isdigit, text)) and len(said) <= 6:
             whole = attempt(0, len(text), nearest_date, text, today, self.past)  # such as "3 de mayo" or "20190303"
             if whole.value:
@@ -145,41 +137,17 @@ def _day_of_month(day: int, start: date, past: bool) -> date:
 
 
 def _is_date(match: re.Match[str], said: Sentence, first: int, stop: int, asked: bool) -> bool:
-    last, following = said[first - 1], said[stop]
-    names_a_thing = following[:1].isalnum() and not (
-        following in FUNCTION or following in QUALITIES or is_verb(following)
-    )
+    following = said[stop]
     if match["bare"] and not match["weekday"]:
-        if not match["bare"].endswith("th"):
-            ranged = last in _RANGE and (said[first - 2] in months() or said[first - 3] in months())
-            ranged = ranged or (following in _RANGE and said[stop + 2] in months(("en",)))
-            return (
-                not names_a_thing
-                and following not in ("pm", "am", "oclock")
-                and (ranged or (asked and len(said) == stop - first))
-            )
-        spelt = said.typed(stop - 1).isalpha()
-        led = said[first] == "the" or last in ("on", "for", "from", *_RANGE) or (asked and not spelt) or len(said) == 1
-        idiom = following in ("1", "of") or (spelt and following != "" and is_verb(following) and not asked)
-        return led and not idiom and not (names_a_thing and not following[0].isdigit())
-    if match["name"] and (
-        _PLACED.match(said.after(stop, 3))
-        or (following in ("of", "in") and said[stop + 1] in months(("en",)))
-        or re.fullmatch(r"\dth", last)
-    ):
-        return False
-    if match["name"] and len(match["name"]) < 6:  # "sat" and "sun" are words too
-        return (
-            bool(match["which"] or match["week"])
-            or last == "on"
-            or (asked and not names_a_thing and last not in ("i", "the"))
-        )
+        return (_is_ordinal_day if match["bare"].endswith("th") else _is_plain_day)(said, first, stop, asked)
+    if match["name"]:
+        return _is_weekday(match, said, first, stop, asked)
     if match["near"] in ("now", "just now"):
         return asked and len(said) <= 3
     if match["figures"] and re.fullmatch(r"\d+[.-]\d+", match["figures"]):
         return asked and len(said) == 1
     if match["figures"] and re.fullmatch(r"\d+/\d+", match["figures"]):
-        return asked or not (names_a_thing or following in ("of", "a"))
+        return asked or not (is_noun(following) or following in ("of", "a"))
     if match["span"]:
         return bool(match["way"] or match["within"])
     if match["month"] == "may" and following in ("be", "i", "we", "not", "have", "come"):
@@ -187,10 +155,35 @@ def _is_date(match: re.Match[str], said: Sentence, first: int, stop: int, asked:
     return not (match["month_first"] and following in ("pm", "am", "people"))
 
 
+def _is_plain_day(said: Sentence, first: int, stop: int, asked: bool) -> bool:
+    """A plain number is a day as the whole answer, or at one end of "5 to 8 March"."""
+    names = months(("en",))
+    ends = said[first - 1] in _RANGE and (said[first - 2] in names or said[first - 3] in names)
+    begins = said[stop] in _RANGE and said[stop + 2] in names
+    counts = is_noun(said[stop]) or said[stop] in ("pm", "am", "oclock")
+    return not counts and (ends or begins or (asked and len(said) == stop - first))
+
+
+def _is_ordinal_day(said: Sentence, first: int, stop: int, asked: bool) -> bool:
+    """As in "on the 2nd"; but not in "the second one" or "the 2nd floor"."""
+    following, spelt = said[stop], said.typed(stop - 1).isalpha()
+    led = said[first] == "the" or said[first - 1] in ("on", "for", "from", *_RANGE) or len(said) == 1
+    idiom = following in ("1", "of") or (spelt and is_verb(following) and not asked)
+    return (led or (asked and not spelt)) and not idiom and not is_noun(following)
+
+
+def _is_weekday(match: re.Match[str], said: Sentence, first: int, stop: int, asked: bool) -> bool:
+    last, following = said[first - 1], said[stop]
+    in_a_month = following in ("of", "in") and said[stop + 1] in months(("en",))
+    if in_a_month or _PLACED.match(said.after(stop, 3)) or re.fullmatch(r"\dth", last):
+        return False
+    in_full = len(match["name"]) > 5 or bool(match["which"] or match["week"])  # "sat" and "sun" are words too
+    return in_full or last == "on" or (asked and not is_noun(following) and last not in ("i", "the"))
+
+
 @cache
 def _pattern() -> re.Pattern[str]:
-    either: Callable[[Any], str] = lambda names: "|".join(sorted(names, key=len, reverse=True))  # noqa: E731
-    month, weekday, day = either(months(("en",))), either(weekdays()), r"\d\d?(?:th)?"
+    month, weekday, day = _either(months(("en",))), _either(weekdays()), r"\d\d?(?:th)?"
     return phrase(
         rf"(?:(?P<weekday>{weekday}) (?:, )?(?=the |\d\d?th|\d\d? (?:of )?(?:{month})|\d+[/-]|(?:{month}) ))?(?:"
         rf"(?:(?:the )?(?P<day>{day}) (?:day )?(?:of |in )?(?P<month>{month})(?! \d\d?th)"
@@ -199,9 +192,14 @@ def _pattern() -> re.Pattern[str]:
         rf"|(?:the )?(?P<of_month>\d\d?th|\d\d?(?= of))(?: day)? (?:, |of |in )?(?P<shift>{_SHIFT}) month"
         rf"|(?P<shift_first>{_SHIFT}) months? (?:, )?(?:on )?(?:the )?(?P<month_day>\d\d?th)"
         r"|(?P<figures>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?(?:[-/.](?:\d{4}|\d\d))?)"
-        rf"|(?P<within>in )?(?P<count>a|\d{{1,4}}) (?P<span>{either(SPANS)})s?(?: (?P<way>ago|from now|from today))?"
+        rf"|(?P<within>in )?(?P<count>a|\d{{1,4}}) (?P<span>{_either(SPANS)})s?(?: (?P<way>ago|from now|from today))?"
         rf"|(?:the )?(?P<bare>{day})(?: day(?! of))?)"
-        rf"|(?:(?P<week_first>{_SHIFT}) weeks? (?:, )?(?:on )?)?(?:(?P<which>this coming|this past|this|next|last|coming) )?"
+        rf"|(?:(?P<week_first>{_SHIFT}) weeks? (?:, )?(?:on )?)?"
+        r"(?:(?P<which>this coming|this past|this|next|last|coming) )?"
         rf"(?P<name>{weekday})(?: (?:, |of |in )?(?P<week>{_SHIFT}) week)?"
-        rf"|(?:the (?=day))?(?P<near>{either(DAYS_BACK)})s?"
+        rf"|(?:the (?=day))?(?P<near>{_either(DAYS_BACK)})s?"
     )
+
+
+def _either(names: Iterable[str]) -> str:
+    return "|".join(sorted(names, key=len, reverse=True))

@@ -7,6 +7,7 @@ from enum import IntEnum
 from attrs import frozen
 
 from turnchart.flows.parts._dates import months, weekdays
+from turnchart.flows.values._figures import STREETS, is_address
 from turnchart.flows.values._lexicon import (
     FUNCTION,
     POLITE,
@@ -17,7 +18,6 @@ from turnchart.flows.values._lexicon import (
     listed,
     stem,
 )
-from turnchart.flows.values._numbers import STREETS, is_address
 from turnchart.flows.values._sentence import Sentence
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,200})"|“([^”\n]{1,200})”|'([^\n]{1,200}?)'|‘([^\n]{1,200}?)’)(?!\w)""")
@@ -60,7 +60,7 @@ def quotations(said: Sentence) -> Iterator[Phrase]:
 def phrases(said: Sentence, is_free: Callable[[int], bool], known: frozenset[str]) -> Iterator[Phrase]:
     """`known` are the stems of the task's own words."""
     quoted = {phrase.first: phrase for phrase in quotations(said)}
-    cased = not said.text.isupper()
+    cased = not said.is_shouted
 
     def free(place: int) -> bool:
         return 0 <= place < len(said) and is_free(place) and place not in quoted

@@ -11,10 +11,10 @@ from attrs import field, frozen
 from turnchart.engine import Refusal
 from turnchart.engine.text import words
 from turnchart.flows.values._counts import share_lone_person
-from turnchart.flows.values._lexicon import FUNCTION, NEGATIONS, POLITE, QUESTION_WORDS, listed, stem
-from turnchart.flows.values._mentions import share_mentions
+from turnchart.flows.values._lexicon import FUNCTION, NEGATIONS, POLITE, QUESTION_WORDS, listed, stem, stems
 from turnchart.flows.values._names import share_names
 from turnchart.flows.values._phrases import quotations
+from turnchart.flows.values._placing import share_mentions
 from turnchart.flows.values._sentence import Sentence, sentence
 from turnchart.flows.values._share import Share, Wanted
 from turnchart.flows.values._switches import share_switches
@@ -25,10 +25,12 @@ __all__ = ["Heard", "Wanted", "read_values"]
 Aside = Literal["skip", "help", "question"]
 
 _SKIP = re.compile(
-    r"(?:(?:can|could) (?:i|we|you) |lets |ill |i want to |id like to )?(?:skip|pass(?: on)?)(?: (?:it|this|that)(?: 1| question| field)?)?(?: for)?"
+    r"(?:(?:can|could) (?:i|we|you) |lets |ill |i want to |id like to )?(?:skip|pass(?: on)?)"
+    r"(?: (?:it|this|that)(?: 1| question| field)?)?(?: for)?"
     r"|leave (?:it|this|that)(?: 1)?(?: blank| empty| out)?|next(?: question)?|none|nothing|n a|not applicable|unknown"
     r"|(?:i )?(?:dont|do not) (?:know|remember|care|have 1)|(?:i )?(?:cant|cannot) remember|dunno|idk"
-    r"|(?:i have |ive )?(?:idea|preference|clue)|(?:im |i am )?not sure|(?:it )?(?:doesnt|does not) matter|(?:id |i would )?not say"
+    r"|(?:i have |ive )?(?:idea|preference|clue)|(?:im |i am )?not sure"
+    r"|(?:it )?(?:doesnt|does not) matter|(?:id |i would )?not say"
 )
 _HELP = re.compile(
     r"help(?: me)?|i need help|huh|what|pardon|eh|why|meaning|like what|such as|for example"
@@ -42,12 +44,7 @@ _STALL = re.compile(
     r"(?:(?:hold|hang) on|wait|let me (?:think|see|check)|(?:just |give me )?(?:a|1) (?:moment|minute|sec|2th)"
     r"|thanks|thank you|sorry|hmm+|um+|uh+|er+m?| )+"
 )
-_LIGHT = frozenset(
-    map(
-        stem,
-        listed("want need like love prefer make put use go get take say think mean meant change call name let try set"),
-    )
-)
+_LIGHT = stems("want need like love prefer make put use go get take say think mean meant change call name let try set")
 _WEIGHTY = NEGATIONS | QUESTION_WORDS | listed("but or if before after than more less later earlier")
 
 

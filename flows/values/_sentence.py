@@ -25,6 +25,7 @@ class Sentence:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.is_shouted = text.isupper()
         self.words: list[str] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
@@ -53,6 +54,9 @@ class Sentence:
     def typed(self, first: int, stop: int | None = None) -> str:
         start, end = self.span(first, stop or first + 1)
         return self.text[start:end]
+
+    def tidy(self, first: int, stop: int) -> str:
+        return " ".join(self.typed(first, stop).split())
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
         return self.starts[first], self.ends[stop - 1]

@@ -9,7 +9,7 @@ from attrs import define, field, frozen
 from turnchart.engine import Refusal
 from turnchart.flows.values._cues import Profile, profile, topic_words
 from turnchart.flows.values._kind import Kind
-from turnchart.flows.values._lexicon import listed
+from turnchart.flows.values._lexicon import FUNCTION, QUALITIES, is_verb, listed, stem
 from turnchart.flows.values._sentence import Sentence
 from turnchart.flows.values._stance import Stance, stances
 from turnchart.flows.values._text import Text
@@ -69,15 +69,25 @@ class Share:
             self.values.pop(slot.name, None)
             self.problems[slot.name] = problem
 
+    @property
+    def asks_for_text(self) -> bool:
+        return self.asked is not None and isinstance(self.asked.kind, Text)
+
     def is_free(self, place: int) -> bool:
         return place not in self.used and place not in self.set_aside and self.stance[place] == "said"
+
+    def is_plain(self, place: int) -> bool:
+        """Whether the word names nothing, or only what the task is about."""
+        word = self.said[place]
+        common = word in FUNCTION or word in QUALITIES or is_verb(word)
+        return common or stem(word) in self.known or not word[0].isalnum()
 
     def is_given(self, slot: Wanted) -> bool:
         return slot.name in self.values or slot.name in self.problems
 
     def settle(self, tied: Sequence[Wanted]) -> list[Wanted]:
         """Which slot a value is for, when no word says. Several mean that it could be any of them."""
-        if self.asked in tied and not any(map(self._is_amended, tied)):
+        if self.asked and self.asked in tied and not any(map(self._is_amended, tied)):
             return [self.asked]
         filled = [slot for slot in tied if slot.name in self.before]
         empty = [slot for slot in tied if slot.name not in self.before]

@@ -117,7 +117,7 @@ def _is_question(said: Sentence, first: int, stop: int) -> bool:
 
 def _in_title(said: Sentence, place: int) -> bool:
     """As in "Never Let Me Go" or "What Women Want"."""
-    if not said.is_capital(place) or said.text.isupper():
+    if not said.is_capital(place) or said.is_shouted:
         return False
     if not said.is_opening(place) and said[place - 1] not in BREAKS:
         return not said.typed(place).isupper()

@@ -4,15 +4,14 @@ import re
 
 from turnchart.flows.values._choices import YesNo
 from turnchart.flows.values._cues import UNITS, cues_at, topic_words
-from turnchart.flows.values._lexicon import BREAKS, listed, stem
+from turnchart.flows.values._lexicon import BREAKS, stem, stems
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted
 
 _OPPOSITES = {"public": "private", "private": "shared", "indoor": "outdoor", "outdoor": "indoor", "hidden": "visible"}
-_EMPTY = frozenset(
-    map(stem, listed("add include allow enable option require wanted use additional extra visibility status mode"))
-)
+_EMPTY = stems("add include allow enable option require wanted use additional extra visibility status mode")
 _OFF_BEFORE = re.compile(
-    r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|pass on|no need (?:for|of|to))(?: (?:the|any|an?|\w+al|extra|\w+ or))?$"
+    r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|pass on|no need (?:for|of|to))"
+    r"(?: (?:the|any|an?|\w+al|extra|\w+ or))?$"
 )
 _OFF_AFTER = re.compile(r"(?:\w+ )?(?:off|disabled|(?:is |are )?(?:unnecessary|not))\b")
 _INDIFFERENT = re.compile(r"\b(?:or not|whether|doesnt matter|not matter|either way|no preference)\b")

@@ -26,7 +26,8 @@ from turnchart.flows.values._sentence import Sentence, sentence
 _IS = r"(?:s| is| was| will be| would be| should be|ll be|d be)"
 _NAMING = re.compile(
     rf"(?:(?:it|that|this|he|she|they|(?:the|my|our) \w+){_IS} |theyre )?(?:called|named|titled|entitled) "
-    r"|(?:(?:lets|you can|can you|could you|ill|i|we|well|id like to|i want to) )?(?:call|name|title|label) (?:it|me|this|that|them|him|her) "
+    r"|(?:(?:lets|you can|can you|could you|ill|i|we|well|id like to|i want to) )?"
+    r"(?:call|name|title|label) (?:it|me|this|that|them|him|her) "
     rf"|(?:the|my|its|his|her|their) (?:name|title){_IS} |name(?: is| :) "
 )
 _FRAME = re.compile(
@@ -37,7 +38,8 @@ _FRAME = re.compile(
 _SELF = re.compile(r"(?:im|i am) ")
 _CLOSER = re.compile(
     r"(?:^| )(?:please|pls|thanks|thank you|instead|i think|i guess|i believe|then|for me"
-    r"|(?:is|would be|will be|sounds) (?:fine|good|great|ok|okay|perfect)|will do|works|(?:is|as|for) the (?:name|title))$"
+    r"|(?:is|would be|will be|sounds) (?:fine|good|great|ok|okay|perfect)|will do|works"
+    r"|(?:is|as|for) the (?:name|title))$"
 )
 _MADE = re.compile(r"(?:made|produced|written|directed|sung|performed) by ")
 _LEADS = {
@@ -65,7 +67,7 @@ class Text:
             first, stop, _ = unframe(said, 0, len(said), None, frozenset())
             spans = spans if spans and is_clause(said, first, stop) else [(first, stop)] * (first < stop)
         for first, stop in spans:
-            yield Found(*said.span(first, stop), " ".join(said.typed(first, stop).split()))
+            yield Found(*said.span(first, stop), said.tidy(first, stop))
 
     def to_json(self, value: str) -> str:
         return value
@@ -134,7 +136,7 @@ def is_titled(said: Sentence, first: int, count: int) -> bool:
     rest = [
         place for place in range(first + 1, first + max(count, 2)) if said[place] not in _GLUE and said[place].isalpha()
     ]
-    return bool(rest) and all(map(said.is_capital, [first, *rest])) and not said.text.isupper() and said[first] != "not"
+    return bool(rest) and all(map(said.is_capital, [first, *rest])) and not said.is_shouted and said[first] != "not"
 
 
 def _opener(

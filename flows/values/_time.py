@@ -10,18 +10,20 @@ from attrs import frozen
 
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values._kind import Found, attempt
-from turnchart.flows.values._lexicon import FUNCTION, QUALITIES, is_verb
+from turnchart.flows.values._lexicon import is_noun
 from turnchart.flows.values._sentence import Sentence, phrase, sentence
 
 _PART = "morning|afternoon|evening|night|tonight"
 _CLOCK = phrase(
     rf"(?:(?P<early>{_PART}) (?:, )?(?P<at>(?:at |around |about |by |@ ){{1,2}})?)?"
-    r"(?:(?:a )?(?P<offset>half|quarter|\d\d?(?: minutes?| mins?)?) (?P<way>past|after|to|till|before) |(?P<half>half ))?"
+    r"(?:(?:a )?(?P<offset>half|quarter|\d\d?(?: minutes?| mins?)?) (?P<way>past|after|to|till|before) "
+    r"|(?P<half>half ))?"
     r"(?:(?:12 )?(?P<named>noon|midday|midnight)"
     r"|(?P<hour>\d\d?)(?:(?P<mark>[:.]| h | (?:oh |0 )?)(?P<minute>\d\d|(?<=[h0] )\d)(?::00)?)?"
     r"|(?P<packed>\d{3,4}(?= [ap]m)|(?:0\d|1[3-9]|2[0-3])[0-5]\d$))"
     r"(?P<oclock> o ?clock| o ' clock)?"
-    rf"(?: (?P<meridiem>[ap] ?m))?(?: (?:, )?(?:in the |in |at (?=n)|this |of the |the )?(?P<late>{_PART}|noon)(?! \d\d?:))?"
+    r"(?: (?P<meridiem>[ap] ?m))?"
+    rf"(?: (?:, )?(?:in the |in |at (?=n)|this |of the |the )?(?P<late>{_PART}|noon)(?! \d\d?:))?"
 )
 _PARTS = phrase(rf"(?<!good )(?:{_PART})")
 _LEADS = {"at", "@", "around", "until", "till", "by"}
@@ -66,10 +68,7 @@ def _is_time(said: Sentence, match: re.Match[str], first: int, stop: int, asked:
     if match["offset"] in ("half", "quarter") or (match["late"] and " night" not in match[0][:8]):
         return match["late"] != "tonight" or bool(match["way"]) or said[first - 1] in _LEADS or asked
     following = said[stop]
-    counts = (
-        following[:1].isalnum() and following not in FUNCTION and following not in QUALITIES and not is_verb(following)
-    )
-    if counts or following == "of" or int(match["hour"]) > 24:
+    if is_noun(following) or following[:1].isdigit() or following == "of" or int(match["hour"]) > 24:
         return False
     if match["early"] or match["way"] == "past" or said[first - 1] in ("at", "@"):
         return True
