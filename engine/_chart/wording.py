@@ -69,6 +69,8 @@ def put_into_words(message: Message, wording: Wording) -> str:
     if message.category == "error":
         parts = (_fill(wording.get(key) or wording["error"], params), params.get("advice"))
         return " ".join(filter(None, (*parts, _fill(wording["error.reference"], params))))
+    if "cause" in params:
+        params = _with_cause_reworded(params, wording)
     if params.get("count") == 1 and f"{key}.one" in wording:
         key = f"{key}.one"
     if key in wording:
@@ -76,6 +78,13 @@ def put_into_words(message: Message, wording: Wording) -> str:
     if is_literal(key):
         return _fill(key, params) if params else key
     raise KeyError(f"the wording has no key {key!r}")
+
+
+def _with_cause_reworded(params: Mapping[str, Any], wording: Wording) -> Mapping[str, Any]:
+    """A `cause` is a sentence, and so a key in its turn; or `cause_key` is, if it has parameters. So is its `label`."""
+    keys = {"cause": params.get("cause_key", params["cause"]), "label": params.get("label")}
+    known = {name: key for name, key in keys.items() if isinstance(key, str) and is_literal(key) and key in wording}
+    return {**params, **{name: _fill(wording[key], params) for name, key in known.items()}}
 
 
 def is_literal(key: str) -> bool:

@@ -41,7 +41,7 @@ class Choice:
         uses = Counter(word for name in own for word in set(name))
         parts = {word: own[name] for name in own for word in name if uses[word] == 1 and _tells(word)}
         names |= {("".join(name),): option for name, option in own.items() if all(map(str.isalpha, name))} | own
-        self.__attrs_init__(options, names, parts, max(map(len, names)))  # type: ignore[attr-defined]
+        self.__attrs_init__(options, names, parts, max(map(len, names)))
 
     def find(self, text: str, today: date, asked: bool) -> Iterator[Found[str]]:
         said, first, hit = sentence(text), 0, False

@@ -138,5 +138,3 @@ def _figure(said: Sentence, match: re.Match[str], first: int, stop: int) -> Figu
     if signed or said[first - 1] in ("minus", "negative"):
         scale, first = -scale, first - 1
     return Figure(*said.span(first, stop), digits, currency, extra, scale)
-
-

@@ -84,7 +84,12 @@ def score(share: Share, slot: Wanted, own: frozenset[str], name: Phrase) -> floa
         frame = "to"
     elif not frame and said[name.stop] == "to" and said.is_capital(name.stop + 1):
         frame = "from"
-    if name.sign < Sign.CAPITALS and not asked and sort != "place" and (determiner or frame in ("for", "with", "under")):
+    if (
+        name.sign < Sign.CAPITALS
+        and not asked
+        and sort != "place"
+        and (determiner or frame in ("for", "with", "under"))
+    ):
         return 0
     if (end := _end(share, sort, frame, lead)) and (ends := (slot._profile.cues | own) & {"START", "END"}):
         return (CERTAIN + 0.2) * (end in ends)

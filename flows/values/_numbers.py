@@ -113,7 +113,9 @@ class Money:
         number = _decimal(amount, _NOT_AN_AMOUNT)
         if number.is_signed():
             raise InvalidValue("An amount cannot be negative.")
-        return Amount(_within(number, self.min, self.max), self.currency if currency is None else read_currency(str(currency)))
+        return Amount(
+            _within(number, self.min, self.max), self.currency if currency is None else read_currency(str(currency))
+        )
 
     def show(self, value: Amount, locale: str = "en") -> str:
         from babel.numbers import format_currency

@@ -24,6 +24,7 @@ __all__ = ["Heard", "Wanted", "read_values"]
 
 Aside = Literal["skip", "help", "question"]
 
+_LONGEST = 5_000  # characters; a longer message is not searched, but a Text slot that was asked for takes it whole
 _SKIP = re.compile(
     r"(?:(?:can|could) (?:i|we|you) |lets |ill |i want to |id like to )?(?:skip|pass(?: on)?)"
     r"(?: (?:it|this|that)(?: 1| question| field)?)?(?: for)?"
@@ -78,8 +79,11 @@ def read_values(
     `asked` names the slot whose question is on screen, and `values` are those so far. `topic` says what the slots are
     for: its words are not taken for names.
     """
-    said = sentence(text)
     slot = next((slot for slot in wanted if slot.name == asked), None)
+    if len(text) > _LONGEST:
+        whole = {slot.name: " ".join(text.split())} if slot and isinstance(slot.kind, Text) and text.strip() else {}
+        return Heard(whole, unread=() if whole else tuple(words(text)), guessed=bool(whole))
+    said = sentence(text)
     share = Share(said, wanted, today, slot, values, topic)
     aside = _aside(said)
     if aside and (slot is None or isinstance(slot.kind, Text) or len(said) > 2):
