@@ -42,6 +42,7 @@ diagrams: .venv/.dev
 bench: build/bench/.ready
 	build/bench/bin/python benchmarks/peers/compare.py
 	build/bench/bin/python benchmarks/scale.py
+	build/bench/bin/python benchmarks/values.py
 
 chaos: .venv/.dev
 	$(BIN)/python benchmarks/chaos $(ARGS)
