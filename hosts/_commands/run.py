@@ -25,6 +25,9 @@ ModelsOption = Annotated[
 ]
 LogOption = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="Append the replayable log here.")]
 LogUnreadOption = Annotated[bool, typer.Option("--log-unread", help="Also log the texts that were not understood.")]
+MeaningOption = Annotated[
+    bool, typer.Option("--meaning", envvar="TURNCHART_MEANING", help="Match text by meaning, with the local encoder.")
+]
 ReloadOption = Annotated[bool, typer.Option("--reload", help="Take up the chart again when its files are edited.")]
 
 
@@ -40,6 +43,7 @@ def run(
     now: Annotated[str | None, typer.Option(metavar="TIME", help="Start the clock at this ISO time.")] = None,
     encoding: EncodingOption = None,
     log_unread: LogUnreadOption = False,
+    meaning: MeaningOption = False,
     reload: ReloadOption = False,
 ) -> None:
     """Chat in the terminal, or through piped lines."""
@@ -51,7 +55,7 @@ def run(
         opened = cache(lambda: stack.enter_context(closing(open_store(store_location(store)))))
 
         def start(found: Chart) -> Engine:
-            return Engine(found, store=opened(), sweep=False, **options)
+            return Engine(found, store=opened(), sweep=False, meaning=meaning, **options)
 
         reloading = ReloadingEngine(chart, start) if reload else None
         engine = cast(Engine, reloading) if reloading else start(find_chart(chart))

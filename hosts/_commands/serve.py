@@ -13,7 +13,15 @@ from turnchart.engine import Chart, Engine, InputError
 from turnchart.engine.limits import MAX_NAME
 from turnchart.engine.stores import open_store
 from turnchart.hosts._charts import find_chart, installed
-from turnchart.hosts._commands.run import LogOption, LogUnreadOption, ModelsOption, ReloadOption, models, report_error
+from turnchart.hosts._commands.run import (
+    LogOption,
+    LogUnreadOption,
+    MeaningOption,
+    ModelsOption,
+    ReloadOption,
+    models,
+    report_error,
+)
 from turnchart.hosts._options import ChartNames, OwnerOption, StoreOption, store_location
 from turnchart.hosts._reloading import Reloader, polling
 from turnchart.hosts.web import create_app, missing_extra
@@ -38,6 +46,7 @@ def serve(
     model: ModelsOption = None,
     log: LogOption = None,
     log_unread: LogUnreadOption = False,
+    meaning: MeaningOption = False,
     reload: ReloadOption = False,
 ) -> None:
     """Serve the HTTP API, the chat page and the inspector."""
@@ -60,7 +69,9 @@ def serve(
         opened = cache(lambda: stack.enter_context(closing(open_store(store_location(store)))))
 
         def build(found: list[Chart], own: ExitStack) -> "ASGIApp":
-            start = partial(Engine, store=opened(), models=models(model), log=log, log_unread=log_unread)
+            start = partial(
+                Engine, store=opened(), models=models(model), log=log, log_unread=log_unread, meaning=meaning
+            )
             for engine in (engines := [own.enter_context(start(chart)) for chart in found]):
                 engine.listen(report_error)
             served[:] = [chart.name for chart in found]

@@ -12,7 +12,7 @@ import typer
 from turnchart.engine import Chart, Engine, InputError, StoreError
 from turnchart.engine.stores import Store, open_store, redact_location
 from turnchart.hosts._charts import find_chart, installed
-from turnchart.hosts._commands.run import LogOption, LogUnreadOption, ModelsOption, models, report_error
+from turnchart.hosts._commands.run import LogOption, LogUnreadOption, MeaningOption, ModelsOption, models, report_error
 from turnchart.hosts._options import ChartNames, StoreOption, store_location
 from turnchart.hosts._printing import complain, note
 
@@ -28,6 +28,7 @@ def worker(
     log: LogOption = None,
     model: ModelsOption = None,
     log_unread: LogUnreadOption = False,
+    meaning: MeaningOption = False,
 ) -> None:
     """Fire timers and finish the effects that other processes left, until SIGTERM or Ctrl-C."""
     if keep_days is not None and not math.isfinite(keep_days):
@@ -35,7 +36,7 @@ def worker(
     found, location = [find_chart(name) for name in dict.fromkeys(charts or installed())], store_location(store)
     with closing(open_store(location)) as opened, _stop_signals() as stopped, ExitStack() as engines:
         for chart in found:
-            engine = Engine(chart, store=opened, models=models(model), log=log, log_unread=log_unread)
+            engine = Engine(chart, store=opened, models=models(model), log=log, log_unread=log_unread, meaning=meaning)
             engines.enter_context(engine).listen(report_error)
         note(f"Working on {', '.join(chart.name for chart in found)} in {redact_location(location)}.")
         while stopped.empty():

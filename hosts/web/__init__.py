@@ -29,11 +29,12 @@ def create_app(
     inspect: bool = False,
     origins: Collection[str] = (),
     log_unread: bool = False,
+    meaning: bool = False,
 ) -> "WebApp":
     """An app to run alone, or to mount under any prefix.
 
-    - `assistants`: charts, which the app runs with `store`, `models`, `log` and `log_unread`; or engines, which stay
-      yours to close.
+    - `assistants`: charts, which the app runs with `store`, `models`, `log`, `log_unread` and `meaning`; or engines,
+      which stay yours to close.
     - `owner`: whose request this is. None answers 401.
     - `page`: serve the chat page. `inspect`: show owners the context and journal of their conversations.
     - `origins`: other sites, as "https://example.com", whose pages may call the API.
@@ -47,7 +48,7 @@ def create_app(
     if not names or len(set(names)) < len(names):
         raise InputError(f"Give one or more charts or engines, each with its own name, and not {names}.")
     with ExitStack() as own:
-        start = partial(Engine, store=store, models=models, log=log, log_unread=log_unread)
+        start = partial(Engine, store=store, models=models, log=log, log_unread=log_unread, meaning=meaning)
         engines = [own.enter_context(start(given)) if isinstance(given, Chart) else given for given in assistants]
         return WebApp(engines, own.pop_all(), owner, page=page, inspect=inspect, origins=origins)
 
