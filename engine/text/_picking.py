@@ -28,7 +28,7 @@ _SAME = {"dollar": "$", "buck": "$", "euro": "€", "pound": "£", "&": "and", "
 # "The red one" is not option one.
 _PRONOUN = re.compile(
     r"\b((?:the|that|this) (?:(?!(?:twen|thir|for|fif|six|seven|eigh|nine)ty\b|number |option )\S+ ){0,6}?)ones?\b"
-    r"|(?<=\w )(?<!ty )(?<!number )(?<!option )(?<!choice )(?<!for )ones?(?=\W*(?:please\W*)?$)",
+    r"|\bone(?= for | of )|(?<=\w )(?<!ty )(?<!number )(?<!option )(?<!choice )(?<!for )ones?(?=\W*(?:please\W*)?$)",
     re.IGNORECASE,
 )
 _REQUEST = re.compile(
@@ -133,7 +133,7 @@ def _in_order(order: re.Match[str], among: tuple[int, ...], labels: Sequence[str
 def _terms(text: str) -> Terms:
     """Folded words without a plural's ending, numbers in plain digits, and signs."""
     text = in_digits(_PRONOUN.sub(lambda found: f"{found[1] or ''} ", unicodedata.normalize("NFC", text[:_LONGEST])))
-    return tuple(filter(None, map(_term, _TERM.findall(text.lower().replace("−", "-")))))
+    return tuple(filter(None, map(_term, _TERM.findall(re.sub(r"\bi am\b", "im", text.lower()).replace("−", "-")))))
 
 
 def _term(piece: str) -> str:

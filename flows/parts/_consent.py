@@ -16,6 +16,8 @@ from turnchart.flows.parts._answers import Answer, read_answer
 _SENTENCE = re.compile(r"(?:[^.!?;\n]|(?<=\d)\.(?=\d))+[.!?;]*")
 _CLAUSE = re.compile(r"(?:(?! and )[^,:—–])+|(?<= )and (?:(?! and )[^,:—–])+", re.IGNORECASE)
 _RUN_ON = re.compile(r" (?=(?:and )?(?:what|which|where|when|how|who|(?:can|could) you|do they) )", re.IGNORECASE)
+# "Go ahead and sell the piano" is one request, and not a yes with another.
+_GO_AHEAD = re.compile(r"\b(go (?:right )?ahead|go on|proceed|continue) and\b", re.IGNORECASE)
 _BARE_ORDER = re.compile(r"(?:get )?(\w+)(?: of)? (?:it|them|that|those)(?: all| both)?(?: please| thanks)?")
 _AGREEING = (Role.YES, Role.OKAY, Role.GOOD, Role.WISH, Role.FILLER)
 
@@ -26,7 +28,7 @@ def read_consent(text: str, about: str = "", extra: Mapping[str, str] | None = N
     With a yes, `rest` is a further question or request; otherwise it may be a correction. `about` is the question,
     whose words the answer may repeat. `extra` is as for `read_answer`.
     """
-    text = text.strip()
+    text = _GO_AHEAD.sub(r"\1,", text.strip())
     answer = read_answer(text, extra=extra) or read_answer(_RUN_ON.sub(", ", text, 1), extra=extra)
     if answer is None:
         return _bare_order(text, words(about))
@@ -36,7 +38,8 @@ def read_consent(text: str, about: str = "", extra: Mapping[str, str] | None = N
     if answer.kind != "yes":
         return answer
     further = None if _is_doubtful(text, head, answer) else _further(answer.rest, about)
-    if further is None:
+    # Before a question or a request, "ok" may only take the floor.
+    if further is None or (further and w.ACKNOWLEDGES.fullmatch(fold(head))):
         return Answer("unsure", answer.rest)
     return Answer("yes", further, answer.outright)
 
@@ -68,7 +71,7 @@ def _is_doubtful(text: str, head: str, answer: Answer) -> bool:
         return True
     if answer.outright:
         return False
-    if w.FAREWELL.search(said) or (answer.rest and w.ACKNOWLEDGES.fullmatch(fold(head)) and "?" in answer.rest):
+    if w.FAREWELL.search(said):
         return True
     others, found = w.POLITE_NO.subn(",", fold(head))
     return bool(found) and getattr(read_answer(others), "kind", None) != "yes"

@@ -11,7 +11,7 @@ MAKING = phrases("""book, reserve, order, buy, purchase, send, pay, transfer, pl
 REVERSING = phrases("cancel, stop, keep, leave, change, switch, move, reschedule, replace, swap, update, undo, skip")
 """Beside a yes, these take it back, unless they are what was asked."""
 ACTING = DESTROYING | MAKING | REVERSING
-NEUTRAL = phrases("same, booking, reservation, appointment, request, up, ahead, both, love, indeed, glad, happy, so")
+NEUTRAL = phrases("same, booking, reservation, appointment, request, up, ahead, both, love, indeed, glad, happy, may")
 
 _ASKING = r"what|whats|which|where|wheres|when|who|whos|whose|how|hows|why"
 _FACT = r"address|phone|telephone|contact|number|price|cost|details?|info|information|location|rating|name|receipt"
@@ -36,7 +36,7 @@ CLOSED_QUESTION = re.compile(
 )
 """It asks for a fact, where "could you ..." and "can we ..." may ask for a change."""
 ASKS_FOR_A_FACT = re.compile(
-    r"\b(?:know|tell (?:me|us)|find out|wondering|(?:check|confirm|see|ask) (?:if|whether|what|how)"
+    r"^their |\b(?:know|tell (?:me|us)|find out|wondering|(?:check|confirm|see|ask) (?:if|whether|what|how)"
     r"|(?:give|get|have|ive|send|provide|show|need|want|like|grab|share|find|check|confirm) (?:me |us )?(?:with )?"
     rf"(?:their|its|(?:(?:the|an?|his|her|your|some) )?(?:(?!it |them |my |to )\w+ ){{0,3}}(?:{_FACT})))\b"
 )
@@ -72,7 +72,8 @@ CLOSES = re.compile(
 FAREWELL = re.compile(r"\b(?:(?:good ?)?bye|good ?night|see (?:you|ya)|take care|have a (?:good|nice|great) \w+|cya)\b")
 POLITE_NO = re.compile(
     r"\b(?:(?:thats|that is|its|it is) (?:quite |all )?(?:ok|okay|alright|all right)|(?:its|it is) (?:fine|all good)"
-    r"|(?:thats|that is) (?:fine|all good)(?= thank)|no worries|(?:thats|that is) (?:very )?(?:kind|nice|sweet) of you)"
+    r"|(?:thats|that is) (?:fine|all good)(?= thank)|no worries|(?:thats|that is) (?:very )?(?:nice|sweet) of you"
+    r"|helpful|useful|(?:great|good|wonderful) help|kind to do \w+)"
     r"\b(?! (?:with|by|for|to) )"
 )
 """As often a way to decline as to agree."""

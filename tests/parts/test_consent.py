@@ -18,6 +18,7 @@ def kinds(texts, about=ASKED):
     [
         "yes|ok|Go for it!|that's fine|fine by me, cheers|that's okay with me|yes thanks, bye|100% correct|all good",
         "yes, delete them|yep, get rid of the old invoices|yes, the 3 old invoices|remove them|yes, do it now",
+        "go ahead and delete the invoices",
         "sure, that fits my plans nicely|it's fine, go ahead|no problem|yes, I can't wait|couldn't agree more",
     ],
 )
@@ -56,6 +57,7 @@ def test_an_agreement_may_ask_for_more(text, rest):
         "yes, can you do it on Monday?|yes, could we archive them?|yes, and do it tomorrow|yes, and for Bo",
         "yes, and don't touch March|yes, what about the rest?|Ann said yes|I would say yes if I could|"
         "yes, I guess not|yes, is 5 ok?",
+        "go ahead and empty my basket|ok then pay the rent|thanks, that was helpful|you have been a great help",
         "yes, that is good for the paid ones|yes, and leave the last|yes, how long will it take, and skip March",
     ],
 )

@@ -15,10 +15,11 @@ TRAINS = ["Coast Express, 7:00 am, $1,200", "Night Owl, 11:30 pm, $85.50", "Coas
         ((2,), "last one|the cheaper one|the forty dollar one|the second coast one|let's go with the local, thanks"),
         ((0, 2), "coast|the coast one|the am one"),
         ((), "not the express|anything but the owl|the owl?|is the owl quiet|how about the last one|express or local"),
+        ((), "I am|could you get one for me|one of those"),
         ((), "I saw an owl|last night was awful|just a second|one second|that one|sounds good|the fourth|no|7:30"),
         ((), "the cheapest is too slow|maybe the owl|the owl if it is quiet|my wife said local|owl " + "x" * 100_000),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_pick_accounts_for_every_word(picked, texts):
     assert {text: pick(text, TRAINS) for text in texts.split("|")} == dict.fromkeys(texts.split("|"), picked)
