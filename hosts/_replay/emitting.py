@@ -83,8 +83,7 @@ class _Script:
         before = first.before if first else replayed.snapshot or {}
         time = datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds" if self.pause else "auto")
         start: dict[str, Any] = {"seed": before["seed"]} if replayed.checkpoint is None else {"checkpoint": before}
-        if any(entry.input.get("model") for entry in entries):
-            start["model"] = True
+        start |= dict.fromkeys(tiers_of(entries), True)
         self.lines.append(_call("chat = driver_at", [time], start, first="chart"))
         return driver_at(self.chart, time, **start)
 
@@ -124,6 +123,11 @@ class _Script:
         if chat.state != self._asserted:
             self._asserted = chat.state
             self.lines.append(f"assert chat.state == {chat.state!r}")
+
+
+def tiers_of(entries: Sequence[Entry]) -> list[str]:
+    """What was at hand to read the text that rules left."""
+    return [tier for tier in ("meaning", "model") if any(entry.input.get(tier) for entry in entries)]
 
 
 def shortest(result: Any, kind: Any) -> Any:

@@ -264,6 +264,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "now": _moment,
     "fake": _fake,
     "real": lambda written: written.replace(",", " ").split(),
+    "meaning": _switch,
     "model": _switch,
     "seed": text_of,
     "checkpoint": _object,

@@ -12,7 +12,20 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from turnchart.engine import Chart, InputError, ReadText, Reply, Services, Setup, Write, from_json, to_json
+from turnchart.engine import (
+    Chart,
+    InputError,
+    MatchText,
+    ReadText,
+    Reply,
+    Service,
+    Services,
+    Setup,
+    TurnchartError,
+    Write,
+    from_json,
+    to_json,
+)
 from turnchart.engine.interpreter import result_type
 from turnchart.engine.limits import MAX_PICTURE
 from turnchart.engine.replay import BLANK_PICTURE, driver_at
@@ -67,10 +80,11 @@ class Player:
         clock = VirtualClock(setting("now")) if setting("now") else VirtualClock()
         if setting("seed") or setting("checkpoint"):
             time = datetime.fromtimestamp(clock(), UTC).isoformat()
-            start = {name: setting(name) for name in ("seed", "checkpoint", "model") if setting(name)}
+            start = {name: setting(name) for name in ("seed", "checkpoint", "meaning", "model") if setting(name)}
             self.driver = driver_at(chart, time, **start)
         else:
-            waiting: dict[Any, None] = {ReadText: None} if setting("model") else {}
+            tiers = {"meaning": MatchText, "model": ReadText}
+            waiting: dict[Any, None] = {kind: None for name, kind in tiers.items() if setting(name)}
             self.driver = Driver(chart, waiting, clock=clock)
         return self.driver.last
 
@@ -141,6 +155,12 @@ class Player:
             return self.driver.fail(run.result[0], retryable=run.result[1])
         if run:
             return self.driver.resolve(run.result) if run.ending == "result" else None
+        if kind is MatchText:
+            try:
+                matcher = _matcher(self.chart)
+            except TurnchartError as error:
+                raise BadLineError(self.transcript, self.transcript.settings["meaning"], str(error)) from error
+            return self.driver.serve(matcher)
         if name in self._real:
             if self._services is None:
                 self._services = self.chart.services(Setup()) if self.chart.services else {}
@@ -184,6 +204,13 @@ def _without_services(chart: Chart) -> Chart:
     bare = copy.copy(chart)
     bare.services = None
     return bare
+
+
+@cache
+def _matcher(chart: Chart) -> Service:
+    """The sentence encoder's service. It is loaded only once a text needs it."""
+    matcher: Service = Driver(_without_services(chart), meaning=True).services[MatchText]
+    return matcher
 
 
 def _traceback(error: Exception) -> str:

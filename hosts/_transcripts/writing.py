@@ -13,7 +13,7 @@ from turnchart.engine import Chart, InputError, Reply, Said
 from turnchart.engine.interpreter import result_type, transcript
 from turnchart.engine.replay import Entry, Replay
 from turnchart.hosts._printing import plain
-from turnchart.hosts._replay.emitting import NOTABLE_PAUSE, shortest
+from turnchart.hosts._replay.emitting import NOTABLE_PAUSE, shortest, tiers_of
 from turnchart.hosts._transcripts.checks import Observed, in_json
 from turnchart.hosts._transcripts.format import Exchange, parse, text_of
 from turnchart.hosts._transcripts.player import MismatchError, Player
@@ -61,7 +61,7 @@ def _write(chart: Chart, name: str, replayed: Replay, entries: Sequence[Entry], 
         f"chart: {name}",
         f"now: {now.isoformat()}",
         f"seed: {_text(before['seed'])}" if replayed.checkpoint is None else f"checkpoint: {_json(before)}",
-        *(["model: on"] if any(entry.input.get("model") for entry in entries) else []),
+        *(f"{tier}: on" for tier in tiers_of(entries)),
         f"\n== Conversation {_json(replayed.recording.conversation)}",
     ]
     player = Player(chart, parse("\n".join([*lines, "wait: 0s"]), _FILE)[0])

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from support import shop
-from turnchart.engine.testing import Driver
+from turnchart.engine import MatchText
+from turnchart.engine.testing import Driver, Fake
 
 SHOP = "chart: support.shop:chart\n"
 TILL = """
@@ -21,6 +22,11 @@ def services(setup):
 
 chart = shop()
 chart.services = services
+"""
+WAVER = """
+from turnchart.engine import Chart, Intent, State
+here = State("here", intents=[Intent("Leave", "leave", ["bye"])])
+chart = Chart("waver", [here, "gone"], [["leave", "here", "gone"]])
 """
 DATED = """
 from turnchart.engine import Chart, State
@@ -191,6 +197,18 @@ def test_the_date_is_fixed_and_a_chart_is_found_above_its_transcript(turnchart, 
     (tmp_path / "other/dated.py").write_text(DATED)
     (tmp_path / "other/a.chat").write_text(text)
     assert "is already imported as dated" in turnchart("test", status=2).err
+
+
+def test_a_match_by_meaning_is_played_and_written_with_no_encoder(play, turnchart, tmp_path, monkeypatch):
+    monkeypatch.setenv("TURNCHART_ENCODER", str(tmp_path / "missing"))
+    (tmp_path / "waver.py").write_text(WAVER)
+    play("chart: waver:chart\nseed: 1\n> so long\n< didn't follow")
+    assert "a.chat:2: " in play("chart: waver:chart\nmeaning: on\n> so long", status=2).err
+    play('chart: waver:chart\nmeaning: on\n> so long\nrun: MatchText -> ["Leave"]\nstate: gone')
+    Driver(sys.modules["waver"].chart, {MatchText: Fake(["Leave"])}, log="app.log").say("so long")
+    turnchart("replay", "app.log", "--chart", "waver:chart", "--transcript", "b.chat", "--emit-test", "case.py")
+    assert (tmp_path / "b.chat").read_text().endswith("state: gone\n")
+    assert "2 passed" in turnchart("test").out
 
 
 def test_replay_writes_users_text_as_text_and_never_over_a_file(turnchart, tmp_path):
