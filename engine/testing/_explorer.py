@@ -88,6 +88,7 @@ def explore(
     has_model: Sequence[bool] = (False,),
     variety: int | None = 1,
     limit: int = 5_000,
+    meaning: bool = False,
 ) -> Exploration:
     """Try every offered chip, plain action, sample, effect result, failure and timeout, from every snapshot reached.
 
@@ -96,11 +97,12 @@ def explore(
     - `actions`: samples of the actions that carry a payload.
     - `results`: for each kind of effect, sample results or `ServiceError`s, or a function from the effect to them.
     - `has_model`: give `(False, True)` to explore with a model as well as without.
+    - `meaning`: text that no rule reads is matched to each intent in turn, to two, and to none. No encoder is used.
     - `variety`: snapshots are alike if the same edge led to them and they offer the same chips. The search takes the
       unfamiliar first, and ends once all transitions are taken and this many of each kind are explored, or at
       `limit` snapshots. With None it goes on until none is left, which makes a proof.
     """
-    samples, rules = Samples(chart, texts, actions, results or {}), tuple(rules)
+    samples, rules = Samples(chart, texts, actions, results or {}, meaning), tuple(rules)
     search = _Search(samples, rules, has_model, variety)
     search.run(limit)
     broken = search.broken
@@ -149,8 +151,9 @@ class _Search:
 
     def _visit(self, before: Trail | None, move: Move, has_model: bool) -> Step | None:
         snapshot = before.step.snapshot if before else unstarted(self.chart, "explorer")
+        at_hand = {"model": has_model, "meaning": self.samples.meaning}
         try:
-            taken = step(self.chart, snapshot, {**move.input, "model": has_model}, move.at)
+            taken = step(self.chart, snapshot, {**move.input, **at_hand}, move.at)
             for message in taken.messages:
                 put_into_words(message, self.chart.wording)
             fingerprint = self._fingerprint(taken.snapshot, move.at) if taken.outcome == "accepted" else None
@@ -177,7 +180,7 @@ class _Search:
         if self.variety is None:
             return 0
         here = trail.step.snapshot
-        chips = live_chips(self.chart, here, turn_at(here, trail.move.at, has_model))
+        chips = live_chips(self.chart, here, turn_at(here, trail.move.at, has_model, self.samples.meaning))
         labels, effect = tuple(chip.label for chip in chips), here.effect and here.effect.name
         kind = (has_model, here.state, trail.step.edges[-1:], labels, effect)
         self.alike[kind] += 1

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from turnchart.engine._chart.actions import Action
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.effects import Effect
+from turnchart.engine._chart.effects import Effect, MatchText
 from turnchart.engine._codec import from_json
 from turnchart.engine._errors import ChartError, ServiceError
 from turnchart.engine._interpreter.question import LiveChip, live_chips, turn_at
@@ -33,9 +33,10 @@ class Samples:
     texts: Sequence[str]
     actions: Sequence[Mapping[str, Any]]
     results: Results
+    meaning: bool
 
     def moves(self, snapshot: Snapshot, now: float, has_model: bool) -> Iterator[Move]:
-        chips = live_chips(self.chart, snapshot, turn_at(snapshot, now, has_model))
+        chips = live_chips(self.chart, snapshot, turn_at(snapshot, now, has_model, self.meaning))
         for chip in chips:
             yield Move(f"tap {chip.label!r}", _action(chip.action), now, chip=True)
         if effect := snapshot.running:
@@ -57,7 +58,10 @@ class Samples:
             raise ChartError(f"The explorer needs sample results for {effect.name}. Add them to `results`.")
         given = self.results.get(kind, ())
         endings = [*(given(from_json(effect.args, kind)) if callable(given) else given)]
-        if effect.is_reading:
+        if kind is MatchText:
+            labels = effect.args["labels"]
+            endings += [[], *([label] for label in labels), labels[:2]]
+        elif effect.is_reading:
             # A model may answer anything, on offer or not.
             endings += [None, *(chip.action for chip in chips), *({"type": name} for name in self.chart.actions)]
         for ending in (*endings, *_FAILURES):

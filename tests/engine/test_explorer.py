@@ -1,7 +1,9 @@
+from typing import Literal
+
 import pytest
 
 from support.teashop import Buy, Quote, chart
-from turnchart.engine import Chart, ChartError, Chip, State, Transition
+from turnchart.engine import Action, Chart, ChartError, Chip, Intent, State, Transition
 from turnchart.engine.testing import explore
 
 SAMPLES = {"texts": ["teapot", "not sure"], "results": {Quote: [12], Buy: [None]}}
@@ -55,3 +57,17 @@ def test_a_search_that_is_cut_short_claims_no_proof():
 def test_missing_samples_are_asked_for():
     with pytest.raises(ChartError, match="sample results for Quote"):
         explore(chart, texts=["teapot"])
+
+
+def test_with_meaning_each_intent_is_reached_from_text_that_no_rule_reads():
+    intents = [Intent(name, {"type": "pick", "name": name}, [f"the {name} one"]) for name in ("red", "blue")]
+
+    class Pick(Action):
+        type: Literal["pick"] = "pick"
+        name: str
+
+    picks = [Transition("pick", "asking", it, lambda turn, it=it: turn.event.name == it) for it in ("red", "blue")]
+    states = [State("asking", intents=intents), State("red", final=True), State("blue", final=True)]
+    chart = Chart("colours", states, picks, actions=[Pick])
+    assert explore(chart, texts=["hmm"]).coverage == 0
+    assert explore(chart, texts=["hmm"], meaning=True).coverage == 1
