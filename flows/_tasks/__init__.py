@@ -1,0 +1,1 @@
+"""The handlers and readers of tasks. `turnchart.machines.tasks` has their states."""

@@ -1,0 +1,70 @@
+"""What a builder declares: tasks and their slots."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from attrs import field, frozen
+
+from turnchart.engine import ChartError, Effect, Turn
+from turnchart.flows._tasks.stack import Frame, push
+from turnchart.flows.values import Kind, Text
+
+T = TypeVar("T")
+Values = Mapping[str, Any]
+"""Python values, by the names of their slots."""
+
+
+def _several(items: Iterable[T]) -> tuple[T, ...]:
+    return (items,) if isinstance(items, str) else tuple(items)  # type: ignore[return-value]
+
+
+@frozen
+class Slot:
+    """One value that a task needs. `question` asks for it, and may use the required slots before it.
+
+    - `required=False`: it is not asked for, but is filled when mentioned. Nor is a slot with a `default` asked for.
+    - `default`: a value, its JSON form, or words such as "today".
+    - `description`: says what is meant when the user asks, and helps to tell the slot from others of its kind.
+    - `when(values)`: whether the slot applies. It does not while the function needs a value that is still missing.
+    - `check`: an effect, filled like the task's, that gives None or a sentence that says what is wrong.
+    """
+
+    name: str
+    question: str
+    kind: Kind[Any] = field(factory=Text)
+    required: bool = True
+    default: Any = field(default=None, kw_only=True)
+    description: str = field(default="", kw_only=True)
+    when: Callable[[Values], object] | None = field(default=None, kw_only=True)
+    check: type[Effect[str | None]] | None = field(default=None, kw_only=True)
+
+
+@frozen
+class Task:
+    """One thing that a user can ask for, by its `description` or in words like those of its `examples`.
+
+    - `effect`: run once the slots are filled. Its fields come from the slots of the same names, or else the context.
+    - `confirm`: the sentence that reads the values back, True for a plain list of them, or False. A `Write` has True.
+    - `done`: the closing sentence. It may use the slots and `{result}`.
+    - `after(turn, values)`: a handler to run after that. The values include `result`.
+    """
+
+    name: str
+    description: str
+    examples: tuple[str, ...] = field(default=(), converter=_several)
+    slots: tuple[Slot, ...] = field(default=(), converter=_several)
+    confirm: str | bool | None = field(default=None, kw_only=True)
+    effect: type[Effect] | None = field(default=None, kw_only=True)
+    done: str = field(default="That's done.", kw_only=True)
+    after: Callable[[Turn, Values], Turn] | None = field(default=None, kw_only=True)
+
+    def start(self, turn: Turn, /, **values: Any) -> Turn:
+        """Begin the task with these Python values, in a `before` handler of a transition to the state "tasks"."""
+        kinds = {slot.name: slot.kind for slot in self.slots}
+        frame = Frame(self.name)
+        for name, value in values.items():
+            if name not in kinds:
+                raise ChartError(f"Task {self.name!r} was started with {name!r}, which is none of its slots.")
+            if value is not None:
+                frame = frame.holding(name, kinds[name].to_json(value))
+        return push(turn, [frame])

@@ -1,0 +1,231 @@
+"""What typed text means at each point of a task. The order is: a command, another request, values, an answer.
+
+A reader only chooses the action. It passes the text along, and the handler takes the values from it.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from turnchart.engine import Followed, Reading, Refusal, Turn
+from turnchart.engine.text import fold, pick, words
+from turnchart.flows._tasks import stack
+from turnchart.flows._tasks.handlers import CHOICES
+from turnchart.flows._tasks.naming import is_removal, slot_named
+from turnchart.flows._tasks.plan import Plan
+from turnchart.flows._tasks.requests import Request, Requests, wants_another
+from turnchart.flows._tasks.stack import Frame
+from turnchart.flows.parts import read_command, read_consent
+from turnchart.flows.parts._command_words import is_negated_command
+from turnchart.flows.values import Heard
+
+_SOUNDS_LIKE_A_REQUEST = re.compile(r"\b(?:i|id|im|ive|me|my|you|please)\b")
+_NOT_YET = re.compile(r"\b(?:first|before|wait|if|unless|after|once|until|instead)\b")
+_INSTEAD = re.compile(r"\binstead\b")
+_EVERYTHING = re.compile(r"\b(?:everything|all)\b")
+_DECLINES = re.compile(r"\b(?:thanks|thank you|dont|do not|not now|later|changed my mind|leave it)\b")
+_NO_CHANGE = re.compile(r"(?:actually )?(?:nothing|none|no changes?)\b|.*\b(?:as it is|as is)$")
+_GREETING = re.compile(r"(?:hi|hello|hey|hiya|good (?:morning|afternoon|evening))(?: there)?")
+_THANKS = re.compile(r"(?:(?:ok|okay|great|perfect|many) )?(?:thanks|thank you|thx|cheers)(?: a lot| \w+ much)?")
+_FAREWELL = re.compile(r"(?:(?:ok|okay|thanks|thank you) )*(?:bye|goodbye|good bye|bye bye|see you|good night)")
+
+
+class Readers:
+    def __init__(self, plans: Mapping[str, Plan], requests: Requests) -> None:
+        self._plans, self._requests = plans, requests
+
+    def request(self, turn: Turn, text: str) -> Reading:
+        """Outside any task."""
+        return _starting(turn, self._requests.find(turn, text, strict=turn.has_meaning))
+
+    def idle(self, turn: Turn, text: str) -> Reading:
+        """The whole of what `assistant` reads between tasks."""
+        said, command = _short(text), read_command(text)
+        if _GREETING.fullmatch(said):
+            return "greet"
+        if not command or len(self._requests.match(text, strict=True)) == 1:
+            if reading := self.request(turn, text):
+                return reading
+        if command in ("help", "repeat"):
+            return command
+        if _THANKS.fullmatch(said):
+            return "thank"
+        answer = read_consent(text)
+        kind = answer.kind if answer and not answer.rest else None
+        if kind == "no" or _FAREWELL.fullmatch(said):
+            return "part"
+        return Refusal("task.nothing_open") if command or kind or self._requests.withdrawn(text) else None
+
+    def answer(self, turn: Turn, text: str) -> Reading:
+        plan, frame = self._top(turn)
+        if command := self._command(turn, text):
+            return command
+        heard = plan.hear(turn, frame, text, frame.asking)
+        if heard.aside == "help":
+            return "help"
+        if heard.aside == "skip":
+            is_optional = frame.asking in plan.optional
+            return {"type": "clear_slot", "slot": frame.asking} if is_optional else Refusal("task.needed")
+        reading = self._elsewhere(turn, text, heard)
+        if not reading and (heard.guessed or not _says_something(heard)):
+            reading = self._about_a_slot(plan, frame, text, plainly=True)
+        return reading or (_setting(text) if _says_something(heard) else None)
+
+    def consent(self, turn: Turn, text: str) -> Reading:
+        plan, frame = self._top(turn)
+        if command := self._command(turn, text):
+            return command
+        heard = plan.hear(turn, frame, text)
+        if reading := self._elsewhere(turn, text, heard, consents=True):
+            return reading
+        if _corrects(plan, frame, heard):
+            return _setting(text)
+        answer = read_consent(text)
+        if answer and answer.kind == "yes":
+            # While another task is open, a remark after the yes would be taken for an answer to that one.
+            return Followed("yes", answer.rest) if answer.rest and len(stack.frames(turn)) == 1 else "yes"
+        if heard.aside == "help":
+            return "help"
+        if reading := self._about_a_slot(plan, frame, text, plainly=answer is None):
+            return reading
+        if answer is None or (answer.rest and turn.has_model):
+            return None
+        return "cancel" if answer.kind == "no" and _DECLINES.search(_short(text)) else answer.kind
+
+    def change(self, turn: Turn, text: str) -> Reading:
+        """After a no. A second no cancels, and a yes only has the values read back again."""
+        plan, frame = self._top(turn)
+        if command := self._command(turn, text):
+            return command
+        heard = plan.hear(turn, frame, text)
+        if reading := self._elsewhere(turn, text, heard):
+            return reading
+        if _says_something(heard):
+            return _setting(text)
+        if reading := self._about_a_slot(plan, frame, text, plainly=False):
+            return reading
+        answer = read_consent(text)
+        if _NO_CHANGE.match(_short(text)) or (answer and answer.kind == "yes"):
+            return "keep_slots"
+        return "cancel" if answer and answer.kind == "no" and not answer.rest else None
+
+    def retry(self, turn: Turn, text: str) -> Reading:
+        if command := self._command(turn, text):
+            return command
+        answer = read_consent(text)
+        if answer and not answer.rest:
+            return {"yes": "retry", "no": "cancel", "unsure": "repeat"}[answer.kind]
+        return _starting(turn, self._requests.find(turn, text, strict=True))
+
+    def choice(self, turn: Turn, text: str) -> Reading:
+        """Whatever picks neither is read where the conversation was before."""
+        noted = turn.notes[CHOICES]
+        names = [name for name in noted["tasks"] if name in self._plans]
+        if (command := read_command(text)) in ("cancel", "repeat", "go_back"):
+            return "repeat" if command == "repeat" else "no"
+        picked = [names[at] for at in pick(text, [self._plans[name].task.description for name in names])]
+        if len(picked) == 1:
+            return {"type": "start_task", "task": picked[0], "text": noted["text"]}
+        answer = read_consent(text)
+        if answer and not answer.rest:
+            return "no" if answer.kind == "no" else "repeat"
+        return Followed("no", text)
+
+    def _top(self, turn: Turn) -> tuple[Plan, Frame]:
+        frame = stack.current(turn)
+        return self._plans[frame.task], frame
+
+    def _command(self, turn: Turn, text: str) -> Reading:
+        command = read_command(text)
+        if command == "cancel" and _EVERYTHING.search(fold(text)):
+            return "start_over"
+        if command == "go_back" and not stack.current(turn).given:
+            return Refusal("task.first")
+        if command == "retry" and not turn.state.endswith(".failed"):
+            return "repeat"
+        return command or (Refusal("task.carry_on") if is_negated_command(text) else None)
+
+    def _about_a_slot(self, plan: Plan, frame: Frame, text: str, *, plainly: bool) -> Reading:
+        slot = slot_named(plan.applying(plan.values(frame)), text, plainly=plainly)
+        if slot is None:
+            return None
+        return {"type": "clear_slot" if slot in plan.optional and is_removal(text) else "change_slot", "slot": slot}
+
+    def _elsewhere(self, turn: Turn, text: str, heard: Heard, *, consents: bool = False) -> Reading:
+        """A request for something other than the task in hand, perhaps after an answer to that one."""
+        plan, frame = self._top(turn)
+        if not _says_something(heard) or heard.guessed:
+            withdrawn = self._requests.withdrawn(text)
+            if named := [held.task for held in stack.frames(turn) if held.task in withdrawn]:
+                return {"type": "cancel_task", "task": named[-1]}
+
+        def is_other(request: Request) -> bool:
+            if plan.name not in request.tasks:
+                return True
+            # A second request for this task gives its own values. "Make it Monday too" only adds one.
+            fresh = plan.hear(turn, Frame(plan.name), request.text).values
+            overlap = len(fresh.keys() & {*frame.given})
+            if request.joined and overlap > 1:
+                return True
+            return request.tasks == (plan.name,) and wants_another(request.text) and (overlap > 0 or not fresh)
+
+        others = [request for request in self._requests.by_clause(turn, text) if is_other(request)]
+        if others and (first := others[0]).start:
+            lead, rest = text[: first.start], text[first.start :]
+            before = plan.hear(turn, frame, _without_joint(lead), frame.asking)
+            if _corrects(plan, frame, before) and (first.joined or not before.guessed):
+                return Followed(_setting(_without_joint(lead)), rest)
+            answer = read_consent(_without_joint(lead)) if consents else None
+            if answer and answer.kind == "yes" and not answer.rest and not _NOT_YET.search(fold(text)):
+                return Followed("yes", rest)
+            if read_command(_without_joint(lead)) == "cancel":
+                return Followed("cancel", rest)
+        if not others:
+            if _says_something(heard) and not heard.guessed and not heard.unread and not wants_another(text):
+                strict, said = True, words(text)
+                if not any(isinstance(value, str) and len(said) > 2 for value in heard.values.values()):
+                    return None
+            elif heard.guessed:
+                strict = not _SOUNDS_LIKE_A_REQUEST.search(_short(text))
+            else:
+                strict = turn.has_meaning or _says_something(heard) or (consents and read_consent(text) is not None)
+            found = self._requests.find(turn, text, strict=strict)
+            others = [request for request in found if is_other(request)]
+            if heard.guessed and len(words(text)) == 1:
+                others = [request for request in others if [fold(text)] == [*request.tasks]]
+        if others and _INSTEAD.search(_short(text)) and len(others[0].tasks) == 1:
+            return Followed("cancel", text[others[0].start :])
+        return _starting(turn, others)
+
+
+def _starting(turn: Turn, requests: list[Request]) -> Reading:
+    if len(requests) > 1:
+        return {"type": "start_tasks", "requests": [{"task": it.tasks[0], "text": it.text} for it in requests]}
+    if not requests:
+        return None
+    tasks, text = requests[0].tasks, requests[0].text
+    if len(tasks) == 1:
+        return {"type": "start_task", "task": tasks[0], "text": text}
+    # What can weigh the whole sentence may settle a close call without asking.
+    return None if turn.has_meaning or turn.has_model else {"type": "clarify_task", "tasks": tasks, "text": text}
+
+
+def _setting(text: str) -> dict[str, Any]:
+    return {"type": "set_slots", "text": text}
+
+
+def _says_something(heard: Heard) -> bool:
+    return bool(heard.values or heard.problems)
+
+
+def _corrects(plan: Plan, frame: Frame, heard: Heard) -> bool:
+    values = plan.values(frame)
+    return bool(heard.problems) or any(values.get(name) != value for name, value in heard.values.items())
+
+
+def _without_joint(lead: str) -> str:
+    return re.sub(r"(?i)(?:\b(?:and|then|also|but|plus|after that|afterwards)\b|[\s,;])+$", "", lead)
+
+
+def _short(text: str) -> str:
+    return fold(text[:1000])

@@ -1,0 +1,125 @@
+"""Which tasks a message asks for, and in which of its clauses."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import evolve, frozen
+
+from turnchart.engine import Turn
+from turnchart.engine.text import POLITE_OPENINGS, fold, words
+from turnchart.flows._tasks.declaration import Task
+from turnchart.flows._tasks.plan import Plan
+from turnchart.flows._tasks.stack import DEEPEST, Frame
+from turnchart.flows.parts import unread
+from turnchart.flows.parts.examples import Examples
+from turnchart.flows.values import Heard, Text
+
+_LONGEST = 1000
+_JOIN = r"(?:and|then|also|but|plus|after that|afterwards)\b"
+_BREAK = re.compile(rf"(?:(?:[,;]|(?<=[.?!]))\s+|\s+(?={_JOIN}))(?P<joined>(?:{_JOIN},?\s+)+)?", re.IGNORECASE)
+_OPENING = "|".join(map(fold, (*POLITE_OPENINGS, "no", "wait", "i")))
+_WITHDRAWS = re.compile(
+    rf"(?:(?:{_OPENING}) )*(?P<verb>cancel|forget(?: about)?|never ?mind|drop|scrap|abort|stop"
+    r"|(?:dont|do not|never|no longer|didnt)(?: (?:want|need|ask)(?: you)?(?: to)?)?(?! (?:know|remember|forget|let|have))"
+    r"|no need (?:to|for)) (?P<what>.+)"
+)
+_ANOTHER = re.compile(r"\b(?:another|also|as well|too|one more|a second|a new)\b")
+_WHOLE = re.compile(r"(.*)", re.DOTALL)
+# They hold no value, and so count as filler, but "I will buy it" and "she bought it" are not "I bought it".
+_MOODS = frozenset(words("will I'll we'll going gonna want need may must can shall he she they was were did had used"))
+
+
+@frozen
+class Request:
+    tasks: tuple[str, ...]
+    """Several if it is a close call."""
+    text: str
+    start: int
+    joined: bool = False
+    """Whether a word such as "and" came before it."""
+
+
+class Requests:
+    def __init__(self, plans: Mapping[str, Plan]) -> None:
+        self._plans = plans
+        self._examples = Examples({name: _samples(plan.task) for name, plan in plans.items()})
+        self._words = {name: {*words(" ".join(_samples(plan.task)))} for name, plan in plans.items()}
+
+    def find(self, turn: Turn, text: str, *, strict: bool = False) -> list[Request]:
+        """One request, which is the whole text, or several, each with its own clauses."""
+        several = self.by_clause(turn, text)
+        if len(several) > 1:
+            return [evolve(several[0], text=text[: several[0].start] + several[0].text, start=0), *several[1:]]
+        tasks = self.match(text, strict=strict) or (several[0].tasks if several else ())
+        return [Request(tasks, text, 0)] if tasks else []
+
+    def by_clause(self, turn: Turn, text: str) -> list[Request]:
+        """The requests that single clauses plainly make. A clause that makes none belongs to the request before it."""
+        found: list[Request] = []
+        clauses = list(_clauses(text))
+        for start, end, joined in clauses if len(clauses) > 1 else ():
+            clause = text[start:end]
+            tasks = tasks if len(tasks := self.match(clause, strict=True)) == 1 else ()
+            if found and tasks in ((), found[-1].tasks):
+                # "Send 5 to Ana and 10 to Bob" is two requests. "I lost my card, and block it" is one.
+                if joined and self._clashes(turn, found[-1], clause) >= (1 if tasks else 2):
+                    found.append(Request(found[-1].tasks, clause, start, joined))
+                else:
+                    found[-1] = evolve(found[-1], text=text[found[-1].start : end])
+            elif tasks:
+                found.append(Request(tasks, clause, start, joined))
+        return found if len(found) <= DEEPEST else []
+
+    def match(self, text: str, *, strict: bool = False) -> tuple[str, ...]:
+        """A task that the text turns down is not asked for, unless its examples use the same words."""
+        tasks = self._examples.match(text, strict=strict)
+        if tasks and (refusal := _WITHDRAWS.fullmatch(fold(text))):
+            verb = refusal["verb"].split()[0]
+            return tuple(name for name in tasks if verb in self._words[name])
+        return tasks
+
+    def withdrawn(self, text: str) -> tuple[str, ...]:
+        """The tasks that the text may be turning down, as "forget the transfer" does."""
+        refusal = len(text) <= _LONGEST and _WITHDRAWS.fullmatch(fold(text))
+        return self._examples.match(refusal["what"]) if refusal and not self.match(text) else ()
+
+    def is_read_in_full(self, task: str, text: str, heard: Heard) -> bool:
+        """Whether each word is courtesy, a value or a word of the task's examples, and none qualifies the rest."""
+        whole: Any = _WHOLE.match(text)
+        qualifiers = set(unread(text, whole))
+        for word in unread(text):
+            known = fold(word) in self._words[task]
+            if not known and (word in qualifiers or fold(word) in _MOODS or fold(word) in heard.unread):
+                return False
+        return True
+
+    def _clashes(self, turn: Turn, request: Request, clause: str) -> int:
+        """How many slots the request and the clause both fill."""
+        plan = self._plans[request.tasks[0]]
+        first, second = (plan.hear(turn, Frame(plan.name), text).values for text in (request.text, clause))
+        return len(first.keys() & second.keys()) if first != second else 0
+
+
+def wants_another(text: str) -> bool:
+    """Whether the text asks for one more of something, and so corrects nothing."""
+    return bool(_ANOTHER.search(fold(text[:_LONGEST])))
+
+
+def _clauses(text: str) -> Iterator[tuple[int, int, bool]]:
+    """Where each starts and ends, and whether a joining word came before it. A text that quotes is left whole."""
+    start, joined = 0, False
+    for gap in _BREAK.finditer(text) if len(text) <= _LONGEST and not {*text} & {'"', "“"} else ():
+        if gap.end() > gap.start() and (gap["joined"] or not gap[0].isspace() or text[gap.start() - 1] in ".?!"):
+            yield start, gap.start(), joined
+            start, joined = gap.end(), bool(gap["joined"])
+    yield start, len(text), joined
+
+
+def _samples(task: Task) -> list[str]:
+    """The "Ana" of "pay Ana" is a value, and would make that name alone a request."""
+    examples = list(task.examples)
+    if any(isinstance(slot.kind, Text) for slot in task.slots):
+        examples = [re.sub(r"(?<=[a-z\d] )[A-Z][a-z]+(?: [A-Z][a-z]+)*", "", example) for example in examples]
+    samples = {fold(sample): sample for sample in (task.name.replace("_", " "), task.description, *examples)}
+    return list(samples.values())

@@ -1,0 +1,122 @@
+"""The table of one task, and of the state that holds them all.
+
+A task never leads to another task. It goes to the hub `switching`, which enters whichever is on top of the stack, or
+returns to where the user came from. So each task adds a fixed number of arrows.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from turnchart.engine import Chip, Intent, Options, State, Transition, Turn, report, say
+from turnchart.flows._tasks import handlers as h
+from turnchart.flows._tasks.handlers import Handlers
+from turnchart.flows._tasks.plan import Plan
+from turnchart.flows._tasks.readers import Readers
+from turnchart.flows._tasks.stack import TASKS, WAY_BACK
+
+HUB, CHOOSING = f"/{TASKS}.switching", f"/{TASKS}.choosing"
+_CANCEL = Chip("Cancel", "cancel")
+
+
+def ways_in(sources: str | Sequence[str], do: Handlers) -> list[Transition]:
+    return [
+        Transition("start_task", sources, HUB, h.has_room, before=do.begin),
+        Transition("start_tasks", sources, HUB, h.has_room, before=do.begin),
+        Transition("clarify_task", sources, CHOOSING, before=h.note_choices),
+    ]
+
+
+def all_tasks(
+    plans: Iterable[Plan], do: Handlers, read: Readers, intents: Sequence[Intent], homes: Sequence[str]
+) -> State:
+    tasks = [_task(plan, do, read) for plan in plans]
+    choosing = State(
+        "choosing",
+        prompt="task.which",
+        chips=[Options("start_task", do.choices), Chip("Something else", "no")],
+        readers=[read.choice],
+        on_exit=h.forget_choices,
+        transitions=[Transition("no", "*", HUB), Transition("cancel", "*", HUB)],
+    )
+    first, *others = (f"/{home}" for home in homes)
+    full = [say("task.full"), Turn.ask_again]
+    return State(
+        TASKS,
+        children=[State("switching", on_enter=do.take_up), choosing, *tasks],
+        intents=intents,
+        on_exit=do.cancel_all,
+        transitions=[
+            *(Transition("next", HUB, f"/{TASKS}.{task.name}", h.is_up(task.name)) for task in tasks),
+            *(Transition("next", HUB, home, WAY_BACK.came_from(home)) for home in others),
+            Transition("next", HUB, first),
+            *ways_in("*", do),
+            Transition("start_task", "*", None, before=full),
+            Transition("start_tasks", "*", None, before=full),
+            Transition("cancel", "*", HUB, before=do.cancel),
+            Transition("cancel_task", "*", HUB, h.is_open, before=do.cancel),
+            Transition("help", "*", None, before=do.explain),
+            Transition("repeat", "*", None, before=Turn.ask_again),
+        ],
+    )
+
+
+def _task(plan: Plan, do: Handlers, read: Readers) -> State:
+    """`deciding` takes the first way on that applies. A task has only the states that it can reach."""
+    task = plan.task
+    checks = any(slot.check for slot in task.slots)
+    confirms = plan.confirms or plan.writes
+    states, ways, rows = [State("deciding", on_enter=do.take_stock)], [], []
+    # The last move of a task: into its effect, or out.
+    act, acting = ("running", []) if task.effect else (HUB, [do.finish])
+
+    if plan.writes:
+        ways.append(Transition("next", "deciding", "failed", h.was_tried))
+    if checks:
+        states.append(State("checking", effect=do.check_of(plan)))
+        ways.append(Transition("next", "deciding", "checking", h.needs_check))
+        rows.append(Transition("done", "checking", "deciding", before=do.note_verdict))
+    if task.slots:
+        chips = [Options("set_slots", do.answers), *([Options("clear_slot", do.skip)] if plan.optional else [])]
+        states.append(State("asking", prompt=do.ask, chips=chips, readers=[read.answer]))
+        ways.append(Transition("next", "deciding", "asking", h.needs_value))
+        rows += _repairs(plan, do, ["asking", "confirming", "changing"] if confirms else ["asking"])
+    if confirms:
+        answers = [Chip("Yes", "yes", primary=True), Chip("No", "no")]
+        states.append(State("confirming", prompt=do.read_back, chips=answers, readers=[read.consent]))
+        ways.append(Transition("next", "deciding", "confirming", () if plan.confirms else h.is_doubtful))
+        rows += [
+            Transition("yes", "confirming", act, do.is_as_read_back, unless=h.inferred, before=acting),
+            Transition("yes", "confirming", "deciding"),
+            Transition("no", "confirming", "changing" if task.slots else HUB, before=[] if task.slots else do.cancel),
+            Transition("unsure", "confirming", None, before=[say("task.unsure"), Turn.ask_again]),
+        ]
+    if confirms and task.slots:
+        slots = Options("change_slot", do.changeable)
+        states.append(State("changing", prompt=do.ask, chips=[slots, _CANCEL], readers=[read.change]))
+        rows.append(Transition("keep_slots", "changing", "deciding"))
+    if not plan.confirms:
+        ways.append(Transition("next", "deciding", act, before=acting))
+    if task.effect:
+        once = [h.fix_key] if plan.writes else []
+        states.append(State("running", effect=do.effect_of(plan, task.effect), on_enter=once))
+        rows.append(Transition("done", "running", HUB, before=do.finish))
+    if working := [state.name for state in states if state.effect]:
+        again = [Chip("Try again", "retry", primary=True), _CANCEL]
+        states.append(State("failed", prompt=do.offer_retry, chips=again, readers=[read.retry]))
+        rows += [
+            Transition("failed", working, "failed", h.is_retryable, before=report),
+            Transition("failed", working, HUB, before=[report, do.give_up]),
+            *([Transition("retry", "failed", "running", h.was_tried, unless=h.inferred)] if plan.writes else []),
+            Transition("retry", "failed", "deciding"),
+        ]
+    return State(task.name, children=states, transitions=[*ways, *rows])
+
+
+def _repairs(plan: Plan, do: Handlers, waiting: Sequence[str]) -> list[Transition]:
+    rows = [
+        Transition("set_slots", waiting, "deciding", do.has_these_slots, before=do.fill),
+        Transition("change_slot", waiting, "deciding", do.has_slot, before=h.change_slot),
+        Transition("go_back", waiting, "deciding", h.has_answers, before=do.go_back),
+    ]
+    if plan.optional:
+        rows.append(Transition("clear_slot", waiting, "deciding", do.can_be_left, before=h.clear_slot))
+    return rows

@@ -1,0 +1,64 @@
+import sys
+from datetime import UTC, datetime
+from decimal import Decimal
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+import pytest
+
+from turnchart.engine.testing import Driver, VirtualClock, explore
+from turnchart.flows.values import Amount
+
+SOURCE = Path(__file__).parents[2] / "examples" / "bank.py"
+spec = spec_from_file_location("bank", SOURCE)
+bank = sys.modules["bank"] = module_from_spec(spec)
+spec.loader.exec_module(bank)
+
+
+def test_it_fits_in_eighty_lines():
+    assert len(SOURCE.read_text(encoding="utf-8").splitlines()) <= 80
+
+
+def test_an_unknown_payee_is_added_on_the_way():
+    chat = Driver(bank.chart, clock=VirtualClock(datetime(2019, 3, 1, tzinfo=UTC)))
+    assert "Zoe isn't a contact." in chat.say("pay Zoe $500").text
+    chat.say("add Zoe to my contacts")
+    assert "You can send up to $320.00." in chat.say("yes").text
+    chat.say("20 dollars")
+    assert "Send $20.00 to Zoe on 1 March 2019?" in chat.say("Zoe").text
+    assert "You have $300.00." in chat.say("yes, and how much is left?").text
+
+
+def a_write_follows_a_yes_to_its_values(trail):
+    effect = trail.step.started
+    if not (effect and effect.write):
+        return True
+    asked = [said.params["data"] for said in trail.before.step.messages if said.category == "task"][-1:]
+    consented = trail.move.words in ("tap 'Yes'", "say 'yes'", "tap 'Try again'", "say 'yes, and my balance?'")
+    return consented and all(data["status"] == "confirming" and data["values"] == effect.args for data in asked)
+
+
+@pytest.mark.slow
+def test_the_explorer_finds_no_dead_end_and_no_unconfirmed_write():
+    found = explore(
+        bank.chart,
+        texts=["pay Ana 5 dollars", "yes", "yes, and my balance?", "Bob", "make it 7", "block my card and add Zoe"],
+        actions=[
+            {"type": "clarify_task", "tasks": ["transfer", "balance"]},
+            {"type": "cancel_task", "task": "transfer"},
+            {"type": "clear_slot", "slot": "on"},
+        ],
+        results={
+            bank.KnownPayee: [None, "Who?"],
+            bank.Affordable: [None, "Too much."],
+            bank.Transfer: ["T-1"],
+            bank.Balance: [Amount(Decimal(9), "USD")],
+            bank.BlockCard: [None],
+            bank.AddContact: [None],
+        },
+        rules=[a_write_follows_a_yes_to_its_values],
+        has_model=(False, True),
+        limit=600,
+    )
+    assert not found.violations, str(found)
+    assert found.coverage > 0.9, str(found)
