@@ -78,7 +78,9 @@ def actions_of(plans: Mapping[str, Plan]) -> list[type[Action]]:
 
         slot: Annotated[str, WithJsonSchema({"enum": [*slots]})]
 
-    return [StartTask, StartTasks, ClarifyTask, CancelTask, *([SetSlots, ChangeSlot, ClearSlot] if slots else [])]
+    actions: list[type[Action]] = [StartTask, StartTasks, ClarifyTask, CancelTask]
+    actions += [SetSlots, ChangeSlot] if slots else []
+    return [*actions, ClearSlot] if any(plan.optional for plan in plans.values()) else actions
 
 
 def _slot_schemas(plans: Mapping[str, Plan]) -> dict[str, dict[str, Any]]:

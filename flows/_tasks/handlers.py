@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
-from turnchart.engine import Done, Effect, Guard, Refusal, Turn, Wording
+from turnchart.engine import Done, Effect, Guard, Turn, Wording
 from turnchart.flows._tasks import stack
 from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.requests import Requests, wants_another
@@ -43,8 +43,9 @@ def was_tried(turn: Turn) -> bool:
     return current(turn).attempt is not None
 
 
-def inferred(turn: Turn) -> bool:
-    return turn.inferred
+def is_inferred(turn: Turn) -> bool:
+    """Whether the action is anything but the user's own answer to the question on screen."""
+    return turn.inferred or turn.unprompted
 
 
 def is_retryable(turn: Turn) -> bool:
@@ -157,7 +158,7 @@ class Handlers:
 
     def fill(self, turn: Turn) -> Turn:
         plan, frame = self._top(turn)
-        return update(turn, self._filled(turn, plan, frame, turn.event, frame.asking))
+        return update(turn, self._filled(turn, plan, frame, turn.event, frame.asking).reconsidered())
 
     def _filled(self, turn: Turn, plan: Plan, frame: Frame, action: Any, asked: str | None) -> Frame:
         is_sure = not turn.inferred
@@ -185,8 +186,7 @@ class Handlers:
         plan, frame = self._top(turn)
         slot = plan.slots[frame.checking or ""]
         if turn.event.result:
-            # The sentence may quote the user, so it is never a template.
-            return update(turn, frame.reopening(slot.name, Refusal("said", {"text": str(turn.event.result)})))
+            return update(turn, frame.refusing(slot.name, str(turn.event.result)))
         passed = {**frame.passed, slot.name: plan.fingerprint(slot, turn, plan.values(frame))}
         return update(turn, evolve(frame, passed=passed))
 

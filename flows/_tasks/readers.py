@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from turnchart.engine import Followed, Reading, Refusal, Turn
-from turnchart.engine.text import fold, pick, words
+from turnchart.engine.text import fold, pick
 from turnchart.flows._tasks import stack
 from turnchart.flows._tasks.handlers import CHOICES
 from turnchart.flows._tasks.naming import is_removal, slot_named
@@ -17,7 +17,7 @@ from turnchart.flows._tasks.requests import Request, Requests, wants_another
 from turnchart.flows._tasks.stack import Frame
 from turnchart.flows.parts import read_command, read_consent
 from turnchart.flows.parts._command_words import is_negated_command
-from turnchart.flows.values import Heard
+from turnchart.flows.values import Heard, Text
 
 _SOUNDS_LIKE_A_REQUEST = re.compile(r"\b(?:i|id|im|ive|me|my|you|please)\b")
 _NOT_YET = re.compile(r"\b(?:first|before|wait|if|unless|after|once|until|instead)\b")
@@ -58,8 +58,6 @@ class Readers:
 
     def answer(self, turn: Turn, text: str) -> Reading:
         plan, frame = self._top(turn)
-        if command := self._command(turn, text):
-            return command
         heard = plan.hear(turn, frame, text, frame.asking)
         if heard.aside == "help":
             return "help"
@@ -73,8 +71,6 @@ class Readers:
 
     def consent(self, turn: Turn, text: str) -> Reading:
         plan, frame = self._top(turn)
-        if command := self._command(turn, text):
-            return command
         heard = plan.hear(turn, frame, text)
         if reading := self._elsewhere(turn, text, heard, consents=True):
             return reading
@@ -82,8 +78,7 @@ class Readers:
             return _setting(text)
         answer = read_consent(text)
         if answer and answer.kind == "yes":
-            # While another task is open, a remark after the yes would be taken for an answer to that one.
-            return Followed("yes", answer.rest) if answer.rest and len(stack.frames(turn)) == 1 else "yes"
+            return Followed("yes", answer.rest) if answer.rest else "yes"
         if heard.aside == "help":
             return "help"
         if reading := self._about_a_slot(plan, frame, text, plainly=answer is None):
@@ -95,8 +90,6 @@ class Readers:
     def change(self, turn: Turn, text: str) -> Reading:
         """After a no. A second no cancels, and a yes only has the values read back again."""
         plan, frame = self._top(turn)
-        if command := self._command(turn, text):
-            return command
         heard = plan.hear(turn, frame, text)
         if reading := self._elsewhere(turn, text, heard):
             return reading
@@ -110,12 +103,11 @@ class Readers:
         return "cancel" if answer and answer.kind == "no" and not answer.rest else None
 
     def retry(self, turn: Turn, text: str) -> Reading:
-        if command := self._command(turn, text):
-            return command
         answer = read_consent(text)
         if answer and not answer.rest:
             return {"yes": "retry", "no": "cancel", "unsure": "repeat"}[answer.kind]
-        return _starting(turn, self._requests.find(turn, text, strict=True))
+        found = self._requests.find(turn, text, strict=True)
+        return _starting(turn, [request for request in found if self._is_new(turn, request)])
 
     def choice(self, turn: Turn, text: str) -> Reading:
         """Whatever picks neither is read where the conversation was before."""
@@ -135,7 +127,10 @@ class Readers:
         frame = stack.current(turn)
         return self._plans[frame.task], frame
 
-    def _command(self, turn: Turn, text: str) -> Reading:
+    def command(self, turn: Turn, text: str) -> Reading:
+        """Heard first in every task. Text typed before the question answers nothing, but may ask for a task."""
+        if turn.unprompted:
+            return self.request(turn, text) or Refusal("not_understood.rest", {"text": text})
         command = read_command(text)
         if command == "cancel" and _EVERYTHING.search(fold(text)):
             return "start_over"
@@ -152,50 +147,56 @@ class Readers:
         return {"type": "clear_slot" if slot in plan.optional and is_removal(text) else "change_slot", "slot": slot}
 
     def _elsewhere(self, turn: Turn, text: str, heard: Heard, *, consents: bool = False) -> Reading:
-        """A request for something other than the task in hand, perhaps after an answer to that one."""
-        plan, frame = self._top(turn)
-        if not _says_something(heard) or heard.guessed:
+        """A request for something other than the task in hand, or for an end to one that is open."""
+        if heard.guessed or not _says_something(heard):
             withdrawn = self._requests.withdrawn(text)
-            if named := [held.task for held in stack.frames(turn) if held.task in withdrawn]:
+            if named := [frame.task for frame in stack.frames(turn) if frame.task in withdrawn]:
                 return {"type": "cancel_task", "task": named[-1]}
-
-        def is_other(request: Request) -> bool:
-            if plan.name not in request.tasks:
-                return True
-            # A second request for this task gives its own values. "Make it Monday too" only adds one.
-            fresh = plan.hear(turn, Frame(plan.name), request.text).values
-            overlap = len(fresh.keys() & {*frame.given})
-            if request.joined and overlap > 1:
-                return True
-            return request.tasks == (plan.name,) and wants_another(request.text) and (overlap > 0 or not fresh)
-
-        others = [request for request in self._requests.by_clause(turn, text) if is_other(request)]
-        if others and (first := others[0]).start:
-            lead, rest = text[: first.start], text[first.start :]
-            before = plan.hear(turn, frame, _without_joint(lead), frame.asking)
-            if _corrects(plan, frame, before) and (first.joined or not before.guessed):
-                return Followed(_setting(_without_joint(lead)), rest)
-            answer = read_consent(_without_joint(lead)) if consents else None
-            if answer and answer.kind == "yes" and not answer.rest and not _NOT_YET.search(fold(text)):
-                return Followed("yes", rest)
-            if read_command(_without_joint(lead)) == "cancel":
-                return Followed("cancel", rest)
-        if not others:
-            if _says_something(heard) and not heard.guessed and not heard.unread and not wants_another(text):
-                strict, said = True, words(text)
-                if not any(isinstance(value, str) and len(said) > 2 for value in heard.values.values()):
-                    return None
-            elif heard.guessed:
-                strict = not _SOUNDS_LIKE_A_REQUEST.search(_short(text))
-            else:
-                strict = turn.has_meaning or _says_something(heard) or (consents and read_consent(text) is not None)
-            found = self._requests.find(turn, text, strict=strict)
-            others = [request for request in found if is_other(request)]
-            if heard.guessed and len(words(text)) == 1:
-                others = [request for request in others if [fold(text)] == [*request.tasks]]
-        if others and _INSTEAD.search(_short(text)) and len(others[0].tasks) == 1:
+        others = [request for request in self._requests.by_clause(turn, text) if self._is_new(turn, request)]
+        if others and (first := self._answer_before(turn, text, others[0], consents)):
+            return Followed(first, text[others[0].start :])
+        others = others or self._whole_request(turn, text, heard, consents)
+        if others and len(others[0].tasks) == 1 and _INSTEAD.search(_short(text)):
             return Followed("cancel", text[others[0].start :])
         return _starting(turn, others)
+
+    def _is_new(self, turn: Turn, request: Request) -> bool:
+        """Words of the task in hand correct it, unless they say "another", or "and" with values of their own."""
+        plan, frame = self._top(turn)
+        if request.tasks != (plan.name,):
+            return plan.name not in request.tasks
+        is_another = wants_another(request.text)
+        if not (is_another or request.joined):
+            return False
+        own = plan.hear(turn, Frame(plan.name), request.text).values
+        replaced = len(own.keys() & {*frame.given})
+        return replaced > 1 or (is_another and bool(replaced or (frame.given and not own)))
+
+    def _answer_before(self, turn: Turn, text: str, request: Request, consents: bool) -> str | dict[str, Any] | None:
+        """What the words before a request say to the task in hand."""
+        plan, frame = self._top(turn)
+        lead = text[: request.after]
+        if read_command(lead) == "cancel":
+            return "cancel"
+        heard = plan.hear(turn, frame, lead, frame.asking)
+        # "Ana, and ..." gives a name. "One moment, ..." does not.
+        if _corrects(plan, frame, heard) and (request.joined or not heard.guessed):
+            return _setting(lead)
+        answer = read_consent(lead) if consents and not _NOT_YET.search(fold(text)) else None
+        return "yes" if answer and answer.kind == "yes" and not answer.rest else None
+
+    def _whole_request(self, turn: Turn, text: str, heard: Heard, consents: bool) -> list[Request]:
+        """The better the text fits as an answer, the more plainly it must ask for something else."""
+        plan, _ = self._top(turn)
+        has_text = any(isinstance(plan.slots[name].kind, Text) for name in heard.values)
+        if _says_something(heard) and not (has_text or heard.unread or wants_another(text)):
+            return []
+        if heard.guessed:
+            strict = not _SOUNDS_LIKE_A_REQUEST.search(_short(text))
+        else:
+            strict = turn.has_meaning or _says_something(heard) or (consents and read_consent(text) is not None)
+        found = [request for request in self._requests.find(turn, text, strict=strict) if self._is_new(turn, request)]
+        return [it for it in found if self._requests.is_named(it)] if heard.guessed and strict else found
 
 
 def _starting(turn: Turn, requests: list[Request]) -> Reading:
@@ -221,10 +222,6 @@ def _says_something(heard: Heard) -> bool:
 def _corrects(plan: Plan, frame: Frame, heard: Heard) -> bool:
     values = plan.values(frame)
     return bool(heard.problems) or any(values.get(name) != value for name, value in heard.values.items())
-
-
-def _without_joint(lead: str) -> str:
-    return re.sub(r"(?i)(?:\b(?:and|then|also|but|plus|after that|afterwards)\b|[\s,;])+$", "", lead)
 
 
 def _short(text: str) -> str:

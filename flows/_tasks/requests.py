@@ -18,12 +18,13 @@ from turnchart.flows.values import Heard, Text
 _LONGEST = 1000
 _JOIN = r"(?:and|then|also|but|plus|after that|afterwards)\b"
 _BREAK = re.compile(rf"(?:(?:[,;]|(?<=[.?!]))\s+|\s+(?={_JOIN}))(?P<joined>(?:{_JOIN},?\s+)+)?", re.IGNORECASE)
-_OPENING = "|".join(map(fold, (*POLITE_OPENINGS, "no", "wait", "i")))
+_OPENING = "|".join([*map(fold, POLITE_OPENINGS), "no(?! need| longer)", "wait", "i"])
 _WITHDRAWS = re.compile(
-    rf"(?:(?:{_OPENING}) )*(?P<verb>cancel|forget(?: about)?|never ?mind|drop|scrap|abort|stop"
+    rf"(?:(?:{_OPENING}) )*+(?P<verb>cancel|forget(?: about)?|never ?mind|drop|scrap|abort|stop"
     r"|(?:dont|do not|never|no longer|didnt)(?: (?:want|need|ask)(?: you)?(?: to)?)?(?! (?:know|remember|forget|let|have))"
     r"|no need (?:to|for)) (?P<what>.+)"
 )
+_FIRST_WORDS = re.compile(rf"(?:(?:{_OPENING}) )*+(?:\w+ ){{3}}")
 _ANOTHER = re.compile(r"\b(?:another|also|as well|too|one more|a second|a new)\b")
 _WHOLE = re.compile(r"(.*)", re.DOTALL)
 # They hold no value, and so count as filler, but "I will buy it" and "she bought it" are not "I bought it".
@@ -35,7 +36,9 @@ class Request:
     tasks: tuple[str, ...]
     """Several if it is a close call."""
     text: str
-    start: int
+    start: int = 0
+    after: int = 0
+    """Where the clause before it ends."""
     joined: bool = False
     """Whether a word such as "and" came before it."""
 
@@ -50,25 +53,26 @@ class Requests:
         """One request, which is the whole text, or several, each with its own clauses."""
         several = self.by_clause(turn, text)
         if len(several) > 1:
-            return [evolve(several[0], text=text[: several[0].start] + several[0].text, start=0), *several[1:]]
-        tasks = self.match(text, strict=strict) or (several[0].tasks if several else ())
-        return [Request(tasks, text, 0)] if tasks else []
+            return [evolve(several[0], text=text[: several[0].start] + several[0].text, start=0, after=0), *several[1:]]
+        tasks = self.match(text, strict=strict) or (several[0].tasks if several else self._by_opening(turn, text))
+        return [Request(tasks, text)] if tasks else []
 
     def by_clause(self, turn: Turn, text: str) -> list[Request]:
         """The requests that single clauses plainly make. A clause that makes none belongs to the request before it."""
         found: list[Request] = []
         clauses = list(_clauses(text))
-        for start, end, joined in clauses if len(clauses) > 1 else ():
-            clause = text[start:end]
-            tasks = tasks if len(tasks := self.match(clause, strict=True)) == 1 else ()
+        for at, (start, end, joined) in enumerate(clauses if len(clauses) > 1 else ()):
+            clause, after = text[start:end], clauses[at - 1][1] if at else 0
+            tasks = self.match(clause, strict=True) or self._by_opening(turn, clause)
+            tasks = tasks if len(tasks) == 1 else ()
             if found and tasks in ((), found[-1].tasks):
                 # "Send 5 to Ana and 10 to Bob" is two requests. "I lost my card, and block it" is one.
                 if joined and self._clashes(turn, found[-1], clause) >= (1 if tasks else 2):
-                    found.append(Request(found[-1].tasks, clause, start, joined))
+                    found.append(Request(found[-1].tasks, clause, start, after, joined))
                 else:
                     found[-1] = evolve(found[-1], text=text[found[-1].start : end])
             elif tasks:
-                found.append(Request(tasks, clause, start, joined))
+                found.append(Request(tasks, clause, start, after, joined))
         return found if len(found) <= DEEPEST else []
 
     def match(self, text: str, *, strict: bool = False) -> tuple[str, ...]:
@@ -84,6 +88,11 @@ class Requests:
         refusal = len(text) <= _LONGEST and _WITHDRAWS.fullmatch(fold(text))
         return self._examples.match(refusal["what"]) if refusal and not self.match(text) else ()
 
+    def is_named(self, request: Request) -> bool:
+        """Whether it rests on more than one word, which a name may share with an example by chance."""
+        said = words(request.text)
+        return any(said == [task] or len(self._words[task].intersection(said)) > 1 for task in request.tasks)
+
     def is_read_in_full(self, task: str, text: str, heard: Heard) -> bool:
         """Whether each word is courtesy, a value or a word of the task's examples, and none qualifies the rest."""
         whole: Any = _WHOLE.match(text)
@@ -93,6 +102,15 @@ class Requests:
             if not known and (word in qualifiers or fold(word) in _MOODS or fold(word) in heard.unread):
                 return False
         return True
+
+    def _by_opening(self, turn: Turn, text: str) -> tuple[str, ...]:
+        """Long values drown a request's own words. So try its first words, if the slots account for the rest."""
+        opening = len(text) <= _LONGEST and _FIRST_WORDS.match(fold(text))
+        tasks = self.match(opening[0], strict=True) if opening else ()
+        if len(tasks) != 1 or not (plan := self._plans[tasks[0]]).slots:
+            return ()
+        heard = plan.hear(turn, Frame(plan.name), text)
+        return tasks if heard.values and len({*heard.unread} - self._words[plan.name]) <= 1 else ()
 
     def _clashes(self, turn: Turn, request: Request, clause: str) -> int:
         """How many slots the request and the clause both fill."""

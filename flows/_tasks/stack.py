@@ -25,6 +25,8 @@ class Frame:
     """The slots that the user filled, the latest last."""
     reopened: Mapping[str, Any] = field(factory=dict)
     """Slots to ask for even if they could be left, each with the key and parameters of what was wrong, or None."""
+    refused: Mapping[str, Any] = field(factory=dict)
+    """Values that their check turned down, and may yet pass once something else has changed."""
     passed: Mapping[str, Any] = field(factory=dict)
     """For each slot whose check it passed, the arguments of that check."""
     asking: str | None = None
@@ -38,20 +40,33 @@ class Frame:
 
     def holding(self, slot: str, value: Any) -> Self:
         """The one way in for a value that the user gave."""
-        return evolve(
-            self,
-            values={**self.values, slot: value},
-            given=[*(name for name in self.given if name != slot), slot],
-            reopened=_without(self.reopened, slot),
-        )
+        frame = self.without(slot)
+        return evolve(frame, values={**frame.values, slot: value}, given=[*frame.given, slot])
 
     def without(self, slot: str) -> Self:
-        given = [name for name in self.given if name != slot]
-        return evolve(self, values=_without(self.values, slot), given=given, reopened=_without(self.reopened, slot))
+        return evolve(
+            self,
+            values=_without(self.values, slot),
+            given=[name for name in self.given if name != slot],
+            reopened=_without(self.reopened, slot),
+            refused=_without(self.refused, slot),
+        )
 
     def reopening(self, slot: str, problem: Refusal | None = None) -> Self:
         reopened = {**self.reopened, slot: problem and [problem.key, dict(problem.params)]}
         return evolve(self.without(slot), reopened=reopened)
+
+    def refusing(self, slot: str, sentence: str) -> Self:
+        # The sentence may quote the user, so it is never a template.
+        frame = self.reopening(slot, Refusal("said", {"text": sentence}))
+        return evolve(frame, refused={**self.refused, slot: self.values[slot]})
+
+    def reconsidered(self) -> Self:
+        """With the refused values back, to be checked again: the payee may have been added since."""
+        frame = self
+        for slot, value in self.refused.items():
+            frame = evolve(frame.holding(slot, value), doubtful=True)
+        return frame
 
 
 def frames(turn: Turn) -> list[Frame]:
@@ -83,7 +98,7 @@ def push(turn: Turn, asked: Sequence[Frame]) -> Turn:
     """Put requests on top, to be done in their order. What they interrupt is checked afresh when it resumes."""
     if turn.state.partition(".")[0] != TASKS:
         turn = WAY_BACK.note_origin(turn)
-    below = [evolve(frame, waiting=frame.waiting or "resumed", passed={}) for frame in frames(turn)]
+    below = [evolve(frame.reconsidered(), waiting=frame.waiting or "resumed", passed={}) for frame in frames(turn)]
     first, *later = asked
     return keep(turn, [*below, *(evolve(frame, waiting="next") for frame in reversed(later)), first])
 

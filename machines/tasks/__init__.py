@@ -46,7 +46,6 @@ def assistant(name: str, tasks: Iterable[Task], services: Any = None, **options:
     hello = Transition("next", "greeting", "idle", before=say("task.greeting"))
     fixed: Services = services
     options["services"] = (lambda setup: fixed) if isinstance(services, Mapping) else services
-    options["unmistakable"] = [*options.get("unmistakable", ()), *kit.consents]
     return kit.chart(name, [State("greeting"), idle], [hello], ["idle"], options)
 
 
@@ -88,7 +87,6 @@ class _Kit:
             Intent(task.description, {"type": "start_task", "task": task.name}, (task.description, *task.examples))
             for task in tasks
         ]
-        self.consents = ["yes"] if any(plan.confirms or plan.writes for plan in self.plans.values()) else []
 
     def chart(
         self, name: str, states: list[State], rows: Sequence[Transition], homes: list[str], options: dict[str, Any]

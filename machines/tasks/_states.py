@@ -76,22 +76,22 @@ def _task(plan: Plan, do: Handlers, read: Readers) -> State:
         rows.append(Transition("done", "checking", "deciding", before=do.note_verdict))
     if task.slots:
         chips = [Options("set_slots", do.answers), *([Options("clear_slot", do.skip)] if plan.optional else [])]
-        states.append(State("asking", prompt=do.ask, chips=chips, readers=[read.answer]))
+        states.append(State("asking", prompt=do.ask, chips=chips, readers=[read.command, read.answer]))
         ways.append(Transition("next", "deciding", "asking", h.needs_value))
         rows += _repairs(plan, do, ["asking", "confirming", "changing"] if confirms else ["asking"])
     if confirms:
         answers = [Chip("Yes", "yes", primary=True), Chip("No", "no")]
-        states.append(State("confirming", prompt=do.read_back, chips=answers, readers=[read.consent]))
+        states.append(State("confirming", prompt=do.read_back, chips=answers, readers=[read.command, read.consent]))
         ways.append(Transition("next", "deciding", "confirming", () if plan.confirms else h.is_doubtful))
         rows += [
-            Transition("yes", "confirming", act, do.is_as_read_back, unless=h.inferred, before=acting),
+            Transition("yes", "confirming", act, do.is_as_read_back, unless=h.is_inferred, before=acting),
             Transition("yes", "confirming", "deciding"),
             Transition("no", "confirming", "changing" if task.slots else HUB, before=[] if task.slots else do.cancel),
             Transition("unsure", "confirming", None, before=[say("task.unsure"), Turn.ask_again]),
         ]
     if confirms and task.slots:
         slots = Options("change_slot", do.changeable)
-        states.append(State("changing", prompt=do.ask, chips=[slots, _CANCEL], readers=[read.change]))
+        states.append(State("changing", prompt=do.ask, chips=[slots, _CANCEL], readers=[read.command, read.change]))
         rows.append(Transition("keep_slots", "changing", "deciding"))
     if not plan.confirms:
         ways.append(Transition("next", "deciding", act, before=acting))
@@ -101,11 +101,11 @@ def _task(plan: Plan, do: Handlers, read: Readers) -> State:
         rows.append(Transition("done", "running", HUB, before=do.finish))
     if working := [state.name for state in states if state.effect]:
         again = [Chip("Try again", "retry", primary=True), _CANCEL]
-        states.append(State("failed", prompt=do.offer_retry, chips=again, readers=[read.retry]))
+        states.append(State("failed", prompt=do.offer_retry, chips=again, readers=[read.command, read.retry]))
         rows += [
             Transition("failed", working, "failed", h.is_retryable, before=report),
             Transition("failed", working, HUB, before=[report, do.give_up]),
-            *([Transition("retry", "failed", "running", h.was_tried, unless=h.inferred)] if plan.writes else []),
+            *([Transition("retry", "failed", "running", h.was_tried, unless=h.is_inferred)] if plan.writes else []),
             Transition("retry", "failed", "deciding"),
         ]
     return State(task.name, children=states, transitions=[*ways, *rows])

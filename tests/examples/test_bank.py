@@ -24,8 +24,7 @@ def test_an_unknown_payee_is_added_on_the_way():
     assert "Zoe isn't a contact." in chat.say("pay Zoe $500").text
     chat.say("add Zoe to my contacts")
     assert "You can send up to $320.00." in chat.say("yes").text
-    chat.say("20 dollars")
-    assert "Send $20.00 to Zoe on 1 March 2019?" in chat.say("Zoe").text
+    assert "Send $20.00 to Zoe on 1 March 2019?" in chat.say("20 dollars").text
     assert "You have $300.00." in chat.say("yes, and how much is left?").text
 
 

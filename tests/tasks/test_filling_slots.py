@@ -54,6 +54,8 @@ def test_a_check_refuses_in_its_own_words():
     chat = talk("post 25 kilos to Lena by express")
     assert chat.last.text == "Express takes {20} kg at most.\nHow many kilos?"
     assert "kilos" not in values(chat)
+    chat.say("standard, then")
+    assert values(chat)["kilos"] == 25
 
 
 def test_braces_in_a_value_stay_text():
@@ -73,7 +75,8 @@ def test_a_bad_value_to_start_with_is_asked_for_and_never_defaulted(slot, bad):
 def test_an_unknown_task_or_slot_changes_nothing(fields):
     chat = talk(READY)
     assert chat.do("start_task", **fields).outcome == "invalid"
-    assert standing(chat) == [("parcel", "confirming", None)]
+    chat.say("yes")
+    assert asked_for(chat, Post) == [POSTED]
 
 
 @pytest.mark.parametrize(
