@@ -40,7 +40,7 @@ class AddContact(Write[None]):
     name: str
 
 
-transfer = Task("transfer", "Send money to someone", ["send money", "pay Ana 50 dollars", "make a transfer"], [
+transfer = Task("transfer", "Send money to someone", ["pay Ana 50 dollars", "make a transfer", "wire Bob $20"], [
     Slot("payee", "Who should get it?", check=KnownPayee),
     Slot("amount", "How much?", Money(), check=Affordable),
     Slot("on", "When?", Date(), default="today"),

@@ -199,7 +199,8 @@ class Handlers:
 
     def ask(self, turn: Turn) -> Turn:
         plan, frame = self._top(turn)
-        if problem := frame.reopened.get(frame.asking or ""):
+        # With no event, the question is being repeated after a message that was turned down.
+        if turn.event is not None and (problem := frame.reopened.get(frame.asking or "")):
             turn = turn.say(problem[0], variant="warning", **problem[1])
         slot = plan.slots.get(frame.asking or "")
         return tell(turn, plan, frame, slot.question if slot else "task.change", "asking")

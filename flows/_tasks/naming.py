@@ -1,10 +1,10 @@
 """Which slot a user speaks of without giving its value, as in "the date is wrong" or "leave out the note"."""
 
 import re
-from collections.abc import Sequence
 
 from turnchart.engine.text import fold, words
-from turnchart.flows._tasks.declaration import Slot
+from turnchart.flows._tasks.declaration import Slot, Values
+from turnchart.flows._tasks.plan import Plan
 from turnchart.flows.values import Date, Integer, Money, Number, Time
 
 _LONGEST = 200
@@ -26,15 +26,17 @@ _AROUND = _GRAMMAR | frozenset(
 )
 
 
-def slot_named(slots: Sequence[Slot], text: str, *, plainly: bool) -> str | None:
+def slot_named(plan: Plan, values: Values, text: str, *, plainly: bool) -> str | None:
     """The one slot that the whole text is about. With `plainly` it must also ask for a change."""
     said = fold(text) if len(text) <= _LONGEST else ""
     named = set(said.split()) - _AROUND
     if not named or (plainly and not (_CHANGES.search(said) or _REMOVES.search(said))):
         return None
-    # A slot's own name counts for more than the words that describe it.
-    for names in (lambda slot: slot.name, _names):
-        fitting = [slot.name for slot in slots if named <= set(words(names(slot)))]
+    slots = plan.applying(values)
+    held = {name: plan.slots[name].kind.show(value) for name, value in values.items() if _CHANGES.search(said)}
+    # A slot's own name counts for more than the words that describe it, or its value, as in "Bob is wrong".
+    for names in ({slot.name: slot.name for slot in slots}, {slot.name: _names(slot) for slot in slots}, held):
+        fitting = [slot for slot, known in names.items() if named <= set(words(known))]
         if len(fitting) == 1:
             return fitting[0]
     return None

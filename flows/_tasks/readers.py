@@ -35,7 +35,9 @@ class Readers:
         self._plans, self._requests = plans, requests
 
     def request(self, turn: Turn, text: str) -> Reading:
-        """Outside any task."""
+        """Outside any task. A command is no request, unless it is one of a task's examples."""
+        if read_command(text) and not self._requests.is_example(text):
+            return None
         return _starting(turn, self._requests.find(turn, text, strict=turn.has_meaning))
 
     def idle(self, turn: Turn, text: str) -> Reading:
@@ -43,9 +45,8 @@ class Readers:
         said, command = _short(text), read_command(text)
         if _GREETING.fullmatch(said):
             return "greet"
-        if not command or len(self._requests.match(text, strict=True)) == 1:
-            if reading := self.request(turn, text):
-                return reading
+        if reading := self.request(turn, text):
+            return reading
         if command in ("help", "repeat"):
             return command
         if _THANKS.fullmatch(said):
@@ -67,7 +68,7 @@ class Readers:
         reading = self._elsewhere(turn, text, heard)
         if not reading and (heard.guessed or not _says_something(heard)):
             reading = self._about_a_slot(plan, frame, text, plainly=True)
-        return reading or (_setting(text) if _says_something(heard) else None)
+        return reading or (_setting(text) if _says_something(heard) else _unanswerable(turn, heard))
 
     def consent(self, turn: Turn, text: str) -> Reading:
         plan, frame = self._top(turn)
@@ -83,7 +84,11 @@ class Readers:
             return "help"
         if reading := self._about_a_slot(plan, frame, text, plainly=answer is None):
             return reading
-        if answer is None or (answer.rest and turn.has_model):
+        if answer is None:
+            return _unanswerable(turn, heard)
+        if answer.kind == "no" and answer.rest.istitle() and (reading := self._bare_name(turn, answer.rest)):
+            return reading
+        if answer.rest and turn.has_model:
             return None
         return "cancel" if answer.kind == "no" and _DECLINES.search(_short(text)) else answer.kind
 
@@ -100,7 +105,9 @@ class Readers:
         answer = read_consent(text)
         if _NO_CHANGE.match(_short(text)) or (answer and answer.kind == "yes"):
             return "keep_slots"
-        return "cancel" if answer and answer.kind == "no" and not answer.rest else None
+        if answer and answer.kind == "no" and not answer.rest:
+            return "cancel"
+        return "help" if heard.aside == "help" else self._bare_name(turn, text)
 
     def retry(self, turn: Turn, text: str) -> Reading:
         answer = read_consent(text)
@@ -141,10 +148,19 @@ class Readers:
         return command or (Refusal("task.carry_on") if is_negated_command(text) else None)
 
     def _about_a_slot(self, plan: Plan, frame: Frame, text: str, *, plainly: bool) -> Reading:
-        slot = slot_named(plan.applying(plan.values(frame)), text, plainly=plainly)
+        slot = slot_named(plan, plan.values(frame), text, plainly=plainly)
         if slot is None:
             return None
         return {"type": "clear_slot" if slot in plan.optional and is_removal(text) else "change_slot", "slot": slot}
+
+    def _bare_name(self, turn: Turn, text: str) -> Reading:
+        """A word or two can only be a new value for the task's one free text."""
+        plan, frame = self._top(turn)
+        free = [name for name in plan.values(frame) if isinstance(plan.slots[name].kind, Text)]
+        if len(free) != 1 or len(text.split()) > 3:
+            return None
+        name = plan.hear(turn, frame, text, free[0]).values.get(free[0])
+        return name and {"type": "set_slots", "values": {free[0]: name}}
 
     def _elsewhere(self, turn: Turn, text: str, heard: Heard, *, consents: bool = False) -> Reading:
         """A request for something other than the task in hand, or for an end to one that is open."""
@@ -209,6 +225,11 @@ def _starting(turn: Turn, requests: list[Request]) -> Reading:
         return {"type": "start_task", "task": tasks[0], "text": text}
     # What can weigh the whole sentence may settle a close call without asking.
     return None if turn.has_meaning or turn.has_model else {"type": "clarify_task", "tasks": tasks, "text": text}
+
+
+def _unanswerable(turn: Turn, heard: Heard) -> Reading:
+    is_last_resort = not (turn.has_meaning or turn.has_model)
+    return Refusal("not_understood.question") if heard.aside == "question" and is_last_resort else None
 
 
 def _setting(text: str) -> dict[str, Any]:

@@ -46,8 +46,10 @@ class Request:
 class Requests:
     def __init__(self, plans: Mapping[str, Plan]) -> None:
         self._plans = plans
-        self._examples = Examples({name: _samples(plan.task) for name, plan in plans.items()})
-        self._words = {name: {*words(" ".join(_samples(plan.task)))} for name, plan in plans.items()}
+        samples = {name: _samples(plan.task) for name, plan in plans.items()}
+        self._examples = Examples(samples)
+        self._words = {name: {*words(" ".join(each))} for name, each in samples.items()}
+        self._whole = {fold(sample) for each in samples.values() for sample in each}
 
     def find(self, turn: Turn, text: str, *, strict: bool = False) -> list[Request]:
         """One request, which is the whole text, or several, each with its own clauses."""
@@ -87,6 +89,9 @@ class Requests:
         """The tasks that the text may be turning down, as "forget the transfer" does."""
         refusal = len(text) <= _LONGEST and _WITHDRAWS.fullmatch(fold(text))
         return self._examples.match(refusal["what"]) if refusal and not self.match(text) else ()
+
+    def is_example(self, text: str) -> bool:
+        return fold(text) in self._whole
 
     def is_named(self, request: Request) -> bool:
         """Whether it rests on more than one word, which a name may share with an example by chance."""

@@ -20,6 +20,7 @@ WORDING: Wording = {
     "task.farewell": "All right. I'm here if you need me.",
     "task.nothing_open": "There's nothing under way just now.",
     "not_understood.task": "Sorry, I can't help with that.",
+    "not_understood.question": "Sorry, I can't answer that.",
     "task.which": "Which did you mean?",
     "task.full": "That's a lot at once. Let's finish or cancel something first.",
     "task.help": "You can change an answer, go back, cancel, or ask me for something else.",

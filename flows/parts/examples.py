@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from turnchart.engine.text import fold, words
 
 __all__ = ["Examples"]
@@ -53,6 +56,7 @@ class Examples:
             self._exact[fold(sentence)][name] = None
             for term in terms:
                 self._uses[term][name] += 1
+        self._spellings = sorted({word for _, sentence, _ in samples for word in words(sentence) if len(word) > 5})
         self._rarity = {term: len(names) ** -0.6 for term, names in self._uses.items()}
         self._shares: dict[str, list[tuple[tuple[str, str], float]]] = defaultdict(list)
         for name, sentence, terms in dict.fromkeys((name, it, tuple(terms.items())) for name, it, terms in samples):
@@ -69,11 +73,21 @@ class Examples:
             return ()
         if exact := self._exact.get(fold(text)):
             return tuple(exact)[:4]
+        terms = _terms(" ".join(map(self._mended, words(text))))
+        if any(term[:2] == "un" and term[2:] in self._uses and term not in self._uses for term in terms):
+            return ()  # "Unlock" is the opposite of all that "lock" matches.
         coverage, lead = (0.55, 1.8) if strict else (0.3, 1.4)
-        ranked = sorted(self._scores(_terms(text)), key=lambda scored: -scored[1])[:4]
+        ranked = sorted(self._scores(terms), key=lambda scored: -scored[1])[:4]
         if not ranked or ranked[0][1] < _FLOOR or ranked[0][2] < coverage:
             return ()
         return tuple(name for name, score, _ in ranked if score * lead > ranked[0][1])
+
+    def _mended(self, word: str) -> str:
+        """A long word that is one slip from a word of the examples is taken for it."""
+        if len(word) <= 5 or _stem(word) in self._uses or word in _SAME:
+            return word
+        near = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=1)
+        return near[0] if near and near[0][0] == word[0] else word
 
     def _scores(self, terms: Mapping[str, float]) -> Iterator[tuple[str, float, float]]:
         """Each name with its score, and the share of the text that its examples account for."""
@@ -94,8 +108,8 @@ class Examples:
         for (name, _), share in recalled.items():
             recall[name] = max(recall[name], share)
         for name, found in evidence.items():
-            # Grammar alone is a match only if it is nearly all of an example, as in "how much have I got".
-            if name in named or min(recall[name], covered[name] / size) > 0.7:
+            # Grammar alone is a match only if it is most of an example, as in "how much have I got".
+            if name in named or recall[name] * covered[name] / size > 0.5:
                 yield name, (found / size) ** 0.75 * recall[name] ** 0.25, covered[name] / size
 
 

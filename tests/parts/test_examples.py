@@ -21,6 +21,8 @@ LIBRARY = Examples(
         ("do I owe any fines on 3 of them", ("fines",)),
         ("are you open on Sunday", ("hours",)),
         ("how much have we got", ("shelf",)),
+        ("openign times", ("hours",)),
+        ("unreturn a book", ()),
         ("how much is it", ()),
         ("open the garage door and start the car", ()),
         ("could you, please?", ()),
