@@ -72,8 +72,6 @@ def fix_key(turn: Turn) -> Turn:
 
 
 def note_choices(turn: Turn) -> Turn:
-    if turn.state.partition(".")[0] != stack.TASKS:
-        turn = stack.WAY_BACK.note_origin(turn)
     return turn.note(CHOICES, {"tasks": [*dict.fromkeys(turn.event.tasks)], "text": turn.event.text})
 
 

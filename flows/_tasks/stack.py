@@ -94,10 +94,13 @@ def pop(turn: Turn) -> Turn:
     return turn.note(TASKS, turn.notes[TASKS][:-1] or None)
 
 
+def note_origin(turn: Turn) -> Turn:
+    return turn if turn.state.partition(".")[0] == TASKS else WAY_BACK.note_origin(turn)
+
+
 def push(turn: Turn, asked: Sequence[Frame]) -> Turn:
     """Put requests on top, to be done in their order. What they interrupt is checked afresh when it resumes."""
-    if turn.state.partition(".")[0] != TASKS:
-        turn = WAY_BACK.note_origin(turn)
+    turn = note_origin(turn)
     below = [evolve(frame.reconsidered(), waiting=frame.waiting or "resumed", passed={}) for frame in frames(turn)]
     first, *later = asked
     return keep(turn, [*below, *(evolve(frame, waiting="next") for frame in reversed(later)), first])

@@ -11,7 +11,7 @@ from turnchart.flows._tasks import handlers as h
 from turnchart.flows._tasks.handlers import Handlers
 from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.readers import Readers
-from turnchart.flows._tasks.stack import TASKS, WAY_BACK
+from turnchart.flows._tasks.stack import TASKS, WAY_BACK, note_origin
 
 HUB, CHOOSING = f"/{TASKS}.switching", f"/{TASKS}.choosing"
 _CANCEL = Chip("Cancel", "cancel")
@@ -21,7 +21,7 @@ def ways_in(sources: str | Sequence[str], do: Handlers) -> list[Transition]:
     return [
         Transition("start_task", sources, HUB, h.has_room, before=do.begin),
         Transition("start_tasks", sources, HUB, h.has_room, before=do.begin),
-        Transition("clarify_task", sources, CHOOSING, before=h.note_choices),
+        Transition("clarify_task", sources, CHOOSING, before=note_origin),
     ]
 
 
@@ -34,6 +34,7 @@ def all_tasks(
         prompt="task.which",
         chips=[Options("start_task", do.choices), Chip("Something else", "no")],
         readers=[read.choice],
+        on_enter=h.note_choices,
         on_exit=h.forget_choices,
         transitions=[Transition("no", "*", HUB), Transition("cancel", "*", HUB)],
     )
@@ -78,7 +79,7 @@ def _task(plan: Plan, do: Handlers, read: Readers) -> State:
         chips = [Options("set_slots", do.answers), *([Options("clear_slot", do.skip)] if plan.optional else [])]
         states.append(State("asking", prompt=do.ask, chips=chips, readers=[read.command, read.answer]))
         ways.append(Transition("next", "deciding", "asking", h.needs_value))
-        rows += _repairs(plan, do, ["asking", "confirming", "changing"] if confirms else ["asking"])
+        rows += _repairs(plan, do)
     if confirms:
         answers = [Chip("Yes", "yes", primary=True), Chip("No", "no")]
         states.append(State("confirming", prompt=do.read_back, chips=answers, readers=[read.command, read.consent]))
@@ -106,17 +107,19 @@ def _task(plan: Plan, do: Handlers, read: Readers) -> State:
             Transition("failed", working, "failed", h.is_retryable, before=report),
             Transition("failed", working, HUB, before=[report, do.give_up]),
             *([Transition("retry", "failed", "running", h.was_tried, unless=h.is_inferred)] if plan.writes else []),
-            Transition("retry", "failed", "deciding"),
+            *([Transition("retry", "failed", "deciding", unless=h.was_tried)] if checks or not plan.writes else []),
         ]
     return State(task.name, children=states, transitions=[*ways, *rows])
 
 
-def _repairs(plan: Plan, do: Handlers, waiting: Sequence[str]) -> list[Transition]:
+def _repairs(plan: Plan, do: Handlers) -> list[Transition]:
+    """A write that has been tried keeps its values, since it keeps its key."""
+    fixed = [h.was_tried] if plan.writes else []
     rows = [
-        Transition("set_slots", waiting, "deciding", do.has_these_slots, before=do.fill),
-        Transition("change_slot", waiting, "deciding", do.has_slot, before=h.change_slot),
-        Transition("go_back", waiting, "deciding", h.has_answers, before=do.go_back),
+        Transition("set_slots", "*", "deciding", do.has_these_slots, fixed, before=do.fill),
+        Transition("change_slot", "*", "deciding", do.has_slot, fixed, before=h.change_slot),
+        Transition("go_back", "*", "deciding", h.has_answers, fixed, before=do.go_back),
     ]
     if plan.optional:
-        rows.append(Transition("clear_slot", waiting, "deciding", do.can_be_left, before=h.clear_slot))
+        rows.append(Transition("clear_slot", "*", "deciding", do.can_be_left, fixed, before=h.clear_slot))
     return rows
