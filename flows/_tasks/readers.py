@@ -15,12 +15,14 @@ from turnchart.flows._tasks.naming import is_removal, slot_named
 from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.requests import Request, Requests, wants_another
 from turnchart.flows._tasks.stack import Frame
-from turnchart.flows.parts import read_command, read_consent
+from turnchart.flows._tasks.wording import shown
+from turnchart.flows.parts import Answer, read_command, read_consent
 from turnchart.flows.parts._command_words import is_negated_command
 from turnchart.flows.values import Heard, Text
 
 _SOUNDS_LIKE_A_REQUEST = re.compile(r"\b(?:i|id|im|ive|me|my|you|please)\b")
-_NOT_YET = re.compile(r"\b(?:first|before|wait|if|unless|after|once|until|instead)\b")
+_BUT = re.compile(r"\b(?:but|except)\b")
+_NOT_YET = re.compile(r"\b(?:but|first|before|wait|if|unless|after|once|until|instead)\b")
 _INSTEAD = re.compile(r"\binstead\b")
 _EVERYTHING = re.compile(r"\b(?:everything|all)\b")
 _DECLINES = re.compile(r"\b(?:thanks|thank you|dont|do not|not now|later|changed my mind|leave it)\b")
@@ -77,7 +79,7 @@ class Readers:
             return reading
         if _corrects(plan, frame, heard):
             return _setting(text)
-        answer = read_consent(text)
+        answer = read_consent(text, _read_back(plan, frame))
         if answer and answer.kind == "yes":
             return Followed("yes", answer.rest) if answer.rest else "yes"
         if heard.aside == "help":
@@ -90,6 +92,8 @@ class Readers:
             return reading
         if answer.rest and turn.has_model:
             return None
+        if answer.kind == "unsure" and answer.rest and _BUT.search(_short(text)):
+            return "no"
         return "cancel" if answer.kind == "no" and _DECLINES.search(_short(text)) else answer.kind
 
     def change(self, turn: Turn, text: str) -> Reading:
@@ -198,8 +202,11 @@ class Readers:
         # "Ana, and ..." gives a name. "One moment, ..." does not.
         if _corrects(plan, frame, heard) and (request.joined or not heard.guessed):
             return _setting(lead)
-        answer = read_consent(lead) if consents and not _NOT_YET.search(fold(text)) else None
-        return "yes" if answer and answer.kind == "yes" and not answer.rest else None
+        if not consents or _NOT_YET.search(fold(text)) or _corrects(plan, frame, plan.hear(turn, frame, request.tail)):
+            return None
+        answer = read_consent(lead, _read_back(plan, frame))
+        # "Ok, what's my balance?" only acknowledges.
+        return "yes" if answer == Answer("yes") and (answer.outright or request.joined) else None
 
     def _whole_request(self, turn: Turn, text: str, heard: Heard, consents: bool) -> list[Request]:
         """The better the text fits as an answer, the more plainly it must ask for something else."""
@@ -225,6 +232,12 @@ def _starting(turn: Turn, requests: list[Request]) -> Reading:
         return {"type": "start_task", "task": tasks[0], "text": text}
     # What can weigh the whole sentence may settle a close call without asking.
     return None if turn.has_meaning or turn.has_model else {"type": "clarify_task", "tasks": tasks, "text": text}
+
+
+def _read_back(plan: Plan, frame: Frame) -> str:
+    """The words of the question, which an answer may say back."""
+    asked = plan.task.confirm if isinstance(plan.task.confirm, str) else plan.task.description
+    return " ".join([asked, *shown(plan, plan.values(frame), "").values()])
 
 
 def _unanswerable(turn: Turn, heard: Heard) -> Reading:

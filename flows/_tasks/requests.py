@@ -41,6 +41,8 @@ class Request:
     """Where the clause before it ends."""
     joined: bool = False
     """Whether a word such as "and" came before it."""
+    tail: str = ""
+    """The clauses of `text` after the one that makes the request."""
 
 
 class Requests:
@@ -72,7 +74,7 @@ class Requests:
                 if joined and self._clashes(turn, found[-1], clause) >= (1 if tasks else 2):
                     found.append(Request(found[-1].tasks, clause, start, after, joined))
                 else:
-                    found[-1] = evolve(found[-1], text=text[found[-1].start : end])
+                    found[-1] = evolve(found[-1], text=text[found[-1].start : end], tail=f"{found[-1].tail} {clause}")
             elif tasks:
                 found.append(Request(tasks, clause, start, after, joined))
         return found if len(found) <= DEEPEST else []

@@ -36,6 +36,8 @@ BUSY = ServiceError("overloaded", retryable=True)
         "yes, but first, is it busy?",
         "yes if it arrives in time",
         "is it busy? yes",
+        "ok, is it busy?",
+        "yes, hold my mail, and make it 4 kilos",
     ],
 )
 def test_only_consent_to_the_values_read_back_runs_a_write(text):
