@@ -98,7 +98,7 @@ class Handlers:
     # Starting and ending
 
     def begin(self, turn: Turn) -> Turn:
-        asked = []
+        turn, asked = stack.note_origin(turn), []
         for request in _requests(turn):
             plan = self._plans[request.task]
             asked.append(self._filled(turn, plan, Frame(plan.name), request, None))

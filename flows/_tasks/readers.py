@@ -168,11 +168,17 @@ class Readers:
 
     def _elsewhere(self, turn: Turn, text: str, heard: Heard, *, consents: bool = False) -> Reading:
         """A request for something other than the task in hand, or for an end to one that is open."""
+        plan, frame = self._top(turn)
         if heard.guessed or not _says_something(heard):
             withdrawn = self._requests.withdrawn(text)
-            if named := [frame.task for frame in stack.frames(turn) if frame.task in withdrawn]:
+            if named := [held.task for held in stack.frames(turn) if held.task in withdrawn]:
                 return {"type": "cancel_task", "task": named[-1]}
-        others = [request for request in self._requests.by_clause(turn, text) if self._is_new(turn, request)]
+        found = self._requests.by_clause(turn, text)
+        others = [request for request in found if self._is_new(turn, request)]
+        if consents and others:
+            # A correction may come after the other request: "yes, block my card, and make it 40".
+            later = " ".join(request.tail if request in others else request.text for request in found)
+            consents = not _corrects(plan, frame, plan.hear(turn, frame, later))
         if others and (first := self._answer_before(turn, text, others[0], consents)):
             return Followed(first, text[others[0].start :])
         others = others or self._whole_request(turn, text, heard, consents)
@@ -202,7 +208,7 @@ class Readers:
         # "Ana, and ..." gives a name. "One moment, ..." does not.
         if _corrects(plan, frame, heard) and (request.joined or not heard.guessed):
             return _setting(lead)
-        if not consents or _NOT_YET.search(fold(text)) or _corrects(plan, frame, plan.hear(turn, frame, request.tail)):
+        if not consents or _NOT_YET.search(fold(text)):
             return None
         answer = read_consent(lead, _read_back(plan, frame))
         # "Ok, what's my balance?" only acknowledges.
