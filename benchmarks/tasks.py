@@ -102,7 +102,9 @@ def accuracy(data):
 def main():
     print("tasks  build, with its machine  a turn (processor time)")
     for count in (5, 50):
-        print(f"{count:>5}  {best(lambda count=count: build(count), 3) * 1000:20.0f} ms  {turn_cost(count) * 1e6:.0f} µs")
+        print(
+            f"{count:>5}  {best(lambda count=count: build(count), 3) * 1000:20.0f} ms  {turn_cost(count) * 1e6:.0f} µs"
+        )
     path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[2] / "shared/data/tasks/clinc_intents.json"
     if path.exists():
         accuracy(json.loads(path.read_text(encoding="utf-8")))

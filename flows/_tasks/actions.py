@@ -33,7 +33,7 @@ def actions_of(plans: Mapping[str, Plan]) -> list[type[Action]]:
         model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
         task: name
-        values: given = {}  # noqa: RUF012
+        values: given = {}
         text: sentence = ""
 
         @model_validator(mode="after")

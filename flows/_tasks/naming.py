@@ -18,11 +18,13 @@ _BY_KIND = {
 _BY_QUESTION = {"who": "who person name recipient", "where": "where place address"}
 _GRAMMAR = frozenset(words("a an the of to on at in for from by with is are it its you your do does should what which"))
 _CHANGES = re.compile(r"\b(?:change|edit|correct|fix|wrong|incorrect|different|not (?:right|the right|that))\b")
-_REMOVES = re.compile(r"\b(?:remove|drop|delete|clear|skip|forget|without|leave out|leave off)\b|^(?:no )?no (?!the)\w+$")
+_REMOVES = re.compile(
+    r"\b(?:remove|drop|delete|clear|skip|forget|without|leave out|leave off)\b|^(?:no )?no (?!the)\w+$"
+)
 _AROUND = _GRAMMAR | frozenset(
-    words("""change edit correct fix wrong incorrect different not right that that's remove drop delete clear skip forget
-    without leave out off no nope i I'd want need like please can could let let's me we got have use pick actually sorry
-    wait but just only oh was my and yes ok how gave said""")
+    words("""change edit correct fix wrong incorrect different not right that that's remove drop delete clear skip
+    forget without leave out off no nope i I'd want need like please can could let let's me we got have use pick
+    actually sorry wait but just only oh was my and yes ok how gave said""")
 )
 
 

@@ -106,7 +106,7 @@ class Plan:
     def request(self, kind: type[Effect], turn: Turn, values: Values) -> Effect:
         """An effect with its fields filled. One whose slot is empty has its own default, or None."""
         arguments = {}
-        for field in attrs.fields(kind):  # type: ignore[misc]
+        for field in attrs.fields(kind):  # type: ignore[arg-type]
             if field.name in values:
                 arguments[field.alias] = values[field.name]
             elif field.name not in self.slots and hasattr(turn.context, field.name):

@@ -21,7 +21,8 @@ _BREAK = re.compile(rf"(?:(?:[,;]|(?<=[.?!]))\s+|\s+(?={_JOIN}))(?P<joined>(?:{_
 _OPENING = "|".join([*map(fold, POLITE_OPENINGS), "no(?! need| longer)", "wait", "i"])
 _WITHDRAWS = re.compile(
     rf"(?:(?:{_OPENING}) )*+(?P<verb>cancel|forget(?: about)?|never ?mind|drop|scrap|abort|stop"
-    r"|(?:dont|do not|never|no longer|didnt)(?: (?:want|need|ask)(?: you)?(?: to)?)?(?! (?:know|remember|forget|let|have))"
+    r"|(?:dont|do not|never|no longer|didnt)(?: (?:want|need|ask)(?: you)?(?: to)?)?"
+    r"(?! (?:know|remember|forget|let|have))"
     r"|no need (?:to|for)) (?P<what>.+)"
 )
 _FIRST_WORDS = re.compile(rf"(?:(?:{_OPENING}) )*+(?:\w+ ){{3}}")

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 from attrs import asdict, evolve, field, frozen
 
 from turnchart.engine import Refusal, Turn
-from turnchart.engine._chart.migration import origin_note
 from turnchart.flows.parts._detour import Detour
 
 TASKS = "tasks"
@@ -99,7 +98,7 @@ def note_origin(turn: Turn) -> Turn:
     """Tasks with no way back noted were left behind when the engine moved the conversation to its fallback."""
     if turn.state.partition(".")[0] == TASKS:
         return turn
-    return WAY_BACK.note_origin(turn if origin_note(TASKS) in turn.notes else keep(turn, []))
+    return WAY_BACK.note_origin(turn if WAY_BACK.came_from(turn.state)(turn) else keep(turn, []))
 
 
 def push(turn: Turn, asked: Sequence[Frame]) -> Turn:

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from turnchart.engine import ChartError, Effect, InputError, Wording, Write
-from turnchart.engine._chart.effects import result_type
+from turnchart.engine.interpreter import result_type
 from turnchart.flows._tasks.declaration import Slot, Task
 from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.wording import fields_of
@@ -46,7 +46,9 @@ def validate(tasks: Sequence[Task], context: Collection[str], wording: Wording) 
         for at, slot in enumerate(task.slots):
             _check_slot(f"Slot {slot.name!r} of task {task.name!r}", slot, [*names, *context])
             earlier = [other.name for other in task.slots[:at] if other.required]
-            _check_sentence(f"The question of slot {slot.name!r} in task {task.name!r}", slot.question, earlier, wording)
+            _check_sentence(
+                f"The question of slot {slot.name!r} in task {task.name!r}", slot.question, earlier, wording
+            )
         _check_defaults(Plan(task))
 
 
@@ -88,7 +90,7 @@ def _check_defaults(plan: Plan) -> None:
 def _check_effect(what: str, kind: Any, sources: Collection[str]) -> None:
     if not (isinstance(kind, type) and issubclass(kind, Effect) and "__attrs_attrs__" in dir(kind)):
         raise ChartError(f"{what} must be a subclass of Effect, with @frozen, and not {kind!r}.")
-    for field in attrs.fields(kind):  # type: ignore[misc]
+    for field in attrs.fields(kind):  # type: ignore[arg-type]
         if field.default is attrs.NOTHING and field.name not in sources:
             raise ChartError(f"{what} has the field {field.name!r}, and no slot of that name. Add one, or a default.")
 

@@ -51,7 +51,7 @@ class Examples:
     def __init__(self, examples: Mapping[str, Iterable[str]]) -> None:
         self._exact: dict[str, dict[str, None]] = defaultdict(dict)
         self._uses: dict[str, Counter[str]] = defaultdict(Counter)
-        samples = [(name, sentence, _terms(sentence)) for name, each in examples.items() for sentence in each]
+        samples = [(name, it, _terms(it)) for name, each in examples.items() for it in dict.fromkeys(each)]
         for name, sentence, terms in samples:
             self._exact[fold(sentence)][name] = None
             for term in terms:
@@ -59,9 +59,9 @@ class Examples:
         self._spellings = sorted({word for _, sentence, _ in samples for word in words(sentence) if len(word) > 5})
         self._rarity = {term: len(names) ** -0.6 for term, names in self._uses.items()}
         self._shares: dict[str, list[tuple[tuple[str, str], float]]] = defaultdict(list)
-        for name, sentence, terms in dict.fromkeys((name, it, tuple(terms.items())) for name, it, terms in samples):
-            size = sum(weight * self._rarity[term] for term, weight in terms)
-            for term, weight in terms:
+        for name, sentence, terms in samples:
+            size = sum(weight * self._rarity[term] for term, weight in terms.items())
+            for term, weight in terms.items():
                 self._shares[term].append(((name, sentence), weight * self._rarity[term] / size))
 
     def match(self, text: str, *, strict: bool = False) -> tuple[str, ...]:

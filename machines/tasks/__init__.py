@@ -6,7 +6,6 @@ from typing import Any
 import attrs
 
 from turnchart.engine import Chart, ChartError, Intent, Options, Reader, Services, State, Transition, Turn, say
-from turnchart.engine._chart.states import as_states, as_transitions
 from turnchart.flows._tasks.actions import actions_of
 from turnchart.flows._tasks.declaration import Slot, Task
 from turnchart.flows._tasks.handlers import Handlers
@@ -63,13 +62,14 @@ def with_tasks(
     `at` has the paths of the states that hear requests for them, after their own readers. The default is the state
     that the chart starts in. The last task returns to the one that was left, or else to the first of them.
     """
-    kit, own = _Kit(list(tasks), options), list(as_states(states))
+    kit, root = _Kit(list(tasks), options), State(name, children=states, transitions=transitions)
+    own = list(root.children)
     homes = [at] if isinstance(at, str) else list(at) or [options.get("initial") or state.name for state in own[:1]]
     if not homes:
         raise ChartError(f"Chart {name!r} has no states of its own. Declare one, or use `assistant`.")
     for home in homes:
         own = _hearing(own, home.split("."), kit.read.request, kit.intents, home)
-    return kit.chart(name, own, as_transitions(transitions), homes, options)
+    return kit.chart(name, own, root.transitions, homes, options)
 
 
 class _Kit:
@@ -95,8 +95,8 @@ class _Kit:
         if not any(row.trigger == "start_over" and "*" in row.source for row in rows):
             rows.append(Transition("start_over", TASKS, homes[0]))
         tasks = all_tasks(self.plans.values(), self.do, self.read, self.intents, homes)
-        actions = [*options.pop("actions", ()), *actions_of(self.plans)]
-        return Chart(name, [*states, tasks], rows, **options | {"actions": actions, "wording": self.wording})
+        options.update(actions=[*options.get("actions", ()), *actions_of(self.plans)], wording=self.wording)
+        return Chart(name, [*states, tasks], rows, **options)
 
 
 def _hearing(states: Sequence[State], path: list[str], read: Reader, intents: list[Intent], home: str) -> list[State]:

@@ -40,7 +40,7 @@ def test_a_close_call_gives_each_name():
 
 
 def test_a_strict_match_accounts_for_most_of_the_text():
-    text = "renew the travel guide"
+    text = "renew my loan of the Portugal travel guide"
     assert (LIBRARY.match(text), LIBRARY.match(text, strict=True)) == (("renew",), ())
 
 

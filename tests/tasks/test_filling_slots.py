@@ -80,7 +80,8 @@ def test_an_unknown_task_or_slot_changes_nothing(fields):
 
 
 @pytest.mark.parametrize(
-    "text", ["how long is the queue?", "hold my mail", "queue", "what do you mean?", "why?", "go back", "skip", "cancel"]
+    "text",
+    ["how long is the queue?", "hold my mail", "queue", "what do you mean?", "why?", "go back", "skip", "cancel"],
 )
 def test_a_text_slot_does_not_swallow_what_is_no_answer(text):
     chat = talk("send a parcel", text)
