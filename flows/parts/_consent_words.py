@@ -78,4 +78,6 @@ POLITE_NO = re.compile(
 )
 """As often a way to decline as to agree."""
 ACKNOWLEDGES = re.compile(r"(?:(?:oh|ah|well|hmm|um|so|ok|okay|k|alright|all right|right|got it|understood|i see) ?)+")
-WANTS = re.compile(r"(?:i|we|id) (?:\w+ )?(?:want|need|like|meant|said|prefer|rather)\b|(?:its|it is|it should be) ")
+WANTS = re.compile(
+    r"(?:i|we|id) (?:\w+ )?(?:want|need|like|meant|said|prefer|rather)\b|(?:its|it is|it should be) (?!too |so |wrong)"
+)
