@@ -50,7 +50,8 @@ _CHANGES = stems("change switch move update set modify correct reschedule push s
 
 # What a Text slot holds. The first that its name suggests is taken, or else the first that its description does.
 _SORTS = {
-    "note": "note message comment reason why description describe feedback memo remark review instruction complaint",
+    "note": "note message comment reason why description describe feedback memo remark review instruction complaint"
+    " problem issue question query details",
     "maker": "artist author producer director maker singer composer winery brand manufacturer",
     "person": "who whom recipient payee receiver contact person friend customer guest",
     "city": "city town country region",

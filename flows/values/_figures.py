@@ -111,7 +111,7 @@ def is_address(said: Sentence, place: int) -> bool:
         word = said[following]
         if word in STREETS and (following > place + 1 or word == "broadway"):
             return said.is_capital(following) or not is_ordinary(said[following - 1])
-        if not word[:1].isalnum() or word in FUNCTION:
+        if not word[:1].isalnum() or (word in FUNCTION and not said.is_capital(following)):
             break
     return False
 

@@ -57,6 +57,7 @@ def share_labelled(share: Share, slots: Sequence[Wanted], own: Mapping[str, froz
         stop = len(said) if slot._profile.sort == "note" else _stop(share, first)
         if first < stop and (slot._profile.sort == "note" or _is_value(said, first, stop)):
             first += said[first] in ("the", "my") and slot._profile.sort == "place" and first + 1 < stop
+            share.labelled = True
             share.used.update(range(place, first))
             share.give(slot, first, stop, said.tidy(first, stop))
 

@@ -11,6 +11,7 @@ from turnchart.flows.values._choices import Choice, YesNo
 from turnchart.flows.values._counts import is_count
 from turnchart.flows.values._cues import is_change
 from turnchart.flows.values._date import Date
+from turnchart.flows.values._figures import STREETS
 from turnchart.flows.values._kind import Found
 from turnchart.flows.values._lexicon import FUNCTION, stem, stems
 from turnchart.flows.values._phrases import is_name_word, quotations
@@ -94,6 +95,8 @@ def _is_name(share: Share, place: int, taken: Collection[int]) -> bool:
 def _begins_a_name(share: Share, slot: Wanted, one: Mention, taken: Collection[int]) -> bool:
     """As in "Saturday Night Fever"; but not in "Two Giants tickets"."""
     said, ahead = share.said, range(one.stop, one.stop + 4)
+    if said[one.stop] in STREETS and said.is_capital(one.stop) and not is_count(slot):
+        return True
     if not said.is_capital(one.first) or said[one.stop] == "i":
         return False
     capitals = range(one.stop, next((place for place in ahead if not said.is_capital(place)), ahead.stop))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from turnchart.flows.values._cues import distinctive
 from turnchart.flows.values._frames import CALLED, CERTAIN, FRAMED, LABELLED, frame_of, score
 from turnchart.flows.values._labels import share_labelled
-from turnchart.flows.values._lexicon import ARTICLES, POLITE, PREPOSITIONS, SUBJECTS, is_verb, listed
+from turnchart.flows.values._lexicon import ARTICLES, FUNCTION, POLITE, PREPOSITIONS, SUBJECTS, is_verb, listed
 from turnchart.flows.values._phrases import Phrase, Sign, phrases
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted, which_slot
 from turnchart.flows.values._text import Text, is_clause, is_titled, unframe
@@ -16,6 +16,7 @@ from turnchart.flows.values._text import Text, is_clause, is_titled, unframe
 _AFTER_A_TITLE = (PREPOSITIONS | POLITE | SUBJECTS | listed("and but which that right if using")) - listed("of you it")
 _OFFERS = ("make it", "make that", "meant", "mean", "it to", "that to", "should be")
 _BEFORE_A_DENIAL = listed("not of instead than rather but and")
+_PLAIN = 2.8  # the score from which a frame points to one sort of slot only
 _CLOSE = 0.3
 
 
@@ -39,18 +40,24 @@ def share_names(share: Share) -> None:
     for_asked: list[tuple[float, Phrase]] = []
     for name, scores in sorted(scored, key=lambda pair: (-max(pair[1].values()), -pair[0].sign)):
         free = [slot for slot in slots if not share.is_given(slot) and scores[slot.name]]
+        if asked and _may_be_part_of_the_answer(asked, name):
+            free = [slot for slot in free if slot is asked or scores[slot.name] >= _PLAIN]
         best = max((scores[slot.name] for slot in free), default=0)
         if not free or (best < FRAMED and max(scores.values()) >= CERTAIN):
             continue
         if asked and asked in free:
             fit = scores[asked.name]
-            if fit == best or best < FRAMED or (not for_asked and best < 2.8 and fit >= min(best, 2.5) - _CLOSE):
+            if fit == best or best < FRAMED or (not for_asked and best < _PLAIN and fit >= min(best, 2.5) - _CLOSE):
                 for_asked.append((fit, name))
                 continue
         _share_unasked(share, name, [slot for slot in free if scores[slot.name] == best], best)
     if asked and not share.is_given(asked):
         fit, best_name = max(for_asked, key=lambda pair: (min(pair[1].sign, Sign.CAPITALS), pair[0]), default=(0, None))
         _share_asked(share, asked, best_name, fit)
+
+
+def _may_be_part_of_the_answer(asked: Wanted, name: Phrase) -> bool:
+    return asked._profile.sort is None or (asked._profile.sort == "name" and name.sign < Sign.CAPITALS)
 
 
 def _own_cues(slots: Sequence[Wanted]) -> dict[str, frozenset[str]]:
@@ -80,6 +87,7 @@ def _share_unasked(share: Share, name: Phrase, tied: list[Wanted], fit: float) -
     if not tied:
         return
     if fit >= LABELLED:
+        share.labelled = True
         share.used.update(takewhile(share.is_plain, range(name.first - 1, max(name.first - 6, -1), -1)))
     chosen, typed = share.settle(tied), said.tidy(name.first, name.stop).casefold()
     if fit < CERTAIN and any(str(value).casefold() == typed for value in share.before.values()):
@@ -117,9 +125,6 @@ def _share_asked(share: Share, slot: Wanted, name: Phrase | None, fit: float) ->
     elif name and _will_do(share, sort, name, fit):
         share.guessed = not share.values and fit < FRAMED
         _give(share, slot, name.first, _with_its_noun(share, slot, name, fit))
-    elif sort is None and not share.used and not share.set_aside and "asked" not in share.stance and said[0] != "not":
-        share.guessed = True
-        share.give(slot, 0, len(said), " ".join(said.text.split()))
 
 
 def _answer(share: Share, sort: str | None) -> _Stretch | None:
@@ -150,7 +155,8 @@ def _is_better(share: Share, sort: str | None, name: Phrase, whole: _Stretch) ->
     capitals = any(said.is_capital(place) and not said.is_opening(place) for place in beside)
     if whole.named or not beside or capitals or is_titled(said, whole.first, whole.stop - whole.first):
         return False
-    if sort in ("city", "person") or any(is_verb(said[place]) for place in before[1:]):
+    led = sort in ("city", "person") and any(said[place] in FUNCTION for place in before)
+    if led or any(is_verb(said[place]) for place in before[1:]):
         return True
     if said[whole.first - 1] in ("to", "for") and whole.first - 2 in share.used:
         return True

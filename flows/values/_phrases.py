@@ -86,7 +86,7 @@ def _is_content(said: Sentence, place: int) -> bool:
 
 
 def _begins_address(said: Sentence, place: int) -> bool:
-    named = said.is_capital(place + 1) and said[place + 1] not in FUNCTION
+    named = said.is_capital(place + 1) and said[place + 1] not in FUNCTION and not said.is_joined(place + 1)
     led = said[place - 1] in ("at", "to", "is", "from") or said.is_opening(place)
     return is_address(said, place) or (named and led and said.typed(place)[0].isdigit())
 

@@ -81,8 +81,8 @@ def read_values(
     """
     slot = next((slot for slot in wanted if slot.name == asked), None)
     if len(text) > _LONGEST:
-        whole = {slot.name: " ".join(text.split())} if slot and isinstance(slot.kind, Text) and text.strip() else {}
-        return Heard(whole, unread=() if whole else tuple(words(text)), guessed=bool(whole))
+        takes_it = slot and isinstance(slot.kind, Text) and text.strip()
+        return _whole(slot, text) if slot and takes_it else Heard(unread=tuple(words(text)))
     said = sentence(text)
     share = Share(said, wanted, today, slot, values, topic)
     aside = _aside(said)
@@ -90,17 +90,38 @@ def read_values(
         return Heard(aside=aside)
     if _STALL.fullmatch(" ".join(word for word in said.words[:12] if word.isalnum())) and not said.is_capital(1):
         return Heard(unread=tuple(words(text)))
-    if slot and isinstance(slot.kind, Text) and slot._profile.sort == "note" and said and share.stance[0] != "asked":
-        return Heard({slot.name: " ".join(text.split())}, guessed=True)
+    if slot and share.asks_for_text and slot._profile.sort == "note" and said:
+        return Heard(aside="question") if share.stance[0] == "asked" else _whole(slot, text)
     share_mentions(share)
     share_lone_person(share)
     share_switches(share)
     share_names(share)
+    if slot and share.asks_for_text and slot._profile.sort is None and _is_prose(share, slot):
+        return _whole(slot, text)
     if share.values or share.problems:
         aside = None
     elif not aside and ("asked" in share.stance or said[len(said) - 1] == "?"):
         aside = "question"
     return Heard(share.values, share.problems, _unread(share), aside, share.guessed)
+
+
+def _whole(slot: Wanted, text: str) -> Heard:
+    text = text.strip()
+    quoted = text[0] + text[-1] in ('""', "“”") and text[1:-1].strip() and text[0] not in text[1:-1]
+    return Heard({slot.name: " ".join((text[1:-1] if quoted else text).split())}, guessed=not quoted)
+
+
+def _is_prose(share: Share, asked: Wanted) -> bool:
+    """Whether picking values out of an answer, for a slot of no known sort, would lose some of what it says."""
+    said = share.said
+    if not said or share.labelled or share.stance[0] == "asked" or said[0] == "not" or asked.name in share.problems:
+        return False
+    left = [place for place in range(len(said)) if place not in share.used and share.stance[place] != "asked"]
+    if not share.values and not share.problems:
+        return not (share.set_aside and all(place in share.set_aside or share.is_plain(place) for place in left))
+    if denied := [place for place in left if share.stance[place] == "denied" and place not in share.set_aside]:
+        return len(denied) > 2  # "ana, not bob" is an answer and its contrast
+    return any(not (share.is_plain(place) or said.is_capital(place) or place in share.set_aside) for place in left)
 
 
 def _aside(said: Sentence) -> Aside | None:

@@ -46,6 +46,8 @@ class Share:
     set_aside: set[int] = field(factory=set)
     """The tokens of values that are denied, asked about or hedged."""
     guessed: bool = False
+    labelled: bool = False
+    """Whether the message said which slot some text is for."""
     stance: list[Stance] = field(init=False)
     known: frozenset[str] = field(init=False)
     """The stems of the words that the task and its slots use."""

@@ -81,6 +81,7 @@ def _clauses(said: Sentence) -> Iterator[tuple[int, int]]:
     for place, word in enumerate(said.words):
         last = said[place - 1]
         joins = word in _JOINS and not (word == "but" and "any" in said.before(place, 2))
+        joins = joins and (word != "so" or said[place + 1] in SUBJECTS or is_verb(said[place + 1]))
         restarts = denied and word in _RESTARTS and last not in NEGATIONS and last not in ("to", "think")
         restarts = restarts or (
             denied

@@ -50,6 +50,8 @@ _LEADS = {
     "name": listed("at for under"),
     None: listed("in at to from by"),
 }
+_CLAUSE_WORDS = SUBJECTS | AUXILIARIES | NEGATIONS | listed("me please yes")
+_NEVER_A_NAME = listed("please actually maybe probably um uh")
 _ORDERS = listed("try use book find search choose pick")
 _GLUE = PREPOSITIONS | listed("and the a an")
 
@@ -93,7 +95,7 @@ def unframe(said: Sentence, first: int, stop: int, sort: str | None, known: froz
                 first, named = first + naming[0].count(" "), True
                 first += said[first] == ":"
             break
-        if not (length := _opener(said, first, stop, ahead, sort, known, cut_before)):
+        if not (length := _opener(said, first, stop, sort, known, cut_before)):
             break
         first += length
     for _ in range(12):
@@ -108,98 +110,66 @@ def unframe(said: Sentence, first: int, stop: int, sort: str | None, known: froz
 
 def is_clause(said: Sentence, first: int, stop: int) -> bool:
     """Whether these words say something, as "I'd like Rivoli" does, and are more than a name."""
+    if stop <= first + 1:
+        return False
     titled = is_titled(said, first, stop - first)
     for place in range(first, stop):
-        word = said[place]
-        if word in SUBJECTS or word in AUXILIARIES or word in ("me", "please", "yes") or word in NEGATIONS:
-            if (
-                not (titled and (said.is_capital(place) or len(word) > 1) and said[place - 1] != ",")
-                and stop > first + 1
-            ):
-                return True
-        elif (
-            word in (".", "!", "?") and place + 1 < stop and len(said[place - 1]) > 3 and not said.is_joined(place + 1)
-        ):
+        word, last = said[place], said[place - 1]
+        in_a_name = titled or (said.is_capital(place) and word in AUXILIARIES and not said.is_opening(place))
+        if word in _CLAUSE_WORDS and (not in_a_name or last == ","):
             return True
-    return (
-        stop > first + 1
-        and is_verb(said[first])
-        and not said.is_capital(first + 1)
-        and said[first + 1] in FUNCTION | {"1"}
-    )
+        if word in (".", "!", "?") and place + 1 < stop and len(last) > 3 and not said.is_joined(place + 1):
+            return True
+    orders = is_verb(said[first]) and not titled and not said.is_capital(first + 1)
+    return orders and (said[first + 1] in FUNCTION or said[first + 1] == "1")
 
 
 def is_titled(said: Sentence, first: int, count: int) -> bool:
     """As in "Call Me Maybe": the words after the first have capitals too."""
     if said[first] in SUBJECTS and said[first + 1] in PREPOSITIONS and not said.is_capital(first + 1):
         return False
+    later = range(first + 1, first + max(count, 2))
     rest = [
-        place for place in range(first + 1, first + max(count, 2)) if said[place] not in _GLUE and said[place].isalpha()
+        place for place in later if said[place].isalpha() and said[place] not in _GLUE and not said.is_joined(place)
     ]
     return bool(rest) and all(map(said.is_capital, [first, *rest])) and not said.is_shouted and said[first] != "not"
 
 
-def _opener(
-    said: Sentence, first: int, stop: int, ahead: str, sort: str | None, known: frozenset[str], cut: bool
-) -> int:
+def _opener(said: Sentence, first: int, stop: int, sort: str | None, known: frozenset[str], cut: bool) -> int:
+    """How many words at the start are no part of the answer. `cut` says that another value came just before."""
     word, following = said[first], said[first + 1]
     if first + 1 == stop:
-        return int(cut and (word in FUNCTION or not word.isalnum()))
-    if word in (",", ".", "!", ":", ";") and not said.is_joined(first + 1):
+        return cut and (word in FUNCTION or not word.isalnum())
+    if word in (",", ".", "!", ":", ";"):
+        return not said.is_joined(first + 1)
+    if cut and (word in ("and", "but") or (sort and word in PREPOSITIONS)) and not said.is_capital(first):
         return 1
-    if cut and word in PREPOSITIONS and not said.is_capital(first) and sort is not None:
-        return 1
-    if word in POLITE or (cut and word in ("and", "but")):
+    if word in POLITE:
         apart = following in (",", ".", "!") or following in POLITE or following in SUBJECTS or is_verb(following)
-        plain = word in ("please", "actually", "maybe", "probably", "um", "uh", "and", "but", "just")
-        return int(
-            (apart or plain)
-            and not (
-                said.is_capital(first)
-                and said.is_capital(first + 1)
-                and following != "i"
-                and word not in ("please", "actually", "maybe", "probably")
-            )
-        )
+        titled = said.is_capital(first) and said.is_capital(first + 1) and following != "i"
+        return word in _NEVER_A_NAME or ((apart or word == "just") and not titled)
+    titled, ahead = is_titled(said, first, stop - first), said.after(first, min(stop - first, 8))
     if frame := _FRAME.match(ahead) or (sort in ("person", "name") and _SELF.match(ahead)):
-        length = frame[0].count(" ")
-        titled = is_titled(said, first, stop - first) and said[first + 1] in FUNCTION and stop > first + 2
-        return (
-            0
-            if titled and (said.is_capital(first + 1) or said[first + 1] in ("a", "an")) and said[first + 1] != "the"
-            else length
-        )
-    if word in _LEADS.get(sort, ()) or (
-        word in PREPOSITIONS
-        and said.is_capital(first + 1)
-        and not said.is_capital(first)
-        and said.typed(first) == word
-        and word in _LEADS[None]
-    ):
-        if sort in (None, "name") and is_titled(said, first, stop - first) and (word == "in" or stop > first + 3):
+        runs_on = following in ("a", "an") or (following in FUNCTION - {"the"} and said.is_capital(first + 1))
+        return 0 if titled and runs_on and stop > first + 2 else frame[0].count(" ")  # "It's a Long Story"
+    before_a_name = said.is_capital(first + 1) and not said.is_capital(first)
+    if word in _LEADS.get(sort, ()) or (before_a_name and word in _LEADS[None]):
+        if titled and sort in (None, "name") and (word == "in" or stop > first + 3):
             return 0
         return 1 + (following in ("the", "my", "our") and not said.is_capital(first + 1) and first + 2 < stop)
-    if word in ("a", "an") and not said.is_capital(first) and said.is_capital(first + 1):
-        return 1
-    return int(
-        is_verb(word)
-        and (word in _ORDERS or stem(word) in known)
-        and (said.is_capital(first + 1) or following.isdigit())
-        and (following == "the" or following not in FUNCTION)
-    )
+    if word in ("a", "an"):
+        return before_a_name
+    names = (said.is_capital(first + 1) or following.isdigit()) and (following == "the" or following not in FUNCTION)
+    return names and is_verb(word) and (word in _ORDERS or stem(word) in known)
 
 
 def _closer(said: Sentence, first: int, stop: int, cut: bool) -> int:
+    """The same for the end."""
     word = said[stop - 1]
-    if word in (",", ";", ":") or (
-        word in (".", "!")
-        and not (word == "!" and is_titled(said, first, stop - first))
-        and stop > first + 1
-        and not _keeps_its_stop(said, stop - 1)
-    ):
+    if word in (",", ";", ":") or (word == "?" and said[first - 1] == "about"):
         return 1
-    if word == "?" and said[first - 1] == "about":
-        return 1
+    if word in (".", "!") and stop > first + 1:
+        return not _keeps_its_mark(said, first, stop)
     if cut and (word in _GLUE or word in (".", "-") or word in AUXILIARIES) and not said.is_capital(stop - 1):
         return 1
     closer = _CLOSER.search(said.before(stop, min(stop - first, 4)))
@@ -208,8 +178,8 @@ def _closer(said: Sentence, first: int, stop: int, cut: bool) -> int:
     return 0 if titled or length == stop - first else length
 
 
-def _keeps_its_stop(said: Sentence, place: int) -> bool:
-    """As "R.E.M." and "Acme Inc." do."""
-    return said[place] == "." and (
-        said[place - 1] in ("inc", "jr", "co", "ltd") or (len(said[place - 1]) == 1 and said[place - 2] == ".")
-    )
+def _keeps_its_mark(said: Sentence, first: int, stop: int) -> bool:
+    """As "Mamma Mia!", "R.E.M." and "Acme Inc." do."""
+    if said[stop - 1] == "!":
+        return is_titled(said, first, stop - first)
+    return said[stop - 2] in ("inc", "jr", "co", "ltd") or (len(said[stop - 2]) == 1 and said[stop - 3] == ".")

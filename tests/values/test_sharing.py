@@ -138,6 +138,25 @@ def test_an_answer_may_name_other_slots(text, expected):
     assert shared(text, BOTTLE, "name") == expected
 
 
+@pytest.mark.parametrize(
+    ("asked", "text"),
+    [
+        ("email", "eva at example dot com"),
+        ("address", "5 May Road"),
+        ("city", "Newcastle upon Tyne"),
+        ("company", "3M"),
+        ("company", "Save the Children"),
+        ("job_title", "Head of Sales at Acme"),
+        ("story", "My laptop was stolen in Paris on Monday. Please help."),
+        ("story", "The parcel came broken, not as I expected"),
+        ("problem", "it is slow"),
+    ],
+)
+def test_an_answer_is_not_taken_apart_for_other_slots(asked, text):
+    names = ("name", "email", "address", "city", "company", "job_title", "story", "problem")
+    assert shared(text, [*map(Wanted, names), Wanted("day", Date())], asked) == f"{asked}={text}"
+
+
 def test_what_was_not_read_is_reported():
     def unread(text):
         return read_values(text, FERRY, today=TODAY, asked="passengers").unread
