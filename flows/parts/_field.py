@@ -115,6 +115,11 @@ def loaded(field: Field, text: str) -> Any:
         raise
 
 
+def shown(field: Field, text: str) -> str:
+    """Stored text as it is read back."""
+    return field.kind.show(loaded(field, text)) if field.kind and not field.read else text
+
+
 def chosen(field: Field, text: str) -> str | None:
     typed = "".join(text.casefold().split())
     return next((choice for choice in options(field) if "".join(choice.casefold().split()) == typed), None)

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from turnchart.engine import Action, InputError, Reading, Refusal, Turn
 from turnchart.flows.parts._command_words import read_command
-from turnchart.flows.parts._field import Field, Values, as_text, checked, loaded, options
+from turnchart.flows.parts._field import Field, Values, as_text, checked, loaded, options, shown
 from turnchart.flows.parts._form_answers import Answers, read_answers
 from turnchart.flows.parts._invalid import InvalidValue
 
@@ -92,7 +92,8 @@ class Form:
     def fill(self, turn: Turn) -> Turn:
         asking = self._asking(turn)
         filled = self._fill(turn, self._answers(turn, turn.event.text))
-        if noted := [text for name, text in filled.texts.items() if name != asking.name]:
+        others = (field for field in self.fields if field is not asking and field.name in filled.texts)
+        if noted := [shown(field, filled.values[field.name]) for field in others if field.name in filled.values]:
             turn = turn.say("Noted: {values}.", values=noted)
         turn = _complain(turn, filled.problems)
         if not filled.texts:

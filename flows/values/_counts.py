@@ -23,7 +23,8 @@ _AND_OTHERS = re.compile(
 )
 _COMPANIONS = stems("friend other colleague coworker relative buddy")
 _ALONE = phrase(
-    r"(?:just|only) (?:for )?(?:me|myself)(?! and| plus| with| , (?:and )?(?:my|\d))|(?:by|for) myself(?! and| plus)|alone|solo"
+    r"(?:just|only) (?:for )?(?:me|myself)(?! and| plus| with| , (?:and )?(?:my|\d))"
+    r"|(?:by|for) myself(?! and| plus)|alone|solo"
 )
 _LEADS = listed(
     "it that to be is are was just only need want no actually sorry mean meant say about take get buy book , . !"

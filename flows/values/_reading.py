@@ -120,7 +120,7 @@ def _is_prose(share: Share, asked: Wanted) -> bool:
     if not share.values and not share.problems:
         return not (share.set_aside and all(place in share.set_aside or share.is_plain(place) for place in left))
     if denied := [place for place in left if share.stance[place] == "denied" and place not in share.set_aside]:
-        return len(said) - denied[0] > 3  # "ana, not bob" is an answer and its contrast
+        return len(said) - denied[0] > 2  # "ana, not bob" is an answer and its contrast
     return any(not (share.is_plain(place) or said.is_capital(place) or place in share.set_aside) for place in left)
 
 

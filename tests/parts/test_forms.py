@@ -77,7 +77,7 @@ def test_every_way_of_answering_gives_the_same_values(lines):
 
 
 def test_a_value_for_another_field_is_acknowledged():
-    assert talk("Eva", "Friday, for 4 people")[0].last.text == "Noted: 4.\nBudget?"
+    assert talk("Eva, for 4 people on Friday")[0].last.text == "Noted: 12 June 2026, 4.\nBudget?"
 
 
 def test_the_good_part_of_an_answer_is_kept_and_the_bad_part_is_explained():
