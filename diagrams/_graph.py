@@ -34,6 +34,8 @@ class GraphState:
     """(label, action). The label is None where the labels are made at run time."""
     regions: tuple[str, ...] = ()
     """In a parallel state, the children that are entered together. `initial` is the first."""
+    alias: str = ""
+    """A second name, which is the value of an Enum state."""
 
 
 @frozen
@@ -67,6 +69,8 @@ class Graph:
     """Whether it is a bare `transitions` machine, in which no trigger's name is special."""
     regions: tuple[str, ...] = ()
     """The states that start together, if there are several. `initial` is the first."""
+    has_start: bool = True
+    """A plain machine may leave the start to each model. `initial` is then only its first state."""
 
     def children(self, path: str = ROOT) -> tuple[str, ...]:
         return self.states[path].children if path else self._top

@@ -8,6 +8,7 @@ from attrs import evolve
 from turnchart.diagrams._check.moves import Moves, closure, is_certain
 from turnchart.diagrams._check.report import Problem, described, listed
 from turnchart.diagrams._graph import DONE, EMPTY_CHART, FAILED, ROOT, TIMEOUT, Arrow
+from turnchart.diagrams._sources import machine_of
 from turnchart.engine import Chart
 
 Needs = set[tuple[Hashable, bool]]
@@ -16,7 +17,10 @@ Needs = set[tuple[Hashable, bool]]
 
 def lint(moves: Moves, machine: object = None, drawn_as_ends: Collection[str] = ()) -> Iterator[Problem]:
     """`machine` is what the graph was made from. It tells apart two guards that have one name."""
-    reachable = closure(moves.entered[ROOT], lambda leaf: (move.landing for move in moves.of_leaf[leaf]))
+    reachable = closure(
+        moves.entered[ROOT] if moves.graph.has_start else moves.leaves,
+        lambda leaf: (move.landing for move in moves.of_leaf[leaf]),
+    )
     yield from _unreachable(moves, reachable)
     # A plain machine seldom marks its final states, so its spec may.
     yield from _dead_ends(moves, drawn_as_ends if moves.graph.plain else ())
@@ -111,6 +115,12 @@ def _never_taken(moves: Moves, machine: object) -> Iterator[Problem]:
             yield Problem("never-fired", f"{what} is never taken, since {_why_not(moves, arrow)}.", arrows=(arrow,))
 
 
+def hider(earlier: list[Arrow], arrow: Arrow) -> Arrow | None:
+    """The one among `earlier` that is taken whenever `arrow` could be, where guards go by name."""
+    needs = {id(each): _named_needs(each) for each in (*earlier, arrow)}
+    return _winner(earlier, needs[id(arrow)], needs)
+
+
 def _winner(earlier: list[Arrow], own: Needs, needs: dict[int, Needs]) -> Arrow | None:
     """The earlier transition that is sure to be taken whenever guards give the answers in `own`."""
     known = set(own)
@@ -126,20 +136,18 @@ def _winner(earlier: list[Arrow], own: Needs, needs: dict[int, Needs]) -> Arrow 
 
 def _needs(moves: Moves, machine: object) -> dict[int, Needs]:
     arrows = moves.graph.arrows
-    if isinstance(machine, Chart):
-        rows = (edge.transition for edge in machine.hierarchy.edges)
+    if isinstance(chart := machine_of(machine) if machine is not None else None, Chart):
+        rows = (edge.transition for edge in chart.hierarchy.edges)
         return {
             id(arrow): {(id(guard), True) for guard in row.conditions} | {(id(guard), False) for guard in row.unless}
             for arrow, row in zip(arrows, rows, strict=True)
         }
-    return {
-        id(arrow): {
-            (object() if name == "lambda" else name, answer)
-            for names, answer in ((arrow.guards, True), (arrow.unless, False))
-            for name in names
-        }
-        for arrow in arrows
-    }
+    return {id(arrow): _named_needs(arrow) for arrow in arrows}
+
+
+def _named_needs(arrow: Arrow) -> Needs:
+    terms = ((name, answer) for names, answer in ((arrow.guards, True), (arrow.unless, False)) for name in names)
+    return {(object() if name == "lambda" else name, answer) for name, answer in terms}
 
 
 def _why_not(moves: Moves, arrow: Arrow) -> str:

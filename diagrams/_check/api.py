@@ -15,21 +15,23 @@ from turnchart.diagrams._check.moves import Moves
 from turnchart.diagrams._check.names import Index
 from turnchart.diagrams._check.report import Problem, Report
 from turnchart.diagrams._lint import lint
-from turnchart.diagrams._mermaid import read_diagrams
 from turnchart.diagrams._mermaid.decoding import read_text
 from turnchart.diagrams._sources import graph_of
+from turnchart.diagrams._specs import diagrams_in
 from turnchart.engine import InputError
 
-_EXACT = re.compile(r"^[ \t>]*+(?:%%|<!--)[ \t]*+turnchart:[ \t]*+exact\b", re.MULTILINE | re.IGNORECASE)
+_EXACT = re.compile(r"^[ \t>]*+(?:%%|<!--|')[ \t]*+turnchart:[ \t]*+exact\b", re.MULTILINE | re.IGNORECASE)
 
 
-def check(machine: object, *specs: str | PathLike[str], allow_extra: bool = False) -> Report:
+def check(
+    machine: object, *specs: str | PathLike[str], allow_extra: bool = False, encoding: str | None = None
+) -> Report:
     """Lint a Chart or a `transitions` machine, and compare it with the state diagrams in `specs`, taken together.
 
     `allow_extra` accepts states and edges that no spec draws. Raises InputError if a spec cannot be used.
     """
     moves = Moves(graph_of(machine))
-    drawings, found = compare(moves, [spec for path in specs for spec in read_specs(Path(path))], allow_extra)
+    drawings, found = compare(moves, [spec for path in specs for spec in read_specs(Path(path), encoding)], allow_extra)
     order = {str(Path(path)): number for number, path in enumerate(specs)}
     found.sort(key=lambda problem: (problem.is_extra, order[problem.file or ""], problem.line or 0))
     places = {path: (each.diagram.file, line) for each in reversed(drawings) for path, (_, line) in each.states.items()}
@@ -44,10 +46,13 @@ def check(machine: object, *specs: str | PathLike[str], allow_extra: bool = Fals
     )
 
 
-def read_specs(path: Path) -> list[Spec]:
-    if not (diagrams := read_diagrams(path)):
-        raise InputError(f"{path}: holds no Mermaid state diagram (stateDiagram or stateDiagram-v2).")
-    is_exact = bool(_EXACT.search(read_text(path)))
+def read_specs(path: Path, encoding: str | None = None) -> list[Spec]:
+    text = read_text(path, encoding)
+    if not (diagrams := diagrams_in(text, path)):
+        raise InputError(
+            f"{path}: holds no Mermaid state diagram (stateDiagram or stateDiagram-v2), nor a PlantUML one."
+        )
+    is_exact = bool(_EXACT.search(text))
     return [Spec(diagram, is_exact) for diagram in diagrams]
 
 

@@ -47,6 +47,8 @@ class Claims:
 
     def _start(self, drawing: Drawing, choices: list[End], routes: Routes) -> Iterator[Problem]:
         drawn = choices[0]
+        if not drawn.scope and not self.graph.has_start:
+            return
         entered = self.moves.entered[drawn.scope]
         if drawing.compared == "transitions":
             owner = self.graph.states[drawn.scope] if drawn.scope else self.graph
@@ -147,6 +149,8 @@ class Claims:
         for link in drawing.links:
             if link.label.unknown and (direct := routes.between(link.source, link.target)):
                 takers = {move.arrow.trigger for move in direct}
+                if takers >= {word.lower() for word in link.label.unknown}:
+                    continue
                 is_spare = is_usual and takers <= named[link.source, link.target]
                 is_typo = any(closest(word, sorted(takers)) for word in link.label.unknown if word.islower())
                 if is_usual or is_typo:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
+from turnchart.diagrams._check.groups import without_groups
 from turnchart.diagrams._check.labels import Label, Vocabulary
 from turnchart.diagrams._check.names import Index, Names, spellings
 from turnchart.diagrams._check.report import Placement, Problem, listed
@@ -41,7 +42,8 @@ class Drawing:
     """Raises InputError if the diagram cannot be placed in the machine."""
 
     def __init__(self, spec: Spec, index: Index, vocabulary: Vocabulary) -> None:
-        self.diagram = diagram = spec.diagram
+        self.diagram = diagram = spec.diagram if spec.is_exact else without_groups(spec.diagram, index)
+        self._arrows = len(spec.diagram.edges)
         self.names, self._vocabulary = Names(diagram, index), vocabulary
         self.problems: list[Problem] = []
         self.states: dict[str, tuple[str, int]] = {}
@@ -63,7 +65,7 @@ class Drawing:
 
     def placement(self) -> Placement:
         diagram = self.diagram
-        return Placement(diagram.file, diagram.line, self.names.anchor or None, self.compared, len(diagram.edges))
+        return Placement(diagram.file, diagram.line, self.names.anchor or None, self.compared, self._arrows)
 
     def _read_states(self) -> None:
         unknown: dict[str, tuple[Block, int]] = {}

@@ -67,7 +67,7 @@ class Extras:
         ended = {end.state for drawing in self.drawings for end in drawing.ends}
         initials = {ROOT: self.graph.initial, **{path: state.initial for path, state in self.graph.states.items()}}
         for scope, path in initials.items():
-            if path and scope not in started:
+            if path and scope not in started and (scope or self.graph.has_start):
                 yield self._terminal(path, scope, f"{path!r} is an initial state", "[*] --> {}")
         for path, state in self.graph.states.items():
             if state.final and path not in ended:

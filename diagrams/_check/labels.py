@@ -8,7 +8,10 @@ from attrs import frozen
 from turnchart.diagrams._graph import Graph
 
 # What UML puts after a trigger: its arguments, and a guard.
-_BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
+_ARGUMENTS = re.compile(r"\([^()]*+\)")
+GUARD = re.compile(r"\[[^\[\]]*+\]")
+_MOST_NESTING = 4
+_LINE_BREAK = re.compile(r"\n|\\n")
 _QUOTED = re.compile(r"\"([^\"]*+)\"|“([^“”]*+)”|`([^`]*+)`|(?<!\w)['‘]([^'‘’]*+)['’](?!\w)")
 _NAME = re.compile(r"\w++")
 
@@ -21,6 +24,16 @@ class Label:
     """Whether it is nothing but triggers, so that the arrow stands for those alone."""
     unknown: tuple[str, ...] = ()
     """Single words that stand where a trigger would, and are none."""
+
+
+def lines_of(text: str) -> list[str]:
+    return [line.strip() for line in _LINE_BREAK.split(text)]
+
+
+def _without(brackets: re.Pattern[str], text: str) -> str:
+    for _ in range(_MOST_NESTING):
+        text = brackets.sub("", text)
+    return text
 
 
 def _bare(label: str) -> str:
@@ -43,18 +56,34 @@ class Vocabulary:
         return self._chips.get(_bare(chip), set())
 
     def read(self, text: str) -> Label:
-        if text in self.triggers:
-            return Label((self.triggers[text],), is_list=True)
-        quoted = ["".join(groups) for groups in _QUOTED.findall(text)]
+        """A line break is a space, except between the names of triggers."""
+        if name := next((name for name in (text, " ".join(lines_of(text))) if name in self.triggers), None):
+            return Label((self.triggers[name],), is_list=True)
+        stack = [_without(_ARGUMENTS, line) for line in lines_of(_without(GUARD, text))]
+        items = [item for line in stack for item in self._items(line)]
+        words = tuple(item for item in items if item not in self.triggers)
+        if len(stack) == 1 or not all(item in self.triggers or _NAME.fullmatch(item) for item in items):
+            return self._read_line(" ".join(lines_of(text)))
+        if all("_" in word for word in words):
+            return Label(self._main(items), is_list=bool(items) and not words, unknown=words)
+        label = self._read_line(" ".join(lines_of(text)))
+        # A plain word under a trigger is prose, or else a trigger that the code has lost.
+        return Label(unknown=words) if label == Label() and self._main(items) else label
+
+    def _read_line(self, text: str) -> Label:
+        unguarded = _without(GUARD, text)
+        # What is quoted within a guard claims nothing.
+        kept = set(_QUOTED.findall(unguarded))
+        quoted = ["".join(found) for found in _QUOTED.findall(text) if found in kept or "[" in "".join(found)]
         chips = tuple(filter(self.offers, quoted))
-        unguarded = _BRACKETED.sub("", text)
-        items = [item for line in unguarded.split("\n") for item in self._items(line)]
+        bare = _without(_ARGUMENTS, unguarded)
+        items = self._items(bare)
         if items and not chips and all(item in self.triggers or _NAME.fullmatch(item) for item in items):
             unknown = tuple(item for item in items if item not in self.triggers)
             return Label(self._main(items), is_list=not unknown, unknown=unknown)
         # In a sentence, "failed" is only a word. Quotes, an underscore or a call's brackets make it a name.
-        marked = [word[0] for word in _NAME.finditer(text) if text.startswith("(", word.end())]
-        marked += [word for word in _NAME.findall(unguarded) if "_" in word]
+        marked = [word[0] for word in _NAME.finditer(unguarded) if unguarded.startswith("(", word.end())]
+        marked += [word for word in _NAME.findall(bare) if "_" in word]
         return Label(self._main([*(name for name in quoted if name not in chips), *marked]), chips)
 
     def _items(self, line: str) -> list[str]:

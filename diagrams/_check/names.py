@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from turnchart.diagrams._check.labels import lines_of
 from turnchart.diagrams._check.moves import Moves
 from turnchart.diagrams._check.report import listed
 from turnchart.diagrams._graph import ROOT
@@ -47,9 +48,16 @@ class Index:
             if state.parent:
                 self._exact[path] = path
                 self._joined[fold(path)].append(path)
+        for path, state in self.states.items():
+            if (alias := fold(state.alias)) and alias not in self.named:
+                self.named[alias], self._children[state.parent, alias] = [path], [path]
 
     def exact(self, name: str) -> str | None:
         return self._exact.get(name)
+
+    def has(self, name: str) -> bool:
+        """Whether `name` could mean any state at all."""
+        return name in self._exact or fold(name) in self.named or fold(name) in self._joined
 
     def outwards(self, name: str, scope: str) -> str | None:
         paths = (f"{outer}.{name}" if outer else name for outer in reversed(self.lineage[scope]))
@@ -81,8 +89,9 @@ class Index:
 
 
 def spellings(node: Node) -> tuple[str, ...]:
-    """The id, then the first line of each alias or description."""
-    return (node.id, *(text.partition("\n")[0].strip() for text in node.descriptions))
+    """The id, then each alias or description: on one line, and its first line alone."""
+    texts = (lines_of(text) for text in node.descriptions)
+    return (node.id, *dict.fromkeys(name for lines in texts for name in (" ".join(lines), lines[0])))
 
 
 class Names:

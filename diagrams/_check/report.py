@@ -6,6 +6,7 @@ from typing import Any
 from attrs import asdict, field, frozen
 
 from turnchart.diagrams._graph import Arrow
+from turnchart.engine import text
 
 
 @frozen(repr=False)
@@ -86,10 +87,7 @@ class Report:
 
 def listed(words: Iterable[str], most: int = 6, joint: str = "and") -> str:
     """Distinct words in quotes, cut short if they are many."""
-    distinct = [repr(word) for word in dict.fromkeys(words)]
-    if len(distinct) > most:
-        distinct[most - 1 :] = [f"{len(distinct) - most + 1} more"]
-    return f" {joint} ".join(filter(None, (", ".join(distinct[:-1]), *distinct[-1:])))
+    return text.listed(map(repr, dict.fromkeys(words)), most, joint)
 
 
 def described(path: str) -> str:

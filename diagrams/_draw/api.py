@@ -24,17 +24,24 @@ def draw(
     *,
     phases: bool = False,
     state: str = "",
+    depth: int | None = None,
+    around: str = "",
+    steps: int = 1,
+    fold: bool = True,
     report: Report | None = None,
     notes: Notes | None = None,
 ) -> str:
     """A chart or `transitions` machine as "mermaid", "dot" or "svg": all of it, its phases, or one compound state.
 
+    `depth` collapses deeper states. `around` keeps the states within `steps` of one. `fold` draws a transition that
+    leaves nearly every state of a group as one arrow.
+
     The problems in `report` are drawn in colour. `notes` adds text, such as a count, to states and arrows.
     """
-    view = View(phases, state)
+    view = View(phases, state, depth, around, steps)
     as_spec = format == "mermaid" and view == View() and not notes
-    scene = with_notes(scene_of(graph_of(machine), view, Marks.of(report), as_spec=as_spec), notes or {})
-    return {"mermaid": to_mermaid, "dot": to_dot, "svg": to_svg}[format](scene)
+    scene = scene_of(graph_of(machine), view, Marks.of(report), fold=fold and not notes, as_spec=as_spec)
+    return {"mermaid": to_mermaid, "dot": to_dot, "svg": to_svg}[format](with_notes(scene, notes or {}))
 
 
 def shapes(machine: object, *, phases: bool = False, state: str = "") -> dict[str, Any]:
@@ -42,7 +49,7 @@ def shapes(machine: object, *, phases: bool = False, state: str = "") -> dict[st
 
     Each element has `tag` and `attributes`, and may have `text`, `children`, and the `state` or `arrows` that it draws.
     """
-    return to_shapes(scene_of(graph_of(machine), View(phases, state), Marks()))
+    return to_shapes(scene_of(graph_of(machine), View(phases, state), Marks(), fold=False))
 
 
 def draw_all(machine: object, folder: str | PathLike[str]) -> list[Path]:

@@ -33,6 +33,7 @@ _LOOKS = {
     "waits": {"fillcolor": "#dcefe8", "color": "#2f7d67"},
     "works": {"fillcolor": "#ffefc7", "color": "#b9820f"},
     "passes": {"fillcolor": "#e6e9ee", "color": "#7b8794"},
+    "focus": {"fillcolor": "#b5e0d0", "color": INK, "penwidth": "2.5"},
 }
 _FRAME_FILLS = ("#eef1f6", "#f8f9fb")
 

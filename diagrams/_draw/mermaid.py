@@ -74,7 +74,7 @@ def _colours(root: Box) -> Iterator[str]:
         tone: f"fill:{paint.fill},stroke:{paint.ink},color:{paint.ink}" for tone, paint in PAINTS.items()
     }
     classes = {box.path: box.tone or box.role for box in root.walk()}
-    for name, style in {**styles, "outside": "fill:none,stroke-dasharray:4"}.items():
+    for name, style in {**styles, "outside": "fill:none,stroke-dasharray:4", "focus": "stroke-width:4px"}.items():
         if members := [path for path, kind in classes.items() if kind == name]:
             yield f"classDef {name} {style}"
             yield from (f"{safe_id(path)}:::{name}" for path in members)

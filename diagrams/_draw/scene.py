@@ -35,7 +35,7 @@ class Box:
 
     path: str
     title: str
-    role: Literal["waits", "works", "passes", "outside"] = "waits"
+    role: Literal["waits", "works", "passes", "outside", "focus"] = "waits"
     facts: tuple[str, ...] = ()
     """Its effects and timeout."""
     stays: tuple[Caption, ...] = ()
@@ -65,6 +65,10 @@ class Link:
 class Scene:
     root: Box
     links: tuple[Link, ...]
+
+
+def count_of(states: int) -> str:
+    return "1 state" if states == 1 else f"{states} states"
 
 
 def merged(links: Iterable[Link]) -> tuple[Link, ...]:

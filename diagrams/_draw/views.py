@@ -1,4 +1,4 @@
-"""The three views of a graph: all of it, its phases, and one compound state with its ways in and out."""
+"""The views of a graph: all of it, its phases, and one compound state with its ways in and out."""
 
 import difflib
 from collections.abc import Iterator
@@ -6,43 +6,53 @@ from itertools import takewhile
 
 from attrs import evolve, frozen
 
+from turnchart.diagrams._draw.folding import FEWEST_COPIES, folded
 from turnchart.diagrams._draw.marks import Marks, with_missing
-from turnchart.diagrams._draw.scene import Box, Caption, Link, Scene, merged
+from turnchart.diagrams._draw.narrowing import around, to_depth
+from turnchart.diagrams._draw.scene import Box, Caption, Link, Scene, count_of, merged
 from turnchart.diagrams._graph import NEXT, ROOT, TIMEOUT, Arrow, Graph, GraphState
 from turnchart.engine import InputError
-
-# In a smaller machine, a trigger that leaves every state is clearer as it is.
-_FEWEST_FOR_ANY = 4
 
 
 @frozen
 class View:
     phases: bool = False
     state: str = ROOT
+    depth: int | None = None
+    around: str = ROOT
+    steps: int = 1
 
 
-def scene_of(graph: Graph, view: View, marks: Marks, *, as_spec: bool = False) -> Scene:
-    """A spec holds only real states, so there a chart-wide arrow leaves each top-level state that takes it."""
+def scene_of(graph: Graph, view: View, marks: Marks, *, fold: bool, as_spec: bool = False) -> Scene:
+    """A spec holds only real states, so there a chart-wide arrow leaves each top-level state, unless they are many."""
+    if view.phases + bool(view.state) + bool(view.around) > 1:
+        raise InputError("Choose one of the phases, one compound state, and the states around one.")
+    if min(view.steps, 1 if view.depth is None else view.depth) < 1:
+        raise InputError("The depth and the steps are at least 1.")
     graph, marks = with_missing(graph, marks)
-    if graph.plain and not as_spec:
-        graph = _with_wildcards(graph, marks)
+    if fold:
+        graph = folded(graph, marks.arrows, as_spec=as_spec, exceptions=not view.phases)
     if view.phases:
         return _phases(graph, marks)
-    if view.state:
-        return _compound(graph, marks, _compound_named(graph, view.state))
-    return _whole(graph, marks, as_spec)
+    top = view.state and _named(graph, view.state, compound=True)
+    scene = _compound(graph, marks, top) if top else _whole(graph, marks, as_spec, fold)
+    if view.around:
+        scene = around(scene, graph, _named(graph, view.around), view.steps)
+    return to_depth(scene, graph, view.depth, top) if view.depth else scene
 
 
-def _whole(graph: Graph, marks: Marks, as_spec: bool) -> Scene:
+def _whole(graph: Graph, marks: Marks, as_spec: bool, fold: bool) -> Scene:
     children = tuple(_box(graph, marks, path) for path in graph.children())
     nested = {state.name.casefold() for state in graph.states.values() if state.parent}
     if as_spec and all(box.title.casefold() in nested for box in children):
         # Bare names could be taken for the inside of a compound.
         children = tuple(evolve(box, title=f"/{box.title}") for box in children)
-    root = Box(ROOT, graph.name, stays=_stays(graph, ROOT), children=children, starts=graph.regions or (graph.initial,))
+    starts = (graph.regions or (graph.initial,)) if graph.has_start else ()
+    is_spelt_out = as_spec and not (fold and (graph.plain or len(children) >= FEWEST_COPIES))
+    root = Box(ROOT, graph.name, stays=_stays(graph, ROOT), children=children, starts=starts)
     links = []
     for arrow, link in _links(graph, marks):
-        if as_spec and arrow.source == ROOT:
+        if is_spelt_out and arrow.source == ROOT:
             links += [evolve(link, source=graph.lineage(leaf)[0]) for leaf in _takers(graph, arrow)]
         else:
             links.append(link)
@@ -110,18 +120,6 @@ def _takers(graph: Graph, arrow: Arrow, within: str | None = None) -> list[str]:
     return [leaf for leaf in leaves if is_timer or not is_overridden(leaf)]
 
 
-def _with_wildcards(graph: Graph, marks: Marks) -> Graph:
-    """`transitions` copies a "*" onto each top-level state. This makes those copies one arrow again."""
-    top = set(graph.children())
-    sources: dict[Arrow, set[str]] = {}
-    for arrow in graph.arrows:
-        if arrow.source in top and arrow not in marks.arrows:
-            sources.setdefault(evolve(arrow, source=ROOT), set()).add(arrow.source)
-    wild = dict.fromkeys(arrow for arrow, found in sources.items() if len(found) == len(top) >= _FEWEST_FOR_ANY)
-    kept = (arrow for arrow in graph.arrows if arrow.source not in top or evolve(arrow, source=ROOT) not in wild)
-    return evolve(graph, arrows=(*kept, *wild))
-
-
 def _phases(graph: Graph, marks: Marks) -> Scene:
     """Guards are left out, since they speak of states that this view hides."""
     members: dict[str, list[GraphState]] = {phase: [] for phase in graph.children()}
@@ -132,7 +130,7 @@ def _phases(graph: Graph, marks: Marks) -> Scene:
             phase,
             graph.states[phase].name,
             "works" if all(state.effects for state in states) else "waits",
-            tuple(_facts(graph, states[0])) if states[0].path == phase else (_count(states),),
+            tuple(_facts(graph, states[0])) if states[0].path == phase else (count_of(len(states)),),
             final=all(state.final for state in states),
             tone=marks.states.get(phase),
         )
@@ -145,12 +143,8 @@ def _phases(graph: Graph, marks: Marks) -> Scene:
         sources = [graph.states[leaf].phase for leaf in _takers(graph, arrow)] if link.source else [ROOT]
         triggers = (Caption(arrow.trigger),)
         links += [Link(source, dest, triggers, link.tone) for source in dict.fromkeys(sources) if source != dest]
-    starts = tuple(dict.fromkeys(graph.states[leaf].phase for leaf in graph.leaves_entered()))
+    starts = tuple(dict.fromkeys(graph.states[leaf].phase for leaf in graph.leaves_entered() if graph.has_start))
     return Scene(Box(ROOT, f"{graph.name}: phases", children=boxes, starts=starts), merged(links))
-
-
-def _count(states: list[GraphState]) -> str:
-    return "1 state" if len(states) == 1 else f"{len(states)} states"
 
 
 def _compound(graph: Graph, marks: Marks, path: str) -> Scene:
@@ -165,16 +159,16 @@ def _compound(graph: Graph, marks: Marks, path: str) -> Scene:
     ends = dict.fromkeys(end for link in links for end in (link.source, link.dest) if end not in inside)
     outside = (Box(end, end, "outside", tone=marks.states.get(end)) for end in ends)
     box = evolve(_box(graph, marks, path), title=path)
-    starts = (path,) if graph.leaf_entered() in inside else ()
+    starts = (path,) if graph.has_start and graph.leaf_entered() in inside else ()
     return Scene(Box(ROOT, f"{graph.name}: {path}", children=(box, *outside), starts=starts), merged(links))
 
 
-def _compound_named(graph: Graph, name: str) -> str:
-    """Takes a path, or a name that only one compound has."""
-    compounds = [path for path, state in graph.states.items() if state.children]
-    named = [name] if name in compounds else [path for path in compounds if graph.states[path].name == name]
-    if len(named) == 1:
-        return named[0]
-    close = named or difflib.get_close_matches(name, compounds, n=1) or compounds[:10]
+def _named(graph: Graph, name: str, *, compound: bool = False) -> str:
+    """Takes a path, as we or `transitions` write it, or a name that only one state has."""
+    paths = [path for path, state in graph.states.items() if state.children or not compound]
+    named = [path for path in paths if name in (graph.states[path].name, path.replace(".", "_"))]
+    if name in paths or len(named) == 1:
+        return name if name in paths else named[0]
+    close = named or difflib.get_close_matches(name, paths, n=1) or paths[:10]
     advice = f"Try {' or '.join(close)}." if close else "It has no nested states at all."
-    raise InputError(f"{name!r} does not name one compound state of {graph.name}. {advice}")
+    raise InputError(f"{name!r} does not name one {'compound ' * compound}state of {graph.name}. {advice}")

@@ -2,6 +2,6 @@
 
 from turnchart.diagrams._mermaid.escaping import escape, safe_id
 from turnchart.diagrams._mermaid.model import TERMINAL, Diagram, Edge, Mention, Node
-from turnchart.diagrams._mermaid.reader import parse, read_diagrams
+from turnchart.diagrams._mermaid.reader import parse
 
-__all__ = ["TERMINAL", "Diagram", "Edge", "Mention", "Node", "escape", "parse", "read_diagrams", "safe_id"]
+__all__ = ["TERMINAL", "Diagram", "Edge", "Mention", "Node", "escape", "parse", "safe_id"]

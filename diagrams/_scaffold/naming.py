@@ -6,16 +6,17 @@ A check holds a label to any trigger or chip that it names, so a name is used on
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from turnchart.diagrams._check.labels import Vocabulary
+from turnchart.diagrams._check.moves import is_certain
 from turnchart.diagrams._graph import EMPTY_CHART, ENGINE_TRIGGERS, Arrow, Graph
 from turnchart.engine.text import fold
 
-ALIASED = {name: f"say_{name}" for name in (*ENGINE_TRIGGERS, "submit_text", "submit_image")}
+_ALIASED = {name: f"say_{name}" for name in (*ENGINE_TRIGGERS, "submit_text", "submit_image")}
 """A chip cannot send these, so a label that is one of them becomes an alias of a plain action."""
 
 _QUOTED = re.compile(r'["“]([^"“”]++)["”]')
@@ -27,19 +28,38 @@ _LONGEST_CHIP = 60
 _Names = dict[Arrow, str]
 
 
-@frozen
-class Way:
-    source: str
-    dest: str
-    trigger: str
-    chip: str
+def named(graph: Graph) -> tuple[Graph, dict[Arrow, str]]:
+    """`graph` with a trigger in place of each label, and the chip of each of its arrows that has one.
+
+    The arrows of a state that differ only in their guards share both.
+    """
+    labelled = [arrow for arrow in graph.arrows if arrow.trigger not in graph.actions]
+    alike: dict[tuple[str, str], list[Arrow]] = defaultdict(list)
+    for arrow in labelled:
+        alike[arrow.source, arrow.trigger].append(arrow)
+    leader = {
+        arrow: arrows[0] if label and sum(map(is_certain, arrows)) <= 1 else arrow
+        for (_, label), arrows in alike.items()
+        for arrow in arrows
+    }
+    buttons = evolve(graph, arrows=tuple(arrow for arrow in labelled if leader[arrow] == arrow))
+    triggers = _choose(buttons, _triggers, _misread_triggers, str)
+    chips = _choose(buttons, _chips, _misread_chips, fold)
+    renamed = {arrow: evolve(arrow, trigger=triggers[leader[arrow]]) for arrow in labelled}
+    arrows = tuple(renamed.get(arrow, arrow) for arrow in graph.arrows)
+    chart = evolve(graph, arrows=arrows, aliases=_aliases(graph, triggers))
+    return chart, {renamed[arrow]: chip for arrow, chip in chips.items()}
 
 
-def ways_of(graph: Graph) -> dict[Arrow, Way]:
-    """`graph` has each edge's label in place of its trigger."""
-    triggers = _choose(graph, _triggers, _misread_triggers, str)
-    chips = _choose(graph, _chips, _misread_chips, fold)
-    return {arrow: Way(arrow.source, arrow.dest or "", triggers[arrow], chips[arrow]) for arrow in graph.arrows}
+def python_names(texts: Iterable[str], stem: Callable[[str], str]) -> dict[str, str]:
+    """A name for each text. No two differ only in underscores, so they stay apart as names of classes too."""
+    names: dict[str, str] = {}
+    taken = set()
+    for text in dict.fromkeys(texts):
+        options = (stem(text) + (f"_{number}" if number > 1 else "") for number in count(1))
+        names[text] = next(name for name in options if name.replace("_", "") not in taken)
+        taken.add(names[text].replace("_", ""))
+    return names
 
 
 def snake(text: str) -> str:
@@ -76,9 +96,13 @@ def _choose(
         chosen.update({arrow: next(options[arrow]) for arrow in graph.arrows if arrow in losers})
 
 
+def _aliases(graph: Graph, chosen: _Names) -> dict[str, str]:
+    return {word: name for word, name in _ALIASED.items() if name in chosen.values() and word not in graph.actions}
+
+
 def _misread_triggers(graph: Graph, chosen: _Names) -> set[str]:
-    aliases = {word: name for word, name in ALIASED.items() if name in chosen.values()}
-    vocabulary = Vocabulary(evolve(graph, arrows=(), actions=tuple(chosen.values()), aliases=aliases))
+    actions = (*graph.actions, *chosen.values())
+    vocabulary = Vocabulary(evolve(graph, arrows=(), actions=actions, aliases=_aliases(graph, chosen)))
     return {name for arrow, own in chosen.items() for name in vocabulary.read(arrow.trigger).triggers if name != own}
 
 
@@ -95,7 +119,7 @@ def _triggers(label: str, dest: str, numbers: Iterator[int]) -> Iterator[str]:
     gist = snake(next(iter(_QUOTED.findall(label)), label))
     towards = f"{gist or 'go'}_to_{snake(dest) or 'state'}"
     names = (written[1] if written else gist, gist, snake(label), towards)
-    yield from dict.fromkeys(ALIASED.get(name, name) for name in names if name)
+    yield from dict.fromkeys(_ALIASED.get(name, name) for name in names if name)
     yield from (f"{towards}_{number}" for number in numbers)
 
 

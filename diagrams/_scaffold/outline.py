@@ -17,15 +17,15 @@ _PATH = re.compile(r"/\w++|/?[^\W\d]\w*+(?:\.\w++)++")
 _ESCAPE = re.compile(r"_x([0-9A-F]{2,5})_")
 
 
-def outline(name: str, diagrams: Sequence[Diagram], prose: Sequence[str]) -> Graph:
-    """Each arrow's trigger is still its label. `prose` is the text that leads up to each diagram."""
+def outline(name: str, diagrams: Sequence[Diagram], prose: Sequence[str]) -> tuple[Graph, set[str]]:
+    """The graph, whose triggers are still labels, and its choices. `prose` is the text above each diagram."""
     tree = _Tree()
     for diagram, introduction in zip(diagrams, prose, strict=True):
         _refuse_concurrency(diagram)
         _Placer(tree, diagram, _anchor(tree, diagram, introduction)).add()
     if not tree.states:
         raise InputError(f"{diagrams[0].file}:{diagrams[0].line}: the diagram has no states.")
-    return tree.graph(name)
+    return tree.graph(name), tree.choices
 
 
 class _Tree:
@@ -33,6 +33,7 @@ class _Tree:
         self.states: dict[str, GraphState] = {}
         self.children: dict[str, list[str]] = {ROOT: []}
         self.initials: dict[str, str] = {}
+        self.choices: set[str] = set()
         self.arrows: dict[Arrow, None] = {}
 
     def ensure(self, parent: str, name: str) -> str:
@@ -94,6 +95,8 @@ class _Placer:
             around = [home for home in self.homes[id] if home not in (*within, id)]
             parent = self._place(around[-1], (*within, id)) if around else self.anchor
             self.paths[id] = self._path(id, parent)
+            if self.diagram.states[id].kind == "choice":
+                self.tree.choices.add(self.paths[id])
         return self.paths[id]
 
     def _path(self, id: str, parent: str) -> str:
@@ -157,7 +160,7 @@ def _wildcards(diagram: Diagram) -> set[str]:
 
 def _alternatives(label: str) -> list[str]:
     """A label that lists triggers stands for one edge each."""
-    items = [item.strip() for item in re.split(r"[\n,|]", label)]
+    items = [item.strip() for item in re.split(r"(?:\n|\\n|[,|])(?![^\[]{0,200}\])", label)]
     return items if all(_TRIGGER.fullmatch(item) for item in items) else [label]
 
 

@@ -65,7 +65,7 @@ class Hierarchy:
                 )
         # A part's own transitions come before those that its caller declares for it.
         scopes = sorted(self.nodes.values(), key=lambda node: -len(node.lineage))
-        self.edges = tuple(edge for node in scopes for edge in self._resolve_transitions(node))
+        self.edges = self._wildcard_loops_last([edge for node in scopes for edge in self._resolve_transitions(node)])
         self._leaving: dict[str, list[Edge]] = {}
         for edge in self.edges:
             self._leaving.setdefault(edge.source, []).append(edge)
@@ -131,9 +131,28 @@ class Hierarchy:
             if transition.trigger == NEXT and transition.dest is None:
                 raise ChartError(f"{where} would repeat for ever. Give it a dest.")
             _check_functions(where, transition.conditions + transition.unless + transition.before + transition.after)
+            if transition.dest == "=":
+                yield from (Edge(path, path, transition) for path in self._looping(transition, scope, where))
+                continue
             dest = None if transition.dest is None else self._find(transition.dest, scope, where)
             for source in transition.source:
                 yield Edge(scope.path if source == "*" else self._find(source, scope, where), dest, transition)
+
+    def _looping(self, transition: Transition, scope: Node, where: str) -> Iterator[str]:
+        """The states that a transition to "=" enters again. From "*", that is whichever leaf is active."""
+        for source in transition.source:
+            if source == "*":
+                yield from (leaf.path for leaf in self.leaves() if scope.path in (ROOT, *leaf.lineage))
+            else:
+                yield self._find(source, scope, where)
+
+    def _wildcard_loops_last(self, edges: list[Edge]) -> tuple[Edge, ...]:
+        """A leaf gets its copy of a transition from "*" to "=" only if the trigger is not sure to be taken already."""
+        loops = dict.fromkeys(edge for edge in edges if edge.transition.dest == "=" and "*" in edge.transition.source)
+        others = [edge for edge in edges if edge not in loops]
+        sure = {(one.source, one.trigger) for one in others if not (one.transition.conditions or one.transition.unless)}
+        free = (edge for edge in loops if not any((at, edge.trigger) in sure for at in self.nodes[edge.source].lineage))
+        return (*others, *free)
 
     def _find(self, name: object, scope: Node, where: str) -> str:
         if not isinstance(name, str):

@@ -46,7 +46,7 @@ class Transition(Generic[C]):
 
     A name is looked up among the declaring state's children, then outwards; a leading "/" starts at the top.
     The source "*" is the declaring state, or the whole chart. With `dest=None` the visit goes on: nothing is
-    entered or left, and no effect or timer restarts.
+    entered or left, and no effect or timer restarts. With `dest="="` each source is left and entered again.
     """
 
     trigger: str

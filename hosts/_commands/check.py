@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from turnchart.engine import Chart, InputError
-from turnchart.hosts._charts import find, find_chart
-from turnchart.hosts._commands.diagram import FORMATS
-from turnchart.hosts._options import ChartName, store_location
+from turnchart.engine.text import counted
+from turnchart.hosts._commands.diagram import FORMATS, Target
+from turnchart.hosts._options import EncodingOption, store_location
 from turnchart.hosts._printing import plain
 
 if TYPE_CHECKING:
@@ -29,10 +29,10 @@ _FATES = {
 
 
 def check(
-    chart: ChartName,
+    chart: Target,
     specs: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[SPEC]...", help="Markdown or .mmd files, taken together. With none, it only lints."),
+        typer.Argument(metavar="[SPEC]...", help="Markdown, Mermaid or PlantUML files. With none, it only lints."),
     ] = None,
     allow_extra: Annotated[
         bool, typer.Option("--allow-extra", help="Accept states and edges that no spec draws.")
@@ -48,9 +48,11 @@ def check(
         str | None,
         typer.Option("--store", metavar="PATH_OR_URL", help="Name the stored conversations that could not go on."),
     ] = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Lint a chart or a `transitions` machine, and compare it with the state diagrams in its specs."""
     from turnchart import diagrams
+    from turnchart.hosts._targets import find_machine
 
     if as_json and github:
         raise InputError("Choose one of --json and --github.")
@@ -58,21 +60,24 @@ def check(
         _check_picture(picture, specs or [])
     if store == "":
         raise InputError("--store is empty. Give the path of a SQLite file, or a postgresql:// URL.")
-    machine = find(chart)
-    report = diagrams.check(machine, *specs or [], allow_extra=allow_extra)
+    machine = find_machine(chart)
+    report = diagrams.check(machine, *specs or [], allow_extra=allow_extra, encoding=encoding)
     result, fates = report.as_json(), Counter[str]()
     if not as_json:
         for problem in (*report.problems, *report.warnings):
             _show(problem, github)
         print(plain(_summary(chart, report)))
     if store:
-        fates = _check_store(find_chart(chart), store, result if as_json else None, github)
+        stored = next(iter(diagrams.machines_in(machine).values()))
+        if not isinstance(stored, Chart):
+            raise InputError(f"{chart} is a {type(stored).__name__}, not a turnchart Chart.")
+        fates = _check_store(stored, store, result if as_json else None, github)
         result |= {"ok": result["ok"] and not fates["stranded"], "store": {fate: fates[fate] for fate in _FATES}}
     if as_json:
         print(json.dumps(result))
     elif store:
         counts = "".join(f" {words.capitalize()}: {fates[fate]:,}." for fate, words in _FATES.items() if fates[fate])
-        print(plain(f"The store holds {_count(fates.total(), 'conversation')} of {chart}.{counts}"))
+        print(plain(f"The store holds {counted(fates.total(), 'conversation')} of {chart}.{counts}"))
     if picture:
         try:
             picture.write_text(diagrams.draw(machine, FORMATS[picture.suffix.lower()], report=report), "utf-8")
@@ -108,19 +113,15 @@ def _show(problem: "Problem", github: bool) -> None:
 
 
 def _summary(chart: str, report: "Report") -> str:
-    warned = f" {_count(len(report.warnings), 'warning')}." if report.warnings else ""
+    warned = f" {counted(len(report.warnings), 'warning')}." if report.warnings else ""
     if report.problems:
         only_extra = all(problem.is_extra for problem in report.problems)
         advice = " If the specs are meant to be partial, pass --allow-extra." if only_extra else ""
-        return f"{chart}: {_count(len(report.problems), 'problem')}.{warned}{advice}"
+        return f"{chart}: {counted(len(report.problems), 'problem')}.{warned}{advice}"
     if not report.diagrams:
         return f"{chart} passes the lint. No spec was given, so nothing was compared.{warned}"
     arrows = sum(diagram.arrows for diagram in report.diagrams)
-    return f"{chart} matches {_count(len(report.diagrams), 'diagram')} with {_count(arrows, 'arrow')}.{warned}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{chart} matches {counted(len(report.diagrams), 'diagram')} with {counted(arrows, 'arrow')}.{warned}"
 
 
 def _annotation(problem: "Problem") -> str:

@@ -8,18 +8,20 @@ from typing import Annotated
 import typer
 
 from turnchart.engine import InputError
+from turnchart.hosts._options import EncodingOption
 from turnchart.hosts._printing import plain
 
 
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The name of the chart, and of its Python module.")],
-    spec: Annotated[Path, typer.Option("--from", metavar="SPEC", help="A Markdown or .mmd file of state diagrams.")],
+    spec: Annotated[Path, typer.Option("--from", metavar="SPEC", help="A Markdown, Mermaid or PlantUML file.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write.")] = Path(),
+    encoding: EncodingOption = None,
 ) -> None:
     """Write a runnable chart, handler outlines and a test that match a diagram."""
     from turnchart.diagrams import scaffold
 
-    files = scaffold(name, spec)
+    files = scaffold(name, spec, encoding=encoding)
     if (output / name / "__init__.py").exists():
         raise InputError(f"The package {output / name} would hide {name}.py. Choose another name or folder.")
     _write_all({output / file: text for file, text in files.items()})
@@ -29,7 +31,7 @@ def new(
     ]
     if output.resolve() != Path.cwd():
         steps.insert(0, shlex.join(["cd", str(output)]))
-    print(plain("Try it, then list the diagram's dead ends:\n  " + "\n  ".join(steps)))
+    print(plain("Try it, and check it against the diagram:\n  " + "\n  ".join(steps)))
 
 
 def _write_all(files: dict[Path, str]) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from turnchart.hosts._options import EncodingOption
 from turnchart.hosts._printing import plain
 
 if TYPE_CHECKING:
@@ -14,13 +15,14 @@ if TYPE_CHECKING:
 
 
 def spec(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A Markdown or .mmd file.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A Markdown, Mermaid or PlantUML file.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list, one item a diagram.")] = False,
+    encoding: EncodingOption = None,
 ) -> None:
-    """Print the state diagrams in a Markdown or Mermaid file."""
+    """Print the state diagrams in a Markdown, Mermaid or PlantUML file."""
     from turnchart.diagrams import read_diagrams
 
-    diagrams = read_diagrams(file)
+    diagrams = read_diagrams(file, encoding=encoding)
     if as_json:
         print(json.dumps([diagram.as_json() for diagram in diagrams]))
     else:

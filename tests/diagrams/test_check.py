@@ -298,3 +298,38 @@ def test_adding_the_suggested_lines_leaves_no_extra_edge(run, seed):
     lines += [problem.add for problem in run(chart, drawn + "\n".join(lines)).problems if problem.add]
     left = {problem.kind for problem in run(chart, drawn + "\n".join(lines)).problems}
     assert left <= {"extra-state", "unreachable", "dead-end"}
+
+
+@pytest.mark.parametrize(
+    ("drawn", "found"),
+    [
+        (f"state Hall {{\n{DOOR}}}", []),
+        (f"state Hall {{\n{DOOR.replace('> shut', '> ajar', 1)}}}", ["wrong-initial"]),
+        (f"state Hall {{\nstate Near {{\nshut\n}}\najar\n}}\n{DOOR}", []),
+        ("[*] --> Closed\nstate Closed {\n[*] --> shut\nshut --> [*]\n}\nClosed --> ajar: push\najar --> Closed", []),
+        (f"{DOOR}state Closed {{\nshut\n}}\najar --> Closed", ["missing-state"]),
+        (f"{DOOR}state Hall {{\n}}", ["missing-state"]),
+    ],
+)
+def test_a_box_that_only_groups_is_no_state(kinds, drawn, found):
+    assert kinds(door(), drawn) == found
+
+
+def test_an_arrow_from_a_group_leaves_each_state_in_it(kinds):
+    drawn = f"state Whole {{\nshut\najar\n}}\n{DOOR}Whole --> ash: burn\nash --> [*]"
+    assert not kinds(door(("burn", "shut", "ash"), ("burn", "ajar", "ash")), drawn)
+    assert kinds(door(("burn", "shut", "ash")), drawn) == ["missing-edge"]
+
+
+def test_a_misspelt_compound_is_no_group(kinds):
+    assert kinds(job(), "state wrok {\nload --> run\n}", allow_extra=True) == ["missing-state"]
+
+
+@pytest.mark.parametrize("gap", ["\\n", "<br/>"])
+def test_a_line_break_is_a_space(kinds, gap):
+    machine = plain(("go on", "on_hold", "b"), ("go_back", "b", "on_hold"))
+    drawn = f'state "On{gap}hold" as a\na --> b: {{}}\nb --> a: {{}}'
+    assert not kinds(machine, drawn.format(f"go{gap}on", f"go_back{gap}[late]"))
+    assert kinds(machine, drawn.format(f"they{gap}go_back", f"go{gap}on")) == ["wrong-label", "wrong-label"]
+    assert not kinds(door(), DOOR.replace("push", f"push{gap}hard"))
+    assert kinds(door(), DOOR.replace("push", f"push{gap}kick_in")) == ["wrong-label"]

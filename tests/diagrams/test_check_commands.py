@@ -1,9 +1,6 @@
 import json
-import sys
 
 import pytest
-
-from turnchart.hosts._cli import main
 
 DOOR = """from transitions import Machine
 rows = [['push', 'shut', 'ajar'], ['pull', 'ajar', 'shut']]
@@ -14,22 +11,19 @@ HALF = "# Door\n\n```mermaid\nstateDiagram-v2\n[*] --> shut\nshut --> ajar: push
 
 
 @pytest.fixture
-def turnchart(tmp_path, monkeypatch, capsys):
+def turnchart(turnchart, tmp_path, monkeypatch):
     (tmp_path / "checked_door.py").write_text(DOOR)
     (tmp_path / "half.md").write_text(HALF.format(""))
     (tmp_path / "whole.md").write_text(HALF.format("ajar --> shut\n"))
     (tmp_path / "empty.md").write_text("# Nothing\n")
-    monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
 
-    def turnchart(*arguments):
-        monkeypatch.setattr(sys, "argv", ["turnchart", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, "".join(capsys.readouterr())
+    def run(*arguments):
+        status, out, err = turnchart(*arguments)
+        return status, out + err
 
-    return turnchart
+    return run
 
 
 @pytest.fixture

@@ -14,9 +14,10 @@ from transitions.extensions import (
 from transitions.extensions.nesting import NestedState
 from transitions.extensions.states import Timeout, add_state_features
 
-from support.drawn import parse
+from support.drawn import checked, differences, parse
 from turnchart.diagrams import draw
-from turnchart.engine import InputError
+from turnchart.engine import Chart, InputError, State
+from turnchart.engine.testing import Driver
 
 
 def is_sure(turn):
@@ -152,3 +153,74 @@ def test_a_model_gives_its_machine_and_its_name():
 def test_anything_else_is_an_input_error(source, cause):
     with pytest.raises(InputError, match=cause):
         draw(source)
+
+
+@pytest.mark.parametrize("base", [Enum, StrEnum])
+def test_enums_may_be_drawn_by_their_values(base):
+    do, light = base("Do", {"ON": "switch_on", "OFF": "switch_off"}), base("Light", {"A": "dark", "B": "lit"})
+    rows = [[do.ON, light.A, light.B], [do.OFF, light.B, light.A]]
+    machine = Machine(None, states=light, initial=light.A, transitions=rows)
+    assert edges(machine) == ["A --switch_on--> B", "B --switch_off--> A"]
+    for there, back in (("switch_on", "switch_off"), ("ON", "OFF")):
+        assert not differences(machine, f"stateDiagram\ndark --> lit: {there}\nlit --> dark: {back}")
+        assert len(differences(machine, f"stateDiagram\ndark --> lit: {back}\nlit --> dark: {there}")) == 2
+
+
+def test_partial_guards_are_told_apart_by_their_arguments():
+    machine = Machine(states=[*"abc"], initial="a", transitions=[["back", ["b", "c"], "a"]])
+    machine.add_transition("go", "a", "b", partial(is_sure, "back", [1], kinds={"y", "x"}))
+    machine.add_transition("go", "a", "c", partial(is_sure, machine, is_sure))
+    assert edges(machine)[:2] == [
+        "a --go [is_sure('back', [1], kinds={'x', 'y'})]--> b",
+        "a --go [is_sure(Machine, is_sure)]--> c",
+    ]
+    report = checked(machine, draw(machine))
+    assert (report.problems, report.warnings) == ((), ())
+
+
+def test_a_compound_whose_initial_is_false_has_none():
+    assert starts(HierarchicalMachine(states=[{"name": "a", "children": ["x"], "initial": False}], initial="a")) == [
+        "a"
+    ]
+
+
+@pytest.mark.parametrize("options", [{}, {"initial": None}])
+def test_a_machine_may_leave_the_start_to_its_models(options):
+    machine = Machine(None, states=["a", "b"], transitions=[["go", "b", "a"]], **options)
+    assert (starts(machine), list(parse(draw(machine)).states)) == ([], ["a", "b"])
+    assert not checked(machine, "stateDiagram\n[*] --> b\nb --> a").problems
+    machine.add_model(type("Model", (), {})(), initial="b")
+    assert starts(machine) == ["b"]
+
+
+def test_automatic_triggers_are_told_from_the_users_own_whatever_was_done_to_them():
+    machine = Machine(initial="a")
+    machine.add_states([*"abc"])
+    machine.add_states("c")
+    machine.before_to_a(print)
+    assert edges(machine) == []
+    machine.remove_transition("to_b")
+    machine.add_transition("to_b", "a", "b")
+    machine.add_transition("to_a", "b", "a", after=print)
+    assert edges(machine) == ["a --to_b--> b", "b --to_a--> a"]
+
+
+def test_a_wildcard_of_the_users_own_may_have_an_automatic_name():
+    machine = Machine(states=["a", "b"], initial="a", transitions=[["to_b", "*", "b"]])
+    assert edges(machine) == ["a --to_b--> b", "b --to_b--> b"]
+
+
+def test_a_chart_can_declare_a_transition_to_the_same_state():
+    states = [State("a", timeout=10), State("b", children=["x", "y"])]
+    rows = [["again", "*", "="], ["again", "b.y", "a"], ["both", ["a", "b"], "="], ["timeout", "a", "b.y"]]
+    chart = Chart("loops", states, rows)
+    assert {"a --both--> a", "b --both--> b", "b.x --again--> b.x"} < set(edges(chart))
+    user = Driver(chart)
+    assert [user.wait(6).state, user.do("again").state, user.wait(6).state, user.wait(4).state] == [
+        "a",
+        "a",
+        "a",
+        "b.y",
+    ]
+    assert user.do("again").state == "a"
+    assert not [problem for problem in checked(chart, draw(chart)).problems if problem.kind != "unreachable"]

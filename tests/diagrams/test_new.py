@@ -1,8 +1,10 @@
 import importlib
+import os
 import random
 import subprocess
 import sys
 from itertools import count
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -10,13 +12,13 @@ from typer.testing import CliRunner
 from support.outside import shared
 from turnchart.diagrams import check, draw
 from turnchart.diagrams._mermaid import escape, safe_id
-from turnchart.engine import InputError
+from turnchart.engine import InputError, Turn
 from turnchart.engine.testing import Driver
 from turnchart.hosts._charts import find
 from turnchart.hosts._cli import app
 
 NUMBERS = count()
-GAPS = {"dead-end", "unreachable"}
+GAPS = {"unreachable"}
 ORDER = """
     [*] --> cart
     cart --> checkout: "Check out" tapped
@@ -26,9 +28,21 @@ ORDER = """
         payment --> address: go_back
     }
     checkout --> cart: cancel
-    payment --> paid: done
+    payment --> paid: pay
     payment --> declined: the bank says no
     paid --> [*]
+"""
+PAYMENT = """
+    state size <<choice>>
+    [*] --> cart
+    cart --> cart: pay [else]
+    cart --> charging: pay [has_card && !blocked]
+    cart --> expired: timeout 5 min
+    charging --> size: done
+    charging --> cart: failed
+    size --> paid: [else]
+    size --> review: [total > 100]
+    review --> paid: approve
 """
 
 
@@ -45,8 +59,8 @@ def start(tmp_path, monkeypatch):
         new(name, "--from", spec, "--output", tmp_path)
         importlib.invalidate_caches()
         written = importlib.import_module(f"test_{name}")
-        for taps, state in written.ROUTES:
-            written.test_the_chips_lead_to_the_state(taps, state)
+        for steps, state in written.ROUTES:
+            written.test_the_steps_lead_to_the_state(steps, state)
         return written.chart, check(written.chart, spec)
 
     return start
@@ -64,23 +78,85 @@ def kinds(report):
     return {problem.kind for problem in report.problems}
 
 
-def ruff_accepts(folder):
+def tools_accept(folder, *more):
     pytest.importorskip("ruff", reason="needs ruff")
-    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,I,UP,W"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
+    ruff = ["ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,I,N,PT,UP,W"]
+    for command in (ruff, *more):
+        done = subprocess.run([sys.executable, "-m", *command], cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
 
 
-def test_the_chart_runs_at_once_and_the_check_lists_the_dead_end(start, tmp_path):
+def test_the_chart_runs_at_once_and_a_state_with_no_way_out_is_an_end(start):
     chart, report = start(ORDER)
     user = Driver(chart)
     user.tap("Check out")
     assert (user.state, user.labels) == ("checkout.address", ["Next", "Cancel"])
     user.say("next")
-    assert user.labels == ["Go back", "Done", "The bank says no", "Cancel"]
-    assert [(problem.kind, problem.states) for problem in report.problems] == [("dead-end", ("declined",))]
-    assert report.warnings == ()
-    ruff_accepts(tmp_path)
+    assert user.labels == ["Go back", "Pay", "The bank says no", "Cancel"]
+    assert (report.problems, report.warnings) == ((), ())
+
+
+def test_done_failed_and_timeout_are_effects_and_timers(start):
+    chart, report = start(PAYMENT)
+    assert (report.problems, report.warnings) == ((), ())
+    user = Driver(chart, dict.fromkeys(chart.effects.values()))
+    assert user.labels == ["Pay"]
+    assert user.wait(299).state == "cart"
+    assert (user.tap("Pay").state, type(user.pending).__name__) == ("charging", "RunCharging")
+    assert user.fail().state == "cart"
+    assert user.wait(300).state == "expired"
+    assert Driver(chart).tap("Pay").state == "review"
+
+
+def test_guards_are_functions_that_choose_the_way(start):
+    chart, _ = start(PAYMENT)
+    drawn = draw(chart)
+    assert "cart --> charging: pay [has_card and not blocked]" in drawn
+    assert "size --> review: next [total_above_100]" in drawn
+    handlers = importlib.import_module(f"{chart.name}_handlers")
+    turn = Turn(context=handlers.Context(has_card=False), now=None, state="cart")
+    assert (handlers.has_card(turn), handlers.total_above_100(turn)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("label", "seconds"),
+    [("timeout", 60), ("timeout 30s", 30), ("after 2 hours", 7200), ("timeout(1.5 min)", 90), ("Timeout / log", 60)],
+)
+def test_a_timeout_takes_its_time_from_the_label(start, label, seconds):
+    chart, report = start(f"[*] --> a\na --> b: {label}")
+    user = Driver(chart)
+    assert (user.wait(seconds - 1).state, user.wait(1).state, report.problems) == ("a", "b", ())
+
+
+def test_a_first_draft_that_polls_comes_to_rest(start):
+    chart, _ = start("[*] --> poll\npoll --> poll: done [pending]\npoll --> ready: done")
+    assert Driver(chart).state == "ready"
+
+
+@pytest.mark.slow
+def test_any_mix_of_labels_passes_its_check_and_its_own_test(start, tmp_path):
+    names = ["done", "failed", "timeout", "timeout 5s", "go", "stop", "", "done, go", "Done", "it is done", "next"]
+    guards = ["", "", "", "[ok]", "[not ok]", "[n > 1]", "[n < 1]", "[else]", "[a && !b]", "[class]", "[f(a, b)]"]
+    for seed in range(60):
+        chance = random.Random(seed)
+        lines = ["state c <<choice>>", "[*] --> a", "state g {\n[*] --> x\nx --> y: go\n}"]
+        for _ in range(chance.randint(2, 10)):
+            label = f"{chance.choice(names)} {chance.choice(guards)}".strip()
+            source, dest = chance.choice([*"abcgxy", "any_state"]), chance.choice("abcgxy")
+            lines.append(f"{source} --> {dest}" + (label and f": {escape(label)}"))
+        assert kinds(start("\n".join(lines))[1]) <= GAPS, "\n".join(lines)
+    tools_accept(tmp_path)
+
+
+@pytest.mark.slow
+def test_what_is_written_is_formatted_and_typed(start, tmp_path, monkeypatch):
+    for body in (ORDER, PAYMENT, "[*] --> alone"):
+        start(body)
+    (stubs := tmp_path.parent / "typing/turnchart").mkdir(parents=True)
+    (stubs / "engine").symlink_to(Path(__file__).parents[2] / "engine")
+    monkeypatch.setenv("MYPYPATH", str(stubs.parent))
+    mypy = ["mypy", "--strict", "--follow-imports=silent", "--cache-dir", os.devnull, "."]
+    tools_accept(tmp_path, ["ruff", "format", "--isolated", "--no-cache", "--diff"], mypy)
 
 
 def test_ways_with_one_label_each_get_a_chip(start):
@@ -96,6 +172,7 @@ def test_a_choice_waits_for_the_user_and_any_state_is_every_state(start):
     assert report.problems == ()
 
 
+@pytest.mark.slow
 def test_any_names_and_labels_stay_text(start, tmp_path):
     pieces = [*"a '\"{}\\\n#é酒🍷,[]_", "class", "done", "timeout", "next", "error", '"""', "{0}", "retry", "x" * 90]
     for seed in range(12):
@@ -105,8 +182,8 @@ def test_any_names_and_labels_stay_text(start, tmp_path):
         edges = [f"{chance.choice(ids)} --> {chance.choice(ids)}: {escape(word)}" for word in words[4:]]
         chart, report = start("\n".join([f"[*] --> {ids[0]}", *edges]))
         assert kinds(report) <= GAPS, seed
-        assert words[0].replace("_", " ") in Driver(chart).last.messages[0].text
-    ruff_accepts(tmp_path)
+        assert any(words[0].replace("_", " ") in chart.wording[key].format() for key in chart.wording if "at_" in key)
+    tools_accept(tmp_path)
 
 
 def test_our_own_drawing_gives_back_the_same_states(start):
@@ -140,7 +217,7 @@ def test_every_published_diagram_is_matched_or_refused_with_its_line(start, tmp_
             refusals.append(str(error))
     causes = ("parallel regions", "is a fork", "are starts", "expected a state")
     assert [text for text in refusals if not any(cause in text for cause in causes)] == []
-    ruff_accepts(tmp_path)
+    tools_accept(tmp_path)
 
 
 @pytest.mark.parametrize(
