@@ -5,6 +5,7 @@ import logging
 import random
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from turnchart.engine._errors import StoreError
 from turnchart.engine._events import Raised
@@ -76,6 +77,9 @@ class Sweep:
     def _report(self, conversation: str, error: Exception) -> None:
         _logger.error("The sweep of %s raised, and goes on.", self._dispatcher.chart.name, exc_info=error)
         self._dispatcher.listeners.tell(Raised(conversation, error))
+        if log := self._dispatcher.committer.log:
+            with suppress(Exception):  # A broken log may be the very cause.
+                log.trouble(self._dispatcher.chart.name, error)
 
     async def _try(self, conversation: str) -> bool:
         """Whether the conversation is now up to date."""

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support.faults import PATIENCE, eventually, intercept, kinds
+from support.faults import PATIENCE, assert_replays, eventually, intercept, kinds
 from support.teashop import Buy, Quote, chart
 from turnchart.engine import (
     AsyncEngine,
@@ -104,14 +104,15 @@ def test_an_async_engine_outlasts_the_loop_of_its_first_call():
 
 
 @pytest.mark.parametrize("culprit", ["store", "clock"])
-def test_the_sweep_reports_what_it_raises_once_and_goes_on(culprit, caplog):
+def test_the_sweep_reports_what_it_raises_once_and_goes_on(culprit, caplog, tmp_path):
     def perhaps(proceed, *_):
         if faults:
             raise faults.pop()
         return proceed()
 
     faults, events, clock = [], queue.Queue(), VirtualClock()
-    with Engine(chart, SERVICES, clock=(lambda: perhaps(clock)) if culprit == "clock" else clock) as engine:
+    now = (lambda: perhaps(clock)) if culprit == "clock" else clock
+    with Engine(chart, SERVICES, clock=now, log=tmp_path / "log") as engine:
         if culprit == "store":
             intercept(engine.store, "take_due", perhaps)
         engine.send("c", "teapot")
@@ -121,6 +122,8 @@ def test_the_sweep_reports_what_it_raises_once_and_goes_on(culprit, caplog):
         told, committed = events.get(timeout=PATIENCE), events.get(timeout=PATIENCE)
     assert (type(told), str(told.error), committed) == (Raised, "odd", Committed("c", 4))
     assert [record.name for record in caplog.records] == ["turnchart"]
+    assert (tmp_path / "log").read_text().count("OSError: odd") == 1
+    assert_replays(engine.store, tmp_path / "log")
 
 
 def test_closing_tells_all_who_wait_and_all_who_come_later():
@@ -130,11 +133,12 @@ def test_closing_tells_all_who_wait_and_all_who_come_later():
 
     started = threading.Semaphore(0)
     engine = Engine(chart, {**SERVICES, Quote: lambda effect, call: (started.release(), call.cancelled.wait())})
-    with ThreadPoolExecutor(12) as pool:
+    with ThreadPoolExecutor(13) as pool:
         sent = [pool.submit(send, f"c{n}") for n in range(12)]
         assert started.acquire(timeout=PATIENCE)
-        closed = [pool.submit(engine.close), engine.close()][:1]
-        for call in sent + closed:
+        closed = pool.submit(engine.close)
+        engine.close()
+        for call in (*sent, closed):
             call.result(PATIENCE)
     send("late")
 
