@@ -190,6 +190,13 @@ def test_a_write_is_not_stranded_when_the_clock_steps_back(worker, store, till, 
     assert till.sold == ["teapot"]
 
 
+def test_a_timer_that_a_dead_worker_took_before_the_clock_stepped_back_is_due_again(store):
+    Driver(chart, SERVICES, store=store, conversation="c", clock=(clock := VirtualClock())).say("teapot")
+    clock.advance(60)
+    assert store.take_due(chart.name, clock(), store.now() + 3600) == ["c"]
+    assert store.take_due(chart.name, clock(), store.now()) == ["c"]
+
+
 def test_text_typed_during_an_effect_is_said_not_to_be_taken_and_leaves_no_trace():
     may_end = threading.Event()
     with Engine(chart, {**SERVICES, Quote: lambda *_: may_end.wait(PATIENCE) and 12}) as engine:

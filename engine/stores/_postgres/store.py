@@ -42,7 +42,7 @@ WHERE id = %(id)s AND turn = %(turn)s - 1 AND fence = %(old_fence)s
 _DUE = "chart = ? AND (due <= ? OR effect IS NOT NULL AND lease <= ?)"
 _TAKE_DUE = f"""
 WITH share AS MATERIALIZED (
-    SELECT id FROM conversations WHERE {_DUE} AND swept <= ?
+    SELECT id FROM conversations WHERE {_DUE} AND (swept <= ? OR swept > ?)
     ORDER BY swept, due NULLS FIRST LIMIT {SHARE} FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE conversations SET swept = ? FROM share WHERE conversations.id = share.id RETURNING share.id
@@ -101,7 +101,8 @@ class PostgresStore(SQLStore):
         return self._sweep(f"SELECT id FROM conversations WHERE {_DUE}", chart, now, real_now)
 
     def take_due(self, chart: str, now: float, real_now: float) -> list[str]:
-        return self._sweep(_TAKE_DUE, chart, now, real_now, real_now, real_now + RESERVED_FOR)
+        impossible = real_now + 5 * RESERVED_FOR  # Unless the share was taken before the clock stepped back.
+        return self._sweep(_TAKE_DUE, chart, now, real_now, real_now, impossible, real_now + RESERVED_FOR)
 
     def renew(self, row: Row, until: float) -> bool:
         statement = f"UPDATE conversations SET lease = ?, swept = 0 WHERE {HELD}"
