@@ -1,4 +1,4 @@
-"""What assistants share. Here are the readers of typed English and the handlers; `turnchart.machines.parts` has the states."""
+"""What assistants share. Here are the readers and handlers; `turnchart.machines.parts` has the states."""
 
 from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, read_number, read_ordinal
 from turnchart.flows.parts._answer_words import opens_sentence
