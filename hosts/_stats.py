@@ -16,7 +16,7 @@ _TEXT_SHOWN = 70
 
 @define
 class TaskCounts:
-    """A task that does not finish is counted under the slot that it last asked for, or else its status in brackets."""
+    """A task that does not finish is counted under the slot that it last asked for, or else its state in brackets."""
 
     done: int = 0
     cancelled: Counter[str] = Factory(Counter)
@@ -49,17 +49,16 @@ class Stats:
 
     def add_arrows(self, chart: Chart, recording: Recording) -> None:
         """A log names no transition, so these are found by replaying it."""
-        edges = {}
+        arrows = {}
 
         def stepper(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
             taken = step(chart, snapshot, input, now)
-            edges[snapshot.turn + 1] = taken.edges
+            arrows[snapshot.turn + 1] = [*_arrows(chart, snapshot.state, taken)]
             return taken
 
         replayed = replay(chart, recording, ignore_wording=True, stepper=stepper)
         self.replayed_in_part += bool(recording.steps) and (replayed.turn < recording.last_turn)
-        taken = (edge for turn, some in edges.items() if turn <= replayed.turn for edge in some)
-        self.arrows.update((edge.source or "*", edge.trigger, edge.dest) for edge in taken if edge.dest)
+        self.arrows.update(arrow for turn, some in arrows.items() if turn <= replayed.turn for arrow in some)
 
     def notes(self) -> dict[Any, Any]:
         """For `draw`."""
@@ -94,7 +93,8 @@ class Stats:
 
     def _add_tasks(self, records: Sequence[Mapping[str, Any]]) -> None:
         waiting_at: dict[str, str] = {}
-        for message in (it for record in records for it in record.get("messages", ()) if it["category"] == "task"):
+        told = ((it, record["after"]) for record in records for it in record.get("messages", ()))
+        for message, state in (pair for pair in told if pair[0]["category"] == "task"):
             match message["params"].get("data", message["params"]):
                 case {"task": str(name), "status": "done"}:
                     waiting_at.pop(name, None)
@@ -103,10 +103,19 @@ class Stats:
                     self.tasks[name].cancelled[waiting_at.pop(name, "(start)")] += 1
                 case {"task": str(name), "asking": str(slot)}:
                     waiting_at[name] = slot
-                case {"task": str(name), "status": str(status)}:
-                    waiting_at[name] = f"({status})"
+                case {"task": str(name)}:
+                    waiting_at[name] = f"({state.rpartition('.')[2]})"
         for name, slot in waiting_at.items():
             self.tasks[name].abandoned[slot] += 1
+
+
+def _arrows(chart: Chart, leaf: str, taken: Step) -> Iterator[tuple[str, str, str]]:
+    """The picture of one compound draws the arrows that it inherits as its own, so those are counted for it too."""
+    for edge in taken.edges:
+        if edge.dest:
+            inside = (path for path in chart.hierarchy.nodes[leaf].lineage[:-1] if len(path) > len(edge.source))
+            yield from ((source, edge.trigger, edge.dest) for source in (edge.source or "*", *inside))
+            leaf = chart.hierarchy.leaf_entered(edge.dest)
 
 
 def as_text(stats: Mapping[str, Any], top: int) -> Iterator[str]:

@@ -10,6 +10,14 @@ from turnchart.engine import AsyncEngine, Chart, Engine, Followed, InputError, R
 from turnchart.engine.testing import Driver, Fake
 
 SERVICES = {shop.Quote: Fake(50), shop.Charge: Fake()}
+DINER = """
+from turnchart.flows.values import Integer
+from turnchart.machines.tasks import Slot, Task, assistant
+
+slots = [Slot("guests", "For how many?", Integer()), Slot("name", "In whose name?")]
+book = Task("book", "Book a table", slots=slots, confirm=True, done="See you then.")
+chart = assistant("diner", [book, Task("hours", "Opening hours", ["what are your opening hours"], done="Noon to ten.")])
+"""
 
 
 def unread_in(log):
@@ -107,3 +115,18 @@ def test_what_cannot_be_counted_is_named(turnchart, log):
     log.write_text(log.read_text().replace('"text": "Hmm"', '"text": 1'))
     printed = turnchart("stats", log, status=2)
     assert ("malformed at unread.text" in printed.err, "conversations 3" in printed.out) == (True, True)
+
+
+def test_tasks_are_counted_by_how_they_end_and_at_which_slot(turnchart, tmp_path):
+    (tmp_path / "diner.py").write_text(DINER)
+    for talk in ["two\nCleo\nyes", "two\nwhat are your opening hours", "cancel", "two\nCleo", "two\nCleo\nyes\nsing"]:
+        turnchart("run", "diner:chart", "--log", "app.log", "--log-unread", stdin=f"book a table\n{talk}\n")
+    counted = json.loads(turnchart("stats", "app.log", "--json").out)
+    assert counted["tasks"] == {
+        "book": {"started": 5, "done": 2, "cancelled": {"guests": 1}, "abandoned": {"(confirming)": 1, "name": 1}},
+        "hours": {"started": 1, "done": 1, "cancelled": {}, "abandoned": {}},
+    }
+    assert [it["text"] for it in counted["unread"]] == ["sing"]
+    printed = turnchart("stats", "app.log", "--chart", "diner:chart", "--diagram", "a.mmd", "--state", "tasks.book").out
+    assert "        0          1  book: name" in printed
+    assert "cancel (1)" in (tmp_path / "a.mmd").read_text(encoding="utf-8")

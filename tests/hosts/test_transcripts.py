@@ -166,6 +166,10 @@ def test_a_file_reads_the_same_however_it_was_saved(turnchart, tmp_path, encodin
     assert "1 passed" in turnchart("test", "a.chat").out
 
 
+def test_the_banks_transcripts_pass(turnchart):
+    assert turnchart("test", Path(__file__).parents[2] / "examples").out.endswith(" passed, 0 failed.\n")
+
+
 def test_finding_nothing_is_no_pass(turnchart):
     assert "There is no .chat file" in turnchart("test", status=2).err
     assert "gone.chat: cannot be read" in turnchart("test", "gone.chat", status=2).err

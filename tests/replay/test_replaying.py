@@ -50,6 +50,7 @@ def test_random_conversations_replay_to_the_same_snapshot(log):
     assert seen >= {"failed", "timeout", "cancel_request", "was parked", "model", "ValueError", "ZeroDivisionError"}
 
 
+@pytest.mark.slow
 def test_a_transcript_made_from_a_random_conversation_passes_and_is_whole(log, replay_command, tmp_path):
     whole, written = 0, ""
     for seed in range(6):
