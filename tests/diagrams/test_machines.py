@@ -223,4 +223,5 @@ def test_a_chart_can_declare_a_transition_to_the_same_state():
         "b.y",
     ]
     assert user.do("again").state == "a"
-    assert not [problem for problem in checked(chart, draw(chart)).problems if problem.kind != "unreachable"]
+    assert "b.y --again--> b.y" not in edges(chart)
+    assert not differences(chart, draw(chart))
