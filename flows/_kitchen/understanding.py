@@ -1,8 +1,8 @@
 """What Understand hands on: version 4 of its contract. Every field has a default, since a model may leave any out."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 QUICK_CONFIDENCE = 0.8
 
@@ -43,14 +43,29 @@ class DisambiguationOption(Answer):
     label: str = ""
 
 
+def _as_mapping(given: Any) -> Any:
+    if isinstance(given, list) and all(isinstance(line, str) for line in given):
+        return {key.strip(): value.strip() for key, colon, value in (line.partition(":") for line in given) if colon}
+    return given
+
+
+# A model is asked for "key: value" lines, since strict output has no objects with free keys.
+Overrides = Annotated[
+    dict[str, str], BeforeValidator(_as_mapping), WithJsonSchema({"type": "array", "items": {"type": "string"}})
+]
+
+
 class ConstraintSnapshot(Answer):
     new_constraints: list[str] = []
-    overrides: dict[str, str] = {}
+    overrides: Overrides = {}
     reset_all: bool = False
     reset_subdomain: str | None = None
 
 
 class Understanding(Answer):
+    # Its schema requires these, since Anthropic's strict output allows only 24 optional fields in all.
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema.update(required=list(schema["properties"])))
+
     entity_mentions: list[EntityMention] = []
     entity_curation: EntityCuration = Field(default_factory=EntityCuration)
     referenced_entities: list[str] = []

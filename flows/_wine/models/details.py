@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated
 from urllib.parse import urlsplit
 
-from turnchart.engine.models import Reply, Source
+from turnchart.engine.models import Completion, Source
 from turnchart.engine.text import words
 from turnchart.flows._wine import reference
-from turnchart.flows._wine.models.fields import Answer, Confidence, NoneIsEmpty, one_of, text
+from turnchart.flows._wine.models.fields import Answer, Confidence, NoneIsEmpty, never_null, one_of, text
 from turnchart.flows._wine.values import (
     EARLIEST_VINTAGE,
     MAX_LENGTH,
@@ -33,9 +33,9 @@ _SCORE_OR_PRICE = re.compile(
     re.IGNORECASE,
 )
 
-Prose = Annotated[str | None, text(2000)]
-Name = Annotated[str | None, text(100)]
-Level = Annotated[Literal[_LEVELS] | None, one_of(*_LEVELS)]  # type: ignore[valid-type]
+Prose = Annotated[str | None, text(2000), never_null()]
+Name = Annotated[str | None, text(100), never_null()]
+Level = Annotated[str | None, one_of(*_LEVELS), never_null(*_LEVELS)]
 
 
 class Share(Answer):
@@ -46,7 +46,7 @@ class Share(Answer):
 class Window(Answer):
     start: int | None = None
     end: int | None = None
-    maturity: Annotated[Literal[_MATURITY] | None, one_of(*_MATURITY)] = None  # type: ignore[valid-type]
+    maturity: Annotated[str | None, one_of(*_MATURITY), never_null(*_MATURITY)] = None
 
 
 class Score(Answer):
@@ -58,7 +58,7 @@ class Score(Answer):
 
 class Price(Answer):
     amount: float | None = None
-    currency: Annotated[str | None, text(3)] = None
+    currency: Annotated[str | None, text(3), never_null()] = None
     source: int | None = None
 
 
@@ -67,14 +67,14 @@ class Details(Answer):
     tasting_notes: Prose = None
     pairing_notes: Prose = None
     production_method: Prose = None
-    appellation: Annotated[str | None, text(MAX_LENGTH["appellation"])] = None
+    appellation: Annotated[str | None, text(MAX_LENGTH["appellation"]), never_null()] = None
     grape_varieties: Annotated[list[Share], NoneIsEmpty] = []  # noqa: RUF012
     alcohol_content: float | None = None
     drink_window: Window | None = None
-    body: Annotated[Literal[_BODIES] | None, one_of(*_BODIES)] = None  # type: ignore[valid-type]
+    body: Annotated[str | None, one_of(*_BODIES), never_null(*_BODIES)] = None
     tannin: Level = None
     acidity: Level = None
-    sweetness: Annotated[Literal[_SWEETNESS] | None, one_of(*_SWEETNESS)] = None  # type: ignore[valid-type]
+    sweetness: Annotated[str | None, one_of(*_SWEETNESS), never_null(*_SWEETNESS)] = None
     confidence: Confidence = 0
 
 
@@ -83,7 +83,7 @@ class SourcedDetails(Details):
     average_price: Price | None = None
 
 
-def checked(details: Details, wine: Wine, year: int, notes: Reply) -> Enrichment:
+def checked(details: Details, wine: Wine, year: int, notes: Completion) -> Enrichment:
     """`notes` is the web search that the details were drawn from, and has no sources if there was none."""
     vintage = int(wine.vintage) if wine.vintage and wine.vintage.isdecimal() else EARLIEST_VINTAGE
     weakest, strongest = {"Fortified": (15, 26), None: (5, 26)}.get(wine.type, (5, 17))
@@ -132,7 +132,7 @@ def _window(window: Window | None, years: range) -> DrinkWindow | None:
     return DrinkWindow(window.start, window.end, window.maturity) if sound else None
 
 
-def _scores(scores: list[Score], notes: Reply, years: range) -> tuple[CriticScore, ...]:
+def _scores(scores: list[Score], notes: Completion, years: range) -> tuple[CriticScore, ...]:
     """Those with a source, whose critic and number stand together on one line of the notes."""
     lines = [set(words(line)) for line in notes.text.splitlines()]
     kept = (
@@ -144,7 +144,7 @@ def _scores(scores: list[Score], notes: Reply, years: range) -> tuple[CriticScor
     return tuple(dict.fromkeys(kept))
 
 
-def _price(price: Price | None, notes: Reply) -> tuple[str | None, str | None]:
+def _price(price: Price | None, notes: Completion) -> tuple[str | None, str | None]:
     """The amount, if the notes hold it, and its source with the currency that it is quoted in."""
     source = _source(price.source, notes) if price else None
     if not (price and source):
@@ -156,7 +156,7 @@ def _price(price: Price | None, notes: Reply) -> tuple[str | None, str | None]:
     return f"{amount:f}", f"{site}, in {price.currency.upper()}" if price.currency else site
 
 
-def _source(number: int | None, notes: Reply) -> Source | None:
+def _source(number: int | None, notes: Completion) -> Source | None:
     return notes.sources[number - 1] if number and 1 <= number <= len(notes.sources) else None
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Annotated, Any, Generic, TypeVar
 
 from attrs import asdict
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from turnchart.engine import Call
 from turnchart.engine.text import fold
@@ -35,6 +35,11 @@ def text(longest: int) -> AfterValidator:
 def one_of(*choices: str) -> BeforeValidator:
     spellings = {fold(choice): choice for choice in choices}
     return BeforeValidator(lambda value: spellings.get(fold(value)) if isinstance(value, str) else value)
+
+
+def never_null(*choices: str) -> WithJsonSchema:
+    """Asks for "unknown" in place of null, since Anthropic's strict output allows only 16 unions in a schema."""
+    return WithJsonSchema({"type": "string", **({"enum": [*choices, "unknown"]} if choices else {})})
 
 
 def _percent(value: Any) -> Any:

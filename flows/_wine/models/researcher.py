@@ -6,13 +6,11 @@ from typing import Any
 from attrs import evolve, frozen
 
 from turnchart.engine import Call, ServiceError
-from turnchart.engine.models import Gateway, Prompt, Reply
+from turnchart.engine.models import Completion, Gateway, Prompt
 from turnchart.flows._wine.effects import Enrich
 from turnchart.flows._wine.models.details import Details, SourcedDetails, checked
 from turnchart.flows._wine.models.fields import Preview
 from turnchart.flows._wine.values import Enrichment
-
-_MOST_SOURCES = 10
 
 _SEARCH = """\
 Search the web for the `wine`, in its own vintage, and write short notes that cite the pages you used.
@@ -22,7 +20,8 @@ bottle with its currency. Leave out whatever you do not find."""
 
 _FIELDS = """\
 Each text is two or three sentences, with no scores or prices. Alcohol is in percent. The drinking window is in calendar
-years, and its maturity is as of `today`. Your confidence is from 0 to 100. Use null for whatever you do not know."""
+years, and its maturity is as of `today`. Your confidence is from 0 to 100. For whatever you do not know, a text is
+"unknown" and anything else is null."""
 
 _EXTRACT = f"""\
 Describe the `wine` from the search `notes` alone. Give each score and price the number of the one of `sources` that it
@@ -60,16 +59,15 @@ class Researcher:
         preview.settle(found)
         return found
 
-    def _search(self, data: dict[str, Any], call: Call) -> Reply:
+    def _search(self, data: dict[str, Any], call: Call) -> Completion:
         """Notes from the first tier that can search, but never the third, which runs only on request."""
         tier = next((tier for tier in (1, 2) if self.gateway.can_search(tier)), None)
         if tier is None:
-            return Reply("")
+            return Completion("")
         try:
-            notes = self.gateway.search(Prompt(_SEARCH, data, tier=tier), call)
+            return self.gateway.search(Prompt(_SEARCH, data, tier=tier), call)
         except ServiceError as error:
             # An account may lack the search that its model has. A passing fault is for the user to retry.
             if error.retryable or error.type != "server_error":
                 raise
-            return Reply("")
-        return evolve(notes, sources=notes.sources[:_MOST_SOURCES])
+            return Completion("")
