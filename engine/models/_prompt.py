@@ -3,9 +3,10 @@
 import base64
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 from attrs import Factory, field, frozen, validators
+from cattrs import override
 
 from turnchart.engine.models._tools import ToolCall
 
@@ -25,7 +26,7 @@ class Picture:
 
 @frozen
 class Source:
-    """A page that the provider, and not the model's own text, says that its search found."""
+    """A page that the provider, and not the model's own text, says that the answer cites."""
 
     url: str
     title: str = ""
@@ -38,6 +39,8 @@ class Completion:
     sources: tuple[Source, ...] = ()
     truncated: bool = False
     """The cap on output tokens cut it short."""
+    verbatim: Annotated[str, override(omit_if_default=True)] = field(default="", repr=False)
+    """What its provider must be sent back in a tool loop, such as signed thinking. Only the gateway reads it."""
 
 
 @frozen
@@ -58,12 +61,13 @@ class Prompt:
     rounds: tuple[Round, ...] = ()
     tier: int = field(default=1, validator=validators.in_((1, 2, 3)))
     max_tokens: int = 4096
+    """For the answer. A model that thinks is given room for that as well."""
     timeout: float | None = None
     """Seconds for the whole answer, retries and repair included. The default is the gateway's."""
 
     def messages(self) -> list[Message]:
         """The prompt in the chat format that litellm takes for every provider."""
-        content: Any = _json(dict(self.data))
+        content: Any = as_json(dict(self.data))
         if self.pictures:
             content = [{"type": "text", "text": content}, *map(_picture, self.pictures)]
         return [
@@ -83,13 +87,17 @@ def _round(turn: Round) -> list[Message]:
     said: Message = {"role": "assistant", "content": turn.reply.text or None}
     if calls:
         said["tool_calls"] = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": _json(call.arguments)}}
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": as_json(call.arguments)}}
             for call in calls
         ]
-    results = zip(calls, turn.results, strict=True)
-    return [said, *({"role": "tool", "tool_call_id": call.id, "content": _json(result)} for call, result in results)]
+    return [said, *results_of(turn)]
 
 
-def _json(value: Any) -> str:
+def results_of(turn: Round) -> list[Message]:
+    results = zip(turn.reply.calls, turn.results, strict=True)
+    return [{"role": "tool", "tool_call_id": call.id, "content": as_json(result)} for call, result in results]
+
+
+def as_json(value: Any) -> str:
     # Accents stay as they are, which models read better. Half a surrogate pair could not be sent.
     return json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()

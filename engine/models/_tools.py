@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from attrs import define, frozen
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from turnchart.engine.models._shapes import explain
 
@@ -35,35 +36,46 @@ class ToolCall:
 
 
 @define
-class _Draft:
+class Draft:
+    """A call as the model wrote it."""
+
     id: str
     name: str = ""
     arguments: str = ""
 
+    def as_sent(self) -> dict[str, Any]:
+        """Providers take back only an object as a call's arguments."""
+        try:
+            is_object = isinstance(from_json(self.arguments, allow_inf_nan=False), dict)
+        except ValueError:
+            is_object = False
+        function = {"name": self.name, "arguments": self.arguments if is_object else "{}"}
+        return {"id": self.id, "type": "function", "function": function}
 
-def assemble(fragments: Iterable[Any], tools: Sequence[Tool], *, truncated: bool) -> tuple[ToolCall, ...]:
+
+def assemble(fragments: Iterable[Any], *, truncated: bool) -> list[Draft]:
     """Join a stream's fragments into calls. litellm's own joining drops a call that has no id."""
-    drafts: list[_Draft] = []
-    latest: dict[int, _Draft] = {}
+    drafts: list[Draft] = []
+    latest: dict[int, Draft] = {}
     for fragment in fragments:
         draft = latest.get(fragment.index)
         # Some servers give every call index 0.
         if draft is None or (fragment.function.name and fragment.id and fragment.id != draft.id):
-            draft = latest[fragment.index] = _Draft(fragment.id or "")
+            draft = latest[fragment.index] = Draft(fragment.id or "")
             drafts.append(draft)
         draft.name = draft.name or fragment.function.name or ""
         draft.arguments += fragment.function.arguments or ""
-    calls: dict[str, ToolCall] = {}
+    ids = set()
     for draft in drafts:
-        if not draft.id or draft.id in calls:  # Results are matched to calls by id.
+        if not draft.id or draft.id in ids:  # Results are matched to calls by id.
             draft.id = f"call_{uuid4().hex[:12]}"
         if not draft.arguments.strip() and not truncated:
             draft.arguments = "{}"
-        calls[draft.id] = _checked(draft, tools)
-    return tuple(calls.values())
+        ids.add(draft.id)
+    return drafts
 
 
-def _checked(draft: _Draft, tools: Sequence[Tool]) -> ToolCall:
+def checked(draft: Draft, tools: Sequence[Tool]) -> ToolCall:
     tool = next((tool for tool in tools if tool.name == draft.name), None)
     if tool is None:
         known = ", ".join(tool.name for tool in tools)

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from turnchart.engine import Call, ServiceError, StoreError
-from turnchart.engine.models import Gateway, Prompt, Reply
+from turnchart.engine.models import Completion, Gateway, Prompt
 from turnchart.flows._sld.commands.planning import plan
 from turnchart.flows._sld.commands.values import Plan
 from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Undo
@@ -64,7 +64,7 @@ class Drafter:
     rounds: int
     calls: int
 
-    def __call__(self, effect: AskDrafter, call: Call) -> Reply:
+    def __call__(self, effect: AskDrafter, call: Call) -> Completion:
         data = {
             "earlier": [{line.speaker: line.text} for line in effect.earlier],
             "last_mentioned": effect.recent_ids,

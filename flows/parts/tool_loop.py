@@ -8,7 +8,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from turnchart.engine import Effect, Retry, Turn, Write, from_json
-from turnchart.engine.models import Reply, Round, ToolCall
+from turnchart.engine.models import Completion, Round, ToolCall
 
 __all__ = ["AskModel", "RunTools", "ToolLoop"]
 
@@ -17,10 +17,11 @@ _SHORTENED = "too long to keep; it began"
 
 
 @frozen
-class AskModel(Effect[Reply]):
+class AskModel(Effect[Completion]):
     """The model's next move. Its service loads the current state each time, and gives `rounds` to the `Prompt`."""
 
     timeout = 300.0
+    asks_model = ("tools",)
 
     request: str
     rounds: tuple[Round, ...]
@@ -86,7 +87,7 @@ class ToolLoop:
 
     def call(self, turn: Turn, calls: Sequence[ToolCall], group: str = "") -> Turn:
         """Before entering the running state with calls that no model made."""
-        only = Round(Reply("", tuple(calls)), ())
+        only = Round(Completion("", tuple(calls)), ())
         return turn.note(self.name, Progress(group or turn.fresh_id(self.name), rounds=(only,)))
 
     def approve(self, turn: Turn) -> Turn:
@@ -139,7 +140,7 @@ class ToolLoop:
 
     def keep_calls(self, turn: Turn) -> Turn:
         progress, reply = self.progress(turn), turn.event.result
-        allowed = Reply(reply.text, reply.calls[: self.max_calls - progress.calls_made])
+        allowed = Completion(reply.text, reply.calls[: self.max_calls - progress.calls_made], verbatim=reply.verbatim)
         turn = turn.note(self.name, evolve(progress, rounds=(*progress.rounds, Round(allowed, ()))))
         return self.on_text(turn, reply.text.strip()) if reply.text.strip() else turn
 
@@ -183,7 +184,10 @@ class ToolLoop:
 
 
 def _fit(rounds: Sequence[Round], room: int) -> tuple[Round, ...]:
-    """Give the room to the newest first. Whatever finds none keeps its beginning, and a call yet to run stays whole."""
+    """Give the room to the newest first. Whatever finds none keeps its beginning, and a call yet to run stays whole.
+
+    What a provider has signed holds only while nothing before it changes, so all of that is kept, or none.
+    """
 
     def fit(value: Any) -> Any:
         nonlocal room
@@ -200,5 +204,10 @@ def _fit(rounds: Sequence[Round], room: int) -> tuple[Round, ...]:
         calls = [evolve(call, arguments=fit(call.arguments), error=None) for call in run]
         text = round.reply.text[: max(room, _ALWAYS_KEPT)]
         room -= len(text)
-        fitted.append(Round(Reply(text, (*calls, *waiting)), tuple(results)))
+        fitted.append(Round(Completion(text, (*calls, *waiting)), tuple(results)))
+    if room >= sum(len(round.reply.verbatim) for round in rounds):
+        fitted = [
+            evolve(short, reply=evolve(short.reply, verbatim=whole.reply.verbatim))
+            for short, whole in zip(fitted, reversed(rounds), strict=True)
+        ]
     return tuple(reversed(fitted))

@@ -3,17 +3,27 @@ from importlib.util import find_spec
 import pytest
 
 from support.provider import MODEL, Provider
+from support.vendors import Vendors
 from turnchart.engine import Call, Retry
 from turnchart.engine.models import Gateway
 
 
-@pytest.fixture
-def provider(monkeypatch):
+def serving(kind, monkeypatch):
     if find_spec("litellm") is None:
         pytest.skip("needs the llm extra")
-    with Provider() as provider:
-        provider.point(monkeypatch)
-        yield provider
+    with kind() as server:
+        server.point(monkeypatch)
+        yield server
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    yield from serving(Provider, monkeypatch)
+
+
+@pytest.fixture
+def vendors(monkeypatch):
+    yield from serving(Vendors, monkeypatch)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from email.utils import format_datetime
 import pytest
 from attrs import evolve
 
-from support.provider import KEY, Answer, breaks, cut, fails, hangs, keeps_alive, no_choices, says
+from support.provider import KEY, Answer, Pauses, breaks, cut, fails, hangs, keeps_alive, no_choices, says
 from turnchart.engine import Retry, ServiceError
 from turnchart.engine.models import Prompt
 
@@ -18,17 +18,6 @@ def failure(gateway, call, prompt=PROMPT, **options):
     with pytest.raises(ServiceError) as raised:
         gateway.reply(prompt, call, **options)
     return raised.value
-
-
-class Pauses(threading.Event):
-    """A cancel flag that notes each wait and returns at once."""
-
-    def __init__(self):
-        super().__init__()
-        self.taken = []
-
-    def wait(self, timeout=None):
-        self.taken.append(timeout)
 
 
 PASSING = {
@@ -56,7 +45,6 @@ LASTING = {
     "no vision": (fails(500, message="image input is not supported"), "server_error", "vision"),
     "400": (fails(400), "server_error", "refused"),
     "filtered": (says("Hel", finish="content_filter"), "server_error", "declined"),
-    "all thought": (says("", finish="length"), "server_error", "output tokens"),
 }
 
 

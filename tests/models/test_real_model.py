@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from turnchart.engine import ReadText, ServiceError
 from turnchart.engine._chart.effects import Offer
-from turnchart.engine.models import Gateway, Prompt, Reply, Round, TextReader, Tool, ToolCall
+from turnchart.engine.models import Completion, Gateway, Prompt, Round, TextReader, Tool, ToolCall
 from turnchart.flows._wine.catalogue import Catalogue
 from turnchart.flows._wine.effects import Identify
 from turnchart.flows._wine.identify import RuleIdentifier
@@ -55,7 +55,7 @@ def test_prose_streams_within_its_cap(gateway, call, spent):
 
 
 def test_the_server_takes_tools_and_their_results(gateway, call, spent):
-    done = Round(Reply("", (ToolCall("call_1", "lamp", {"room": "hall", "on": True}),)), ({"ok": True},))
+    done = Round(Completion("", (ToolCall("call_1", "lamp", {"room": "hall", "on": True}),)), ({"ok": True},))
     for rounds in ((), (done,)):
         prompt = Prompt("Call the tool.", {"text": "Light the hall"}, rounds=rounds, max_tokens=60)
         reply = gateway.reply(prompt, call, tools=[Tool("lamp", "Switch a lamp.", Lamp)])

@@ -25,6 +25,7 @@ KEY = "test-key-4f9a1c"
 @frozen
 class Request:
     body: dict
+    path: str = ""
 
     @property
     def model(self):
@@ -131,6 +132,17 @@ def _events(deltas, finish, tokens):
     )
 
 
+class Pauses(threading.Event):
+    """A cancel flag that notes each wait and returns at once."""
+
+    def __init__(self):
+        super().__init__()
+        self.taken = []
+
+    def wait(self, timeout=None):
+        self.taken.append(timeout)
+
+
 class Provider:
     def __init__(self, *answers):
         self.requests = []
@@ -156,6 +168,7 @@ class Provider:
             monkeypatch.setenv(name, value)
         for name in ("TURNCHART_DAILY_BUDGET", "TURNCHART_DAILY_TOKENS", "TURNCHART_MODEL_TIMEOUT"):
             monkeypatch.delenv(name, raising=False)
+        warnings.filterwarnings("ignore", r"Items? .* `ReadOnly` qualifier")
         warnings.filterwarnings("ignore", "Accessing the 'model_")  # litellm's use of pydantic, on every chunk.
 
     def script(self, *answers):
@@ -190,7 +203,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         provider = self.server.provider
-        answer = provider._answer(Request(json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        answer = provider._answer(Request(body, self.path))
         kind = "text/event-stream" if answer.body is None else "application/json"
         headers = {"Content-Type": kind, "Transfer-Encoding": "chunked", "Connection": "close", **answer.headers}
         try:

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from turnchart.engine import Call, from_json, to_json
-from turnchart.engine.models import Gateway, Prompt, Reply
+from turnchart.engine.models import Completion, Gateway, Prompt
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves
 from turnchart.flows._kitchen.effects import Briefing, ChooseTools, Interpret, MakePlan, Used, UseTools
 from turnchart.flows._kitchen.models import prompts
@@ -34,7 +34,7 @@ class Cook:
             Prompt(prompts.THINK, self._kitchen(effect.briefing, call), tier=2, max_tokens=1024), Plan, call
         )
 
-    def choose_tools(self, effect: ChooseTools, call: Call) -> Reply:
+    def choose_tools(self, effect: ChooseTools, call: Call) -> Completion:
         step, briefing = effect.step, effect.briefing
         whole_from = len(effect.findings) - _WHOLE_FINDINGS
         data = {

@@ -153,6 +153,8 @@ def _price(price: Price | None, notes: Completion) -> tuple[str | None, str | No
     if not amount:
         return None, None
     site = urlsplit(source.url).hostname or source.url
+    if site == "vertexaisearch.cloud.google.com":  # Gemini cites a redirect, whose title is the site.
+        site = source.title or site
     return f"{amount:f}", f"{site}, in {price.currency.upper()}" if price.currency else site
 
 
