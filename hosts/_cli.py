@@ -12,6 +12,7 @@ from turnchart.hosts._commands import (
     conversations,
     data,
     diagram,
+    doctor,
     forget,
     new,
     replay,
@@ -44,6 +45,7 @@ app.command("stats")(stats.stats)
 app.command("serve")(serve.serve)
 app.command("worker")(worker.worker)
 app.command("forget")(forget.forget)
+app.command("doctor")(doctor.doctor)
 app.add_typer(conversations.app, name="conversations")
 
 

@@ -26,6 +26,8 @@ class Effect(Generic[R]):
 
     timeout: ClassVar[float] = 30.0
     retry: ClassVar[Retry] = Retry()
+    asks_model: ClassVar[tuple[str, ...]] = ()
+    """What its service may ask of a model, for `turnchart doctor` to try: text, structured, tools, picture, search."""
 
     @classmethod
     def served_by(cls, service: "Callable[[Self, Call], R | Awaitable[R]]") -> "dict[type[Effect], Service]":

@@ -5,7 +5,7 @@ from typing import Any
 from attrs import frozen
 
 from turnchart.engine import Effect, Retry, Write
-from turnchart.engine.models import Reply, Round, ToolCall
+from turnchart.engine.models import Completion, Round, ToolCall
 from turnchart.flows._kitchen.commands import Command, Line, Meaning, Outcome
 from turnchart.flows._kitchen.constraints import Constraint
 from turnchart.flows._kitchen.plans import Plan, Step, Tally
@@ -78,6 +78,7 @@ class Briefing:
 @frozen
 class Interpret(Effect[Understanding]):
     timeout = _MODEL_TIMEOUT
+    asks_model = ("structured",)
 
     briefing: Briefing
 
@@ -85,15 +86,17 @@ class Interpret(Effect[Understanding]):
 @frozen
 class MakePlan(Effect[Plan]):
     timeout = _MODEL_TIMEOUT
+    asks_model = ("structured",)
 
     briefing: Briefing
 
 
 @frozen
-class ChooseTools(Effect[Reply]):
+class ChooseTools(Effect[Completion]):
     """The model's next move in one step of a plan."""
 
     timeout = _MODEL_TIMEOUT
+    asks_model = ("tools",)
 
     briefing: Briefing
     step: Step

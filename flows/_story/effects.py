@@ -28,6 +28,7 @@ class Analysis:
 @frozen
 class Analyse(Effect[Analysis]):
     timeout = _MODEL_TIMEOUT
+    asks_model = ("structured",)
 
     text: str
     previous: str
@@ -99,6 +100,7 @@ class Compose(Effect[Prose]):
     """Have a model write one section, streamed. It changes no document."""
 
     timeout = _MODEL_TIMEOUT
+    asks_model = ("text",)
 
     document: str
     section: str
@@ -112,6 +114,7 @@ class Answer(Effect[str]):
     """Have a model reply, streamed, from the passages of the document that bear on `text`."""
 
     timeout = _MODEL_TIMEOUT
+    asks_model = ("text",)
 
     text: str
     previous: str

@@ -16,6 +16,7 @@ class Identify(Effect[Wine]):
     """
 
     timeout = 180.0
+    asks_model = ("structured", "picture")
 
     text: str
     year: int
@@ -31,6 +32,7 @@ class Enrich(Effect[Enrichment | NearMatch]):
     """Find details of a wine, or fail with `enrichment_error`. Only `cache="ask"` may give a `NearMatch`."""
 
     timeout = 180.0
+    asks_model = ("structured", "search")
 
     wine: Wine
     today: str
