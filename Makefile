@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 LOWEST := VIRTUAL_ENV=build/lowest build/lowest/bin/uv --quiet pip
 
-.PHONY: run test test-lowest lint diagrams bench chaos constraints
+.PHONY: run test test-lowest test-model lint diagrams bench chaos constraints
 
 # Chat in the terminal. For example: make run CHART=story ARGS="--model ollama_chat/llama3.2"
 run: .venv/.run
@@ -16,7 +16,12 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
 
-# The same on the lowest versions that pyproject.toml allows. llm and ocr would raise some of them: try those apart.
+# A conversation with each assistant, through a real model on llama.cpp. The first run downloads 3.4 GB. Not part of CI.
+test-model: .venv/.dev
+	$(BIN)/python $(INSTALL) gguf
+	$(BIN)/pytest -q -s tests/models/end_to_end.py $(ARGS)
+
+# `make test` on the lowest versions that pyproject.toml allows. llm and ocr would raise some of them: try those apart.
 test-lowest: EXTRAS ?= postgres,svg,web
 test-lowest:
 	$(PYTHON) -m venv --clear build/lowest
