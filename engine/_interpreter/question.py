@@ -96,5 +96,5 @@ def legal_actions(chart: Chart, turn: Turn) -> Iterator[str]:
 
 def translate(chart: Chart, label: str) -> str:
     """A label that happens to be one of the engine's keys, or the key of a template, stays as it is."""
-    words = chart.wording.get(label, label)
+    words = chart.wording.get(label)
     return words if isinstance(words, str) and label not in ENGINE_WORDING and not placeholders(words) else label

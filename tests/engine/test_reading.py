@@ -164,5 +164,5 @@ def test_a_short_prompt_is_no_key(words):
 
 
 def test_a_label_is_not_taken_for_one_of_the_engines_keys():
-    chat = Driver(Chart("c", [State("a", chips=[Chip("busy", "go"), Chip("picture", "go")])], [("go", "a", "a")]))
-    assert chat.labels == ["busy", "picture"]
+    chat = Driver(Chart("c", [State("a", chips=[Chip("busy", "go"), Chip("{", "go")])], [("go", "a", "a")]))
+    assert chat.labels == ["busy", "{"]
