@@ -20,6 +20,8 @@ export class Chat {
   countdown = new Countdown();
   /** The turn that our own last action reached. Nothing more is sent until the stream has got there. */
   reached = 0;
+  /** Who waits for the chat to take input again. */
+  queued = [];
 
   constructor(chart, conversation, { changed, deleted }, signal) {
     this.url = address(chart.name, "conversations", conversation);
@@ -117,6 +119,8 @@ export class Chat {
     for (const control of this.question.querySelectorAll("fieldset, .chips button")) control.disabled = waiting;
     this.composer.show({ open, working: !state.input_enabled, actions: state.actions });
     this.element.setAttribute("aria-busy", !open);
+    this.isOpen = open;
+    if (open) this.queued.shift()?.();
     // A control that is disabled or replaced drops the focus. On a touch screen, taking it would raise the keyboard.
     const focused = document.activeElement;
     if (
@@ -127,6 +131,12 @@ export class Chat {
       const asked = this.wasTyped ? null : this.question.querySelector("form");
       (asked?.elements.namedItem(asked.dataset.field) ?? this.composer.box).focus({ preventScroll: true });
     }
+  }
+
+  /** For a panel, whose controls stay in use while the chart works. */
+  async sendWhenOpen(action) {
+    while (!this.isOpen) await new Promise((resolve) => this.queued.push(resolve));
+    return this.send(action);
   }
 
   /** Resolves to whether the action was taken. It answers the question on screen, and no later one. */

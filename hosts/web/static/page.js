@@ -49,9 +49,10 @@ async function open() {
     ),
   );
   conversations.value = conversation;
-  const side = new Side(chart, conversation, served.inspect, signal);
+  const side = new Side(chart, conversation, served.inspect, (action) => chat.sendWhenOpen(action), signal);
   const deleted = () => stop("This conversation is not here. It may have been deleted.", "Start a new one", startNew);
-  fill(place, new Chat(chart, conversation, { changed: (state) => side.follow(state), deleted }, signal).element);
+  const chat = new Chat(chart, conversation, { changed: (state) => side.follow(state), deleted }, signal);
+  fill(place, chat.element);
 }
 
 function stop(text, label, action) {

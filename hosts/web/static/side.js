@@ -11,9 +11,9 @@ let preferred;
 export class Side {
   views = new Map();
 
-  constructor(chart, conversation, inspects, signal) {
+  constructor(chart, conversation, inspects, send, signal) {
     this.signal = signal;
-    if (chart.data) this.views.set("data", dataView(chart));
+    if (chart.data) this.views.set("data", dataView(chart, send));
     if (inspects) this.views.set("inspector", inspectorView(chart, conversation));
     const named = [["chat", "Chat"], ...[...this.views].map(([id, view]) => [id, view.name])];
     fill(
@@ -62,8 +62,8 @@ export class Side {
   }
 }
 
-function dataView(chart) {
-  const panel = new Panel(address(chart.name, "data"));
+function dataView(chart, send) {
+  const panel = new Panel(address(chart.name, "data"), send);
   const load = async (place) => {
     panel.show(await request(panel.url));
     place(panel.element);
