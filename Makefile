@@ -28,7 +28,8 @@ test-lowest:
 	build/lowest/bin/python -m pip install --quiet --disable-pip-version-check uv
 	$(LOWEST) install --resolution lowest-direct --editable '.[$(EXTRAS)]'
 	$(LOWEST) freeze --exclude-editable > build/lowest/versions.txt
-	$(LOWEST) install --constraint build/lowest/versions.txt fastapi flask httpx hypothesis pexpect pytest pytest-xdist
+	$(LOWEST) install --constraint build/lowest/versions.txt fastapi flask \
+		httpx hypothesis jsonschema mypy pexpect pytest pytest-xdist
 	build/lowest/bin/pytest -q -n auto --dist loadfile $(ARGS)
 
 lint: .venv/.dev
