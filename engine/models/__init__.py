@@ -4,12 +4,10 @@ from turnchart.engine.models._budget import Budget, Ledger, Spend
 from turnchart.engine.models._encoder import Encoder
 from turnchart.engine.models._gateway import Gateway
 from turnchart.engine.models._prompt import Completion, Picture, Prompt, Round, Source
+from turnchart.engine.models._prompt import Completion as Reply  # Its name in 1.0.0.
 from turnchart.engine.models._reading import TextReader
 from turnchart.engine.models._shapes import Shape, explain
 from turnchart.engine.models._tools import Tool, ToolCall
-
-Reply = Completion
-"""Its name in 1.0.0, which `turnchart.engine.Reply` also has."""
 
 __all__ = [
     "Budget",
