@@ -7,8 +7,9 @@ import io
 import os
 import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -87,7 +88,12 @@ class _Target:
             names = ", ".join(each.name for each in missing)
             message = f"{self.module}:{written} needs arguments: {names}. Give literals that suit it."
             raise self._error(message, [f"{written}({', '.join(arguments + by_name)}){rest}"])
-        made = function(*given, **keywords)
+        try:
+            made = function(*given, **keywords)
+        except RuntimeError as error:
+            if "no running event loop" not in str(error):
+                raise
+            made = _within_a_loop(partial(function, *given, **keywords))
         made = asyncio.run(made) if inspect.iscoroutine(made) else made
         # A method such as `setup` builds the machine in its object, and returns nothing.
         return function.__self__ if made is None and inspect.ismethod(function) else made
@@ -148,6 +154,14 @@ def _as_a_library() -> Iterator[None]:
         sys.argv, sys.stdin = arguments, stdin
         os.dup2(stdout, 1)
         os.close(stdout)
+
+
+async def _within_a_loop(make: Callable[[], object]) -> object:
+    """For a constructor that starts tasks. They are cancelled before they run."""
+    made = make()
+    for task in asyncio.all_tasks() - {asyncio.current_task()}:
+        task.cancel()
+    return made
 
 
 def _needs_instance(kind: type, name: str) -> bool:

@@ -200,6 +200,7 @@ def test_each_shape_names_what_it_draws():
     assert {("*", "thanks"), ("checkout", "browsing")} < {tuple(a) for shape in found for a in shape.get("arrows", ())}
 
 
+@pytest.mark.slow
 def test_any_names_and_labels_read_back_as_the_same_graph():
     for chart in map(random_chart, range(150)):
         diagram, nodes = parse(draw(chart)), states_of(chart)

@@ -41,6 +41,7 @@ def written(seed):
     return text, graph, {id: [descriptions[id]] if descriptions.get(id) else [] for id in parents}
 
 
+@pytest.mark.slow
 def test_we_read_back_whatever_is_written():
     for text, graph, descriptions in map(written, range(1000)):
         found = parse(text)

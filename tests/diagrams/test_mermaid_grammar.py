@@ -156,6 +156,7 @@ def test_states_nest_to_the_limit_and_no_further():
             read(nested(levels))
 
 
+@pytest.mark.slow
 def test_any_text_gives_a_whole_graph_or_an_error_at_one_of_its_lines():
     chance, whole, error_lines = random.Random(1), 0, []
     for _ in range(1500):

@@ -186,6 +186,7 @@ def test_any_names_and_labels_stay_text(start, tmp_path):
     tools_accept(tmp_path)
 
 
+@pytest.mark.slow
 def test_our_own_drawing_gives_back_the_same_states(start):
     wine = find("wine")
     chart, report = start(draw(wine).partition("\n")[2])

@@ -54,6 +54,7 @@ def is_the_lamp(done):
         ("Lamp.b", INIT.format("", "self.a, self.b = Machine(), Machine(**LAMP)")),
         ("Lamp('a:b', watts=[-1])", INIT.format(", name, *, watts", f"self.fsm = {OWN}")),
         ("Lamp.wire", f"class Lamp:\n def wire(self):\n  self.fsm = {OWN}"),
+        ("Lamp", "import asyncio\n" + INIT.format("", f"asyncio.get_running_loop(); self.fsm = Async{OWN}")),
         ("Lamp.make", "class Lamp:\n make = classmethod(lambda cls: Machine(**LAMP))"),
         ("make", "other = Machine()\nasync def make():\n return 'model', Machine(**LAMP)"),
         ("make", "@functools.cache\ndef make():\n return Machine(**LAMP)"),
