@@ -47,9 +47,9 @@ class DataFile:
         """Whether it is text that starts with one of these, white space aside."""
         return not self._start.startswith(_BINARY) and self.text()[: 1 << 16].lstrip().startswith(starts)
 
-    def json(self) -> Any:
+    def json(self, *, raw_breaks: bool = False) -> Any:
         """Its value, as `parse_json` gives it."""
-        return parse_json(self.text(_LARGEST_JSON))
+        return parse_json(self.text(_LARGEST_JSON), raw_breaks=raw_breaks)
 
     def table(self, rate: Rating, advice: str = "") -> Table:
         """The table in a CSV, TSV or xlsx file, under the row near the top that `rate` puts highest.

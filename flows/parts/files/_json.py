@@ -10,10 +10,15 @@ from turnchart.flows.parts.files._cells import Number
 _DEEPEST = 64
 
 
-def parse_json(text: str) -> Any:
-    """The value in `text`. A number with a fraction stays text, as a `Number`, so that no price is a float."""
+def parse_json(text: str, *, raw_breaks: bool = False) -> Any:
+    """The value in `text`. A number with a fraction stays text, as a `Number`, so that no price is a float.
+
+    With `raw_breaks`, a string may hold line breaks and tabs that are not escaped, as those of web pages often do.
+    """
     try:
-        value = json.loads(text, parse_float=Number, parse_constant=_no_number, object_pairs_hook=_object)
+        value = json.loads(
+            text, parse_float=Number, parse_constant=_no_number, object_pairs_hook=_object, strict=not raw_breaks
+        )
     except json.JSONDecodeError as error:
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
             raise InputError(
