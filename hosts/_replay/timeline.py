@@ -10,6 +10,7 @@ from turnchart.engine.interpreter import transcript
 from turnchart.engine.replay import Entry, Recording, Replay
 
 _LONGEST_VALUE = 300
+_MOST_ITEMS = 10
 _LABEL = 12
 
 
@@ -126,8 +127,9 @@ def differing(name: str, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:
         start = _shared(old, new)
         end = _shared(old[start:][::-1], new[start:][::-1])
         was, now = old[start : len(old) - end], new[start : len(new) - end]
-        if isinstance(old, list) and len(was) == len(now) == 1:
-            yield from differing(f"{name}[{start}]", was[0], now[0])
+        if isinstance(old, list) and len(was) == len(now) <= _MOST_ITEMS:
+            for at in range(start, start + len(was)):
+                yield from differing(f"{name}[{at}]", old[at], new[at])
         else:
             yield f"{name}[{start}:{-end or ''}]" if start or end else name, was, now
     else:

@@ -126,6 +126,7 @@ def test_only_an_event_with_edits_has_the_newer_format(tmp_path):
     assert {(event["turnchart"], "edits" in event["step"]) for event in events} == {(1, False), (2, True)}
 
 
+nested = book("nested")
 forgetful = book("append", lambda turn, book, text: append(turn, book, "lost" if len(book.lines) == 3 else text))
 
 
@@ -139,6 +140,9 @@ def test_a_difference_is_reported_with_whole_values_and_shown_by_its_slice(tmp_p
     assert 'lines[3:]: [] → ["lost"]' in shown
     assert "context.lines[3]" in shown
     assert difference.recorded[0] not in shown
+    write(nested, tmp_path / "nested", 3)
+    app(["replay", str(tmp_path / "nested"), "--chart", "test_growth:nested"], standalone_mode=False)
+    assert "pages[1].lines[2:]: [] → [" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("patch", [{}, {"parts": [{"keep": [0, 99]}]}, {"parts": 5}, {"keys": [1], "drop": []}])
