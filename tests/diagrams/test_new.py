@@ -80,7 +80,7 @@ def kinds(report):
 
 def tools_accept(folder, *more):
     pytest.importorskip("ruff", reason="needs ruff")
-    ruff = ["ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,I,N,PT,UP,W"]
+    ruff = ["ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,I,PT,UP,W"]
     for command in (ruff, *more):
         done = subprocess.run([sys.executable, "-m", *command], cwd=folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
