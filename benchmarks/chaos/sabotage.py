@@ -5,7 +5,7 @@ from importlib import import_module
 from turnchart.engine.stores import SQLiteStore, Store
 
 # The journal's primary key would refuse a second record of one turn, and so do the compare-and-swap's work.
-_MAKE_ROOM = """CREATE TEMP TRIGGER make_room BEFORE INSERT ON journal BEGIN
+_MAKE_ROOM = """CREATE TRIGGER IF NOT EXISTS make_room BEFORE INSERT ON journal BEGIN
     DELETE FROM journal WHERE conversation = NEW.conversation AND turn = NEW.turn;
 END"""
 _OVERWRITE = "ON CONFLICT (conversation, turn) DO UPDATE SET action_id = excluded.action_id, record = excluded.record"

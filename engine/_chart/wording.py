@@ -22,7 +22,7 @@ ENGINE_WORDING: Wording = {
     "duplicate": "I already had that one, so nothing has changed.",
     "stale": "That button belongs to an earlier question, so nothing has changed.",
     "rejected": "That isn't possible right now.",
-    "busy": "I didn't take that, because I was still working on your last request.",
+    "busy": "I didn't take that, because I was busy with your last request.",
     "not_understood": "Sorry, I didn't follow that.",
     "not_understood.rest": "I didn't follow the rest: “{text}”",
     "which": "Which did you mean?",

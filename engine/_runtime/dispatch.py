@@ -54,6 +54,8 @@ class Status:
 
     outcome: Outcome
     messages: tuple[Message, ...] = ()
+    turn: int | None = None
+    """The step that the messages follow in a reply, if it is not the last."""
 
 
 ACCEPTED = Status("accepted")

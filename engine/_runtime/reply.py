@@ -59,11 +59,12 @@ def reply_of(dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int 
     first = min(began, snapshot.turn - HISTORY if since is None else since)
     steps = _told(dispatcher, loaded, first)
     messages = _history(dispatcher, loaded, steps, first) if since is None else []
+    later: list[Message] = []
     path: list[str] = []
     understood = None
     for step in steps:
         if since is not None and step.turn > since:
-            messages += step.messages
+            (later if status.turn and step.turn > status.turn else messages).extend(step.messages)
         if step.turn > began:
             path += step.path
             understood = understood if step.understood is None else step.understood
@@ -75,7 +76,7 @@ def reply_of(dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int 
         phase=chart.hierarchy.nodes[snapshot.state].phase,
         input_enabled=snapshot.running is None,
         path=tuple(path),
-        messages=tuple([said(message, chart.wording) for message in (*messages, *status.messages)]),
+        messages=tuple([said(message, chart.wording) for message in (*messages, *status.messages, *later)]),
         chips=offered_chips(chart, snapshot, dispatcher.clock(), dispatcher.has_model),
         understood=understood,
     )

@@ -81,6 +81,8 @@ class Turns:
 
         # Wait for the effects, whose ends are steps of their own.
         if wait and loaded.row.effect:
+            if status.outcome == "rejected":  # Said before the work that it interrupted has answered.
+                status = evolve(status, turn=loaded.row.turn)
             idle = yield Wait(loaded, 0 if since is None else min(since, began))
             if isinstance(idle, StoreError):
                 status, idle = self._delayed(conversation, status, idle), None
@@ -107,7 +109,7 @@ class Turns:
     def _delayed(self, conversation: str, status: Status, error: StoreError) -> Status:
         """The action keeps its outcome, whatever the store does afterwards. Its effect ends once the store is back."""
         warning = status.messages or self._dispatcher.store_failure(conversation, error, "store_delay").messages
-        return Status(status.outcome, warning)
+        return evolve(status, messages=warning)
 
     def _reply_unloaded(self, request: Request, error: StoreError) -> Reply:
         """A `failed` reply, with the state and chips that the caller was last given, if those are still at hand."""

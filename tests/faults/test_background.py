@@ -204,7 +204,16 @@ def test_text_typed_during_an_effect_is_said_not_to_be_taken_and_leaves_no_trace
         refused = engine.send("c", "and a kettle", wait=False)
         may_end.set()
         assert (refused.outcome, "didn't take that" in refused.text) == ("rejected", True)
-        assert not any("working" in said.text or "kettle" in said.text for said in engine.open("c").messages)
+        assert not any("take that" in said.text or "kettle" in said.text for said in engine.open("c").messages)
+
+
+def test_a_refusal_that_waited_for_the_effect_comes_before_its_answer():
+    may_end = threading.Event()
+    with Engine(chart, {**SERVICES, Quote: lambda *_: may_end.wait(PATIENCE) and 12}) as engine:
+        engine.send("c", "teapot", wait=False)
+        intercept(engine.store, "has_action", lambda proceed, *_: may_end.set() or proceed())
+        first, second, _ = engine.send("c", {"type": "submit_text", "text": "and a kettle", "id": 1}).text.splitlines()
+    assert ("didn't take that" in first, second) == (True, "Buy teapot for 12?")
 
 
 @pytest.mark.parametrize("name", ["\ud800", "a\x00", "", 7])
