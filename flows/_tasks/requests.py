@@ -27,6 +27,7 @@ _WITHDRAWS = re.compile(
 )
 _FIRST_WORDS = re.compile(rf"(?:(?:{_OPENING}) )*+(?:\w+ ){{3}}")
 _ANOTHER = re.compile(r"\b(?:another|also|as well|too|one more|a second|a new)\b")
+_ENDING = frozenset({"cancel", "stop", "remove", "delete"})
 _WHOLE = re.compile(r"(.*)", re.DOTALL)
 # They hold no value, and so count as filler, but "I will buy it" and "she bought it" are not "I bought it".
 _MOODS = frozenset(words("will I'll we'll going gonna want need may must can shall he she they was were did had used"))
@@ -52,6 +53,7 @@ class Requests:
         samples = {name: _samples(plan.task) for name, plan in plans.items()}
         self._examples = Examples(samples)
         self._words = {name: {*words(" ".join(each))} for name, each in samples.items()}
+        self._ending = {name for name, plan in plans.items() if _ENDING & {*words(plan.task.description)[:1]}}
         self._whole = {fold(sample) for each in samples.values() for sample in each}
 
     def find(self, turn: Turn, text: str, *, strict: bool = False) -> list[Request]:
@@ -81,11 +83,16 @@ class Requests:
         return found if len(found) <= DEEPEST else []
 
     def match(self, text: str, *, strict: bool = False) -> tuple[str, ...]:
-        """A task that the text turns down is not asked for, unless its examples use the same words."""
+        """A task that the text turns down is not asked for, unless it is itself for ending something."""
         tasks = self._examples.match(text, strict=strict)
         if tasks and (refusal := _WITHDRAWS.fullmatch(fold(text))):
             verb = refusal["verb"].split()[0]
-            return tuple(name for name in tasks if verb in self._words[name])
+            ends = refusal["what"].partition(" ")[0] not in _ENDING
+            return tuple(
+                name
+                for name in tasks
+                if verb in self._words[name] or (ends and name in self._ending)
+            )
         return tasks
 
     def withdrawn(self, text: str) -> tuple[str, ...]:
