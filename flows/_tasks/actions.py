@@ -23,7 +23,7 @@ def actions_of(plans: Mapping[str, Plan]) -> list[type[Action]]:
 
     menu = "; ".join(f"{name}: {plan.task.description}" for name, plan in plans.items())
     slots = _slot_schemas(plans)
-    name: Any = Annotated[str, AfterValidator(is_task), WithJsonSchema({"enum": [*plans], "description": menu})]
+    name: Any = Annotated[str, AfterValidator(is_task), WithJsonSchema({"type": "string", "enum": [*plans], "description": menu})]
     given: Any = Annotated[
         dict[str, Any], WithJsonSchema({"type": "object", "properties": slots, "additionalProperties": False})
     ]
@@ -71,12 +71,12 @@ def actions_of(plans: Mapping[str, Plan]) -> list[type[Action]]:
     class ChangeSlot(Action):
         """The person wants to change this value, and does not yet say to what."""
 
-        slot: Annotated[str, WithJsonSchema({"enum": [*slots]})]
+        slot: Annotated[str, WithJsonSchema({"type": "string", "enum": [*slots]})]
 
     class ClearSlot(Action):
         """The person wants this optional value left out."""
 
-        slot: Annotated[str, WithJsonSchema({"enum": [*slots]})]
+        slot: Annotated[str, WithJsonSchema({"type": "string", "enum": [*slots]})]
 
     actions: list[type[Action]] = [StartTask, StartTasks, ClarifyTask, CancelTask]
     actions += [SetSlots, ChangeSlot] if slots else []

@@ -37,18 +37,18 @@ class Readers:
         self._plans, self._requests = plans, requests
 
     def request(self, turn: Turn, text: str) -> Reading:
-        """Outside any task. A command is no request, unless it is one of a task's examples."""
-        if read_command(text) and not self._requests.is_example(text):
+        """Outside any task. A command is no request, unless a task has it as an example or as its name."""
+        if (command := read_command(text)) and command not in self._plans and not self._requests.is_example(text):
             return None
         return _starting(turn, self._requests.find(turn, text, strict=turn.has_meaning))
 
     def idle(self, turn: Turn, text: str) -> Reading:
         """The whole of what `assistant` reads between tasks."""
         said, command = _short(text), read_command(text)
-        if _GREETING.fullmatch(said):
-            return "greet"
         if reading := self.request(turn, text):
             return reading
+        if _GREETING.fullmatch(said):
+            return "greet"
         if command in ("help", "repeat"):
             return command
         if _THANKS.fullmatch(said):

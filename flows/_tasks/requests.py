@@ -17,7 +17,7 @@ from turnchart.flows.values import Heard, Text
 
 _LONGEST = 1000
 _JOIN = r"(?:and|then|also|but|plus|after that|afterwards)\b"
-_BREAK = re.compile(rf"(?:(?:[,;]|(?<=[.?!]))\s+|\s+(?={_JOIN}))(?P<joined>(?:{_JOIN},?\s+)+)?", re.IGNORECASE)
+_BREAK = re.compile(rf"(?:(?:[,;]|(?<=[.?!]))\s+|(?<!\s)\s++(?={_JOIN}))(?P<joined>(?:{_JOIN},?\s+)+)?", re.IGNORECASE)
 _OPENING = "|".join([*map(fold, POLITE_OPENINGS), "no(?! need| longer)", "wait", "i"])
 _WITHDRAWS = re.compile(
     rf"(?:(?:{_OPENING}) )*+(?P<verb>cancel|forget(?: about)?|never ?mind|drop|scrap|abort|stop"

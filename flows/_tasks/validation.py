@@ -1,5 +1,6 @@
 """What makes a declaration bad. Each fault is found when the chart is built, and named with its remedy."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
@@ -23,7 +24,7 @@ def validate(tasks: Sequence[Task], context: Collection[str], wording: Wording) 
     """`context` has the names of the context's fields, and `wording` is the builder's own."""
     if not tasks or not all(isinstance(task, Task) for task in tasks):
         raise ChartError("Give a list of one Task or more.")
-    _check_names("A task", [task.name for task in tasks], HUBS)
+    _check_names("A task", [task.name for task in tasks], HUBS, r"[\w-]+")
     for task in tasks:
         where = f"Task {task.name!r}"
         if not all(isinstance(text, str) and text.strip() for text in (task.description, task.done, *task.examples)):
@@ -31,7 +32,7 @@ def validate(tasks: Sequence[Task], context: Collection[str], wording: Wording) 
         if not all(isinstance(slot, Slot) for slot in task.slots):
             raise ChartError(f"{where} needs a Slot as each of its slots.")
         names = [slot.name for slot in task.slots]
-        _check_names(f"In task {task.name!r}, a slot", names, _RESERVED)
+        _check_names(f"In task {task.name!r}, a slot", names, _RESERVED, r"(?!\d)\w+")
         if task.after is not None and not callable(task.after):
             raise ChartError(f"{where} needs a function as `after`.")
         if task.effect is not None:
@@ -52,9 +53,9 @@ def validate(tasks: Sequence[Task], context: Collection[str], wording: Wording) 
         _check_defaults(Plan(task))
 
 
-def _check_names(what: str, names: Sequence[str], reserved: Collection[str]) -> None:
+def _check_names(what: str, names: Sequence[str], reserved: Collection[str], form: str) -> None:
     for name in names:
-        if not (isinstance(name, str) and name.isidentifier()):
+        if not (isinstance(name, str) and re.fullmatch(form, name)):
             raise ChartError(f"{what} is named {name!r}. Use letters, digits and underscores, as in Python.")
         if name in reserved:
             raise ChartError(f"{what} is named {name!r}, which is reserved. Rename it.")
