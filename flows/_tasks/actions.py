@@ -23,7 +23,9 @@ def actions_of(plans: Mapping[str, Plan]) -> list[type[Action]]:
 
     menu = "; ".join(f"{name}: {plan.task.description}" for name, plan in plans.items())
     slots = _slot_schemas(plans)
-    name: Any = Annotated[str, AfterValidator(is_task), WithJsonSchema({"type": "string", "enum": [*plans], "description": menu})]
+    name: Any = Annotated[
+        str, AfterValidator(is_task), WithJsonSchema({"type": "string", "enum": [*plans], "description": menu})
+    ]
     given: Any = Annotated[
         dict[str, Any], WithJsonSchema({"type": "object", "properties": slots, "additionalProperties": False})
     ]

@@ -88,11 +88,7 @@ class Requests:
         if tasks and (refusal := _WITHDRAWS.fullmatch(fold(text))):
             verb = refusal["verb"].split()[0]
             ends = refusal["what"].partition(" ")[0] not in _ENDING
-            return tuple(
-                name
-                for name in tasks
-                if verb in self._words[name] or (ends and name in self._ending)
-            )
+            return tuple(name for name in tasks if verb in self._words[name] or (ends and name in self._ending))
         return tasks
 
     def withdrawn(self, text: str) -> tuple[str, ...]:

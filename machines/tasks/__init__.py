@@ -84,8 +84,7 @@ class _Kit:
         requests = Requests(self.plans)
         self.do, self.read = Handlers(self.plans, requests, self.wording), Readers(self.plans, requests)
         self.intents = [
-            Intent(task.description, {"type": "start_task", "task": task.name}, task.examples)
-            for task in tasks
+            Intent(task.description, {"type": "start_task", "task": task.name}, task.examples) for task in tasks
         ]
 
     def chart(
