@@ -33,10 +33,10 @@ class Slot:
     question: str
     kind: Kind[Any] = field(factory=Text)
     required: bool = True
-    default: Any = field(default=None, kw_only=True)
-    description: str = field(default="", kw_only=True)
-    when: Callable[[Values], object] | None = field(default=None, kw_only=True)
-    check: type[Effect[str | None]] | None = field(default=None, kw_only=True)
+    default: Any = None
+    description: str = ""
+    when: Callable[[Values], object] | None = None
+    check: type[Effect[str | None]] | None = None
 
 
 @frozen
@@ -53,10 +53,10 @@ class Task:
     description: str
     examples: tuple[str, ...] = field(default=(), converter=_several)
     slots: tuple[Slot, ...] = field(default=(), converter=_several)
-    confirm: str | bool | None = field(default=None, kw_only=True)
-    effect: type[Effect] | None = field(default=None, kw_only=True)
-    done: str = field(default="That's done.", kw_only=True)
-    after: Callable[[Turn, Values], Turn] | None = field(default=None, kw_only=True)
+    confirm: str | bool | None = None
+    effect: type[Effect] | None = None
+    done: str = "That's done."
+    after: Callable[[Turn, Values], Turn] | None = None
 
     def start(self, turn: Turn, /, **values: Any) -> Turn:
         """Begin the task with these Python values, in a `before` handler of a transition to the state "tasks"."""
