@@ -45,7 +45,7 @@ transfer = Task("transfer", "Send money to someone", ["pay Ana 50 dollars", "mak
     Slot("amount", "How much?", Money("USD"), check=Affordable),
     Slot("on", "When?", Date(), default="today"),
 ], confirm="Send {amount} to {payee} on {on}?", effect=Transfer, done="Sent. Your reference is {result}.")
-balance = Task("balance", "Check your balance", ["what's my balance", "how much money do I have left"],
+balance = Task("balance", "Check your balance", ["what's my balance", "how much do I have", "money left"],
                effect=Balance, done="You have {result}.")
 block_card = Task("block_card", "Block a card", ["I lost my card", "my card was stolen", "freeze or cancel my card"], [
     Slot("card", "Which card?", Choice("debit", "credit")),

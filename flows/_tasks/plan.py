@@ -45,10 +45,11 @@ class Plan:
     def hear(self, turn: Turn, frame: Frame, text: str, asked: str | None = None) -> Heard:
         """What the text says of the slots that apply, and of those that its own values bring in."""
         values = self.values(frame)
+        given = {name: value for name, value in values.items() if name in frame.given}  # A default is still open.
 
         def among(slots: list[Slot]) -> Heard:
             wanted = [self._wanted[slot.name] for slot in slots]
-            return read_values(text, wanted, today=turn.today, asked=asked, values=values, topic=self._topic)
+            return read_values(text, wanted, today=turn.today, asked=asked, values=given, topic=self._topic)
 
         heard = among(before := self.applying(values))
         now = self.applying({**values, **heard.values})

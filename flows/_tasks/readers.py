@@ -24,7 +24,13 @@ _SOUNDS_LIKE_A_REQUEST = re.compile(r"\b(?:i|id|im|ive|me|my|you|please)\b")
 _BUT = re.compile(r"\b(?:but|except)\b")
 _NOT_YET = re.compile(r"\b(?:but|first|before|wait|if|unless|after|once|until|instead)\b")
 _INSTEAD = re.compile(r"\binstead\b")
-_EVERYTHING = re.compile(r"\b(?:everything|all)\b")
+_EVERYTHING = re.compile(
+    r"(?:\w+ )?(?:cancel|stop|forget) (?:it |them )?(?:everything|all|both)(?: of \w+)?(?: please)?"
+)
+_AMENDS = re.compile(r"\b(?:make|change|no|not|actually)\b")
+_HESITATES = re.compile(
+    r"wait|hold on|hang on|(?:one|just a) (?:moment|minute|second|sec)|hm+|let me (?:think|see|check)"
+)
 _DECLINES = re.compile(r"\b(?:thanks|thank you|dont|do not|not now|later|changed my mind|leave it)\b")
 _NO_CHANGE = re.compile(r"(?:actually )?(?:nothing|none|no changes?)\b|.*\b(?:as it is|as is)$")
 _GREETING = re.compile(r"(?:hi|hello|hey|hiya|good (?:morning|afternoon|evening))(?: there)?")
@@ -143,8 +149,10 @@ class Readers:
         if turn.unprompted:
             return self.request(turn, text) or Refusal("not_understood.rest", {"text": text})
         command = read_command(text)
-        if command == "cancel" and _EVERYTHING.search(fold(text)):
+        if _EVERYTHING.fullmatch(_short(text)):
             return "start_over"
+        if _HESITATES.fullmatch(_short(text)):
+            return Refusal("task.no_hurry")
         if command == "go_back" and not stack.current(turn).given:
             return Refusal("task.first")
         if command == "retry" and not turn.state.endswith(".failed"):
@@ -216,7 +224,7 @@ class Readers:
 
     def _whole_request(self, turn: Turn, text: str, heard: Heard, consents: bool) -> list[Request]:
         """The better the text fits as an answer, the more plainly it must ask for something else."""
-        plan, _ = self._top(turn)
+        plan, frame = self._top(turn)
         has_text = any(isinstance(plan.slots[name].kind, Text) for name in heard.values)
         if _says_something(heard) and not (has_text or heard.unread or wants_another(text)):
             return []
@@ -225,7 +233,13 @@ class Readers:
         else:
             strict = turn.has_meaning or _says_something(heard) or (consents and read_consent(text) is not None)
         found = [request for request in self._requests.find(turn, text, strict=strict) if self._is_new(turn, request)]
-        return [it for it in found if self._requests.is_named(it)] if heard.guessed and strict else found
+        if heard.guessed and strict:
+            return [request for request in found if self._requests.is_named(request)]
+        # "And the debit card too" asks for the task again, in none of its words.
+        held = plan.values(frame)
+        replaces = any(name in frame.given and held.get(name) != value for name, value in heard.values.items())
+        is_again = replaces and wants_another(text) and not _AMENDS.search(_short(text))
+        return found or ([Request((plan.name,), text)] if is_again else [])
 
 
 def _starting(turn: Turn, requests: list[Request]) -> Reading:

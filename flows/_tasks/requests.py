@@ -85,11 +85,15 @@ class Requests:
     def match(self, text: str, *, strict: bool = False) -> tuple[str, ...]:
         """A task that the text turns down is not asked for, unless it is itself for ending something."""
         tasks = self._examples.match(text, strict=strict)
-        if tasks and (refusal := _WITHDRAWS.fullmatch(fold(text))):
-            verb = refusal["verb"].split()[0]
-            ends = refusal["what"].partition(" ")[0] not in _ENDING
-            return tuple(name for name in tasks if verb in self._words[name] or (ends and name in self._ending))
-        return tasks
+        if not (tasks and (refusal := _WITHDRAWS.fullmatch(fold(text)))) or self.is_example(text):
+            return tasks
+        verb, is_twice = refusal["verb"].split()[0], refusal["what"].partition(" ")[0] in _ENDING
+        named = self._examples.match(refusal["what"])
+        return tuple(
+            name
+            for name in tasks
+            if (name in self._ending and not is_twice) or (verb in self._words[name] and name in named)
+        )
 
     def withdrawn(self, text: str) -> tuple[str, ...]:
         """The tasks that the text may be turning down, as "forget the transfer" does."""

@@ -27,6 +27,7 @@ WORDING: Wording = {
     "task.help.confirming": "Nothing happens until you say yes. You can also change an answer, or cancel.",
     "task.needed": "I can't go on without that one, but you can cancel.",
     "task.first": "There's no earlier answer to go back to.",
+    "task.no_hurry": "No hurry.",
     "task.unsure": "No hurry. Nothing happens until you say yes.",
     "task.change": "What would you like to change?",
     "task.retry": "That didn't finish. Shall I try again?",

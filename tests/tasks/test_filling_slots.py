@@ -21,6 +21,10 @@ def test_an_answer_fills_other_slots_too():
     assert asked_for(chat, Post) == [evolve(POSTED, day=MONDAY)]
 
 
+def test_a_name_does_not_swallow_a_value_for_a_slot_with_a_default():
+    assert values(talk("ship a box", "Lena tomorrow")) == {"recipient": "Lena", "day": "2019-03-02"}
+
+
 def test_a_long_request_is_known_by_its_opening():
     chat = talk("could you ship 3 kilos to Lena Marie Vogel next Monday by express")
     assert values(chat)["recipient"] == "Lena Marie Vogel"

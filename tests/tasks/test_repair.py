@@ -3,6 +3,7 @@ from attrs import evolve
 
 from support.post_office import MONDAY, OFFICE, POSTED, READY, Hold, Post, asked_for, services, standing, talk, values
 from turnchart.engine import Engine
+from turnchart.machines.tasks import Task, assistant
 
 WITH_NOTE = {"recipient": "Lena", "kilos": 3, "speed": "express", "note": "fragile"}
 
@@ -19,7 +20,7 @@ WITH_NOTE = {"recipient": "Lena", "kilos": 3, "speed": "express", "note": "fragi
         ("post 3 kilos to Lena by express on Monday", "change the date", "skip"),
         ("send a parcel", "Omar", "8", "go back", "go back", "Lena", "3", "express"),
         (READY, "no", "nothing, it's fine"),
-        (READY, "what do you mean?", "say that again", "hmm, not sure", "don't cancel"),
+        (READY, "what do you mean?", "say that again", "hmm, not sure", "hold on", "don't cancel"),
         (READY, "is it busy?"),
         (READY, "hold my mail", "cancel"),
         (READY, "hold my mail", "back to the parcel"),
@@ -78,6 +79,7 @@ def test_requests_in_one_message_are_done_in_order():
         [f"{READY} and post 5 kilos to Omar by express on Monday"],
         [f"{READY} and 5 kilos to Omar by express on Monday"],
         ["post 5 kilos to Omar by express on Monday", f"also {READY}"],
+        ["post 5 kilos to Omar by express on Monday", "3 to Lena by express too"],
     ],
 )
 def test_one_task_can_be_asked_for_twice(lines):
@@ -95,7 +97,7 @@ def test_a_waiting_task_can_be_cancelled_by_name():
     assert standing(chat) == [("parcel", "cancelled", None), ("hold", "asking", "days")]
 
 
-@pytest.mark.parametrize("text", ["start over", "cancel everything"])
+@pytest.mark.parametrize("text", ["start over", "cancel everything", "forget them both"])
 def test_starting_over_cancels_every_task(text):
     chat = talk(READY, "hold my mail", text)
     assert standing(chat) == [("hold", "cancelled", None), ("parcel", "cancelled", None)]
@@ -139,3 +141,12 @@ def test_between_tasks_it_repeats_itself_and_is_polite():
         "You're welcome.",
         "All right. I'm here if you need me.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "started"),
+    [("scrap my redirection", ["end"]), ("don't cancel my redirection", []), ("cancel the milk", []), ("cancel", [])],
+)
+def test_a_task_that_ends_something_is_told_from_a_change_of_mind(text, started):
+    tasks = [Task("end", "Cancel a redirection"), Task("lost", "Report a lost key", ["cancel my key"])]
+    assert [task for task, *_ in standing(talk(text, chart=assistant("office", tasks)))] == started
