@@ -48,7 +48,7 @@ def _of_chart(chart: Chart) -> Graph:
             phase=node.phase,
             final=node.state.final,
             effects=tuple(kind.__name__ for kind in node.effects),
-            timeout=node.state.timeout,
+            timeout=_guard_name(node.state.timeout) if callable(node.state.timeout) else node.state.timeout,
             chips=tuple((chip.label if isinstance(chip, Chip) else None, chip.action) for chip in node.state.chips),
         )
         for path, node in nodes.items()

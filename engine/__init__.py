@@ -1,6 +1,6 @@
 """turnchart's engine. The names listed here are its public API."""
 
-from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText
+from turnchart.engine._chart.actions import Action, Signal, SubmitImage, SubmitText
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import Effect, MatchText, ReadText, Retry, Write
 from turnchart.engine._chart.migration import Migration
@@ -81,6 +81,7 @@ __all__ = [
     "ServiceError",
     "Services",
     "Setup",
+    "Signal",
     "State",
     "StoreError",
     "StrandedError",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 
 @frozen
@@ -11,6 +11,8 @@ class Committed:
 
     conversation: str
     turn: int
+    owner: str | None = field(default=None, eq=False)
+    """None only if a worker of 1.0.0 announced the step."""
 
 
 @frozen

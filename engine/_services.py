@@ -36,6 +36,8 @@ class Call:
     """Puts a model's tokens and cost in the log, beside the result."""
     cancelled: threading.Event = Factory(threading.Event)
     """Set once nobody wants the result. An `async def` service is cancelled outright."""
+    facts: Mapping[str, Any] = Factory(dict)
+    """What the host said of the request that started the effect."""
 
 
 Service = Callable[[Any, Call], Any]

@@ -79,7 +79,7 @@ def _facts(graph: Graph, state: GraphState) -> Iterator[str]:
     if state.effects:
         yield f"do / {' or '.join(state.effects)}"
     if state.timeout:
-        yield f"timeout {_duration(state.timeout)}"
+        yield f"timeout {state.timeout}()" if isinstance(state.timeout, str) else f"timeout {_duration(state.timeout)}"
     if state.regions:
         yield "parallel"
     if state.phase not in (ROOT, graph.states[state.parent].phase if state.parent else state.path):

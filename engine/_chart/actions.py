@@ -36,6 +36,10 @@ class SubmitImage(Action):
     text: str = ""
 
 
+class Signal(Action):
+    """An event that the host vouches for, such as a payment. Only `Engine.signal` and `Turn.schedule` can cause one."""
+
+
 def type_of(kind: type[Action]) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", kind.__name__).lower()
 
@@ -50,12 +54,12 @@ def action_of(action: str | Mapping[str, Any], text: str, kinds: Mapping[str, ty
     return {"text": text, **action} if "text" in kinds.get(action.get("type", ""), Action).model_fields else action
 
 
-def validate(kinds: Mapping[str, type[Action]], action: Mapping[str, Any]) -> Action:
+def validate(kinds: Mapping[str, type[Action]], action: Mapping[str, Any], noun: str = "action") -> Action:
     name = action.get("type")
     if not isinstance(name, str):
         raise InputError('an action needs a "type", as text.')
     if name not in kinds:
-        raise InputError(f"there is no action called {name[:60]!r}.")
+        raise InputError(f"there is no {noun} called {name[:60]!r}.")
     try:
         return kinds[name].model_validate(action)
     except ValidationError as error:

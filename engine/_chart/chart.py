@@ -8,7 +8,7 @@ import attrs
 import transitions as pytransitions
 
 from turnchart.engine._chart import machine
-from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText, action_of, type_of, validate
+from turnchart.engine._chart.actions import Action, Signal, SubmitImage, SubmitText, action_of, type_of, validate
 from turnchart.engine._chart.effects import Effect, MatchText, ReadText
 from turnchart.engine._chart.hierarchy import Hierarchy, Node
 from turnchart.engine._chart.migration import Migration, check_chain, check_fallback, check_targets
@@ -34,6 +34,7 @@ class Chart(Generic[C]):
 
     - `context`: an attrs class with a default for every field; what a conversation remembers.
     - `actions`: classes for the triggers that carry a payload. `aliases` gives an action a second name.
+    - `signals`: classes for the triggers that only the host can fire.
     - `unmistakable`: actions that a model may never choose for the user, such as one that destroys data.
     - `commands`: a reader that hears text in every state, before the state's own readers.
     - `version`, `migrations`: how stored conversations follow a change. Those that cannot go to the state `fallback`.
@@ -58,6 +59,7 @@ class Chart(Generic[C]):
         fallback: str | None = None,
         services: "Callable[[Setup], Services] | None" = None,
         data: "Callable[[Setup], OwnerData] | None" = None,
+        signals: Iterable[type[Signal]] = (),
     ) -> None:
         root = State(name, children=states, transitions=transitions, initial=initial)
         if not root.children:
@@ -69,7 +71,9 @@ class Chart(Generic[C]):
         self.aliases = dict(aliases or {})
         self.unmistakable = frozenset(unmistakable)
         self.declared_actions = {type_of(kind): kind for kind in actions}
-        triggers = [edge.trigger for edge in self.hierarchy.edges if edge.trigger not in ENGINE_TRIGGERS]
+        self.signals = {type_of(kind): kind for kind in signals}
+        not_actions = ENGINE_TRIGGERS | self.signals.keys()
+        triggers = [edge.trigger for edge in self.hierarchy.edges if edge.trigger not in not_actions]
         typed: dict[str, type[Action]] = {
             "submit_text": SubmitText,
             "submit_image": SubmitImage,
@@ -80,6 +84,7 @@ class Chart(Generic[C]):
         }
         self.effects: dict[str, type[Effect]] = {ReadText.__name__: ReadText}
         self._check_names()
+        self._check_signals()
         for node in self.hierarchy.leaves():
             self._add_effects(node)
             self._check_chips(node)
@@ -120,6 +125,17 @@ class Chart(Generic[C]):
             for taken in {"id", "turn"} & kind.model_fields.keys():
                 raise ChartError(f"Action {name!r} has a field {taken!r}, which every action reserves. Rename it.")
 
+    def _check_signals(self) -> None:
+        for name, kind in self.declared_actions.items():
+            if issubclass(kind, Signal):
+                raise ChartError(f"Chart {self.name!r} lists the signal {name!r} as an action. Move it to `signals`.")
+        triggers = {edge.trigger for edge in self.hierarchy.edges}
+        for name, kind in self.signals.items():
+            if not issubclass(kind, Signal) or name in (*self.actions, *self.aliases, *ENGINE_TRIGGERS):
+                raise ChartError(f"The signal {name!r} must be a subclass of Signal, with a name that no action has.")
+            if name not in triggers:
+                raise ChartError(f"Chart {self.name!r} lists the signal {name!r}, which no transition has as its trigger.")
+
     def _add_effects(self, node: Node) -> None:
         for kind in node.effects:
             if not hasattr(kind, "__attrs_attrs__"):
@@ -145,7 +161,7 @@ class Chart(Generic[C]):
                 ) from None
 
     def _check_chips(self, node: Node) -> None:
-        taken = {edge.trigger for edge in self.hierarchy.edges_from(node.path)} - ENGINE_TRIGGERS
+        taken = {edge.trigger for edge in self.hierarchy.edges_from(node.path)} & self.actions.keys()
         for chip in node.state.chips:
             if chip.action not in taken:
                 raise ChartError(

@@ -182,8 +182,9 @@ def _check_state(state: State, where: str, children: list[str]) -> None:
         )
     if children and (state.effect or state.chips or state.prompt):
         raise ChartError(f"{where} has children, so move its effect, prompt and chips to one of them.")
-    if state.timeout is not None and not (isinstance(state.timeout, int | float) and state.timeout > 0):
-        raise ChartError(f"{where} has timeout {state.timeout!r}. Give a positive number of seconds.")
+    is_seconds = isinstance(state.timeout, int | float) and state.timeout > 0
+    if not (state.timeout is None or is_seconds or callable(state.timeout)):
+        raise ChartError(f"{where} has timeout {state.timeout!r}. Give a positive number of seconds, or a function.")
     _check_functions(where, (*state.on_enter, *state.on_exit, *state.readers))
 
 

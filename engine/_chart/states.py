@@ -1,6 +1,7 @@
 """The words that a chart is written in: those of `transitions`, plus what a conversation needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
 from typing import Any, Generic
 
 from attrs import field, fields_dict, frozen
@@ -127,8 +128,8 @@ class State(Generic[C]):
 
     Give an effect class, whose fields are filled from the context, or a function annotated with what it returns.
     """
-    timeout: float | None = field(default=None, kw_only=True)
-    """Seconds from entry until `timeout` fires."""
+    timeout: float | Callable[[C], float | timedelta | None] | None = field(default=None, kw_only=True)
+    """Seconds from entry until `timeout` fires, or a function that gives them from the context, or None for never."""
     intents: Sequence[Intent[C]] = field(default=(), kw_only=True)
     """What can be asked for here, and in the state's children, by example."""
     says: Sequence[str] = field(default=(), kw_only=True)

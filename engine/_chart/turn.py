@@ -2,12 +2,15 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, Generic, Literal, Self
+from zoneinfo import ZoneInfo
 
 from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
+from turnchart.engine._chart.actions import Signal, type_of
+from turnchart.engine._errors import ChartError
 from turnchart.engine._chart.wording import Message, placeholders
 from turnchart.engine._codec import check_fields, to_json
 from turnchart.engine._copying import changed
@@ -15,6 +18,9 @@ from turnchart.engine._copying import changed
 C = TypeVar("C", default=Any)
 E = TypeVar("E", default=Any)
 R = TypeVar("R", default=Any)
+
+FACTS, SCHEDULED = "engine.facts", "engine.scheduled"
+"""The notes that hold the host's latest facts, and each waiting signal with its time."""
 
 
 @frozen
@@ -68,8 +74,16 @@ class Turn(Generic[C, E]):
     clears_history: bool = False
 
     @property
+    def facts(self) -> Mapping[str, Any]:
+        """What the host last said of the request, such as the user, `locale` and `timezone`."""
+        facts: Mapping[str, Any] = self.notes.get(FACTS, {})
+        return facts
+
+    @property
     def today(self) -> date:
-        return self.now.date()
+        """The date in the user's time zone, or in UTC if the host gave none."""
+        zone = self.facts.get("timezone")
+        return (self.now.astimezone(ZoneInfo(zone)) if zone else self.now).date()
 
     def set(self, **changes: Any) -> Self:
         """Change fields of the context. Raises ChartError for a value that would not be loaded as it was set."""
@@ -82,6 +96,20 @@ class Turn(Generic[C, E]):
         """Keep a JSON value in `notes`; None removes it."""
         notes = {key: kept for key, kept in self.notes.items() if key != name}
         return changed(self, notes=notes if value is None else {**notes, name: to_json(value)})
+
+    def schedule(self, signal: Signal, when: datetime | timedelta, name: str | None = None) -> Self:
+        """Have `signal` fire once, in whatever state. It replaces the one of this `name`, by default its type."""
+        moment = self.now + when if isinstance(when, timedelta) else when
+        if not (isinstance(signal, Signal) and isinstance(moment, datetime) and moment.tzinfo):
+            raise ChartError("`schedule` takes a Signal, and a timedelta or a datetime that has a time zone.")
+        waiting = {"at": max(moment, self.now).timestamp(), "signal": signal.model_dump(mode="json", by_alias=True)}
+        return self.note(SCHEDULED, {**self.notes.get(SCHEDULED, {}), name or signal.type: waiting})
+
+    def unschedule(self, signal: type[Signal] | str) -> Self:
+        """Drop the signal that was scheduled under this type or name, if it has not fired."""
+        dropped = signal if isinstance(signal, str) else type_of(signal)
+        left = {name: waiting for name, waiting in self.notes.get(SCHEDULED, {}).items() if name != dropped}
+        return self.note(SCHEDULED, left or None)
 
     def say(self, key: str, category: str = "text", /, **params: Any) -> Self:
         """Add a message. `key` is in the chart's wording or, if it holds a space, is the wording itself.

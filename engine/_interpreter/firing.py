@@ -1,6 +1,8 @@
 """One step in progress: the model that the flat machine drives. It is thrown away if a handler raises."""
 
 from collections.abc import Iterable
+import math
+from datetime import timedelta
 from typing import Any
 
 import attrs
@@ -97,12 +99,20 @@ class Run:
     def enter(self, node: Node) -> None:
         if self.turn.state != self.state:
             self.turn = changed(self.turn, state=self.state)
-        if node.state.timeout:
-            self.timers[node.path] = self.now + node.state.timeout
         if not node.children:
             self.path.append(node.path)
             self._effect_due = node.state.effect is not None
         self._handle(node.state.on_enter)
+        self.set_timer(node)
+
+    def set_timer(self, node: Node) -> None:
+        given = node.state.timeout
+        span = given(self.turn.context) if callable(given) else given
+        seconds = span.total_seconds() if isinstance(span, timedelta) else span
+        if seconds is not None:
+            if not 0 < seconds < math.inf:
+                raise ChartError(f"The timeout of state {node.path!r} is {span!r}. Give a positive time, or None.")
+            self.timers[node.path] = self.now + seconds
 
     def end(self, edge: Edge) -> None:
         self._handle(edge.transition.after)

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from turnchart.engine._chart.actions import Action
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.states import ENGINE_TRIGGERS, Chip
+from turnchart.engine._chart.states import Chip
 from turnchart.engine._chart.turn import Turn
 from turnchart.engine._chart.wording import ENGINE_WORDING, Message, placeholders, put_into_words
 from turnchart.engine._copying import changed
@@ -83,7 +83,7 @@ def in_words(chart: Chart, snapshot: Snapshot, turn: Turn) -> str:
 def legal_actions(chart: Chart, turn: Turn) -> Iterator[str]:
     """The actions that the state takes, once for each edge that may."""
     for edge in chart.hierarchy.edges_from(turn.state):
-        if edge.trigger in ENGINE_TRIGGERS:
+        if edge.trigger not in chart.actions:
             continue
         # The guards of an action with a payload may read it, so they can only be asked once it is chosen.
         probe = changed(turn, event=Action(type=edge.trigger))

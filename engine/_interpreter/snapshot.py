@@ -9,10 +9,13 @@ from cattrs import BaseValidationError, transform_error
 
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import MatchText, ReadText
+from turnchart.engine._chart.turn import FACTS, SCHEDULED
 from turnchart.engine._codec import encode, from_json, loads, to_json
 from turnchart.engine._errors import ChartError, NewerError, StrandedError
 
 FORMAT = 1
+HELD = 0
+"""The time of a signal that came during an effect: it is due at once, whatever the clock does, and ties keep order."""
 
 
 class MisfitError(StrandedError):
@@ -61,6 +64,22 @@ class Snapshot:
         if self.parked or not self.timers or (self.effect and self.effect.write):
             return None
         return min(self.timers, key=self.timers.__getitem__)
+
+    @property
+    def next_due(self) -> tuple[float, dict[str, Any]] | None:
+        """The time and input of the timeout or waiting signal that comes first. Signals wait for any effect."""
+        timed = self.next_timer
+        due = None if timed is None else (self.timers[timed], {"kind": "timeout", "state": timed})
+        if not (self.effect or self.parked):
+            for name, waiting in self.notes.get(SCHEDULED, {}).items():
+                if due is None or waiting["at"] < due[0]:
+                    due = waiting["at"], {"kind": "signal", "signal": waiting["signal"], "scheduled": name}
+        return due
+
+    @property
+    def facts(self) -> Mapping[str, Any]:
+        facts: Mapping[str, Any] = self.notes.get(FACTS, {})
+        return facts
 
 
 def dump(chart: Chart, snapshot: Snapshot) -> dict[str, Any]:

@@ -5,16 +5,19 @@ An input is JSON, so that a log can hold it:
 
     {"kind": "start"}
     {"kind": "action", "action": {"type": ...}, "id": ..., "turn": ...}
+    {"kind": "signal", "signal": {"type": ...}, "id" or "scheduled": ...}
+    {"kind": "facts"}
     {"kind": "done", "key": ..., "result": ...}
     {"kind": "timeout", "state": ...}
-    {"kind": "failed", "key" or "state": ..., "error": {"type", "retryable", "reference", "advice", "detail"}}
+    {"kind": "failed", "key", "state" or "scheduled": ..., "error": {"type", "retryable", "reference", ...}}
     {"kind": "parked", "error": ...}
     {"kind": "migrate", "snapshot": ...}
     {"kind": "cut_short"}
 
 Any of them may hold `"model": true` or `"meaning": true`, which say that a language model or the sentence encoder is at
 hand, and `"cut_short": {"key", "text"}`, the text that an effect had streamed when it ended without a result. The last
-kind does nothing but bring that text. `writes.py` reads `"landed"`, `"in_doubt"` and `"without_result"`.
+kind does nothing but bring that text. The host's `"facts"` replace the last ones.
+`writes.py` reads `"landed"`, `"in_doubt"` and `"without_result"`.
 """
 
 from collections.abc import Mapping
@@ -22,19 +25,20 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText
+from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText, validate
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import result_type
 from turnchart.engine._chart.hierarchy import ROOT, Edge
 from turnchart.engine._chart.states import DONE, FAILED, TIMEOUT
-from turnchart.engine._chart.turn import Done, Failed, Refusal, Timeout
+from turnchart.engine._chart.turn import FACTS, SCHEDULED, Done, Failed, Refusal, Timeout
 from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import from_json
 from turnchart.engine._copying import changed
-from turnchart.engine._errors import InputError
+from turnchart.engine._errors import ChartError, InputError
+from turnchart.engine.limits import MAX_WAITING_SIGNALS
 from turnchart.engine._interpreter import question, reading, writes
 from turnchart.engine._interpreter.firing import Run
-from turnchart.engine._interpreter.snapshot import Pending, Snapshot
+from turnchart.engine._interpreter.snapshot import HELD, Pending, Snapshot
 from turnchart.engine._interpreter.upgrade import MIGRATE, migrate
 
 Input = Mapping[str, Any]
@@ -79,6 +83,8 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
     has_model = bool(input.get("model"))
     run = Run(chart, snapshot, now, has_model, bool(input.get("meaning")))
     run.turn = writes.note_end(run.turn, snapshot.running, input)
+    if "facts" in input:
+        run.turn = run.turn.note(FACTS, input["facts"] or None)
     try:
         _INPUTS[input["kind"]](run, input)
     except _RefusedError as refused:
@@ -88,6 +94,8 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
     while reading.REST in run.turn.notes and not (run.effect or run.parked):
         reading.read_rest(run)
         run.pass_through()
+    if input["kind"] != MIGRATE:
+        _check_schedule(run)
     return _conclude(run)
 
 
@@ -173,6 +181,41 @@ def _echo(action: Action, sent: Mapping[str, Any], chips: list[question.LiveChip
     return tuple(Message("user", "text", "said", {"text": text}) for text in said[:1])
 
 
+def _signal(run: Run, input: Input) -> None:
+    if "scheduled" in input:
+        _end_wait(run, input)
+        # An earlier chart may have scheduled it. Otherwise it ends here, whether or not this state takes it.
+        if input["signal"]["type"] in run.chart.signals:
+            run.fire(input["signal"]["type"], validate(run.chart.signals, input["signal"], "signal"))
+        return
+    try:
+        signal = validate(run.chart.signals, input["signal"], "signal")
+    except InputError as error:
+        raise _RefusedError("invalid", "invalid", {"cause": str(error)}) from None
+    if run.effect or run.parked:
+        waiting = run.turn.notes.get(SCHEDULED, {})
+        if len(waiting) >= MAX_WAITING_SIGNALS:
+            raise _RefusedError("rejected", "busy")
+        held = {f"engine.held.{run.before.turn + 1}": {"at": HELD, "signal": input["signal"]}}
+        run.turn = run.turn.note(SCHEDULED, waiting | held)
+    elif not run.fire(signal.type, signal):
+        raise _RefusedError("rejected", "rejected")
+
+
+def _check_schedule(run: Run) -> None:
+    """A signal that the chart does not list would be dropped when its time came."""
+    if (waiting := run.turn.notes.get(SCHEDULED)) is not (earlier := run.before.notes.get(SCHEDULED)):
+        for name, it in (waiting or {}).items():
+            if it != (earlier or {}).get(name) and it["signal"]["type"] not in run.chart.signals:
+                raise ChartError(f"A handler scheduled {it['signal']['type']!r}. List it in Chart(signals=...).")
+
+
+def _end_wait(run: Run, input: Input) -> None:
+    if input["scheduled"] not in run.turn.notes.get(SCHEDULED, {}):
+        raise _RefusedError("stale", "stale")
+    run.turn = run.turn.unschedule(input["scheduled"])
+
+
 def _end_effect(run: Run, input: Input) -> Pending:
     effect = run.before.running
     if effect is None or effect.key != input["key"]:
@@ -205,6 +248,8 @@ def _timeout(run: Run, input: Input) -> None:
 def _failed(run: Run, input: Input) -> None:
     if "state" in input:
         _end_timer(run, input)
+    elif "scheduled" in input:
+        _end_wait(run, input)
     elif (effect := _end_effect(run, input)).is_reading:
         reading.conclude(run, effect, None)
         return
@@ -214,7 +259,7 @@ def _failed(run: Run, input: Input) -> None:
 
 def _park(run: Run, input: Input) -> None:
     run.effect, run.timers, run.parked = run.before.effect, dict(run.before.timers), True
-    run.turn = run.turn.report(_failure(input)).ask_anew()
+    run.turn = run.turn.note(SCHEDULED, run.before.notes.get(SCHEDULED)).report(_failure(input)).ask_anew()
 
 
 def _failure(input: Input) -> Failed:
@@ -225,6 +270,8 @@ def _failure(input: Input) -> Failed:
 _INPUTS = {
     "start": _start,
     "action": _act,
+    "signal": _signal,
+    "facts": lambda run, input: None,
     "done": _done,
     "timeout": _timeout,
     "failed": _failed,

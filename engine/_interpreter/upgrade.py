@@ -139,8 +139,10 @@ def _carry_on(run: Run, stored: Json) -> None:
     run.state, run.parked = leaf, stored.get("parked", False)
     run.turn = changed(run.turn, state=leaf, context=load_context(chart, stored["context"]), notes=notes | origins)
     for path in reached:
-        if timeout := hierarchy.nodes[path].state.timeout:
-            run.timers[path] = stored.get("timers", {}).get(path, run.now + timeout)
+        if hierarchy.nodes[path].state.timeout and path in stored.get("timers", {}):
+            run.timers[path] = stored["timers"][path]
+        else:
+            run.set_timer(hierarchy.nodes[path])
     for path in hierarchy.nodes[leaf].lineage[len(reached) :]:
         run.enter(hierarchy.nodes[path])
     effect = Pending(**stored["effect"]) if "effect" in stored else None

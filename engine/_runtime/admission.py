@@ -7,15 +7,18 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any, NoReturn
+from zoneinfo import ZoneInfo
 
-from turnchart.engine._chart.actions import Action
-from turnchart.engine._codec import strict_dumps
+from turnchart.engine._chart.actions import Action, Signal, validate
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._codec import loads, strict_dumps
 from turnchart.engine._errors import InputError
-from turnchart.engine.limits import MAX_ACTION, MAX_DEPTH, MAX_LINE, MAX_PICTURE, MAX_PIXELS, MAX_TEXT
+from turnchart.engine.limits import MAX_ACTION, MAX_DEPTH, MAX_FACTS, MAX_NAME, MAX_LINE, MAX_PICTURE, MAX_PIXELS, MAX_TEXT
 
 _PICTURE_LIMIT = "a picture may be at most 25 MB."
 _NOT_JSON = "it holds a value that JSON in UTF-8 cannot carry."
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_LOCALE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,6}")
 _DEPTH_LIMIT = f"an action may have at most {MAX_DEPTH} levels of nesting."
 
 
@@ -39,9 +42,47 @@ def admit(raw: object) -> tuple[dict[str, Any], dict[str, bytes]]:
     keys = {key: value for key in ("id", "turn") if (value := action.pop(key, None)) is not None}
     if type(keys.get("turn", 0)) is not int:
         raise InputError('"turn" is a whole number.')
-    if type(name := keys.get("id", 0)) not in (str, int) or not (0 < len(str(name)) <= 200 and str(name).isprintable()):
-        raise InputError('"id" is a whole number, or from 1 to 200 printable characters.')
+    _check_id(keys.get("id", 0))
     return {"kind": "action", "action": action, **keys}, blobs
+
+
+def admit_signal(chart: Chart, signal: object, id: str | int | None) -> dict[str, Any]:
+    """The step's input for a signal. Raises InputError: a bad signal is the host's mistake, and not the user's."""
+    fields = signal.model_dump(mode="json", by_alias=True) if isinstance(signal, Signal) else signal
+    try:
+        if not isinstance(fields, Mapping):
+            raise InputError("a signal is an instance of a Signal class, or its fields as a JSON object.")
+        _check_limits(fields)
+        validate(chart.signals, fields, "signal")
+        _check_id(0 if id is None else id)
+    except InputError as error:
+        raise InputError(f"{chart.name} cannot take the signal: {error}") from None
+    # No action's id can hold a tab, so a client cannot use up a webhook's id ahead of it.
+    return {"kind": "signal", "signal": dict(fields), **({} if id is None else {"id": f"signal\t{id}"})}
+
+
+def admit_facts(facts: object) -> dict[str, Any]:
+    """`facts` as they will be stored. Raises InputError."""
+    try:
+        text = strict_dumps(dict(facts) if isinstance(facts, Mapping) else facts).encode()
+        stored = loads(text) if len(text) <= MAX_FACTS else None
+    except (TypeError, ValueError, RecursionError):
+        raise InputError("Facts may hold only what JSON in UTF-8 can carry.") from None
+    if not isinstance(stored, dict):
+        raise InputError(f"Facts are a JSON object of at most {MAX_FACTS // 2**10} KB.")
+    if (locale := stored.get("locale")) is not None and not (isinstance(locale, str) and _LOCALE.fullmatch(locale)):
+        raise InputError(f"{locale!r:.60} is not a locale. Give a language tag, such as de or de-AT.")
+    try:
+        if (zone := stored.get("timezone")) is not None:
+            ZoneInfo(zone)
+    except (KeyError, OSError, TypeError, ValueError):
+        raise InputError(f"There is no time zone {zone!r:.60}. Give an IANA name, such as Europe/Berlin.") from None
+    return stored
+
+
+def _check_id(name: object) -> None:
+    if type(name) not in (str, int) or not (0 < len(str(name)) <= MAX_NAME and str(name).isprintable()):
+        raise InputError(f'"id" is a whole number, or from 1 to {MAX_NAME} printable characters.')
 
 
 def _decode(line: bytes) -> Any:

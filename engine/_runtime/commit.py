@@ -98,7 +98,7 @@ class Committer:
             self._logging(after, lambda log: log.step(after.row, dumped, record))
             self._logging(after, lambda log: log.unread(after.row, loaded.snapshot, input, taken, now))
         self.on_commit(loaded, after, taken)
-        self.listeners.announce(Committed(row.id, after.row.turn))
+        self.listeners.announce(Committed(row.id, after.row.turn, row.owner))
         return after, taken
 
     def log_last_step(self, loaded: Loaded, *, needs_store: bool = False) -> None:
@@ -142,7 +142,7 @@ def _next_row(row: Row, taken: Step, snapshot: str, now: float) -> Row:
         state=after.state,
         snapshot=snapshot,
         updated=now,
-        due=after.timers[after.next_timer] if after.next_timer is not None else None,
+        due=due[0] if (due := after.next_due) else None,
         effect=after.running.key if after.running else None,
         # The process that commits an effect holds its first lease.
         lease=now + leases.LEASE if taken.started else 0.0,

@@ -5,6 +5,7 @@ state that it left, so nothing here holds a lock.
 """
 
 import contextvars
+import copy
 import math
 import secrets
 import threading
@@ -31,7 +32,7 @@ from turnchart.engine._errors import (
 from turnchart.engine._events import Raised
 from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter import upgrade, writes
-from turnchart.engine._interpreter.snapshot import MisfitError
+from turnchart.engine._interpreter.snapshot import HELD, MisfitError, Snapshot
 from turnchart.engine._interpreter.step import Input, Outcome, Step, unstarted, warning
 from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime import leases
@@ -44,6 +45,9 @@ from turnchart.engine._runtime.log import Log
 from turnchart.engine._services import Call
 from turnchart.engine.limits import MAX_NAME
 from turnchart.engine.stores import Row, Store
+
+Facts = Mapping[str, Any] | None
+"""None keeps the last ones."""
 
 _FAILED_MIGRATIONS_KEPT = 10_000
 
@@ -97,20 +101,20 @@ class Dispatcher:
             pass
         return self._migrate(row, dumped) or self.load(conversation, owner)
 
-    def open(self, conversation: str, owner: str, *, start: bool = True) -> tuple[Loaded, int]:
+    def open(self, conversation: str, owner: str | None, *, start: bool = True, facts: Facts = None) -> tuple[Loaded, int]:
         """The conversation, started if it is new, and its turn before this call."""
-        for kind, name in (("A conversation id", conversation), ("An owner", owner)):
+        for kind, name in (("A conversation id", conversation), ("An owner", "anyone" if owner is None and not start else owner)):
             if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()):
                 raise ConversationError(f"{kind} is from 1 to {MAX_NAME} printable characters.")
         while (loaded := self.load(conversation, owner)) is None:
-            if not start:
+            if not start or owner is None:
                 raise ConversationError(f"There is no conversation {conversation!r}.")
             fresh = unstarted(self.chart, secrets.token_hex(8))
             row = Row(id=conversation, chart=self.chart.name, owner=owner, turn=0, state="", snapshot="", updated=0)
             row = changed(row, fence=leases.first_fence())
             try:
                 started, _ = self.committer.apply(
-                    Loaded(row, fresh, snapshots.dump(self.chart, fresh)), {"kind": "start"}
+                    Loaded(row, fresh, snapshots.dump(self.chart, fresh)), _with_facts({"kind": "start"}, fresh, facts)
                 )
             except HandlerError as raised:
                 raise ChartError(f"{self.chart.name} cannot start: {raised.error!r}") from raised.error
@@ -121,7 +125,7 @@ class Dispatcher:
         self.committer.log_last_step(loaded)
         return loaded, loaded.row.turn - len(loaded.steps)
 
-    def act(self, loaded: Loaded, raw: object) -> tuple[Loaded, Status]:
+    def act(self, loaded: Loaded, raw: object, facts: Facts = None) -> tuple[Loaded, Status]:
         """The checks run in this order: invalid, duplicate, overdue timers, stale, rejected."""
         try:
             input, blobs = admit(raw)
@@ -129,14 +133,22 @@ class Dispatcher:
                 self.chart.parse(input["action"])
         except InputError as error:
             return loaded, Status("invalid", (warning("invalid", cause=str(error)),))
+        return self.deliver(loaded, input, facts, blobs)
+
+    def deliver(
+        self, loaded: Loaded, input: Input, facts: Facts = None, blobs: Mapping[str, bytes] | None = None
+    ) -> tuple[Loaded, Status]:
+        """Commit an input that has a sender, who is told what became of it."""
         try:
             while True:
                 if "id" in input and self.store.has_action(loaded.row.id, str(input["id"])):
                     return loaded, Status("duplicate", (warning("duplicate"),))
                 if not self._fire_timer(loaded):
-                    after, taken = self._apply_action(loaded, input, blobs)
+                    after, taken = self._apply_action(loaded, _with_facts(input, loaded.snapshot, facts), blobs or {})
+                    if after is loaded:
+                        return loaded, Status(taken.outcome, taken.messages)
                     if after:
-                        return after, ACCEPTED if after is not loaded else Status(taken.outcome, taken.messages)
+                        return self._release_signals(after), ACCEPTED
                 loaded = self.reload(loaded)
         except HandlerError as raised:
             return loaded, _failure("server_error", raised.reference)
@@ -148,7 +160,7 @@ class Dispatcher:
         loaded: Loaded | None = held
         while loaded and (loaded.row.effect, loaded.row.fence) == (held.row.effect, held.row.fence):
             if after := self._apply_or_fail(loaded, input):
-                return after
+                return self._release_signals(after)
             loaded = self.load(held.row.id)
         return self.keep_text(held) or loaded
 
@@ -191,8 +203,9 @@ class Dispatcher:
             raise ConversationError(f"Conversation {loaded.row.id!r} has been deleted.")
         return again
 
-    def call(self, row: Row, on_chunk: Callable[[Any], None], **hooks: Any) -> Call:
-        """What a service is told about one attempt at the effect of `row`."""
+    def call(self, held: Loaded, on_chunk: Callable[[Any], None], **hooks: Any) -> Call:
+        """What a service is told about one attempt at the effect."""
+        row, facts = held.row, copy.deepcopy(held.snapshot.facts)
         keep, cancelled = self.streams.attempt(row), threading.Event()
 
         def stream(chunk: Any) -> None:
@@ -205,7 +218,7 @@ class Dispatcher:
                 raise ServiceError("server_error", f"no picture {digest}", advice="Send the picture again.")
             return data
 
-        return Call(row.effect or "", row.owner, row.id, stream, blob, cancelled=cancelled, **hooks)
+        return Call(row.effect or "", row.owner, row.id, stream, blob, cancelled=cancelled, facts=facts, **hooks)
 
     def store_failure(self, conversation: str, error: StoreError, type: str = "") -> Status:
         reference = results.new_reference()
@@ -234,12 +247,18 @@ class Dispatcher:
 
     def _fire_timer(self, loaded: Loaded) -> bool:
         """Whether one was due, in which case `loaded` is out of date."""
-        timed = loaded.snapshot.next_timer
-        if timed is None or loaded.snapshot.timers[timed] > self.clock():
+        if not (due := loaded.snapshot.next_due) or due[0] > self.clock():
             return False
         # Nobody sent it, so the effect that it starts must not see the values of whoever happens to be calling.
-        contextvars.Context().run(self._apply_or_fail, loaded, {"kind": "timeout", "state": timed})
+        contextvars.Context().run(self._apply_or_fail, loaded, due[1])
         return True
+
+    def _release_signals(self, loaded: Loaded) -> Loaded:
+        """Apply those that were held for an effect, so that one reply tells of both."""
+        if (due := loaded.snapshot.next_due) and due[0] == HELD:
+            with suppress(StoreError):  # The sweep will find them.
+                return self.fire_timers(loaded.row.id) or loaded
+        return loaded
 
     def _apply_action(self, loaded: Loaded, input: Input, blobs: Mapping[str, bytes]) -> tuple[Loaded | None, Step]:
         try:
@@ -257,6 +276,10 @@ class Dispatcher:
             except HandlerError as raised:
                 input = results.in_place_of(input, loaded.snapshot.effect, raised.error, raised.reference)
         return self.committer.apply(loaded, input)[0]
+
+
+def _with_facts(input: Input, before: Snapshot, facts: Facts) -> Input:
+    return input if facts is None or facts == before.facts else {**input, "facts": facts}
 
 
 def _failure(type: str, reference: str) -> Status:

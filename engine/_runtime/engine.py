@@ -6,15 +6,17 @@ import threading
 import time
 import uuid
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import MatchText, ReadText
 from turnchart.engine._errors import ChartError, TurnchartError
 from turnchart.engine._events import Event
-from turnchart.engine._runtime.dispatch import Dispatcher
+from turnchart.engine._runtime.dispatch import Dispatcher, Facts
+from turnchart.engine._runtime.admission import admit_signal
+from turnchart.engine._chart.actions import Signal
 from turnchart.engine._runtime.listeners import calling
 from turnchart.engine._runtime.log import Logger, Redactor, open_log
 from turnchart.engine._runtime.reply import Reply
@@ -94,6 +96,9 @@ class _Assembly:
         """
         return self._dispatcher.listeners.add(listener)
 
+    def _signalling(self, conversation: str, signal: object, id: str | int | None, owner: str | None, wait: bool) -> Request:
+        return Request("signal", conversation, owner, wait, start=False, action=admit_signal(self.chart, signal, id))
+
     def _begin(self, request: Request, loop: asyncio.AbstractEventLoop | None = None) -> PausableTurn:
         if self._is_closed and request.verb != "read":
             raise TurnchartError("This engine is closed.")
@@ -133,9 +138,9 @@ class Engine(_Assembly):
 
     _has_own_loop = True
 
-    def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True) -> Reply:
+    def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True, facts: Facts = None) -> Reply:
         """Resume a conversation, or start it. The reply holds its last 30 messages."""
-        return self._answer(Request("open", _or_new(conversation), owner, wait))
+        return self._answer(Request("open", _or_new(conversation), owner, wait, facts=facts))
 
     def send(
         self,
@@ -146,12 +151,22 @@ class Engine(_Assembly):
         wait: bool = True,
         since: int | None = None,
         start: bool = True,
+        facts: Facts = None,
     ) -> Reply:
         """Act. The reply holds what is new, or all said after turn `since`.
 
-        Without `start`, the conversation must exist.
+        Without `start`, the conversation must exist. `facts` replace the last ones, and raise InputError if bad.
         """
-        return self._answer(Request("send", conversation, owner, wait, since, start, action))
+        return self._answer(Request("send", conversation, owner, wait, since, start, action, facts))
+
+    def signal(
+        self, conversation: str, signal: Signal | Mapping[str, Any], *, id: str | int | None = None, owner: str | None = None, wait: bool = True
+    ) -> Reply:
+        """Deliver an event to a conversation that exists, once for each `id`. Raises InputError if it is unknown.
+
+        During an effect it is stored, and applied afterwards. With `owner`, the conversation must be theirs.
+        """
+        return self._answer(self._signalling(conversation, signal, id, owner, wait))
 
     def read(self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None) -> Reply:
         """The conversation as it stands, with its last 30 messages, or those after turn `since`."""
@@ -190,8 +205,8 @@ class AsyncEngine(_Assembly):
     Timers fire from the first call, or from `async with`.
     """
 
-    async def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True) -> Reply:
-        return await self._answer(Request("open", _or_new(conversation), owner, wait))
+    async def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True, facts: Facts = None) -> Reply:
+        return await self._answer(Request("open", _or_new(conversation), owner, wait, facts=facts))
 
     async def send(
         self,
@@ -202,8 +217,14 @@ class AsyncEngine(_Assembly):
         wait: bool = True,
         since: int | None = None,
         start: bool = True,
+        facts: Facts = None,
     ) -> Reply:
-        return await self._answer(Request("send", conversation, owner, wait, since, start, action))
+        return await self._answer(Request("send", conversation, owner, wait, since, start, action, facts))
+
+    async def signal(
+        self, conversation: str, signal: Signal | Mapping[str, Any], *, id: str | int | None = None, owner: str | None = None, wait: bool = True
+    ) -> Reply:
+        return await self._answer(self._signalling(conversation, signal, id, owner, wait))
 
     async def read(
         self, conversation: str, *, owner: str = "local", wait: bool = False, since: int | None = None

@@ -7,8 +7,9 @@ from attrs import evolve
 
 from turnchart.engine._chart.actions import Action
 from turnchart.engine._errors import StoreError, TurnchartError
+from turnchart.engine._runtime.admission import admit_facts
 from turnchart.engine._runtime.commit import Loaded
-from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Status
+from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status
 from turnchart.engine._runtime.reply import Reply, reply_of, reply_unread
 from turnchart.engine._runtime.worker import Worker
 
@@ -17,13 +18,15 @@ Sendable = str | Mapping[str, Any] | Action | bytes
 
 
 class Request(NamedTuple):
-    verb: Literal["open", "send", "read"]
+    verb: Literal["open", "send", "signal", "read"]
     conversation: str
-    owner: str
+    owner: str | None
     wait: bool
     since: int | None = None
     start: bool = True
-    action: Sendable | None = None
+    action: Any = None
+    """What is sent, or a signal's input."""
+    facts: Facts = None
 
 
 class Wait(NamedTuple):
@@ -51,31 +54,34 @@ class Turns:
 
         How to wait is all that the blocking and the async engine do differently.
         """
-        dispatcher, (verb, conversation, owner, wait, since, start, action) = self._dispatcher, request
+        dispatcher, (verb, conversation, owner, wait, since, start, action, facts) = self._dispatcher, request
+        facts = None if facts is None else admit_facts(facts)
 
         # Load the conversation, or start it.
         try:
-            loaded, began = dispatcher.open(conversation, owner, start=start)
+            loaded, began = dispatcher.open(conversation, owner, start=start, facts=facts)
         except StoreError as error:
             if verb == "read":
                 raise
             yield self._reply_unloaded(request, error)
             return
-        if start:
+        if start or verb == "signal":
             worker.sweep.watch(conversation)
 
         # Check the action, step and commit. The commit hands any effect to the worker.
         status = ACCEPTED
-        if verb == "send":
+        if verb in ("send", "signal"):
             since = began if since is None else since
             with worker.holding_effects(blocking and wait) as held:
-                loaded, status = dispatcher.act(loaded, action)
+                loaded, status = dispatcher.act(loaded, action, facts) if verb == "send" else dispatcher.deliver(loaded, action)
                 loaded = worker.finish_quick(held, loaded)
         elif verb == "open":
             try:
                 loaded = dispatcher.fire_timers(conversation) or loaded
             except StoreError as error:
                 status = dispatcher.store_failure(conversation, error)
+            if facts not in (None, loaded.snapshot.facts):
+                loaded, status = dispatcher.deliver(loaded, {"kind": "facts", "facts": facts})
         elif since is not None:
             began = since
 

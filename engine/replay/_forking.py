@@ -94,7 +94,7 @@ def row_of(chart: Chart, conversation: str, owner: str, dumped: Dumped) -> Row:
         state=snapshot.state,
         snapshot=dumps(dumped),
         updated=time.time(),
-        due=snapshot.timers[snapshot.next_timer] if snapshot.next_timer else None,
+        due=due[0] if (due := snapshot.next_due) else None,
         effect=snapshot.running.key if snapshot.running else None,
     )
 

@@ -26,13 +26,30 @@ class _Streamed(TypedDict):
 
 class _Start(TypedDict):
     kind: Literal["start"]
+    facts: NotRequired[_Object]
 
 
 class _Action(TypedDict):
     kind: Literal["action"]
     action: _Object
     turn: NotRequired[int]
+    facts: NotRequired[_Object]
     cut_short: NotRequired[_Streamed]
+
+
+class _Signal(TypedDict):
+    kind: Literal["signal"]
+    signal: "_Typed"
+    scheduled: NotRequired[str]
+
+
+class _Typed(TypedDict):
+    type: str
+
+
+class _Facts(TypedDict):
+    kind: Literal["facts"]
+    facts: _Object
 
 
 class _Done(TypedDict):
@@ -57,6 +74,7 @@ class _Failed(TypedDict):
     error: _Error
     key: NotRequired[str]
     state: NotRequired[str]
+    scheduled: NotRequired[str]
     cut_short: NotRequired[_Streamed]
 
 
@@ -65,7 +83,7 @@ class _CutShort(TypedDict):
     cut_short: _Streamed
 
 
-_Input = Annotated[_Start | _Action | _Done | _Timeout | _Migrate | _Failed | _CutShort, Field(discriminator="kind")]
+_Input = Annotated[_Start | _Action | _Signal | _Facts | _Done | _Timeout | _Migrate | _Failed | _CutShort, Field(discriminator="kind")]
 
 
 class _Message(TypedDict):
@@ -169,7 +187,7 @@ def checked(event: dict[str, Any]) -> dict[str, Any]:
     if "checkpoint" in event and event["checkpoint"].get("turn", 0) != event["turn"]:
         raise _malformed(event, "checkpoint.turn", "it is not the event's turn")
     input = (event.get("step") or event.get("failure", {})).get("input", {})
-    if input.get("kind") == "failed" and "key" not in input and "state" not in input:
+    if input.get("kind") == "failed" and not input.keys() & {"key", "state", "scheduled"}:
         raise _malformed(event, "input.key", "field required")
     return {name: event[name] for name in _Event.__annotations__ if name in event}
 

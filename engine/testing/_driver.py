@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from turnchart.engine._chart.chart import Chart
@@ -17,7 +17,9 @@ from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine._interpreter.upgrade import snapshot_for
 from turnchart.engine._runtime.commit import Loaded
-from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Status
+from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status
+from turnchart.engine._runtime.admission import admit_facts, admit_signal
+from turnchart.engine._chart.actions import Signal
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.engine import services_for
@@ -50,6 +52,7 @@ class Driver:
         raises: bool = True,
         log_unread: bool = False,
         meaning: bool = False,
+        facts: Facts = None,
     ) -> None:
         self.chart, self.store, self.clock = chart, store or MemoryStore(), clock or VirtualClock()
         self.services = dict(services_for(chart, services, Setup(self.store.location, tuple(models)), meaning=meaning))
@@ -62,12 +65,15 @@ class Driver:
         self._dispatcher.listeners.inline = self._hear
         self._dispatcher.committer.on_commit = self._verify
         self._dispatcher.respects_leases = False  # An earlier Driver on this store is running nothing.
+        facts = None if facts is None else admit_facts(facts)
         try:
-            self._loaded, began = self._dispatcher.open(conversation, owner)
+            self._loaded, began = self._dispatcher.open(conversation, owner, facts=facts)
         except StrandedError:
             if self._errors and raises:
                 raise self._errors.pop() from None
             raise
+        if facts not in (None, self._loaded.snapshot.facts):
+            self._dispatcher.deliver(self._loaded, {"kind": "facts", "facts": facts})
         self.last = self._reply(ACCEPTED, None, began)
 
     @property
@@ -92,8 +98,12 @@ class Driver:
         """The data of the last reply's messages of this category."""
         return [message.data for message in self.last.messages if message.category == category]
 
-    def send(self, action: Sendable) -> Reply:
-        return self._play(lambda: self._dispatcher.act(self._loaded, action)[1])
+    def send(self, action: Sendable, *, facts: Facts = None) -> Reply:
+        admitted = None if facts is None else admit_facts(facts)
+        return self._play(lambda: self._dispatcher.act(self._loaded, action, admitted)[1])
+
+    def signal(self, signal: Signal | Mapping[str, Any], *, id: str | int | None = None) -> Reply:
+        return self._play(lambda: self._dispatcher.deliver(self._loaded, admit_signal(self.chart, signal, id))[1])
 
     def say(self, text: str) -> Reply:
         return self.send(text)
@@ -147,7 +157,7 @@ class Driver:
         retry = RetryState(pending, type(effect), self._report)
         end: Input | float = 0.0
         while isinstance(end, float | int):
-            call = self._dispatcher.call(self._loaded.row, self.streamed.append)
+            call = self._dispatcher.call(self._loaded, self.streamed.append)
             try:
                 result = service(effect, call)
                 result = asyncio.run(_awaited(result)) if inspect.isawaitable(result) else result

@@ -94,7 +94,7 @@ def explore(
 
     Three rules always apply: no handler raises, every offered chip is taken, and the user always has a next move.
 
-    - `actions`: samples of the actions that carry a payload.
+    - `actions`: samples of the actions that carry a payload, and of signals.
     - `results`: for each kind of effect, sample results or `ServiceError`s, or a function from the effect to them.
     - `has_model`: give `(False, True)` to explore with a model as well as without.
     - `meaning`: text that no rule reads is matched to each intent in turn, to two, and to none. No encoder is used.

@@ -47,10 +47,14 @@ class Samples:
         legal = dict.fromkeys(edge.trigger for edge in self.chart.hierarchy.edges_from(snapshot.state))
         plain = [{"type": name} for name in legal if self.chart.actions.get(name) is Action]
         for action in (*plain, *(sample for sample in self.actions if sample["type"] in legal)):
-            if all(chip.action != action for chip in chips):
+            if action["type"] in self.chart.signals:
+                yield Move(f"signal {dict(action)}", {"kind": "signal", "signal": action}, now)
+            elif all(chip.action != action for chip in chips):
                 yield Move(f"send {dict(action)}", _action(action), now)
         if (timed := snapshot.next_timer) is not None:
             yield Move(f"{timed} times out", {"kind": "timeout", "state": timed}, max(now, snapshot.timers[timed]))
+        if (due := snapshot.next_due) and "scheduled" in due[1]:
+            yield Move(f"{due[1]['scheduled']} falls due", due[1], max(now, due[0]))
 
     def _endings(self, effect: Pending, chips: Sequence[LiveChip], now: float) -> Iterator[Move]:
         kind = self.chart.effects[effect.name]

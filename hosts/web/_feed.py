@@ -126,7 +126,8 @@ def _state(chart: Chart, row: Row, reply: Reply, record: Record, now: float) -> 
     snapshot, fields, timer = preview(chart, json.loads(row.snapshot), now), reply.as_json(), None
     if timed := snapshot.next_timer:
         node, left = chart.hierarchy.nodes.get(timed), round(max(snapshot.timers[timed] - now, 0), 3)
-        timer = {"left": left, "of": (node and node.state.timeout) or left}
+        span = node and node.state.timeout
+        timer = {"left": left, "of": span if isinstance(span, int | float) else left}
     return {
         **{name: fields[name] for name in ("conversation", "turn", "state", "phase", "input_enabled", "chips")},
         "asked": snapshot.asked,

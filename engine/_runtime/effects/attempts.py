@@ -134,7 +134,7 @@ class Attempts:
         dispatcher, effect = self._executor.dispatcher, self.effect
         streamed = partial(Streamed, self.held.row.id, effect.name, self._retry.attempt, key=effect.key)
         return dispatcher.call(
-            self.held.row, lambda chunk: dispatcher.listeners.announce(streamed(chunk)), spent=self._retry.usage.append
+            self.held, lambda chunk: dispatcher.listeners.announce(streamed(chunk)), spent=self._retry.usage.append
         )
 
 

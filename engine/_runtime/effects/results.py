@@ -69,7 +69,7 @@ def in_place_of(input: Input, effect: Pending | None, error: Exception, referenc
     if effect and effect.write and "result" in input:
         kept = ("result", "usage") if input["kind"] == "done" else ("usage",)
         return landed(effect.key, error, reference) | {name: input[name] for name in kept if name in input}
-    about = {name: input[name] for name in ("key", "state", "in_doubt") if name in input}
+    about = {name: input[name] for name in ("key", "state", "scheduled", "in_doubt") if name in input}
     kind = "parked" if input["kind"] == "failed" else "failed"
     return {"kind": kind, **about, "error": describe(as_service_error(error), reference)}
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 import psycopg
 from attrs import evolve
 
+from typing import Any
 from turnchart.engine._errors import StoreError
 from turnchart.engine._events import Committed, Streamed
 from turnchart.engine.stores._base import Listener
@@ -99,22 +100,22 @@ class Receiver:
         self._ready.set()
         while not self.is_closed:
             asked, earlier = self._now(), dict(self._known)
-            changed = dict(self._changed(connection))
+            changed = {conversation: rest for conversation, *rest in self._changed(connection)}
             for conversation in earlier.keys() - changed:
                 del self._known[conversation]
-            for conversation, turn in changed.items():
+            for conversation, (turn, owner) in changed.items():
                 known = self._known.get(conversation, 0)
                 # An earlier turn than was known before the query is a new conversation under an old id.
                 if turn > known or turn < earlier.get(conversation, 0):
                     self._known[conversation] = turn
-                    yield Committed(conversation, turn)
+                    yield Committed(conversation, turn, owner)
             self._received_until = asked
             time.sleep(POLL_EVERY)
 
-    def _changed(self, connection: Connection) -> list[tuple[str, int]]:
+    def _changed(self, connection: Connection) -> list[tuple[Any, ...]]:
         # A step is dated before its commit, which may have waited for a lock.
         since = max((self._received_until or 0) - WAIT_TIMEOUT, self._began)
-        query = "SELECT id, turn FROM conversations WHERE chart = %s AND updated >= %s ORDER BY updated"
+        query = "SELECT id, turn, owner FROM conversations WHERE chart = %s AND updated >= %s ORDER BY updated"
         return connection.run(query, [self._chart, since]).fetchall()
 
 
