@@ -6,11 +6,15 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 LOWEST := VIRTUAL_ENV=build/lowest build/lowest/bin/uv --quiet pip
 
-.PHONY: run test test-lowest test-model lint diagrams bench chaos constraints
+.PHONY: run encoder test test-lowest test-model lint diagrams bench chaos constraints
 
 # Chat in the terminal. For example: make run CHART=story ARGS="--model ollama_chat/llama3.2"
 run: .venv/.run
 	@$(BIN)/turnchart run $(CHART) $(ARGS)
+
+# Fetch the sentence encoder that --meaning uses.
+encoder: .venv/.dev
+	$(BIN)/python -c 'from turnchart.engine.models import Encoder; Encoder()'
 
 # The everyday suite. ARGS=--everything adds the slow tests, and makes a skip a failure.
 test: .venv/.dev

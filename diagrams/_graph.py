@@ -29,8 +29,8 @@ class GraphState:
     """The top-level state that this one reports."""
     final: bool = False
     effects: tuple[str, ...] = ()
-    timeout: float | str | None = None
-    """Seconds, or the name of the function that gives them."""
+    timeout: float | None = None
+    """Infinite where a function gives it."""
     chips: tuple[tuple[str | None, str], ...] = ()
     """(label, action). The label is None where the labels are made at run time."""
     regions: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """The graph of a turnchart chart, or of any `transitions` machine."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
@@ -48,7 +49,7 @@ def _of_chart(chart: Chart) -> Graph:
             phase=node.phase,
             final=node.state.final,
             effects=tuple(kind.__name__ for kind in node.effects),
-            timeout=_guard_name(node.state.timeout) if callable(node.state.timeout) else node.state.timeout,
+            timeout=math.inf if callable(node.state.timeout) else node.state.timeout,
             chips=tuple((chip.label if isinstance(chip, Chip) else None, chip.action) for chip in node.state.chips),
         )
         for path, node in nodes.items()

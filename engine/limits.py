@@ -1,6 +1,16 @@
 """The most that an engine takes. A host can refuse more before it has read it all."""
 
-__all__ = ["MAX_ACTION", "MAX_DEPTH", "MAX_FACTS", "MAX_WAITING_SIGNALS", "MAX_LINE", "MAX_NAME", "MAX_PICTURE", "MAX_PIXELS", "MAX_TEXT"]
+__all__ = [
+    "MAX_ACTION",
+    "MAX_DEPTH",
+    "MAX_FACTS",
+    "MAX_LINE",
+    "MAX_NAME",
+    "MAX_PICTURE",
+    "MAX_PIXELS",
+    "MAX_TEXT",
+    "MAX_WAITING_SIGNALS",
+]
 
 MAX_TEXT = 100_000
 MAX_PICTURE = 25 * 2**20

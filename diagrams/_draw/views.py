@@ -1,6 +1,7 @@
 """The views of a graph: all of it, its phases, and one compound state with its ways in and out."""
 
 import difflib
+import math
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -79,7 +80,7 @@ def _facts(graph: Graph, state: GraphState) -> Iterator[str]:
     if state.effects:
         yield f"do / {' or '.join(state.effects)}"
     if state.timeout:
-        yield f"timeout {state.timeout}()" if isinstance(state.timeout, str) else f"timeout {_duration(state.timeout)}"
+        yield "timeout from the context" if math.isinf(state.timeout) else f"timeout {_duration(state.timeout)}"
     if state.regions:
         yield "parallel"
     if state.phase not in (ROOT, graph.states[state.parent].phase if state.parent else state.path):

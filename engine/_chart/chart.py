@@ -134,7 +134,9 @@ class Chart(Generic[C]):
             if not issubclass(kind, Signal) or name in (*self.actions, *self.aliases, *ENGINE_TRIGGERS):
                 raise ChartError(f"The signal {name!r} must be a subclass of Signal, with a name that no action has.")
             if name not in triggers:
-                raise ChartError(f"Chart {self.name!r} lists the signal {name!r}, which no transition has as its trigger.")
+                raise ChartError(
+                    f"Chart {self.name!r} lists the signal {name!r}, which no transition has as its trigger."
+                )
 
     def _add_effects(self, node: Node) -> None:
         for kind in node.effects:

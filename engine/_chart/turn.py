@@ -10,10 +10,10 @@ from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
 from turnchart.engine._chart.actions import Signal, type_of
-from turnchart.engine._errors import ChartError
 from turnchart.engine._chart.wording import Message, placeholders
 from turnchart.engine._codec import check_fields, to_json
 from turnchart.engine._copying import changed
+from turnchart.engine._errors import ChartError
 
 C = TypeVar("C", default=Any)
 E = TypeVar("E", default=Any)

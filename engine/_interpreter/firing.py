@@ -1,7 +1,7 @@
 """One step in progress: the model that the flat machine drives. It is thrown away if a handler raises."""
 
-from collections.abc import Iterable
 import math
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 

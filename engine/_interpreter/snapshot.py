@@ -14,6 +14,7 @@ from turnchart.engine._codec import encode, from_json, loads, to_json
 from turnchart.engine._errors import ChartError, NewerError, StrandedError
 
 FORMAT = 1
+EFFECT_FACTS = "engine.effect_facts"
 HELD = 0
 """The time of a signal that came during an effect: it is due at once, whatever the clock does, and ties keep order."""
 
@@ -79,6 +80,12 @@ class Snapshot:
     @property
     def facts(self) -> Mapping[str, Any]:
         facts: Mapping[str, Any] = self.notes.get(FACTS, {})
+        return facts
+
+    @property
+    def effect_facts(self) -> Mapping[str, Any]:
+        """The facts under which the effect started, which every attempt at it must see."""
+        facts: Mapping[str, Any] = self.notes.get(EFFECT_FACTS, {}).get(self.effect and self.effect.key, self.facts)
         return facts
 
 

@@ -35,11 +35,11 @@ from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import from_json
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import ChartError, InputError
-from turnchart.engine.limits import MAX_WAITING_SIGNALS
 from turnchart.engine._interpreter import question, reading, writes
 from turnchart.engine._interpreter.firing import Run
-from turnchart.engine._interpreter.snapshot import HELD, Pending, Snapshot
+from turnchart.engine._interpreter.snapshot import EFFECT_FACTS, HELD, Pending, Snapshot
 from turnchart.engine._interpreter.upgrade import MIGRATE, migrate
+from turnchart.engine.limits import MAX_WAITING_SIGNALS
 
 Input = Mapping[str, Any]
 Outcome = Literal["accepted", "rejected", "invalid", "stale", "duplicate", "failed"]
@@ -84,7 +84,8 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
     run = Run(chart, snapshot, now, has_model, bool(input.get("meaning")))
     run.turn = writes.note_end(run.turn, snapshot.running, input)
     if "facts" in input:
-        run.turn = run.turn.note(FACTS, input["facts"] or None)
+        earlier = {snapshot.effect.key: snapshot.effect_facts} if snapshot.effect else None
+        run.turn = run.turn.note(FACTS, input["facts"] or None).note(EFFECT_FACTS, earlier)
     try:
         _INPUTS[input["kind"]](run, input)
     except _RefusedError as refused:

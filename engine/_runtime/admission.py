@@ -13,7 +13,16 @@ from turnchart.engine._chart.actions import Action, Signal, validate
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import loads, strict_dumps
 from turnchart.engine._errors import InputError
-from turnchart.engine.limits import MAX_ACTION, MAX_DEPTH, MAX_FACTS, MAX_NAME, MAX_LINE, MAX_PICTURE, MAX_PIXELS, MAX_TEXT
+from turnchart.engine.limits import (
+    MAX_ACTION,
+    MAX_DEPTH,
+    MAX_FACTS,
+    MAX_LINE,
+    MAX_NAME,
+    MAX_PICTURE,
+    MAX_PIXELS,
+    MAX_TEXT,
+)
 
 _PICTURE_LIMIT = "a picture may be at most 25 MB."
 _NOT_JSON = "it holds a value that JSON in UTF-8 cannot carry."

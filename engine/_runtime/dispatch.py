@@ -101,9 +101,14 @@ class Dispatcher:
             pass
         return self._migrate(row, dumped) or self.load(conversation, owner)
 
-    def open(self, conversation: str, owner: str | None, *, start: bool = True, facts: Facts = None) -> tuple[Loaded, int]:
+    def open(
+        self, conversation: str, owner: str | None, *, start: bool = True, facts: Facts = None
+    ) -> tuple[Loaded, int]:
         """The conversation, started if it is new, and its turn before this call."""
-        for kind, name in (("A conversation id", conversation), ("An owner", "anyone" if owner is None and not start else owner)):
+        for kind, name in (
+            ("A conversation id", conversation),
+            ("An owner", "anyone" if owner is None and not start else owner),
+        ):
             if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()):
                 raise ConversationError(f"{kind} is from 1 to {MAX_NAME} printable characters.")
         while (loaded := self.load(conversation, owner)) is None:
@@ -205,7 +210,7 @@ class Dispatcher:
 
     def call(self, held: Loaded, on_chunk: Callable[[Any], None], **hooks: Any) -> Call:
         """What a service is told about one attempt at the effect."""
-        row, facts = held.row, copy.deepcopy(held.snapshot.facts)
+        row, facts = held.row, copy.deepcopy(held.snapshot.effect_facts)
         keep, cancelled = self.streams.attempt(row), threading.Event()
 
         def stream(chunk: Any) -> None:

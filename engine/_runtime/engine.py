@@ -10,13 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, cast
 
+from turnchart.engine._chart.actions import Signal
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import MatchText, ReadText
 from turnchart.engine._errors import ChartError, TurnchartError
 from turnchart.engine._events import Event
-from turnchart.engine._runtime.dispatch import Dispatcher, Facts
 from turnchart.engine._runtime.admission import admit_signal
-from turnchart.engine._chart.actions import Signal
+from turnchart.engine._runtime.dispatch import Dispatcher, Facts
 from turnchart.engine._runtime.listeners import calling
 from turnchart.engine._runtime.log import Logger, Redactor, open_log
 from turnchart.engine._runtime.reply import Reply
@@ -96,7 +96,9 @@ class _Assembly:
         """
         return self._dispatcher.listeners.add(listener)
 
-    def _signalling(self, conversation: str, signal: object, id: str | int | None, owner: str | None, wait: bool) -> Request:
+    def _signalling(
+        self, conversation: str, signal: object, id: str | int | None, owner: str | None, wait: bool
+    ) -> Request:
         return Request("signal", conversation, owner, wait, start=False, action=admit_signal(self.chart, signal, id))
 
     def _begin(self, request: Request, loop: asyncio.AbstractEventLoop | None = None) -> PausableTurn:
@@ -138,7 +140,9 @@ class Engine(_Assembly):
 
     _has_own_loop = True
 
-    def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True, facts: Facts = None) -> Reply:
+    def open(
+        self, conversation: str | None = None, *, owner: str = "local", wait: bool = True, facts: Facts = None
+    ) -> Reply:
         """Resume a conversation, or start it. The reply holds its last 30 messages."""
         return self._answer(Request("open", _or_new(conversation), owner, wait, facts=facts))
 
@@ -160,7 +164,13 @@ class Engine(_Assembly):
         return self._answer(Request("send", conversation, owner, wait, since, start, action, facts))
 
     def signal(
-        self, conversation: str, signal: Signal | Mapping[str, Any], *, id: str | int | None = None, owner: str | None = None, wait: bool = True
+        self,
+        conversation: str,
+        signal: Signal | Mapping[str, Any],
+        *,
+        id: str | int | None = None,
+        owner: str | None = None,
+        wait: bool = True,
     ) -> Reply:
         """Deliver an event to a conversation that exists, once for each `id`. Raises InputError if it is unknown.
 
@@ -205,7 +215,9 @@ class AsyncEngine(_Assembly):
     Timers fire from the first call, or from `async with`.
     """
 
-    async def open(self, conversation: str | None = None, *, owner: str = "local", wait: bool = True, facts: Facts = None) -> Reply:
+    async def open(
+        self, conversation: str | None = None, *, owner: str = "local", wait: bool = True, facts: Facts = None
+    ) -> Reply:
         return await self._answer(Request("open", _or_new(conversation), owner, wait, facts=facts))
 
     async def send(
@@ -222,7 +234,13 @@ class AsyncEngine(_Assembly):
         return await self._answer(Request("send", conversation, owner, wait, since, start, action, facts))
 
     async def signal(
-        self, conversation: str, signal: Signal | Mapping[str, Any], *, id: str | int | None = None, owner: str | None = None, wait: bool = True
+        self,
+        conversation: str,
+        signal: Signal | Mapping[str, Any],
+        *,
+        id: str | int | None = None,
+        owner: str | None = None,
+        wait: bool = True,
     ) -> Reply:
         return await self._answer(self._signalling(conversation, signal, id, owner, wait))
 

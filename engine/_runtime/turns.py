@@ -73,7 +73,9 @@ class Turns:
         if verb in ("send", "signal"):
             since = began if since is None else since
             with worker.holding_effects(blocking and wait) as held:
-                loaded, status = dispatcher.act(loaded, action, facts) if verb == "send" else dispatcher.deliver(loaded, action)
+                loaded, status = (
+                    dispatcher.act(loaded, action, facts) if verb == "send" else dispatcher.deliver(loaded, action)
+                )
                 loaded = worker.finish_quick(held, loaded)
         elif verb == "open":
             try:

@@ -83,7 +83,9 @@ class _CutShort(TypedDict):
     cut_short: _Streamed
 
 
-_Input = Annotated[_Start | _Action | _Signal | _Facts | _Done | _Timeout | _Migrate | _Failed | _CutShort, Field(discriminator="kind")]
+_Input = Annotated[
+    _Start | _Action | _Signal | _Facts | _Done | _Timeout | _Migrate | _Failed | _CutShort, Field(discriminator="kind")
+]
 
 
 class _Message(TypedDict):

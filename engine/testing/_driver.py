@@ -6,6 +6,7 @@ import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
+from turnchart.engine._chart.actions import Signal
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import Effect
 from turnchart.engine._codec import dumps, from_json
@@ -16,10 +17,9 @@ from turnchart.engine._interpreter.compacting import expand
 from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine._interpreter.upgrade import snapshot_for
+from turnchart.engine._runtime.admission import admit_facts, admit_signal
 from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status
-from turnchart.engine._runtime.admission import admit_facts, admit_signal
-from turnchart.engine._chart.actions import Signal
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.engine import services_for

@@ -9,7 +9,20 @@ import pytest
 from attrs import frozen
 
 from turnchart.engine import (
-    AsyncEngine, Chart, ChartError, Chip, Committed, ConversationError, Engine, InputError, ReadText, Signal, State, Transition, Write, say,
+    AsyncEngine,
+    Chart,
+    ChartError,
+    Chip,
+    Committed,
+    ConversationError,
+    Engine,
+    InputError,
+    ReadText,
+    Signal,
+    State,
+    Transition,
+    Write,
+    say,
 )
 from turnchart.engine.replay import read_logs, read_store, replay
 from turnchart.engine.testing import Driver, Fake, VirtualClock, explore
@@ -107,7 +120,11 @@ def test_a_signal_that_the_state_does_not_take_can_be_delivered_again():
 
 @pytest.mark.parametrize(
     "declared",
-    [{"actions": [Paid]}, {"signals": [Nudge]}, {"signals": [Paid], "states": [State("a", chips=[Chip("Pay", "paid")])]}],
+    [
+        {"actions": [Paid]},
+        {"signals": [Nudge]},
+        {"signals": [Paid], "states": [State("a", chips=[Chip("Pay", "paid")])]},
+    ],
 )
 def test_a_signal_is_declared_as_one(declared):
     with pytest.raises(ChartError):
@@ -205,6 +222,13 @@ def test_facts_last_reach_services_and_replay(tmp_path):
     assert seen == [{"plan": "gold"}]
     [replayed] = (replay(CHART, recording) for recording in read_logs(tmp_path / "log"))
     assert (replayed.diverged, replayed.fault, replayed.turn) == (None, None, 6)
+
+
+def test_a_recovered_effect_sees_the_facts_that_it_started_under():
+    first, seen = Driver(CHART, facts={"plan": "gold"}), []
+    first.do("hold")
+    Driver(CHART, {Hold: lambda hold, call: seen.append(call.facts)}, store=first.store, facts={"plan": "free"})
+    assert seen == [{"plan": "gold"}]
 
 
 @pytest.mark.parametrize(

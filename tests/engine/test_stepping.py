@@ -131,13 +131,14 @@ def test_a_chip_can_be_typed(text):
     assert at_the_question().say(text).path == ("buying", "idle")
 
 
-def test_options_give_a_chip_each_and_a_shared_label_picks_none():
+def test_options_give_a_chip_each_and_a_shared_label_asks_which():
     each = Options(
         "choose", lambda turn: [("Red", {"colour": "r"}), ("Red", {"colour": "s"}), ("Blue", {"colour": "b"})]
     )
     chosen = Transition("choose", "a", None, before=lambda turn: turn.say("Got {it}", it=turn.event.colour))
     chat = Driver(Chart("c", [State("a", chips=[each])], [chosen], actions=[Choose]))
-    assert [chat.say("red").outcome, chat.say("2").text, chat.tap("Blue").text] == ["rejected", "Got s", "Got b"]
+    assert chat.say("red").text.startswith("Which did you mean?")
+    assert [chat.say("2").text, chat.tap("Blue").text] == ["Got s", "Got b"]
 
 
 def test_wording_is_applied_at_the_edge_with_plurals_and_translated_labels():

@@ -6,11 +6,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 import psycopg
 from attrs import evolve
 
-from typing import Any
 from turnchart.engine._errors import StoreError
 from turnchart.engine._events import Committed, Streamed
 from turnchart.engine.stores._base import Listener
