@@ -7,7 +7,7 @@ import json
 import queue
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from typing import Any
 
@@ -105,7 +105,7 @@ class Request:
                 drop_params="response_format" in self._options,
                 **self._model.arguments(self._messages, self._options),
             )
-            if self._model.is_openai:
+            if self._model.is_openai and isinstance(self._stream.completion_stream, Iterator):
                 self._raw = self._stream.completion_stream = _Raw(self._stream.completion_stream)
             with closing(self._stream):
                 for chunk in _unstreamed(self._stream) or self._stream:

@@ -6,6 +6,8 @@ import pytest
 from support.provider import KEY, fails
 from support.vendors import Move, Vendors
 
+pytestmark = pytest.mark.slow
+
 PAGE = ("https://news.example/",)
 
 

@@ -12,6 +12,8 @@ from turnchart.flows._wine.effects import Enrich
 from turnchart.flows._wine.models import Researcher
 from turnchart.flows._wine.values import Wine
 
+pytestmark = pytest.mark.slow
+
 GPT, RESPONSES = "openai/gpt-5.5", "openai/responses/gpt-5.5"
 CLAUDE, GEMINI, OLLAMA = "anthropic/claude-sonnet-5-5", "gemini/gemini-3.5-flash", "ollama_chat/qwen3"
 HOSTED = [GPT, RESPONSES, CLAUDE, GEMINI]

@@ -1,5 +1,7 @@
 """The bundled charts' schemas, counted as they reach Anthropic. Each must still be strict there."""
 
+from pathlib import Path
+
 import pytest
 
 from support.command import installed_charts
@@ -14,7 +16,6 @@ from turnchart.flows._wine.models.details import Details, SourcedDetails
 from turnchart.flows._wine.models.evidence import Guess
 
 CLAUDE = "anthropic/claude-sonnet-5-5"
-CHARTS = installed_charts()
 
 
 @pytest.fixture
@@ -38,10 +39,11 @@ def test_each_assistants_answers_fit(provider, make_gateway, call, answer):
     assert_strict(provider)
 
 
-@pytest.mark.parametrize("name", CHARTS)
-def test_all_of_a_charts_actions_fit_on_offer_at_once(provider, make_gateway, call, name):
+@pytest.mark.parametrize("name", [*installed_charts(), "bank"])
+def test_all_of_a_charts_actions_fit_on_offer_at_once(provider, make_gateway, call, monkeypatch, name):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "examples")
     provider.script(Move({"action": None}))
-    chart = CHARTS[name]
+    chart = installed_charts().get(name) or __import__(name).chart
     offers = tuple(_offer(type, kind, ()) for type, kind in chart.actions.items() if type not in chart.unmistakable)
     TextReader(make_gateway(CLAUDE))(ReadText("hm", "", offers), call)
     assert_strict(provider)

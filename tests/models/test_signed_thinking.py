@@ -1,15 +1,18 @@
 """Claude's thinking in a tool loop. The server refuses a block that is missing or changed, or follows any change."""
 
 import json
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
 from attrs import evolve
 from pydantic import BaseModel
 
+from support.command import installed_charts
 from support.vendors import Move, anthropic
-from turnchart.engine import Chart, Engine, ServiceError, State, Transition, from_json, to_json
+from turnchart.engine import Call, Chart, Engine, ServiceError, State, Transition, from_json, to_json
 from turnchart.engine.models import Completion, Prompt, Round, Tool, ToolCall
+from turnchart.engine.stores import open_store
 from turnchart.engine.testing import Driver
 from turnchart.machines.tool_loop import AskModel, RunTools, ToolLoop, tool_loop
 
@@ -79,6 +82,29 @@ def test_another_process_carries_on_from_the_store(provider, make_gateway, store
     with Engine(chart(), services(make_gateway(CLAUDE), shelf), store=store_location) as engine:
         assert engine.send("c", {"type": "retry"}).text.endswith("Full.")
     assert (provider.refused, len(shelf), only_appended(provider.requests)) == ([], 3, True)
+
+
+def test_a_request_that_was_under_way_at_a_crash_is_sent_whole(provider, gateway, tmp_path):
+    provider.script(ADD, Move("Full."))
+    working = services(gateway, [])
+    with closing(open_store(tmp_path / "store.db")) as store:
+        chat = Driver(chart(), {**working, AskModel: None}, store=store)
+        chat.say("fill it")
+        chat.resolve(working[AskModel](chat.pending, Call("key")))
+    with closing(open_store(tmp_path / "store.db")) as store:
+        chat = Driver(chart(), {**working, AskModel: None}, store=store)
+        assert working[AskModel](chat.pending, Call("key")).text == "Full."
+    assert (provider.refused, only_appended(provider.requests)) == ([], True)
+
+
+@pytest.mark.slow
+def test_the_drafter_is_told_of_its_changing_diagram_by_appending(provider):
+    bulb = Move(calls=[("add_item_to_diagram", {"itemName": "Bulb"})], thinking=50)
+    provider.script(bulb, bulb, Move("Lit."))
+    chat = Driver(installed_charts()["sld"], models=[CLAUDE])
+    assert chat.say("the porch is rather gloomy of an evening").text.endswith("Lit.")
+    assert (provider.refused, only_appended(provider.requests[-3:])) == ([], True)
+    assert provider.requests[-1].messages[-1]["content"][-1]["text"].count("Bulb") >= 2
 
 
 def test_once_old_rounds_are_shortened_they_are_sent_as_data(provider, gateway):
