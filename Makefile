@@ -20,9 +20,8 @@ encoder: .venv/.dev
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
 
-# A conversation with each assistant, through a real model on llama.cpp. The first run downloads 3.4 GB. Not part of CI.
+# A conversation with each assistant, through a real model on Ollama. The first run downloads 3.4 GB. Not part of CI.
 test-model: .venv/.dev
-	$(BIN)/python $(INSTALL) gguf
 	$(BIN)/pytest -q -s tests/models/end_to_end.py $(ARGS)
 
 # `make test` on the lowest versions that pyproject.toml allows. llm and ocr would raise some of them: try those apart.
