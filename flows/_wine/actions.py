@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import StrictFloat, StrictInt, StringConstraints
+from pydantic import Field, StrictFloat, StrictInt, StringConstraints
 
 from turnchart.engine import Action
 from turnchart.engine.limits import MAX_TEXT
@@ -47,3 +47,41 @@ class BottleSubmit(Action):
     price: str | StrictInt | StrictFloat | None = None
     currency: str | None = None
     purchase_date: str | None = None
+
+
+_BottleId = Annotated[StrictInt, Field(ge=0, lt=2**63)]
+
+
+class EditBottle(Action):
+    """Corrects one bottle at once, as a page does. None keeps a field, and "" empties it."""
+
+    bottle_id: _BottleId
+    producer: str | None = None
+    wine_name: str | None = None
+    vintage: str | None = None
+    region: str | None = None
+    appellation: str | None = None
+    country: str | None = None
+    wine_type: str | None = None
+    grapes: str | None = None
+    size: str | None = None
+    location: str | None = None
+    source: str | None = None
+    price: str | StrictInt | StrictFloat | None = None
+    currency: str | None = None
+    purchase_date: str | None = None
+    notes: str | None = None
+
+
+class DrinkBottle(Action):
+    """Marks one bottle as drunk, or as `given` away, at once. The day is today unless it is named."""
+
+    bottle_id: _BottleId
+    consumed_on: str | None = None
+    given: bool = False
+
+
+class RemoveBottle(Action):
+    """Takes one bottle off the record at once."""
+
+    bottle_id: _BottleId

@@ -97,7 +97,7 @@ def add_bottle(turn: WineTurn) -> AddBottle:
     context, draft = turn.context, turn.context.draft
     bottle = Bottle(**STEP1.values(turn))
     ids = draft.wine_id, draft.region_id, draft.producer_id
-    return AddBottle(draft.id, context.wine, bottle, _region(turn), *ids, context.enrichment)
+    return AddBottle(draft.id, context.wine, bottle, _region(turn), *ids, context.enrichment, draft.duplicate is None)
 
 
 def say_added(turn: WineTurn) -> WineTurn:

@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import Factory, frozen
 
 from turnchart.engine import Turn
+from turnchart.flows._wine.effects import ChangeBottles
 from turnchart.flows._wine.values import Duplicate, Enrichment, Match, NearMatch, Wine
 
 Request = Literal["identify", "enrich", "add", "remember"]
@@ -36,6 +37,13 @@ class Draft:
 
 
 @frozen
+class Errand:
+    """A request about bottles that the cellar holds."""
+
+    change: ChangeBottles | None = None
+
+
+@frozen
 class Tasting:
     wine: Wine = Factory(Wine)
     typed: dict[str, str] = Factory(dict)
@@ -55,6 +63,7 @@ class Tasting:
     unfinished: Request | None = None
     """The request that last failed or was cancelled."""
     retryable: bool = False
+    errand: Errand = Errand()
 
 
 WineTurn = Turn[Tasting]

@@ -1,11 +1,11 @@
-"""The outside work that the wine chart asks for. `services/` fulfils it, and a host may swap in its own."""
+"""The outside work that the wine chart asks for. `setup.py` names the services that fulfil it, and a host may swap in its own."""
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from turnchart.engine import Effect, Retry, Write
-from turnchart.flows._wine.values import Bottle, Duplicate, Enrichment, Match, NearMatch, Wine
+from turnchart.flows._wine.values import Bottle, Changed, Duplicate, Enrichment, Match, NearMatch, Wine
 
 
 @frozen
@@ -57,6 +57,7 @@ class AddBottle(Write[int]):
     """Put a bottle in the cellar, and give the number of bottles of that wine now there.
 
     It joins `wine_id` if that is set. Otherwise the wine is new, as are a region and producer that have no id.
+    With `unless_known`, it is not new if another conversation has added it since the check for a duplicate.
     `draft` identifies the write, so that trying again after a failure that in fact saved adds nothing.
     """
 
@@ -70,6 +71,28 @@ class AddBottle(Write[int]):
     region_id: int | None = None
     producer_id: int | None = None
     enrichment: Enrichment | None = None
+    unless_known: bool = False
+    quantity: int = 1
+
+
+ChangeKind = Literal["drink", "give", "move", "correct", "remove", "restock"]
+
+
+@frozen
+class ChangeBottles(Write[Changed]):
+    """Change all of these bottles or, if one is no longer held, none.
+
+    `drink` and `give` keep them as consumed on `day`. `move` and `correct` set `fields`, where "" empties one.
+    `restock` adds `quantity` bottles of the first one's wine, size and place, and sets `fields` on those.
+    """
+
+    retry = Retry(attempts=3)
+
+    kind: ChangeKind
+    bottle_ids: tuple[int, ...]
+    fields: dict[str, str] = Factory(dict)
+    day: str | None = None
+    quantity: int = 1
 
 
 @frozen

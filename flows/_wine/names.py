@@ -31,6 +31,11 @@ def key(name: str) -> str:
     return " ".join(kept) or name.strip().casefold() or name
 
 
+def terms(*names: str | None) -> str:
+    """The words of `names`, each between spaces, for a search to look in."""
+    return f" {' '.join(word for name in names if name for word in name_words(name))} "
+
+
 def overlap(a: str, b: str) -> float:
     """Shared words over combined words, from 0 to 1. A word still counts as shared when it is misspelt."""
     left, right = set(key(a).split()), set(key(b).split())

@@ -28,6 +28,7 @@ def _services(database: "Database", gateway: "Gateway | None") -> Services:
         effects.FindDuplicate: cellar.find_duplicate,
         effects.FindMatches: cellar.find_matches,
         effects.AddBottle: cellar.add_bottle,
+        effects.ChangeBottles: cellar.change_bottles,
         effects.Remember: cellar.remember,
     }
 

@@ -26,8 +26,11 @@ MAX_LENGTH = {
     "country": 150,
     "location": 50,
     "source": 50,
+    "notes": 10_000,
 }
 EARLIEST_VINTAGE = 1800
+MOST_AT_ONCE = 1000
+"""Bottles that one request may add or change."""
 
 
 @frozen
@@ -82,6 +85,15 @@ class Duplicate:
 
     wine_id: int
     bottles: int
+
+
+@frozen
+class Changed:
+    """How many bottles a change reached. If they are of one wine, its title, and how many of it are now held."""
+
+    count: int = 0
+    wine: str = ""
+    held: int = 0
 
 
 @frozen

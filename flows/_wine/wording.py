@@ -82,6 +82,12 @@ WORDING: Wording = {
     "adding_without_details": "I found no details, so I'll add it as it is.",
     "added": "{wine} is in your cellar. You now have {count} bottles of it.",
     "added.one": "{wine} is in your cellar.",
+    # The cellar
+    "bottle_gone": "That is no longer in your cellar, so I've changed nothing.",
+    "changed.drink": "Marked as drunk: {wine}.",
+    "changed.give": "Marked as given away: {wine}.",
+    "changed.correct": "Corrected: {wine}.",
+    "changed.remove": "Removed: {wine}.",
     # Errors
     "error.timeout": "The search took too long, so I gave up waiting.",
     "error.rate_limit": "I'm being asked too much at once. Give it a moment.",

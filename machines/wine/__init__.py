@@ -4,12 +4,21 @@ Beside the chart are its effects and their values, for a host that swaps in serv
 """
 
 from turnchart.engine import Chart
-from turnchart.flows._wine import actions, readers
+from turnchart.flows._wine import actions, by_id, readers
 from turnchart.flows._wine.context import Tasting
-from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Identify, Remember
+from turnchart.flows._wine.effects import (
+    AddBottle,
+    ChangeBottles,
+    Enrich,
+    FindDuplicate,
+    FindMatches,
+    Identify,
+    Remember,
+)
 from turnchart.flows._wine.setup import wiring
 from turnchart.flows._wine.values import (
     Bottle,
+    Changed,
     CriticScore,
     DrinkWindow,
     Duplicate,
@@ -26,6 +35,8 @@ from turnchart.machines.wine._phases import STATES, TRANSITIONS
 __all__ = [
     "AddBottle",
     "Bottle",
+    "ChangeBottles",
+    "Changed",
     "CriticScore",
     "DrinkWindow",
     "Duplicate",
@@ -53,11 +64,14 @@ chart = Chart(
         actions.SelectMatch,
         actions.BottleNext,
         actions.BottleSubmit,
+        actions.EditBottle,
+        actions.DrinkBottle,
+        actions.RemoveBottle,
         FillField,
     ],
     aliases={"try_again": "retry", "submit_bottle": "bottle_submit"},
     # These throw a result or a draft away, or put words in the user's mouth.
-    unmistakable=["start_over", "go_back", "reset", "set_fields", "refine"],
+    unmistakable=["start_over", "go_back", "reset", "set_fields", "refine", *by_id.ACTIONS],
     commands=readers.command,
     wording=WORDING,
     fallback="awaiting_input",

@@ -6,6 +6,7 @@ from turnchart.flows._wine.requests import can_retry, ended_early
 from turnchart.flows.parts import any_text
 from turnchart.machines.parts import global_commands
 from turnchart.machines.wine._adding_wine import ADDING_WINE
+from turnchart.machines.wine._cellar import CELLAR, WAYS
 from turnchart.machines.wine._confirming import CONFIRMING
 
 STATES = [
@@ -26,9 +27,10 @@ STATES = [
         readers=[any_text],
     ),
     State("complete", chips=[Chip("Identify Another", "start_over", primary=True)], readers=[any_text]),
+    CELLAR,
 ]
 
-_IDLE = ["greeting", "awaiting_input", "error", "complete"]
+_IDLE = ["greeting", "awaiting_input", "error", "complete", "cellar.browsing"]
 _ACTIONS = "confirming.action_selection"
 _SUBMITTING = "adding_wine.enrichment.submitting"
 
@@ -84,6 +86,7 @@ TRANSITIONS = [
     Transition("retry", "error", "awaiting_input", before=[searching.forget, say("nothing_to_retry", variant="info")]),
     Transition("go_back", "error", _ACTIONS, requests.holds_confirmed_wine, before=adding.drop_draft),
     Transition("reset", "complete", "greeting", before=[searching.forget, Turn.clear_history]),
+    *WAYS,
     *global_commands(
         help="help",
         home="awaiting_input",

@@ -73,18 +73,27 @@ class Database:
         self._name = redact_location(store or "in memory")
         self._kind = _postgres(store) if store and is_postgres(store) else SQLite(store or ":memory:")
 
-    def install(self, name: str, tables: MetaData, version: int) -> None:
-        """Create `tables` if they are new, and refuse them if a later turnchart wrote them."""
-        stored = select(_formats.c.version).where(_formats.c.name == name)
+    def install(
+        self, name: str, tables: MetaData, version: int, migrate: Callable[[Connection, int], None] | None = None
+    ) -> None:
+        """Create `tables` if they are new, and refuse them if a later turnchart wrote them.
+
+        `migrate(connection, found)` brings tables of the earlier version `found` up to date, once and as a whole.
+        """
+        this = _formats.c.name == name
+        stored = select(_formats.c.version).where(this)
         with self.read() as connection:
             found = connection.scalar(stored) if connection.dialect.has_table(connection, _formats.name) else None
-        if found is None:
+        if found is None or (migrate and found < version):
             with self.write() as connection:
                 _shared.create_all(connection)
                 tables.create_all(connection)
-                if connection.scalar(stored) is None:
+                if (found := connection.scalar(stored)) is None:
                     connection.execute(_formats.insert().values(name=name, version=version))
-        elif found > version:
+                elif migrate and found < version:
+                    migrate(connection, found)
+                    connection.execute(_formats.update().where(this).values(version=version))
+        if found is not None and found > version:
             raise StoreError(
                 f"The {name} in {self._name} has format {found}; this turnchart reads up to {version}. Upgrade it."
             )

@@ -1,17 +1,20 @@
 """Bringing a file's bottles into a cellar that may hold some of them already.
 
 Each bottle in the cellar can account for one bottle of the file, and no more. So twelve identical rows are twelve
-bottles, and the same file a second time adds none.
+bottles, and the same file a second time adds none. A bottle that has been consumed accounts for one that is exactly
+like it, so an old file does not bring it back.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from attrs import asdict, evolve, frozen
 
 from turnchart.flows._wine.catalogue import Catalogue
 from turnchart.flows._wine.cellar.pairing import pair
 from turnchart.flows._wine.cellar.shelves import (
+    CONSUMED,
     Shelves,
     StoredBottle,
     StoredWine,
@@ -36,6 +39,8 @@ class Lot:
     quantity: int = 1
     notes: str | None = None
     enrichment: Enrichment | None = None
+    gone: str | None = None
+    consumed_on: str | None = None
 
 
 def take_in(
@@ -52,11 +57,23 @@ def take_in(
     for stored in shelves.bottles():
         held[wines.kinds[stored.wine_id], stored.bottle.size].append(stored)
 
+    past = [(wines.kinds[stored.wine_id], stored) for stored in shelves.bottles(CONSUMED)]
+    recorded = Counter((kind, stored.bottle, stored.consumed_on) for kind, stored in past)
+    since_consumed = Counter((kind, stored.bottle) for kind, stored in past)
+
     listed: list[StoredBottle] = []
+    consumed: list[StoredBottle] = []
     groups: dict[tuple[_Kind, str], list[int]] = defaultdict(list)
     for lot, wine_id in zip(lots, wine_ids, strict=True):
-        groups[wines.kinds[wine_id], lot.bottle.size] += range(len(listed), len(listed) + lot.quantity)
-        listed += [StoredBottle(wine_id, lot.bottle, lot.notes, tracker)] * lot.quantity
+        same = [StoredBottle(wine_id, lot.bottle, lot.notes, tracker, None, lot.gone, lot.consumed_on)] * lot.quantity
+        if lot.gone:
+            since_consumed[wines.kinds[wine_id], lot.bottle] -= lot.quantity
+            consumed += (
+                one for one in same if not _take(recorded, (wines.kinds[wine_id], lot.bottle, lot.consumed_on))
+            )
+        else:
+            groups[wines.kinds[wine_id], lot.bottle.size] += range(len(listed), len(listed) + lot.quantity)
+            listed += same
 
     known: dict[int, StoredBottle] = {}
     for kind, places in groups.items():
@@ -65,10 +82,17 @@ def take_in(
     for place, stored in known.items():
         if (completed := _completed(stored, listed[place])) != stored:
             shelves.update_bottle(completed)
-    shelves.add_bottles(bottle for place, bottle in enumerate(listed) if place not in known)
+    unknown = (stored for place, stored in enumerate(listed) if place not in known)
+    new = [stored for stored in unknown if not _take(since_consumed, (wines.kinds[stored.wine_id], stored.bottle))]
+    shelves.add_bottles([*new, *consumed])
     shelves.drop_unused_names()
     shelves.announce(catalogue, (stored.wine for stored in wines.touched.values()))
-    return len(listed) - len(known)
+    return len(new)
+
+
+def _take(counts: Counter[Any], one: object) -> bool:
+    counts[one] -= 1
+    return counts[one] >= 0
 
 
 class _Wines:

@@ -1,15 +1,18 @@
-"""The services behind adding a bottle and remembering a wine."""
+"""The services behind the bottles and the remembered wines."""
 
-from attrs import evolve
+from typing import Any
+
+from attrs import asdict, evolve
 from sqlalchemy import Connection
 
 from turnchart.engine import Call
 from turnchart.flows._wine.catalogue import Catalogue
 from turnchart.flows._wine.cellar import tables
-from turnchart.flows._wine.cellar.shelves import Shelves, StoredBottle, StoredWine
-from turnchart.flows._wine.effects import AddBottle, FindDuplicate, FindMatches, Remember
+from turnchart.flows._wine.cellar.changes import change
+from turnchart.flows._wine.cellar.shelves import Shelves, StoredBottle, StoredWine, same_colour
+from turnchart.flows._wine.effects import AddBottle, ChangeBottles, FindDuplicate, FindMatches, Remember
 from turnchart.flows._wine.names import key, overlap, similar
-from turnchart.flows._wine.values import Duplicate, Match
+from turnchart.flows._wine.values import Changed, Duplicate, Match
 from turnchart.flows.parts.database import Database
 
 _MOST_MATCHES = 5
@@ -43,11 +46,17 @@ class Cellar:
         def add(connection: Connection) -> int:
             shelves = Shelves(connection, call.owner)
             stored = _joined(shelves, effect) or _created(shelves, effect)
-            shelves.add_bottles([StoredBottle(stored.id, effect.bottle)])
+            shelves.add_bottles([StoredBottle(stored.id, effect.bottle)] * effect.quantity)
             shelves.announce(self._catalogue, [stored.wine])
             return shelves.count(stored.id)
 
         return self._database.write_once(call.owner, f"wine bottle {effect.draft}", add)
+
+    def change_bottles(self, effect: ChangeBottles, call: Call) -> Changed:
+        def write(connection: Connection) -> dict[str, Any]:
+            return asdict(change(Shelves(connection, call.owner), self._catalogue, effect))
+
+        return Changed(**self._database.write_once(call.owner, f"wine change {call.key}", write))
 
     def remember(self, effect: Remember, call: Call) -> None:
         with self._database.write(call.owner) as connection:
@@ -56,6 +65,8 @@ class Cellar:
 
 def _joined(shelves: Shelves, effect: AddBottle) -> StoredWine | None:
     stored = shelves.wine(effect.wine_id) if effect.wine_id else None
+    if not stored and effect.unless_known:
+        stored = next((one for one in shelves.same_wines(effect.wine) if same_colour(one.wine, effect.wine)), None)
     if stored and effect.enrichment and not stored.enrichment:
         shelves.update_wine(evolve(stored, enrichment=effect.enrichment))
     return stored

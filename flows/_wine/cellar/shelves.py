@@ -1,6 +1,6 @@
 """One owner's rows in the cellar's tables, inside one transaction."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import cattrs
@@ -8,12 +8,23 @@ from attrs import asdict, evolve, fields_dict, frozen
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from turnchart.flows._wine.catalogue import Catalogue, Entry
-from turnchart.flows._wine.cellar.tables import bottles, producers, regions, remembered, wines
+from turnchart.flows._wine.cellar.tables import (
+    bottle_terms,
+    bottles,
+    named_wines,
+    producers,
+    regions,
+    remembered,
+    wine_terms,
+    wines,
+)
 from turnchart.flows._wine.names import key
 from turnchart.flows._wine.values import Bottle, Enrichment, Wine
 
 SOURCE = "your cellar"
 UNKNOWN_REGION = "Unknown Region"
+HELD = bottles.c.gone.is_(None)
+CONSUMED = bottles.c.gone.in_(["drunk", "given"])
 
 
 @frozen
@@ -30,6 +41,9 @@ class StoredBottle:
     notes: str | None = None
     tracker: str | None = None
     id: int | None = None
+    gone: str | None = None
+    """None while it is held; then "drunk" or "given"."""
+    consumed_on: str | None = None
 
 
 def identity(wine: Wine) -> str:
@@ -75,8 +89,8 @@ class Shelves:
         rows = self._connection.execute(select(table.c.id, table.c.name).where(self._owns(table)).order_by(table.c.id))
         return {row.id: row.name for row in rows}
 
-    def wines(self) -> list[StoredWine]:
-        return self._wines()
+    def wines(self, ids: Collection[int] | None = None) -> list[StoredWine]:
+        return self._wines() if ids is None else self._wines(wines.c.id.in_(ids))
 
     def wine(self, id: int) -> StoredWine | None:
         return next(iter(self._wines(wines.c.id == id)), None)
@@ -104,13 +118,15 @@ class Shelves:
         """Put these wines in the catalogue, where the identifier looks."""
         catalogue.add(self._connection, self._owner, (entry(wine, SOURCE) for wine in held))
 
-    def bottles(self) -> Iterator[StoredBottle]:
-        for row in self._connection.execute(select(bottles).where(self._owns(bottles)).order_by(bottles.c.id)):
+    def bottles(self, *which: ColumnElement[bool]) -> Iterator[StoredBottle]:
+        """Those that are held, unless conditions say which."""
+        wanted = select(bottles).where(self._owns(bottles), *(which or [HELD])).order_by(bottles.c.id)
+        for row in self._connection.execute(wanted):
             bottle = Bottle(**{name: getattr(row, name) for name in fields_dict(Bottle)})
-            yield StoredBottle(row.wine_id, bottle, row.notes, row.tracker, row.id)
+            yield StoredBottle(row.wine_id, bottle, row.notes, row.tracker, row.id, row.gone, row.consumed_on)
 
     def count(self, wine_id: int) -> int:
-        counted = select(func.count()).where(self._owns(bottles), bottles.c.wine_id == wine_id)
+        counted = select(func.count()).where(self._owns(bottles), HELD, bottles.c.wine_id == wine_id)
         return self._connection.execute(counted).scalar_one()
 
     def add_bottles(self, new: Iterable[StoredBottle]) -> None:
@@ -120,6 +136,12 @@ class Shelves:
     def update_bottle(self, stored: StoredBottle) -> None:
         this = bottles.update().where(self._owns(bottles), bottles.c.id == stored.id)
         self._connection.execute(this, _bottle_columns(stored))
+
+    def remove_bottles(self, ids: Collection[int]) -> None:
+        """Only the id is kept."""
+        blank = _bottle_columns(StoredBottle(0, Bottle(), gone="removed"))
+        del blank["wine_id"]
+        self._connection.execute(bottles.update().where(self._owns(bottles), bottles.c.id.in_(ids)), blank)
 
     def remembered(self) -> list[Wine]:
         listed = select(remembered.c.wine).where(self._owns(remembered)).order_by(remembered.c.id)
@@ -136,16 +158,16 @@ class Shelves:
         self._connection.execute(remembered.insert(), values)
         return True
 
+    def forget(self, wine: Wine) -> bool:
+        """Take the wine off the list, and say whether it was there."""
+        this = remembered.delete().where(self._owns(remembered), remembered.c.identity == identity(wine))
+        return bool(self._connection.execute(this).rowcount)
+
     def _owns(self, table: Table) -> ColumnElement[bool]:
         return table.c.owner == self._owner
 
     def _wines(self, *conditions: ColumnElement[bool]) -> list[StoredWine]:
-        rows = self._connection.execute(
-            select(wines, producers.c.name.label("producer"), regions.c.name.label("region"))
-            .select_from(wines.join(producers).join(regions))
-            .where(self._owns(wines), *conditions)
-            .order_by(wines.c.id)
-        )
+        rows = self._connection.execute(named_wines().where(self._owns(wines), *conditions).order_by(wines.c.id))
         return [
             StoredWine(
                 row["id"],
@@ -158,6 +180,7 @@ class Shelves:
     def _columns(self, wine: Wine, enrichment: Enrichment | None) -> dict[str, Any]:
         return {name: value for name, value in asdict(wine).items() if name in wines.c} | {
             "identity": identity(wine),
+            "terms": wine_terms(asdict(wine)),
             "producer_id": self._id(producers, wine.producer),
             "region_id": self._id(regions, filed_region(wine)),
             "enrichment": asdict(evolve(enrichment, cached=False)) if enrichment else None,
@@ -174,4 +197,6 @@ class Shelves:
 
 
 def _bottle_columns(stored: StoredBottle) -> dict[str, Any]:
-    return asdict(stored.bottle) | {"wine_id": stored.wine_id, "notes": stored.notes, "tracker": stored.tracker}
+    own = ("wine_id", "notes", "tracker", "gone", "consumed_on")
+    columns = asdict(stored.bottle) | {name: getattr(stored, name) for name in own}
+    return columns | {"terms": bottle_terms(columns)}

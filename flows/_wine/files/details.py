@@ -1,10 +1,8 @@
 """A wine's enrichment, as our own exports carry it."""
 
 import math
-from typing import Any
 
 import cattrs
-from attrs import asdict
 
 from turnchart.engine import InputError
 from turnchart.engine.text import tidy
@@ -13,19 +11,6 @@ from turnchart.flows.parts.files import parse_json
 
 # cattrs would otherwise turn anything at all into text, and a text into a list of its letters.
 _strict = cattrs.Converter()
-
-
-def write_details(enrichment: Enrichment) -> dict[str, Any]:
-    def plain(_: object, attribute: Any, value: object) -> object:
-        if isinstance(value, int) and attribute and attribute.name in ("alcohol_content", "confidence"):
-            return float(value)
-        return tidy(value) if isinstance(value, str) else value
-
-    return asdict(
-        enrichment,
-        filter=lambda field, value: field.name != "cached" and value not in (None, ()),
-        value_serializer=plain,
-    )
 
 
 def read_details(text: str) -> Enrichment:

@@ -58,6 +58,12 @@ def vintage(cell: str, today: date) -> str:
     return str(found)
 
 
+def consumed_as(cell: str) -> str:
+    if cell.lower() not in ("drunk", "given"):
+        raise InputError('Write "drunk" or "given".')
+    return cell.lower()
+
+
 def quantity(cell: str) -> int:
     bare = _COUNT.fullmatch(plain_number(cell[:40]))
     count = whole_number(bare[1]) if bare else None

@@ -96,8 +96,10 @@ class Importer:
         self._catalogue.add(self._connection, self._owner, (entry(wine, habits.source) for wine in stock.absent))
 
         lines = [f"Added {counted(added, 'bottle')} to your cellar."]
-        if known := sum(lot.quantity for lot in stock.lots) - added:
+        if known := sum(lot.quantity for lot in stock.lots if not lot.gone) - added:
             lines.append(f"Already in the cellar: {counted(known, 'bottle')}.")
+        if consumed := sum(lot.quantity for lot in stock.lots if lot.gone):
+            lines.append(f"On record as consumed: {counted(consumed, 'bottle')}.")
         if remembered := sum(map(shelves.remember, stock.remembered)):
             lines.append(f"Added {counted(remembered, 'wine')} to your remembered list.")
         if left_out := [

@@ -4,38 +4,38 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from attrs import asdict, fields_dict
+from attrs import fields_dict
 
 from turnchart.engine import InputError
 from turnchart.engine.text import listed, quoted, tidy
-from turnchart.flows._wine.cellar.shelves import Shelves
-from turnchart.flows._wine.files.details import write_details
+from turnchart.flows._wine.cellar.entries import WINE_FIELDS, bottle_entries, wine_entry
+from turnchart.flows._wine.cellar.shelves import CONSUMED, Shelves
 from turnchart.flows._wine.files.headers import squash
 from turnchart.flows._wine.files.records import Reading, Record, Standing
 from turnchart.flows._wine.files.stock import Habits
-from turnchart.flows._wine.values import Bottle, Wine
+from turnchart.flows._wine.values import Bottle
 from turnchart.flows.parts.files import Number, unguard, write_csv
 
 HABITS = Habits("turnchart export", decimal_mark=".", ours=True)
-_WINE = tuple(name for name in fields_dict(Wine) if name != "confidence")
-_FIELDS = (*_WINE, *fields_dict(Bottle), "notes", "enrichment")
+_FIELDS = (*WINE_FIELDS, *fields_dict(Bottle), "notes", "enrichment", "consumed_on", "consumed_as")
 COLUMNS = {name: squash(name) for name in ("entry", *_FIELDS, "quantity")}
 # Each list of the JSON, with what the CSV's first column calls one of its entries.
-_LISTS = {"bottles": ("bottle", Standing.HELD), "remembered": ("remembered", Standing.REMEMBERED)}
+_LISTS = {
+    "bottles": ("bottle", Standing.HELD),
+    "consumed": ("consumed", Standing.CONSUMED),
+    "remembered": ("remembered", Standing.REMEMBERED),
+}
 
 Export = dict[str, list[dict[str, Any]]]
 
 
 def export(shelves: Shelves) -> Export:
-    wines = {
-        stored.id: (_wine(stored.wine), stored.enrichment and write_details(stored.enrichment))
-        for stored in shelves.wines()
+    wines = shelves.wines()
+    return {
+        "bottles": bottle_entries(shelves.bottles(), wines),
+        "consumed": bottle_entries(shelves.bottles(CONSUMED), wines),
+        "remembered": [wine_entry(wine) for wine in shelves.remembered()],
     }
-    bottles = []
-    for stored in shelves.bottles():
-        wine, enrichment = wines[stored.wine_id]
-        bottles.append(wine | _tidied(asdict(stored.bottle) | {"notes": stored.notes}) | {"enrichment": enrichment})
-    return {"bottles": bottles, "remembered": [_wine(wine) for wine in shelves.remembered()]}
 
 
 def as_json(data: Export) -> str:
@@ -55,7 +55,7 @@ def from_csv(record: Record) -> Record:
     standing = dict(_LISTS.values()).get(squash(record["entry"]) or "bottle")
     if standing is None:
         raise InputError(
-            f'{record.where.capitalize()}, entry {quoted(record["entry"])}: Write "bottle" or "remembered".'
+            f'{record.where.capitalize()}, entry {quoted(record["entry"])}: Write "bottle", "consumed" or "remembered".'
         )
     return record.changed(standing, **{name: unguard(cell) for name, cell in record.cells.items() if "'" in cell})
 
@@ -78,14 +78,6 @@ def from_json(data: object, reading: Reading) -> Iterator[Record]:
             yield Record(f"{word} {number}", cells, standing)
     if unread:
         reading.remarks.append(f"Keys not read: {listed([quoted(name) for name in unread])}.")
-
-
-def _wine(wine: Wine) -> dict[str, Any]:
-    return _tidied({name: getattr(wine, name) for name in _WINE}) | {"grapes": [tidy(grape) for grape in wine.grapes]}
-
-
-def _tidied(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: (tidy(value) or None) if isinstance(value, str) else value for name, value in values.items()}
 
 
 def _cell(name: str, value: object) -> str:

@@ -31,6 +31,8 @@ class Standing(Enum):
     """Where a record's wine is."""
 
     HELD = auto()
+    CONSUMED = auto()
+    """Kept, with its date. What another program lists as `DRUNK` is left out."""
     REMEMBERED = auto()
     PENDING = auto()
     DRUNK = auto()

@@ -21,6 +21,7 @@ from turnchart.flows.parts import read_currency
 from turnchart.flows.parts.files import DateColumn, PriceColumn
 
 MOST_BOTTLES = 100_000
+_BOTTLES = (Standing.HELD, Standing.CONSUMED)
 _LONGEST_PRODUCER = 8
 """In words."""
 
@@ -55,7 +56,7 @@ def read_stock(
     reader = _Reader(rows, habits, today, producers)
     stock = Stock()
     for standing, lot in reading.each(rows, reader.read):
-        if standing is Standing.HELD:
+        if standing in _BOTTLES:
             stock.lots.append(lot)
         elif standing is Standing.REMEMBERED:
             stock.remembered.append(lot.wine)
@@ -81,10 +82,15 @@ class _Reader:
     def read(self, record: Record) -> tuple[Standing, Lot]:
         quantity = record.read("quantity", fields.quantity)
         standing = Standing.NONE_HELD if quantity == 0 and record.standing is Standing.HELD else record.standing
-        bottle = self._bottle(record) if standing is Standing.HELD else Bottle()
+        bottle = self._bottle(record) if standing in _BOTTLES else Bottle()
         enrichment = record.read("enrichment", read_details) or self._window(record)
         count = 1 if quantity is None else quantity
-        return standing, Lot(self._wine(record), bottle, count, fields.text(record, "notes"), enrichment)
+        lot = Lot(self._wine(record), bottle, count, fields.text(record, "notes"), enrichment)
+        if standing is Standing.CONSUMED:
+            day = record.read("consumed_on", self._dates.read)
+            gone = record.read("consumed_as", fields.consumed_as) or "drunk"
+            lot = evolve(lot, gone=gone, consumed_on=day.isoformat() if day else None)
+        return standing, lot
 
     def _wine(self, record: Record) -> Wine:
         producer, name = fields.text(record, "producer"), fields.text(record, "wine_name")
@@ -92,7 +98,7 @@ class _Reader:
             raise InputError("wine: It has neither a producer nor a name.")
         if not self._habits.ours:
             producer, name = (producer, name or producer) if producer else self._split(name or "")
-        elif record.standing is Standing.HELD and not (producer and name):
+        elif record.standing in _BOTTLES and not (producer and name):
             raise InputError(f"{'wine name' if producer else 'producer'}: It is missing.")
         return Wine(
             producer,

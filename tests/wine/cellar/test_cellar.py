@@ -75,4 +75,4 @@ def test_a_wine_is_remembered_once(store):
     for wine in (HILL, evolve(HILL, wine_name="coteau"), evolve(HILL, vintage="2017")):
         store.cellar.remember(Remember(wine), store.call)
     assert [wine["vintage"] for wine in store.export()["remembered"]] == ["2016", "2017"]
-    assert store.export("bob") == {"bottles": [], "remembered": []}
+    assert store.export("bob") == {"bottles": [], "consumed": [], "remembered": []}
