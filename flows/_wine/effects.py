@@ -1,4 +1,4 @@
-"""The outside work that the wine chart asks for. `setup.py` names the services that fulfil it, and a host may swap in its own."""
+"""The outside work that the wine chart asks for. A host may swap in its own services for it."""
 
 from typing import Literal
 

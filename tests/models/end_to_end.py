@@ -3,7 +3,6 @@
 A small model is often wrong, so nothing here expects a right answer, and the user never agrees to anything.
 """
 
-<<<<<<< Updated upstream
 import json
 import time
 from pathlib import Path
@@ -19,10 +18,6 @@ from turnchart.engine.replay import read_logs, replay
 
 MODEL = f"ollama_chat/{NAME}"
 SLACK = 15.0
-=======
-MODEL = "openai/local"
-SLACK = 10.0
->>>>>>> Stashed changes
 """Seconds for the engine's own work in a turn."""
 
 # What is said, and the words that the owner's data must keep to the end. With none, nothing at all may be written.

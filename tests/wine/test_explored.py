@@ -73,7 +73,7 @@ def test_every_transition_is_reached_and_no_rule_is_broken():
         },
         rules=[only_a_confirmed_complete_wine_is_saved, a_saved_bottle_has_a_place, a_model_never_throws_the_wine_away],
         has_model=(False, True),
-        limit=800,
+        limit=1500,
     )
     assert not found.violations, str(found)
     assert {(edge.source, edge.trigger) for edge in found.missed} <= {("cellar.routing", "next")}, str(found)
