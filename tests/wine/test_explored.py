@@ -1,3 +1,5 @@
+import pytest
+
 from turnchart.engine.testing import explore
 from turnchart.flows._wine.effects import (
     AddBottle,
@@ -57,6 +59,7 @@ def a_model_never_throws_the_wine_away(trail):
     return not by_model or trail.step.snapshot.state not in ("awaiting_input", "greeting")
 
 
+@pytest.mark.slow
 def test_every_transition_is_reached_and_no_rule_is_broken():
     found = explore(
         chart,
@@ -73,7 +76,7 @@ def test_every_transition_is_reached_and_no_rule_is_broken():
         },
         rules=[only_a_confirmed_complete_wine_is_saved, a_saved_bottle_has_a_place, a_model_never_throws_the_wine_away],
         has_model=(False, True),
-        limit=1500,
+        limit=3000,
     )
     assert not found.violations, str(found)
     assert {(edge.source, edge.trigger) for edge in found.missed} <= {("cellar.routing", "next")}, str(found)
