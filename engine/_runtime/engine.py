@@ -38,9 +38,11 @@ def services_for(chart: Chart, given: Services | None, setup: Setup, *, meaning:
         services[ReadText] = TextReader(Gateway(setup.models))
     if meaning and MatchText not in services:
         from turnchart.engine.models._encoder import Encoder
+
+        encoder = Encoder()  # First, since it names the extra that the matcher's numpy comes with.
         from turnchart.engine.models._matching import TextMatcher
 
-        services[MatchText] = TextMatcher(chart, Encoder())
+        services[MatchText] = TextMatcher(chart, encoder)
     return services
 
 

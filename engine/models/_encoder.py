@@ -23,6 +23,9 @@ class Encoding:
     tokens: frozenset[int]
 
 
+Encode = Callable[[str], Encoding]
+
+
 class Encoder:
     """Reads the model from the folder `TURNCHART_ENCODER`, or else from Hugging Face's cache, fetching it once.
 
@@ -31,18 +34,15 @@ class Encoder:
 
     def __init__(self, *, download: bool = True) -> None:
         try:
-            self._encode = _load(os.environ.get("TURNCHART_ENCODER"), download)
+            self.encode = _load(os.environ.get("TURNCHART_ENCODER"), download)
         except ImportError as error:
             raise TurnchartError(
                 f"Matching by meaning needs {error.name}. Install turnchart with its `meaning` extra."
             ) from error
 
-    def __call__(self, text: str) -> Encoding:
-        return self._encode(text)
-
 
 @cache
-def _load(folder: str | None, download: bool) -> Callable[[str], Encoding]:
+def _load(folder: str | None, download: bool) -> Encode:
     import numpy
     import onnxruntime
     from huggingface_hub import hf_hub_download

@@ -72,7 +72,7 @@ def _encoder() -> tuple[str, str]:
     from turnchart.engine.models import Encoder
 
     try:
-        Encoder(download=False)("hello")
+        Encoder(download=False).encode("hello")
     except TurnchartError as error:
         return "off", str(error)
     return "ok", "Messages can be matched by meaning."
