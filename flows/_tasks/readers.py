@@ -46,7 +46,7 @@ class Readers:
         """Outside any task. A command is no request, unless a task has it as an example or as its name."""
         if (command := read_command(text)) and command not in self._plans and not self._requests.is_example(text):
             return None
-        return _starting(turn, self._requests.find(turn, text, strict=turn.has_meaning))
+        return _starting(turn, self._requests.find(turn, text, strict=2 if turn.has_meaning else 0))
 
     def idle(self, turn: Turn, text: str) -> Reading:
         """The whole of what `assistant` reads between tasks."""

@@ -56,7 +56,7 @@ class Requests:
         self._ending = {name for name, plan in plans.items() if _ENDING & {*words(plan.task.description)[:1]}}
         self._whole = {fold(sample) for each in samples.values() for sample in each}
 
-    def find(self, turn: Turn, text: str, *, strict: bool = False) -> list[Request]:
+    def find(self, turn: Turn, text: str, *, strict: int = 0) -> list[Request]:
         """One request, which is the whole text, or several, each with its own clauses."""
         several = self.by_clause(turn, text)
         if len(several) > 1:
@@ -82,7 +82,7 @@ class Requests:
                 found.append(Request(tasks, clause, start, after, joined))
         return found if len(found) <= DEEPEST else []
 
-    def match(self, text: str, *, strict: bool = False) -> tuple[str, ...]:
+    def match(self, text: str, *, strict: int = 0) -> tuple[str, ...]:
         """A task that the text turns down is not asked for, unless it is itself for ending something."""
         tasks = self._examples.match(text, strict=strict)
         if not (tasks and (refusal := _WITHDRAWS.fullmatch(fold(text)))) or self.is_example(text):

@@ -64,10 +64,11 @@ class Examples:
             for term, weight in terms.items():
                 self._shares[term].append(((name, sentence), weight * self._rarity[term] / size))
 
-    def match(self, text: str, *, strict: bool = False) -> tuple[str, ...]:
+    def match(self, text: str, *, strict: int = 0) -> tuple[str, ...]:
         """One name if the text asks for that, up to four if it is a close call, the best first, and otherwise none.
 
-        `strict` wants most of the text accounted for and a wide lead, for where there is another way to read it.
+        `strict` is 1 where there is another way to read the text, and 2 where the encoder will weigh what is left.
+        Each wants more of the text accounted for, and a wider lead.
         """
         if len(text) > _LONGEST:
             return ()
@@ -76,7 +77,7 @@ class Examples:
         terms = _terms(" ".join(map(self._mended, words(text))))
         if any(term[:2] == "un" and term[2:] in self._uses and term not in self._uses for term in terms):
             return ()  # "Unlock" is the opposite of all that "lock" matches.
-        coverage, lead = (0.55, 1.8) if strict else (0.3, 1.4)
+        coverage, lead = ((0.3, 1.4), (0.55, 1.8), (0.7, 2.5))[strict]
         ranked = sorted(self._scores(terms), key=lambda scored: -scored[1])[:4]
         if not ranked or ranked[0][1] < _FLOOR or ranked[0][2] < coverage:
             return ()
