@@ -20,7 +20,7 @@ class SldData(ImportExport):
     def __init__(self, database: Database) -> None:
         install(database)
         formats = {"json": _as_json, "svg": lambda connection, owner: as_svg(newest_project(connection, owner))}
-        super().__init__(database, _load, formats)
+        super().__init__(database, _load, formats, staged=True)
 
 
 def _as_json(connection: Connection, owner: str) -> str:

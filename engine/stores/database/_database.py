@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import (
@@ -23,6 +23,7 @@ from sqlalchemy.dialects import sqlite
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine._runtime.effects.writing import refuse_if_given_up
 from turnchart.engine.stores._locations import is_postgres, redact_location
+from turnchart.engine.stores.database._copies import OvertakenError
 from turnchart.engine.stores.database._sqlite import SQLite
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 KEY_BYTES = 400
+_STAGINGS = 3
 
 
 class Key(TypeDecorator[str]):
@@ -72,6 +74,7 @@ class Database:
     def __init__(self, store: str | None) -> None:
         self._name = redact_location(store or "in memory")
         self._kind = _postgres(store) if store and is_postgres(store) else SQLite(store or ":memory:")
+        self._installed: dict[str, Table] = {}
 
     def install(
         self, name: str, tables: MetaData, version: int, migrate: Callable[[Connection, int], None] | None = None
@@ -80,12 +83,14 @@ class Database:
 
         `migrate(connection, found)` brings tables of the earlier version `found` up to date, once and as a whole.
         """
+        self._installed |= tables.tables
         this = _formats.c.name == name
         stored = select(_formats.c.version).where(this)
         with self.read() as connection:
             found = connection.scalar(stored) if connection.dialect.has_table(connection, _formats.name) else None
         if found is None or (migrate and found < version):
-            with self.write() as connection:
+            # New tables are nobody's, so making them waits for no owner's import.
+            with self.write("" if found is None else None) as connection:
                 _shared.create_all(connection)
                 tables.create_all(connection)
                 if (found := connection.scalar(stored)) is None:
@@ -98,9 +103,9 @@ class Database:
                 f"The {name} in {self._name} has format {found}; this turnchart reads up to {version}. Upgrade it."
             )
 
-    def read(self) -> AbstractContextManager[Connection]:
-        """A consistent view, which blocks no writer."""
-        return self._transaction(self._kind.read())
+    def read(self, owner: str | None = None) -> AbstractContextManager[Connection]:
+        """A consistent view, which blocks no writer. To read a `bulk` table, name the owner: see `stage`."""
+        return self._transaction(self._kind.read(owner))
 
     def write(self, owner: str | None = None) -> AbstractContextManager[Connection]:
         """A transaction that commits whole or not at all, and beside which nobody else writes.
@@ -115,6 +120,24 @@ class Database:
         with self.write(owner) as connection:
             yield connection
             connection.rollback()
+
+    def stage(self, owner: str, work: Callable[[AbstractContextManager[Connection]], T], *, keep: bool = True) -> T:
+        """Give `work` a transaction that stops no other owner, however long it lasts. Without `keep`, it locks nothing.
+
+        It may write only the owner's rows in the tables installed here, and hold an id only in a foreign key: on SQLite
+        it gets a copy, whose new ids move when it lands. It runs again if the owner's rows changed meanwhile.
+
+        A table with `info={"bulk": True}` has a primary key with the owner in it, and rows that are only ever added.
+        Any number of them can land, since they go in slices that `read(owner)` and `write(owner)` wait for.
+        """
+        tables = list(self._installed.values())
+        links = (link.column.table for table in tables for link in table.foreign_keys)
+        if not tables or not all("owner" in table.c for table in tables) or any(it not in tables for it in links):
+            return work(self.write(owner) if keep else self.rehearse(owner))
+        for _ in range(_STAGINGS - 1):
+            with suppress(OvertakenError):
+                return work(self._transaction(self._kind.stage(owner, tables, keep)))
+        return work(self._transaction(self._kind.stage(owner, tables, keep)))
 
     def write_once(self, owner: str, key: str, work: Callable[[Connection], T]) -> T:
         """Do `work` unless it was done under this key, and give its first result, which must be a JSON value."""

@@ -1,11 +1,11 @@
 """Making PostgreSQL give an assistant's tables what SQLite gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import psycopg
-from sqlalchemy import Column, Connection, Engine, Integer, create_engine
+from sqlalchemy import Column, Connection, Engine, Integer, Table, create_engine
 from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 
 from turnchart.engine._errors import StoreError
@@ -34,7 +34,7 @@ class Postgres(ForkAware):
         self.engine = self._create_engine()
         watch_forks(self)
 
-    def read(self) -> AbstractContextManager[Connection]:
+    def read(self, owner: str | None) -> AbstractContextManager[Connection]:
         return self._transaction("ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def write(self, owner: str | None) -> AbstractContextManager[Connection]:
@@ -45,6 +45,21 @@ class Postgres(ForkAware):
         one = schema.lock_key(self._address.schema, owner)
         locks = f"SELECT pg_advisory_xact_lock_shared({everyone}); SELECT pg_advisory_xact_lock({one})"
         return self._transaction(connections.READ_COMMITTED, locks)
+
+    @contextmanager
+    def stage(self, owner: str, tables: Collection[Table], keep: bool) -> Iterator[Connection]:
+        """A write stops no other owner as it is. A rehearsal gets temporary tables, which hide the real ones."""
+        with self.write(owner) if keep else self._transaction("ISOLATION LEVEL REPEATABLE READ") as connection:
+            if not keep:
+                for name in (connection.dialect.identifier_preparer.quote(table.name) for table in tables):
+                    real = f'"{self._address.schema}".{name}'
+                    connection.exec_driver_sql(f"CREATE TEMPORARY TABLE {name} (LIKE {real} INCLUDING ALL)")
+                    copy = f"INSERT INTO pg_temp.{name} SELECT * FROM {real} WHERE owner = %s"
+                    connection.exec_driver_sql(copy, (owner,))
+                    connection.exec_driver_sql(f"ANALYZE pg_temp.{name}")
+            yield connection
+            if not keep:
+                connection.rollback()
 
     def failure(self, error: BaseException) -> StoreError | None:
         """None if the fault is the caller's."""

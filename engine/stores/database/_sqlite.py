@@ -2,14 +2,16 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 
-from sqlalchemy import Connection, QueuePool, StaticPool, create_engine
+from sqlalchemy import Connection, QueuePool, StaticPool, Table, create_engine
 
 from turnchart.engine._errors import StoreError
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores._forks import ForkAware, delaying_forks, never_finalize, watch_forks
+from turnchart.engine.stores.database import _slices as slices
+from turnchart.engine.stores.database._copies import Copy
 
 
 class SQLite(ForkAware):
@@ -23,11 +25,24 @@ class SQLite(ForkAware):
         self._in_use: set[Connection] = set()
         watch_forks(self)
 
-    def read(self) -> AbstractContextManager[Connection]:
-        return self._transaction("BEGIN")
+    def read(self, owner: str | None) -> AbstractContextManager[Connection]:
+        return self._transaction("BEGIN", owner)
 
     def write(self, owner: str | None) -> AbstractContextManager[Connection]:
-        return self._transaction("BEGIN IMMEDIATE")
+        return self._transaction("BEGIN IMMEDIATE", owner)
+
+    @contextmanager
+    def stage(self, owner: str, tables: Collection[Table], keep: bool) -> Iterator[Connection]:
+        with ExitStack() as stack:
+            if self._file:
+                stack.enter_context(delaying_forks(self._file))
+                copy = stack.enter_context(closing(Copy(self._file, tables, owner)))
+            with copy.transaction(keep) if self._file else self.write(owner) as connection:
+                yield connection
+                if not keep:
+                    connection.rollback()
+            if self._file and keep:
+                copy.land()
 
     def failure(self, error: BaseException) -> StoreError | None:
         # A bare DatabaseError is a damaged file. Its other subclasses are faults of the caller, not of the store.
@@ -44,13 +59,15 @@ class SQLite(ForkAware):
         never_finalize(list(self._in_use))
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _transaction(self, begin: str, owner: str | None) -> Iterator[Connection]:
         # Memory is one connection, which threads must take in turn.
         lock = nullcontext() if self._file else self._memory_lock
         with delaying_forks(self._file), lock, self.engine.begin() as connection:
             self._in_use.add(connection)
             try:
-                connection.exec_driver_sql(begin)
+                own = connection.connection.driver_connection
+                assert isinstance(own, sqlite3.Connection)
+                slices.start(own, "main", owner if self._file else None, begin)
                 yield connection
             finally:
                 self._in_use.discard(connection)

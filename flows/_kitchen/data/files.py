@@ -23,7 +23,7 @@ _LONGEST_ID = 255
 class KitchenData(ImportExport):
     def __init__(self, database: Database) -> None:
         tables.install(database)
-        super().__init__(database, _load, {"json": _as_json})
+        super().__init__(database, _load, {"json": _as_json}, staged=True)
 
 
 def _load(file: DataFile, transaction: Transaction, owner: str) -> list[str]:

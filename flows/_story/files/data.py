@@ -23,7 +23,7 @@ class StoryData(ImportExport):
     def __init__(self, canvas: Canvas) -> None:
         markdown = partial(_dump, manuscripts.as_markdown)
         formats = {"json": partial(_dump, ours.as_json), "markdown": markdown, "md": markdown}
-        super().__init__(canvas.database, _load, formats)
+        super().__init__(canvas.database, _load, formats, staged=True)
 
 
 def _dump(write: Callable[[Desk, list[Document]], str], connection: Connection, owner: str) -> str:

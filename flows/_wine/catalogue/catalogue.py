@@ -32,6 +32,7 @@ _wines = Table(
     *(Column(name, Text) for name in ("region", "appellation", "country", "type", "body", "acidity")),
     *(Column(name, JSON, nullable=False) for name in ("grapes", "pairings")),
     Column("alcohol", Float),
+    info={"bulk": True},
 )
 _terms = Table(
     "catalogue_terms",
@@ -40,6 +41,7 @@ _terms = Table(
     Column("term", Key, primary_key=True),
     Column("producer_key", Key, primary_key=True),
     sqlite_with_rowid=False,
+    info={"bulk": True},
 )
 _entries = select(*(_wines.c[name] for name in fields_dict(Entry))).order_by(*_wines.primary_key)
 _by_producer = (_wines.c.owner == bindparam("owner")) & (_wines.c.producer_key == bindparam("producer"))
@@ -74,13 +76,13 @@ class Catalogue:
         """What the catalogue, and then the reference list, hold on exactly that wine."""
         producer_key, name_key = key(producer), key(wine_name)
         wanted = {"owner": owner, "producer": producer_key, "names": [name_key]}
-        with self._database.read() as connection:
+        with self._database.read(owner) as connection:
             stored = [_entry(row) for row in connection.execute(_named, wanted)]
         return stored + [entry for entry in wines_of(producer_key) if key(entry.wine_name) == name_key]
 
     def candidates(self, owner: str, trust: Mapping[str, float]) -> list[Entry]:
         """The owner's wines by the producers that these `probes` point to."""
-        with self._database.read() as connection:
+        with self._database.read(owner) as connection:
             hits = [
                 (term, producer)
                 for terms in _batches(sorted(trust))

@@ -6,9 +6,9 @@ from sqlalchemy import ColumnElement, Connection, Float, cast, func, select
 
 from turnchart.engine import InputError
 from turnchart.engine.text import listed, quoted
-from turnchart.flows._wine.cellar.entries import bottle_entries
+from turnchart.flows._wine.cellar.entries import bottle_entries, wine_entry
 from turnchart.flows._wine.cellar.shelves import CONSUMED, HELD, Shelves
-from turnchart.flows._wine.cellar.tables import bottles, regions, wines
+from turnchart.flows._wine.cellar.tables import bottles, regions, wine_terms, wines
 from turnchart.flows._wine.names import name_words
 
 MOST_ROWS = 500
@@ -62,6 +62,22 @@ def list_bottles(
         "bottles": [{"id": id} | entry for id, entry in zip(ids, entries, strict=True)],
         "total": connection.scalar(found.with_only_columns(func.count())),
     }
+
+
+def bottle_page(connection: Connection, owner: str, *, sort: str, **more: Any) -> dict[str, Any]:
+    found = list_bottles(connection, owner, sort=sort.removeprefix("-") or "wine", descending=sort[:1] == "-", **more)
+    return {"rows": found["bottles"], "total": found["total"]}
+
+
+def remembered_page(
+    connection: Connection, owner: str, *, search: str, sort: str, offset: int, limit: int
+) -> dict[str, Any]:
+    """The latest first."""
+    if sort:
+        raise InputError("The remembered wines have one order.")
+    words, held = name_words(search[:_LONGEST_SEARCH]), map(wine_entry, Shelves(connection, owner).remembered()[::-1])
+    found = [wine for wine in held if all(f" {word}" in wine_terms(wine) for word in words)]
+    return {"rows": found[offset : offset + limit], "total": len(found)}
 
 
 def entries_of(shelves: Shelves, ids: list[int]) -> list[dict[str, Any]]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
+from typing import Any
 
 from turnchart.flows._wine.catalogue import Catalogue
 from turnchart.flows._wine.cellar import tables
+from turnchart.flows._wine.cellar.listing import bottle_page, remembered_page
 from turnchart.flows._wine.cellar.shelves import Shelves
 from turnchart.flows._wine.files import ours
 from turnchart.flows._wine.files.importer import Importer
@@ -14,6 +17,11 @@ from turnchart.flows.parts.files import DataFile, ImportExport, Transaction
 _FORMATS = {
     "json": lambda connection, owner: ours.as_json(ours.export(Shelves(connection, owner))),
     "csv": lambda connection, owner: ours.as_csv(ours.export(Shelves(connection, owner))),
+}
+_PAGES: dict[str, Callable[..., dict[str, Any]]] = {
+    "bottles": bottle_page,
+    "consumed": partial(bottle_page, consumed=True),
+    "remembered": remembered_page,
 }
 
 
@@ -28,4 +36,4 @@ class WineData(ImportExport):
             with transaction as connection:
                 return Importer(connection, owner, catalogue, today(), file.progress).load(file)
 
-        super().__init__(database, load, _FORMATS)
+        super().__init__(database, load, _FORMATS, pages=_PAGES, staged=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from turnchart.engine import InputError
 from turnchart.engine.text import listed, quoted
@@ -15,14 +15,15 @@ if TYPE_CHECKING:  # Readers of cells are imported by charts, which must start w
     from turnchart.flows.parts.database import Database
 
 Transaction = AbstractContextManager["Connection"]
-"""An import's one transaction. It holds the owner's write lock, so enter it after any slow reading."""
+"""An import's one transaction. It may hold the owner's write lock, so enter it after any slow reading."""
 
 
 class ImportExport:
     """An `OwnerData` over a `Database`.
 
     `load(file, transaction, owner)` saves a file and gives the lines of its summary. Each of `formats` is
-    `(connection, owner) -> text`.
+    `(connection, owner) -> text`, and each of `pages` is `(connection, owner, *, search, sort, offset, limit) ->
+    {"rows": [...], "total": n}`. With `staged`, `load` runs under `Database.stage`, and so may run again.
     """
 
     def __init__(
@@ -30,8 +31,12 @@ class ImportExport:
         database: "Database",
         load: Callable[[DataFile, Transaction, str], Iterable[str]],
         formats: Mapping[str, Callable[["Connection", str], str]],
+        *,
+        pages: Mapping[str, Callable[..., Mapping[str, Any]]] | None = None,
+        staged: bool = False,
     ) -> None:
         self._database, self._load, self._formats = database, load, formats
+        self._pages, self._staged = pages or {}, staged
 
     def load(
         self,
@@ -43,10 +48,16 @@ class ImportExport:
         encoding: str | None = None,
     ) -> str:
         """Import all of `file` or none of it, reporting rows read to `progress`, and return a summary."""
-        transaction = self._database.rehearse(owner) if dry_run else self._database.write(owner)
+
+        def load(transaction: Transaction) -> list[str]:
+            return [*self._load(opened, transaction, owner)]
+
         try:
             opened = DataFile(file, encoding, progress)
-            lines = [*self._load(opened, transaction, owner)]
+            if dry_run or self._staged:
+                lines = self._database.stage(owner, load, keep=not dry_run)
+            else:
+                lines = load(self._database.write(owner))
         except InputError as error:
             raise InputError(f"Nothing was imported from {file}. {error}") from error
         if dry_run:
@@ -59,5 +70,14 @@ class ImportExport:
         write = self._formats.get(format.lower())
         if write is None:
             raise InputError(f"There is no format {quoted(format)}. Choose {listed(self._formats, joint='or')}.")
-        with self._database.read() as connection:
+        with self._database.read(owner) as connection:
             return write(connection, owner)
+
+    def page(
+        self, owner: str, name: str, *, search: str = "", sort: str = "", offset: int = 0, limit: int = 50
+    ) -> Mapping[str, Any] | None:
+        """Some `rows` of the list of this name, and the `total` that match. None if there is no such list."""
+        if name not in self._pages:
+            return None
+        with self._database.read(owner) as connection:
+            return self._pages[name](connection, owner, search=search, sort=sort, offset=offset, limit=limit)
