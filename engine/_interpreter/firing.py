@@ -32,6 +32,7 @@ class Run:
         self.path: list[str] = []
         self.edges: list[Edge] = []
         self.guards: list[tuple[str, bool]] = []
+        self.guarded: tuple[Edge, ...] = ()
         self._effect_due = False
 
     def fire(self, trigger: str, event: Any) -> bool:
@@ -83,7 +84,10 @@ class Run:
     def allows(self, edge: Edge) -> bool:
         if edge.trigger == TIMEOUT and not answers_timer(self.chart.hierarchy, edge, self.turn.event.state):
             return False
-        return all(map(self._holds, edge.transition.conditions)) and not any(map(self._holds, edge.transition.unless))
+        wanted, unwanted = edge.transition.conditions, edge.transition.unless
+        allowed = all(map(self._holds, wanted)) and not any(map(self._holds, unwanted))
+        self.guarded += (edge,) * (len(self.guards) - len(self.guarded))
+        return allowed
 
     def begin(self, edge: Edge) -> None:
         self.edges.append(edge)

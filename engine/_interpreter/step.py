@@ -60,6 +60,8 @@ class Step:
     understood: Any = None
     started: Pending | None = None
     """The effect to run, once this step is committed."""
+    guarded: tuple[Edge, ...] = ()
+    """For each of `guards`, the edge that it was asked for."""
 
 
 class _RefusedError(Exception):
@@ -90,7 +92,7 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
         _INPUTS[input["kind"]](run, input)
     except _RefusedError as refused:
         asked = question.ask(chart, snapshot, question.turn_at(snapshot, now, has_model))
-        return Step(refused.outcome, snapshot, (refused.message, *asked), guards=tuple(run.guards))
+        return Step(refused.outcome, snapshot, (refused.message, *asked), guards=tuple(run.guards), guarded=run.guarded)
     run.pass_through()
     while reading.REST in run.turn.notes and not (run.effect or run.parked):
         reading.read_rest(run)
@@ -129,9 +131,8 @@ def _conclude(run: Run) -> Step:
     if is_new or turn.asking:
         messages += question.ask(run.chart, after, turn)
     started = after.running if after.running is not before.running else None
-    return Step(
-        "accepted", after, messages, tuple(run.path), tuple(run.edges), tuple(run.guards), turn.understood, started
-    )
+    path, edges, guards = tuple(run.path), tuple(run.edges), tuple(run.guards)
+    return Step("accepted", after, messages, path, edges, guards, turn.understood, started, run.guarded)
 
 
 def _start(run: Run, input: Input) -> None:

@@ -86,6 +86,10 @@ class Store(ABC):
     def prune(self, before: float, chart: str | None = None, owner: str | None = None) -> int:
         """Delete the conversations last used before this time, except those with an effect or timer still to run."""
 
+    def steps(self, conversation: str, after: int, until: int) -> list[tuple[int, str]]:
+        """The part of the `journal` that ends with turn `until`."""
+        return [(turn, record) for turn, record in self.journal(conversation, after) if turn <= until]
+
     def scan(self, chart: str) -> Iterator[Row]:
         """All of a chart's conversations. A store on disk reads them a page at a time, and is not held meanwhile."""
         return iter(self.conversations(chart))

@@ -32,6 +32,10 @@ class SQLStore(Store):
         query = "SELECT turn, record FROM journal WHERE conversation = ? AND turn > ? ORDER BY turn"
         return self._rows(query, conversation, after)
 
+    def steps(self, conversation: str, after: int, until: int) -> list[tuple[int, str]]:
+        query = "SELECT turn, record FROM journal WHERE conversation = ? AND turn > ? AND turn <= ? ORDER BY turn"
+        return self._rows(query, conversation, after, until)
+
     def blob(self, conversation: str, digest: str) -> bytes | None:
         found = self._rows("SELECT data FROM blobs WHERE conversation = ? AND digest = ?", conversation, digest)
         return found[0][0] if found else None

@@ -21,13 +21,15 @@ from turnchart.engine import InputError, Reply, StoreError
 from turnchart.engine.limits import MAX_ACTION, MAX_LINE, MAX_TEXT
 from turnchart.engine.replay import read_store
 from turnchart.engine.stores import Row
+from turnchart.engine.text import tidy
 from turnchart.hosts.web import _agui as agui
 from turnchart.hosts.web._assistant import Assistant, MissingError
 from turnchart.hosts.web._border import INERT, read_body
-from turnchart.hosts.web._feed import Cursor, follow
+from turnchart.hosts.web._feed import Cursor, earlier, follow
+from turnchart.hosts.web._history import conversations
 from turnchart.hosts.web._inspector.diagrams import pictures
 from turnchart.hosts.web._inspector.steps import inspection
-from turnchart.hosts.web._openapi import STATUS, describe
+from turnchart.hosts.web._openapi import MOST_ROWS, MOST_SEARCH, STATUS, describe
 
 Owner = Callable[[Request], Awaitable[str | None] | str | None]
 Endpoint = Callable[[Request, Assistant, str], Awaitable[Response]]
@@ -58,8 +60,10 @@ class Api:
             one: {"GET": _read, "DELETE": _delete},
             f"{one}/actions": {"POST": _act},
             f"{one}/events": {"GET": _events},
+            f"{one}/messages": {"GET": _messages},
             f"{one}/pictures/{{picture}}": {"GET": _picture},
             "data": {"GET": _data},
+            "data/{name}": {"GET": _page},
             "agui": {"POST": _agui},
         }
         if self._inspects:
@@ -105,13 +109,12 @@ class Api:
 
 async def _list(request: Request, assistant: Assistant, owner: str) -> Response:
     limit = 50 if (asked := _number(request, "limit")) is None else asked
-    rows = await asyncio.to_thread(assistant.store.conversations, assistant.chart.name, owner, limit)
-    listed = [{"conversation": row.id, "turn": row.turn, "state": row.state, "updated": row.updated} for row in rows]
-    return JSONResponse({"conversations": listed})
+    wanted = _text(request, "search"), _number(request, "offset") or 0, limit
+    return _json(await asyncio.to_thread(conversations, assistant.store, assistant.chart, owner, *wanted))
 
 
 async def _start(request: Request, assistant: Assistant, owner: str) -> Response:
-    waits = _waits(request)
+    waits = _flag(request, "wait", True)
     reply = await assistant.open(None, owner)
     if waits and not reply.input_enabled:
         reply = await _after_effects(assistant, await assistant.find(reply.conversation, owner), reply)
@@ -130,7 +133,7 @@ async def _delete(request: Request, assistant: Assistant, owner: str) -> Respons
 
 async def _act(request: Request, assistant: Assistant, owner: str) -> Response:
     row = await _row(request, assistant, owner)
-    waits, since = _waits(request), _number(request, "since")
+    waits, since = _flag(request, "wait", True), _number(request, "since")
     most = MAX_LINE if "submit_image" in assistant.chart.actions else _MOST_WITHOUT_PICTURES
     action = await read_body(request, most, _LIMITS)
     reply = await assistant.send(row, action, since)
@@ -149,13 +152,13 @@ async def _after_effects(assistant: Assistant, row: Row, first: Reply) -> Reply:
 async def _events(request: Request, assistant: Assistant, owner: str) -> Response:
     row = await _row(request, assistant, owner)
     after = request.headers.get("last-event-id") or request.query_params.get("after")
-    cursor = Cursor.parse(after) if after else None
+    cursor, others = Cursor.parse(after) if after else None, _flag(request, "others", False)
     await assistant.read(row, row.turn)  # One that this chart cannot carry on is refused while a status can say so.
 
     async def events() -> AsyncIterator[dict[str, Any]]:
         yield {"retry": 1000}
         try:
-            async with aclosing(follow(assistant, row, cursor)) as items:
+            async with aclosing(follow(assistant, row, cursor, others=others)) as items:
                 async for item in items:
                     yield {"event": item.kind, "id": str(item.cursor), "data": json.dumps(item.data, default=str)}
         except MissingError:
@@ -164,6 +167,11 @@ async def _events(request: Request, assistant: Assistant, owner: str) -> Respons
             pass  # The client comes back with its last id, and is told then.
 
     return EventSourceResponse(events())
+
+
+async def _messages(request: Request, assistant: Assistant, owner: str) -> Response:
+    row = await _row(request, assistant, owner)
+    return _json(await earlier(assistant, row, _number(request, "before")))
 
 
 async def _picture(request: Request, assistant: Assistant, owner: str) -> Response:
@@ -180,6 +188,21 @@ async def _data(request: Request, assistant: Assistant, owner: str) -> Response:
     format = request.query_params.get("format", "json")
     text = await asyncio.to_thread(lambda: assistant.data.dump(owner, format))
     return Response(text, media_type=_DATA_TYPES.get(format.lower(), "text/plain"), headers=INERT)
+
+
+async def _page(request: Request, assistant: Assistant, owner: str) -> Response:
+    if (limit := _number(request, "limit")) is not None and limit > MOST_ROWS:
+        raise InputError(f"limit is at most {MOST_ROWS}.")
+    wanted = {name: _text(request, name) for name in ("search", "sort")}
+    window = {"offset": _number(request, "offset") or 0, "limit": 50 if limit is None else limit}
+
+    def paged() -> Response:
+        page = getattr(assistant.data, "page", None)
+        if (found := page and page(owner, request.path_params["name"], **wanted, **window)) is None:
+            raise HTTPException(404, "There is no such list.")
+        return _json(found)
+
+    return await asyncio.to_thread(paged)
 
 
 async def _agui(request: Request, assistant: Assistant, owner: str) -> Response:
@@ -212,8 +235,18 @@ def _number(request: Request, name: str) -> int | None:
     return None if text is None else int(text)
 
 
-def _waits(request: Request) -> bool:
-    text = request.query_params.get("wait", "true").lower()
+def _flag(request: Request, name: str, default: bool) -> bool:
+    text = request.query_params.get(name, str(default)).lower()
     if text not in ("true", "false"):
-        raise InputError("wait is true or false.")
+        raise InputError(f"{name} is true or false.")
     return text == "true"
+
+
+def _text(request: Request, name: str) -> str:
+    if len(text := request.query_params.get(name, "")) > MOST_SEARCH:
+        raise InputError(f"{name} is at most {MOST_SEARCH} characters.")
+    return tidy(text)
+
+
+def _json(value: Mapping[str, Any]) -> Response:
+    return Response(json.dumps(value, default=str), media_type="application/json")

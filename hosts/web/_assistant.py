@@ -14,6 +14,8 @@ from turnchart.engine.interpreter import Record
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._live import Live
 
+_WATCHED = 5
+
 
 class MissingError(HTTPException):
     """Another owner's conversation gets the very answer that a missing one does."""
@@ -68,6 +70,11 @@ class Assistant:
     async def records(self, row: Row, after: int) -> dict[int, Record]:
         journal = await asyncio.to_thread(self.store.journal, row.id, after)
         return {turn: json.loads(record) for turn, record in journal if turn <= row.turn}
+
+    async def latest_beside(self, row: Row) -> list[tuple[str, int]]:
+        """Where the owner's most recent other conversations stand. Several, since two workers' clocks may differ."""
+        rows = await asyncio.to_thread(self.store.conversations, row.chart, row.owner, _WATCHED + 1)
+        return [(other.id, other.turn) for other in rows if other.id != row.id][:_WATCHED]
 
     async def delete(self, row: Row) -> None:
         await asyncio.to_thread(self.store.delete, row.id)

@@ -3,6 +3,7 @@
 Messages and states are read from the store, so their ids are the same in every process and after a restart.
 """
 
+import asyncio
 import json
 import re
 import zlib
@@ -58,14 +59,20 @@ class Cursor:
 
 @frozen
 class Item:
-    kind: Literal["action", "message", "state", "stream"]
+    kind: Literal["action", "message", "state", "stream", "other"]
     cursor: Cursor
     data: dict[str, Any]
 
 
-async def follow(assistant: Assistant, row: Row, cursor: Cursor | None) -> AsyncGenerator[Item]:
-    """All that comes after `cursor`, or the recent history first. Raises MissingError once it is deleted."""
+async def follow(
+    assistant: Assistant, row: Row, cursor: Cursor | None, *, others: bool = False
+) -> AsyncGenerator[Item]:
+    """All that comes after `cursor`, or the recent history first. Raises MissingError once it is deleted.
+
+    With `others`, it also tells when another of the owner's conversations with this chart has moved.
+    """
     shown: Row | None = None
+    latest = await assistant.latest_beside(row) if others else None
     if cursor:
         # An effect that is taken over runs again, and its output is then new from the first chunk.
         kept = assistant.live.chunks(row.id, row.effect, 0)[: cursor.chunks.count]
@@ -81,6 +88,8 @@ async def follow(assistant: Assistant, row: Row, cursor: Cursor | None) -> Async
                     yield item
                 shown, cursor = row, items[-1].cursor
             assert cursor is not None
+            if others and latest != (latest := await assistant.latest_beside(row)):
+                yield Item("other", cursor, {})
             while True:
                 for event in assistant.live.chunks(row.id, row.effect, cursor.chunks.count):
                     cursor = evolve(cursor, chunks=cursor.chunks.plus(event))
@@ -88,6 +97,19 @@ async def follow(assistant: Assistant, row: Row, cursor: Cursor | None) -> Async
                     yield Item("stream", cursor, {**data, "number": cursor.chunks.count})
                 if await watch.wait():
                     break
+
+
+async def earlier(assistant: Assistant, row: Row, before: int | None) -> dict[str, Any]:
+    """The `action` and `message` events of the turns just before this one, and the turn that they start `from`."""
+    first = max(preview(assistant.chart, json.loads(row.snapshot), assistant.engine.clock()).history_from, 1)
+    until = row.turn if before is None else min(before - 1, row.turn)
+    start = max(until - HISTORY_TURNS + 1, first)
+    events = [
+        {"event": "message" if index else "action", "data": {**data, "turn": turn}}
+        for turn, record in await asyncio.to_thread(assistant.store.steps, row.id, start - 1, until)
+        for index, data in _contents(assistant.chart, json.loads(record))
+    ]
+    return {"events": events, "from": start, "more": start > first}
 
 
 async def _catch_up(assistant: Assistant, row: Row, cursor: Cursor | None) -> list[Item] | None:

@@ -15,6 +15,9 @@ Schema = dict[str, Any]
 STATUS = {"accepted": 200, "duplicate": 200, "rejected": 409, "stale": 409, "invalid": 422, "failed": 503}
 """The HTTP status of each outcome. The body is a reply in every case."""
 
+MOST_ROWS = 200
+MOST_SEARCH = 200
+
 _TEXT, _FLAG, _OBJECT = {"type": "string"}, {"type": "boolean"}, {"type": "object"}
 _COUNT = {"type": "integer", "minimum": 0, "maximum": 10**15 - 1}
 
@@ -37,6 +40,16 @@ def _parameter(name: str, where: str, schema: Mapping[str, Any], description: st
 
 def _body(description: str, schema: Mapping[str, Any], kind: str = "application/json") -> Schema:
     return {"description": description, "content": {kind: {"schema": schema}}}
+
+
+def _operation(id: str, summary: str, responses: Schema, *parameters: Schema, body: Schema | None = None) -> Schema:
+    return {
+        "operationId": id,
+        "summary": summary,
+        "parameters": list(parameters),
+        **({"requestBody": {"required": True, "content": {"application/json": {"schema": body}}}} if body else {}),
+        "responses": {**responses, "default": _body("What is wrong.", _ref("Error"))},
+    }
 
 
 _SCHEMAS = {
@@ -66,6 +79,32 @@ _ID = _parameter("conversation", "path", {**_TEXT, "minLength": 1}, "The id that
 _WAIT = _parameter("wait", "query", {**_FLAG, "default": True}, "Answer only once no effect is running.")
 _SINCE = _parameter("since", "query", _COUNT, "Give the messages after this turn.")
 _EVENT_ID = {**_TEXT, "pattern": f"^{CURSOR}$"}
+_TITLE = {"type": ["string", "null"], "description": "The first thing that the user said."}
+_OFFSET = _parameter("offset", "query", {**_COUNT, "default": 0}, "How many to pass over.")
+_SEARCH = _parameter("search", "query", {**_TEXT, "maxLength": MOST_SEARCH}, "Words that each must hold.")
+_OTHERS = _parameter("others", "query", {**_FLAG, "default": False}, "Tell of the owner's other conversations too.")
+_EARLIER = _operation(
+    "messages",
+    "Get earlier messages",
+    {
+        "200": _body(
+            "The events of up to 200 turns, starting `from` this one.",
+            _object(events=_list(_object(event=_TEXT, data=_OBJECT)), more=_FLAG, **{"from": _COUNT}),
+        )
+    },
+    _ID,
+    _parameter("before", "query", _COUNT, "End before this turn."),
+)
+_PAGE = _operation(
+    "page",
+    "Get part of a list in the owner's data",
+    {"200": _body("Some rows, and how many match.", _object(rows=_list(_OBJECT), total=_COUNT))},
+    _parameter("name", "path", {**_TEXT, "minLength": 1}, "One that the chart's data offers, such as bottles."),
+    _SEARCH,
+    _parameter("sort", "query", {**_TEXT, "maxLength": MOST_SEARCH}, "One of the list's orders; `-` reverses it."),
+    _OFFSET,
+    _parameter("limit", "query", {**_COUNT, "maximum": MOST_ROWS, "default": 50}, "The most to list."),
+)
 _REPLY = _body("The reply.", _ref("Reply"))
 
 
@@ -85,22 +124,13 @@ def describe(charts: Sequence[Chart], inspects: bool) -> Schema:
     return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}}
 
 
-def _operation(id: str, summary: str, responses: Schema, *parameters: Schema, body: Schema | None = None) -> Schema:
-    return {
-        "operationId": id,
-        "summary": summary,
-        "parameters": list(parameters),
-        **({"requestBody": {"required": True, "content": {"application/json": {"schema": body}}}} if body else {}),
-        "responses": {**responses, "default": _body("What is wrong.", _ref("Error"))},
-    }
-
-
 def _paths(name: str, inspects: bool) -> dict[str, Schema]:
     one, stream = "conversations/{conversation}", {"200": _body("Events.", {}, "text/event-stream")}
     refused = _body("A refusal, which changed nothing.", {"anyOf": [_ref("Reply"), _ref("Error")]})
     outcomes = {str(status): _REPLY if status == 200 else refused for status in STATUS.values()}
-    row = _object(conversation=_TEXT, turn=_COUNT, state=_TEXT, updated={"type": "number"})
-    rows = _body("The latest first.", _object(conversations=_list(row)))
+    row = _object(conversation=_TEXT, turn=_COUNT, state=_TEXT, updated={"type": "number"}, title=_TITLE)
+    listed = _object(conversations=_list(row), more=_FLAG) | {"required": ["conversations"]}
+    rows = _body("The latest first. `more` is there if others follow.", listed)
     links = {
         id: {"operationId": f"{name}_{id}", "parameters": {"conversation": "$response.body#/conversation"}}
         for id in ("read", "act", "delete")
@@ -115,7 +145,7 @@ def _paths(name: str, inspects: bool) -> dict[str, Schema]:
     anything = {"200": _body("In its own format.", {}, "*/*")}
     paths = {
         "conversations": {
-            "get": _operation("list", "List the owner's conversations", {"200": rows}, limit),
+            "get": _operation("list", "List the owner's conversations", {"200": rows}, limit, _OFFSET, _SEARCH),
             "post": _operation("start", "Start a conversation", {"201": {**_REPLY, "links": links}}, _WAIT),
         },
         one: {
@@ -125,9 +155,11 @@ def _paths(name: str, inspects: bool) -> dict[str, Schema]:
         f"{one}/actions": {
             "post": _operation("act", "Send an action", outcomes, _ID, _WAIT, _SINCE, body=_ref(name + ".Action"))
         },
-        f"{one}/events": {"get": _operation("events", "Follow a conversation", stream, _ID, *resuming)},
+        f"{one}/events": {"get": _operation("events", "Follow a conversation", stream, _ID, *resuming, _OTHERS)},
+        f"{one}/messages": {"get": _EARLIER},
         f"{one}/pictures/{{picture}}": {"get": _operation("picture", "Get a picture", anything, _ID, picture)},
         "data": {"get": _operation("data", "Export the owner's data", anything, format)},
+        "data/{name}": {"get": _PAGE},
         "agui": {"post": _operation("agui", "Run as an AG-UI agent", stream, body=_RUN)},
     }
     if inspects:

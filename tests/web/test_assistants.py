@@ -42,7 +42,7 @@ def test_a_wine_goes_through_the_forms_into_the_cellar(visit, url):
     page.get_by_label("Price").fill("€400")
     tab.tap("Continue")
     tab.tap("No, Add Quickly")
-    expect(page.locator(".panel li")).to_contain_text(["Penfolds Grange 20161 bottle"])
+    expect(page.locator(".panel li")).to_contain_text(["Penfolds Grange2016"])
     [bottle] = page.request.get(f"{url}/api/wine/data").json()["bottles"]
     assert (bottle["size"], bottle["currency"]) == ("Magnum", "EUR")
     expect(lit_state(tab)).to_have_attribute("data-state", "complete")

@@ -1,7 +1,7 @@
 """A recording as the steps of a timeline, found by replaying it."""
 
 from contextlib import suppress
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from turnchart.engine import Chart, to_json
@@ -55,10 +55,25 @@ def _step(chart: Chart, entry: Entry, taken: Step | None) -> dict[str, Any]:
         "passed": passed,
         "hops": hops,
         "actions": _actions(chart, entry, taken),
+        "guards": _guards(taken) if taken else [],
         "details": [row for row in details(chart, entry) if row[0] != "says"],
         "messages": to_json(transcript(chart, record)),
         "context": record.get("context", {}),
     }
+
+
+def _guards(taken: Step) -> list[dict[str, Any]]:
+    """Each transition whose guards were asked, in order, with their answers."""
+    return [
+        {
+            "trigger": edge.trigger,
+            "source": edge.source or "*",
+            "dest": edge.dest,
+            "taken": edge in taken.edges,
+            "answers": [answer for _, answer in asked],
+        }
+        for edge, asked in groupby(zip(taken.guarded, taken.guards, strict=True), key=lambda pair: pair[0])
+    ]
 
 
 def _actions(chart: Chart, entry: Entry, taken: Step | None) -> list[str]:

@@ -31,8 +31,8 @@ export function follow(url, on, signal) {
   const open = () => {
     close();
     if (document.hidden || signal.aborted) return;
-    source = new EventSource(`${url}/events${last ? `?after=${encodeURIComponent(last)}` : ""}`);
-    for (const kind of ["action", "message", "state", "stream"]) {
+    source = new EventSource(`${url}/events?others=true${last ? `&after=${encodeURIComponent(last)}` : ""}`);
+    for (const kind of ["action", "message", "state", "stream", "other"]) {
       source.addEventListener(kind, (event) => {
         last = event.lastEventId;
         on[kind](JSON.parse(event.data));

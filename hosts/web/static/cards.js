@@ -1,8 +1,9 @@
 // How a message looks. Its `text` is always enough; a card uses `data` where it knows the category.
-import { facts, h, plainly, titled } from "./dom.js";
+import { day, facts, h, plainly, titled } from "./dom.js";
 
 const VARIANTS = ["info", "warning", "success", "divider"];
 const LABELLED = /^([A-Z][\w ]{0,20}): (.+)$/;
+const TASK_STATUSES = { confirming: "To confirm", done: "Done", cancelled: "Stopped" };
 const CARDS = new Map([
   ["text", bubble],
   ["form", (message) => bubble({ ...message, text: message.data?.field ? message.text.split("\n")[0] : message.text })],
@@ -16,6 +17,7 @@ const CARDS = new Map([
   ],
   ["image", photo],
   ["error", failure],
+  ["task", taskCard],
   ["wine_result", wineCard],
   ["draft", ({ data }) => h("article.card.draft", h("h3", data.name), h("p.prose", { dir: "auto" }, data.text.trim()))],
   ["action", (message) => withData(message, titled(message.data?.type ?? "action"), message.data?.payload)],
@@ -59,10 +61,30 @@ function anyCard(message) {
 }
 
 function photo(message, pictureAt) {
-  if (!pictureAt || !message.data.picture) return bubble(message);
+  const { picture, text: caption } = message.data;
+  const words = caption && h("figcaption.bubble", { dir: "auto" }, caption);
+  if (!pictureAt || !picture) return h("figure", bubble(message), words);
   // Not every browser shows every format that a phone saves.
   const onerror = (event) => event.target.replaceWith(bubble(message));
-  return h("img.photo", { src: pictureAt(message.data.picture), alt: "The picture that was sent", onerror });
+  return h("figure", h("img.photo", { src: pictureAt(picture), alt: "The picture that was sent", onerror }), words);
+}
+
+/** While it asks, it shows what it has so far. A read-back says that in its own words. */
+function taskCard({ text, data }) {
+  const { task, status, values } = data;
+  const known = status === "asking" ? Object.entries(values) : [];
+  return h(
+    "article.card.task",
+    { "data-status": status },
+    h("header", h("span", titled(task)), h("span.status", TASK_STATUSES[status])),
+    facts(known.map(([name, value]) => [titled(name), taskValue(value)])),
+    h("p", { dir: "auto" }, text),
+  );
+}
+
+function taskValue(value) {
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  return day(plainly(value));
 }
 
 function failure({ text, data }) {

@@ -1,9 +1,9 @@
 // One conversation on screen. All that is shown comes from the event stream, so every tab shows the same.
-import { Refused, address, follow, kept, request } from "./api.js";
+import { Refused, address, explained, follow, kept, request } from "./api.js";
 import { card } from "./cards.js";
 import { Composer } from "./composer.js";
 import { fill, h } from "./dom.js";
-import { answers, form, isForm } from "./form.js";
+import { answers, form, isForm, leaves } from "./form.js";
 import { Countdown, Streamed } from "./progress.js";
 
 const ONLY_REFUSALS = `wait=false&since=${10 ** 14}`;
@@ -13,6 +13,7 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 
 export class Chat {
   messages = h(".messages", { role: "log", "aria-label": "Messages" });
+  earlier = h("button.chip.quiet.earlier", { type: "button", hidden: true, onclick: () => this.loadEarlier() }, "Show earlier messages");
   question = h(".question");
   notice = h("p.notice", { role: "alert" });
   connection = h("p.notice", { role: "status" });
@@ -23,18 +24,19 @@ export class Chat {
   /** Who waits for the chat to take input again. */
   queued = [];
 
-  constructor(chart, conversation, { changed, deleted }, signal) {
+  constructor(chart, conversation, { changed, other, deleted }, signal) {
     this.url = address(chart.name, "conversations", conversation);
     this.signal = signal;
     this.changed = changed;
     this.unsent = kept(`${this.url} unsent`);
+    this.entered = kept(`${this.url} form`);
     this.composer = new Composer({
       takesPictures: chart.pictures,
       draft: kept(`${this.url} draft`),
       send: (action) => this.send(action),
       complain: (text) => fill(this.notice, text),
     });
-    const column = h(".column", this.messages, this.streamed.element, this.question, this.countdown.element);
+    const column = h(".column", this.earlier, this.messages, this.streamed.element, this.question, this.countdown.element);
     this.element = h(
       ".chat",
       {
@@ -45,11 +47,12 @@ export class Chat {
       h(".bottom", this.connection, this.notice, this.composer.element),
     );
     const on = {
-      action: ({ action, turn }) => this.echo(action, turn),
-      message: (message) => this.add(message),
+      action: (data) => this.add("action", data),
+      message: (data) => this.add("message", data),
       state: (state) => this.arrive(state),
       stream: (piece) => this.streamed.add(piece),
       trouble: (text) => fill(this.connection, text),
+      other,
       deleted,
     };
     follow(this.url, on, signal);
@@ -59,33 +62,66 @@ export class Chat {
     if (unsent) this.send(unsent).then((taken) => !taken && unsent.text && this.composer.write(unsent.text));
   }
 
-  add(message) {
+  /** The element for an event, if it shows. `seen` holds the last form and chips before it. */
+  draw(kind, data, seen) {
+    const text = kind === "action" && seen.lastForm && answers(seen.lastForm, data.action);
+    const message = kind === "message" ? data : text && { role: "user", category: "text", text, turn: data.turn };
+    if (!message) return null;
     const element = card(message, (picture) => `${this.url}/pictures/${encodeURIComponent(picture)}`);
     element.dataset.turn = message.turn;
-    this.messages.append(element);
-    if (isForm(message)) this.lastForm = message;
-    if (message.category === "chips") this.lastChips = element;
+    if (isForm(message)) seen.lastForm = message;
+    if (message.category === "chips") seen.lastChips = element;
+    return element;
   }
 
-  echo(action, turn) {
-    if (action.type === this.lastForm?.data.submit)
-      this.add({ role: "user", category: "text", text: answers(this.lastForm, action), turn });
+  add(kind, data) {
+    this.firstTurn ??= data.turn;
+    const element = this.draw(kind, data, this);
+    if (element) this.messages.append(element);
+  }
+
+  async loadEarlier() {
+    this.earlier.disabled = true;
+    try {
+      const page = await request(`${this.url}/messages?before=${this.firstTurn}`);
+      const seen = {};
+      const drawn = page.events.map(({ event, data }) => this.draw(event, data, seen)).filter(Boolean);
+      // A screen reader would otherwise read them all out as new.
+      this.messages.setAttribute("aria-live", "off");
+      this.messages.prepend(...drawn);
+      setTimeout(() => this.messages.removeAttribute("aria-live"), 500);
+      this.firstTurn = page.from;
+      this.trim();
+      drawn.at(-1)?.setAttribute("tabindex", -1);
+      drawn.at(-1)?.focus({ preventScroll: true });
+    } catch (error) {
+      fill(this.notice, explained(error));
+    }
+    this.earlier.disabled = false;
+  }
+
+  /** Starting over hides what came before. */
+  trim() {
+    const from = Math.max(this.state.history_from, 1);
+    while (this.messages.firstElementChild?.dataset.turn < from) this.messages.firstElementChild.remove();
+    this.earlier.hidden = !(this.firstTurn > from);
   }
 
   arrive(state) {
     this.state = state;
-    while (this.messages.firstChild?.dataset.turn < state.history_from) this.messages.firstChild.remove();
+    this.trim();
     // The live chips stand in for the message that lists them, which comes back greyed once they are spent.
     for (const chips of this.messages.querySelectorAll("[data-category=chips][hidden]")) chips.hidden = false;
     if (this.lastChips) this.lastChips.hidden = state.chips.length > 0 && this.lastChips.dataset.turn >= state.asked;
-    const asking = state.input_enabled && this.lastForm?.turn >= state.asked ? this.lastForm : null;
+    const asked = this.form();
+    const chips = state.chips.filter(({ action }) => !(asked && leaves(action.type)));
     fill(
       this.question,
-      asking && this.form(asking),
-      state.chips.length > 0 &&
+      asked,
+      chips.length > 0 &&
         h(
           ".chips",
-          state.chips.map((chip) => this.chip(chip)),
+          chips.map((chip) => this.chip(chip)),
         ),
     );
     this.streamed.show(!state.input_enabled, state.asked);
@@ -101,14 +137,16 @@ export class Chat {
     return h(primary ? "button.chip.primary" : "button.chip", { type: "button", onclick }, label);
   }
 
-  form(message) {
-    const element = form(message, kept(`${this.url} form ${this.state.asked}`), (action) => this.send(action));
-    element.dataset.field = message.data.field;
-    element.addEventListener(
-      "click",
-      (event) => event.detail > 1 && event.target.type === "submit" && event.preventDefault(),
-    );
-    return element;
+  /** The form that is being asked, if any. What was entered outlasts a digression, but not the form's end. */
+  form() {
+    const { state, lastForm } = this;
+    if (!state.input_enabled) return null;
+    if (lastForm?.turn >= state.asked && state.actions.includes(lastForm.data.submit)) {
+      this.formPhase = state.phase;
+      return form(lastForm, state.actions, this.entered, (action) => this.send(action));
+    }
+    if (state.phase !== this.formPhase || !this.wasTyped || !state.chips.length) this.entered.set(null);
+    return null;
   }
 
   enable() {
@@ -125,6 +163,7 @@ export class Chat {
     const focused = document.activeElement;
     if (
       open &&
+      !document.querySelector("dialog") &&
       (focused === document.body || focused.matches(":disabled, [hidden]")) &&
       matchMedia("(hover: hover)").matches
     ) {
@@ -137,6 +176,16 @@ export class Chat {
   async sendWhenOpen(action) {
     while (!this.isOpen) await new Promise((resolve) => this.queued.push(resolve));
     return this.send(action);
+  }
+
+  /** For a dialog, which hides the chat. Resolves once the work is done, to what the chart found wrong, if anything. */
+  async perform(action) {
+    if (!(await this.sendWhenOpen(action))) return this.notice.textContent;
+    const turn = this.reached;
+    while (!this.isOpen) await new Promise((resolve) => this.queued.push(resolve));
+    this.enable();
+    const wrong = [...this.messages.querySelectorAll(".bubble.warning, .bubble.error")];
+    return wrong.filter((bubble) => bubble.parentNode.dataset.turn >= turn).map((bubble) => bubble.textContent).join(" ");
   }
 
   /** Resolves to whether the action was taken. It answers the question on screen, and no later one. */

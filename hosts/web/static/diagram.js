@@ -1,7 +1,10 @@
 // The chart, with one step lit. It follows the step into whichever picture shows it best, until one is chosen.
 import { fill, h, shape, zoomButtons } from "./dom.js";
 
+const ROOM_FOR_CONTROLS = 54;
+
 export class Diagram {
+  /** 0 shows the whole picture. */
   zoom = 1;
   frame = h(".frame", { tabindex: 0, role: "img" });
 
@@ -16,7 +19,7 @@ export class Diagram {
       options,
     );
     const zoom = zoomButtons((factor) => {
-      this.zoom = Math.min(4, Math.max(0.25, factor ? this.zoom * factor : 1));
+      this.zoom = factor && Math.min(4, Math.max(0.05, (this.zoom || this.fitted) * factor));
       this.centre("instant");
     });
     this.element = h("section.diagram", error ? h("p.empty", error) : [this.frame, h(".over", this.choice, zoom)]);
@@ -56,8 +59,12 @@ export class Diagram {
     const picture = this.view?.element;
     if (!picture) return;
     // As wide as the frame, unless that would make its words too small to read, or needlessly large.
-    const natural = picture.viewBox.baseVal.width;
-    picture.style.width = `${Math.min(natural * 1.15, Math.max(natural * 0.75, this.frame.clientWidth - 2)) * this.zoom}px`;
+    const { width, height } = picture.viewBox.baseVal;
+    const usual = Math.min(width * 1.15, Math.max(width * 0.75, this.frame.offsetWidth - 16));
+    const room = { width: this.frame.offsetWidth - 4, height: this.frame.offsetHeight - ROOM_FOR_CONTROLS - 4 };
+    this.fitted = Math.min(width * 1.15, room.width, (room.height * width) / height) / usual;
+    picture.style.width = `${usual * (this.zoom || this.fitted)}px`;
+    picture.style.marginTop = `${ROOM_FOR_CONTROLS}px`;
     const [lit, frame] = [picture.querySelector(".current"), this.frame].map((element) =>
       element?.getBoundingClientRect(),
     );

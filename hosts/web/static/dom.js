@@ -38,6 +38,12 @@ export const titled = (name) =>
 
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
+/** An ISO date as the reader writes one. Anything else is left as it is. */
+export function day(value) {
+  const date = /^\d{4}-\d\d-\d\d$/.test(value) ? new Date(value) : NaN;
+  return Number.isNaN(Number(date)) ? (value ?? "") : date.toLocaleDateString([], { dateStyle: "medium", timeZone: "UTC" });
+}
+
 /** Any JSON value as a line of text. */
 export function plainly(value) {
   if (Array.isArray(value)) return value.map(plainly).filter(Boolean).join(", ");
@@ -61,4 +67,31 @@ export function zoomButtons(resize) {
   const button = (label, sign, factor) =>
     h("button", { type: "button", "aria-label": label, title: label, onclick: () => resize(factor) }, sign);
   return h(".zoom", button("Zoom out", "−", 0.8), button("Fit", "Fit", 0), button("Zoom in", "+", 1.25));
+}
+
+/** Opens a modal dialog, which leaves the page when it is closed: by its button, Escape, or a press beside it. */
+export function dialog(title, ...content) {
+  const close = { type: "button", "aria-label": "Close", title: "Close", onclick: () => element.close() };
+  const element = h(
+    "dialog",
+    {
+      "aria-label": title,
+      onclose: () => element.remove(),
+      onmousedown: (event) => event.target === element && element.close(),
+    },
+    h(".inside", h("header", h("h2", { dir: "auto" }, title), h("button.round", close, icon("M6 6l12 12M18 6L6 18"))), content),
+  );
+  document.body.append(element);
+  element.showModal();
+  return element;
+}
+
+/** Calls `search(text)` when the typing pauses. */
+export function searchBox(label, search) {
+  let pause;
+  const oninput = ({ target }) => {
+    clearTimeout(pause);
+    pause = setTimeout(() => search(target.value), 180);
+  };
+  return h("input", { type: "search", "aria-label": label, placeholder: label, maxlength: 200, oninput });
 }

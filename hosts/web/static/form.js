@@ -1,20 +1,33 @@
 // A form message's fields, submitted whole. Typing in the chat still answers them one at a time.
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
+
+const LEAVING = { go_back: "Back", cancel_form: "Cancel", cancel: "Cancel" };
 
 export const isForm = ({ category, data }) =>
   category === "form" && Array.isArray(data?.fields) && Boolean(data.submit);
 
-/** What was submitted, in words. */
+/** Whether the form has a button of its own for this action. */
+export const leaves = (type) => Object.hasOwn(LEAVING, type);
+
+/** What was submitted or pressed, in words. Null for an action that is not the form's. */
 export function answers({ data }, action) {
+  if (action.type !== data.submit) return leaves(action.type) ? LEAVING[action.type] : null;
   const given = data.fields.filter((field) => action[field.name]);
   return given.map((field) => `${field.label}: ${action[field.name]}`).join("\n") || "Continue";
 }
 
-export function form({ data }, draft, send) {
-  const typed = draft.get() ?? {};
+/** `draft` keeps what is entered, for all of the form's steps. `actions` are those that the chart takes now. */
+export function form({ data }, actions, draft, send) {
+  const keyOf = (name) => `${data.form_type} ${name}`;
+  const stored = (name) => data.form_data?.[name] ?? null;
+  // An entry stands until the chart holds another value than it did then, as after an answer in the chat.
+  const entered = (name) => {
+    const entry = draft.get()?.[keyOf(name)];
+    return entry && JSON.stringify(entry.over) === JSON.stringify(stored(name)) ? entry.value : null;
+  };
   const inputs = data.fields.map((field) => {
     const options = { name: field.name, required: Boolean(field.required), autocomplete: "off" };
-    const value = typed[field.name] ?? data.form_data?.[field.name] ?? field.default ?? "";
+    const value = entered(field.name) ?? stored(field.name) ?? field.default ?? "";
     const choices = field.choices?.includes(value) ? field.choices : [value, ...(field.choices ?? [])];
     const input = field.choices?.length
       ? h(
@@ -26,21 +39,43 @@ export function form({ data }, draft, send) {
     input.value = value;
     return input;
   });
-  const values = () => Object.fromEntries(inputs.map((input) => [input.name, input.value]));
+  const hint = h("p.aside", { role: "status" });
+  let isTouched = false;
+  const oninput = ({ target: { name, value } }) => {
+    isTouched = true;
+    fill(hint);
+    draft.set({ ...draft.get(), [keyOf(name)]: { value, over: stored(name) } });
+  };
+  // The Enter that ended the step before may come twice, and would pass over this one unseen.
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" || !(event.repeat || (!isTouched && inputs.includes(event.target)))) return;
+    event.preventDefault();
+    fill(hint, "Fill this in, or press Continue to leave it as it is.");
+  };
   // An optional default that was left alone is not sent, so that an answer such as "€40" may settle another field.
-  const isUntouched = (field, value) =>
-    !field.required && value === field.default && !(field.name in (data.form_data ?? {}));
+  const isLeftAlone = (field, value) => !field.required && value === field.default && stored(field.name) === null;
   const onsubmit = (event) => {
     event.preventDefault();
-    const given = Object.entries(values()).filter(([, value], at) => !isUntouched(data.fields[at], value));
-    send({ ...Object.fromEntries(given), type: data.submit });
+    const given = inputs.filter((input, at) => !isLeftAlone(data.fields[at], input.value));
+    send({ ...Object.fromEntries(given.map((input) => [input.name, input.value])), type: data.submit });
   };
   const labels = data.fields.map((field, at) =>
     h("label", h("span", field.label, !field.required && h("small", " optional")), inputs[at]),
   );
-  return h(
+  const leaving = Object.entries(LEAVING)
+    .filter(([type]) => actions.includes(type) && !(type === "cancel" && actions.includes("cancel_form")))
+    .map(([type, label]) => h("button.chip.quiet", { type: "button", onclick: () => send({ type }) }, label));
+  const element = h(
     "form.card.form",
-    { onsubmit, oninput: () => draft.set(values()) },
-    h("fieldset", labels, h("button.chip.primary", { type: "submit" }, "Continue")),
+    { onsubmit, oninput, onkeydown, "data-field": data.field },
+    h("fieldset", labels, hint, h(".buttons", h("button.chip.primary", { type: "submit" }, "Continue"), leaving)),
   );
+  // The second click of a double click may land on the next step's button.
+  const ignoreSecond = (event) => {
+    if (event.detail <= 1 || !event.target.matches("button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  element.addEventListener("click", ignoreSecond, { capture: true });
+  return element;
 }

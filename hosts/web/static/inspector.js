@@ -3,6 +3,16 @@ import { card } from "./cards.js";
 import { Diagram } from "./diagram.js";
 import { fill, h } from "./dom.js";
 
+function guarded({ trigger, source, dest, taken, answers }) {
+  const leaf = (path) => path.split(".").at(-1);
+  return h(
+    "li",
+    { "data-taken": taken },
+    h("p", { title: `${source} → ${dest ?? source}` }, `${leaf(source)}: ${trigger} → ${dest ? leaf(dest) : "stays"}`, taken && h("strong", " taken")),
+    answers.map(([name, holds]) => h("p.answer", `${name}: ${holds ? "yes" : "no"}`)),
+  );
+}
+
 export class Inspector {
   steps = [];
   at = -1;
@@ -73,6 +83,8 @@ export class Inspector {
 
   describe(step) {
     const line = (label, ...value) => [h("dt", label), h("dd", { "data-label": label }, value)];
+    const shown = (label, text) =>
+      label === "guards" ? h("ul.guards", step.guards.map(guarded)) : label === "path" ? text.replaceAll(" → ", "\n→ ") : text;
     const said = step.messages.filter((message) => message.role !== "user");
     fill(
       this.detail,
@@ -81,7 +93,7 @@ export class Inspector {
         "dl.facts",
         line("possible", step.actions.length ? step.actions.map((action) => [h("code", action), " "]) : "nothing"),
         line("input", step.input),
-        step.details.map(([label, text]) => line(label, label === "path" ? text.replaceAll(" → ", "\n→ ") : text)),
+        step.details.map(([label, text]) => line(label, shown(label, text))),
       ),
       h(
         ".said",

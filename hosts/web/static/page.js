@@ -1,12 +1,12 @@
 // The page. The address holds the chart and the conversation, as #chart/conversation.
 import { address, explained, request } from "./api.js";
 import { Chat } from "./chat.js";
+import { chooseConversation } from "./conversations.js";
 import { fill, h } from "./dom.js";
 import { Side } from "./side.js";
 
 const [charts, conversations, place] = ["charts", "conversations", "chat"].map((id) => document.getElementById(id));
 const hashOf = (...parts) => `#${parts.map(encodeURIComponent).join("/")}`;
-const WHEN = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
 let served, visit, chart, conversation;
 
 function wanted() {
@@ -23,6 +23,7 @@ async function start() {
 
 async function open() {
   visit?.abort();
+  document.querySelector("dialog")?.close();
   const { signal } = (visit = new AbortController());
   served ??= await request(address("charts"));
   const [name, id] = wanted();
@@ -34,24 +35,17 @@ async function open() {
       h("a", { href: hashOf(each.name), "aria-current": each === chart && "page" }, each.name),
     ),
   );
-  const listed = (await request(address(chart.name, "conversations"))).conversations;
+  const listed = id ? [] : (await request(`${address(chart.name, "conversations")}?limit=1`)).conversations;
   if (signal.aborted) return;
   const chosen = id || listed[0]?.conversation || (await start());
   if (signal.aborted) return;
   conversation = chosen;
   history.replaceState(null, "", hashOf(chart.name, conversation));
-  if (!listed.some((row) => row.conversation === conversation))
-    listed.unshift({ conversation, updated: Date.now() / 1000 });
-  fill(
-    conversations,
-    listed.map((row) =>
-      h("option", { value: row.conversation }, new Date(row.updated * 1000).toLocaleString([], WHEN)),
-    ),
-  );
-  conversations.value = conversation;
-  const side = new Side(chart, conversation, served.inspect, (action) => chat.sendWhenOpen(action), signal);
+  const acts = { send: (action) => chat.sendWhenOpen(action), perform: (action) => chat.perform(action) };
+  const side = new Side(chart, conversation, served.inspect, acts, signal);
   const deleted = () => stop("This conversation is not here. It may have been deleted.", "Start a new one", startNew);
-  const chat = new Chat(chart, conversation, { changed: (state) => side.follow(state), deleted }, signal);
+  const on = { changed: (state) => side.follow(state), other: () => side.followOthers(), deleted };
+  const chat = new Chat(chart, conversation, on, signal);
   fill(place, chat.element);
 }
 
@@ -86,6 +80,8 @@ async function remove() {
 
 document.getElementById("new").addEventListener("click", guarded(startNew));
 document.getElementById("delete").addEventListener("click", guarded(remove));
-conversations.addEventListener("change", () => (location.hash = hashOf(chart.name, conversations.value)));
+conversations.addEventListener("click", () => {
+  if (chart) chooseConversation(chart.name, conversation, (id) => hashOf(chart.name, id));
+});
 addEventListener("hashchange", guarded(open));
 guarded(open)();

@@ -1,27 +1,83 @@
-// The cellar. Bottles that are alike share a row.
-import { counted } from "./dom.js";
-import { spaced, tables } from "./tables.js";
+// The cellar: its bottles, those that were consumed, and the remembered wines.
+import { Bottle, nameOf, priceOf } from "./bottle.js";
+import { day, fill, h } from "./dom.js";
+import { PagedList } from "./paged.js";
 
-export const wine = {
-  chart: "wine",
-  name: "Cellar",
-  fits: (data) => Array.isArray(data.bottles),
-  draw: (panel, data) => tables(panel, data, { bottles: (rows) => grouped(rows).map(bottle) }),
+export const wine = { chart: "wine", name: "Cellar", open: (url, perform) => new Cellar(url, perform) };
+
+const ORDERS = {
+  wine: "Name",
+  vintage: "Vintage",
+  region: "Region",
+  type: "Colour",
+  location: "Location",
+  price: "Price",
+  purchase_date: "Purchase date",
+  added: "Date added",
 };
 
-const wineOf = (row) => spaced(row.producer, row.wine_name !== row.producer ? row.wine_name : null, row.vintage);
+class Cellar {
+  place = h(".place");
 
-const bottle = (row) => ({
-  title: wineOf(row),
-  amount: counted(row.count, "bottle"),
-  notes: [row.region, row.size, row.location],
-});
-
-function grouped(bottles) {
-  const alike = new Map();
-  for (const bottle of bottles) {
-    const key = JSON.stringify([wineOf(bottle), bottle.size, bottle.location]);
-    alike.set(key, { ...bottle, count: (alike.get(key)?.count ?? 0) + 1 });
+  constructor(url, perform) {
+    const line = (notes) => (row) => record(row, notes(row), () => new Bottle(row, perform));
+    this.lists = {
+      "In the cellar": new PagedList(`${url}/bottles`, {
+        label: "Bottles",
+        orders: ORDERS,
+        line: line((row) => [row.size !== "Standard" && row.size, row.location]),
+        nothing: ["The cellar is empty.", "Name a wine in the chat to add its first bottle."],
+      }),
+      Consumed: new PagedList(`${url}/consumed`, {
+        label: "Consumed bottles",
+        orders: { consumed_on: "Date consumed", ...ORDERS },
+        line: line((row) => [`${row.consumed_as === "given" ? "Given away" : "Drunk"} ${day(row.consumed_on)}`]),
+        nothing: ["Nothing has been drunk yet.", "A bottle that you drink or give away is kept here."],
+      }),
+      Remembered: new PagedList(`${url}/remembered`, {
+        label: "Remembered wines",
+        line: line(() => []),
+        nothing: ["No wines are remembered.", "Choose Remember after a search to keep one here."],
+      }),
+    };
+    const choose = (name) => this.choose(name).change({});
+    this.tabs = Object.keys(this.lists).map((name) => h("button", { type: "button", onclick: () => choose(name) }, name));
+    const save = (format) =>
+      h(
+        "a",
+        { href: `${url}?format=${format.toLowerCase()}`, download: `cellar.${format.toLowerCase()}`, "aria-label": `Export ${format}` },
+        format,
+      );
+    this.element = h(
+      ".panel.cellar",
+      h(
+        "header",
+        h(".segments", { role: "group", "aria-label": "Lists" }, this.tabs),
+        h(".export", h("span.aside", { "aria-hidden": "true" }, "Export"), save("CSV"), save("JSON")),
+      ),
+      this.place,
+    );
+    this.choose("In the cellar");
   }
-  return [...alike.values()];
+
+  choose(name) {
+    for (const tab of this.tabs) tab.setAttribute("aria-pressed", tab.textContent === name);
+    fill(this.place, (this.list = this.lists[name]).element);
+    return this.list;
+  }
+
+  load() {
+    return this.list.load();
+  }
+}
+
+function record(row, notes, onclick) {
+  return h(
+    "button",
+    { type: "button", "data-type": row.type, "aria-haspopup": "dialog", onclick },
+    h("span.name", { dir: "auto" }, nameOf(row)),
+    h("span.amount", row.vintage),
+    h("span.aside", [row.type, row.region, ...notes].filter(Boolean).join(" · ")),
+    h("span.aside.amount", priceOf(row)),
+  );
 }

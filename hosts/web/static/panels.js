@@ -6,10 +6,13 @@ import { story } from "./panel-story.js";
 import { wine } from "./panel-wine.js";
 import { tables } from "./tables.js";
 
-/** A view has its chart, its tab's name, `fits(data)`, and `draw(panel, data)`, which gives the elements. */
+/**
+ * A view has its chart, its tab's name, `fits(data)`, and `draw(panel, data)`, which gives the elements.
+ * One that pages its data has `open(url, perform)` instead, which gives an object with an `element` and `load()`.
+ */
 const VIEWS = [sld, story, kitchen, wine];
 
-export const panelName = (chart) => VIEWS.find((view) => view.chart === chart)?.name ?? "Data";
+export const viewOf = (chart) => VIEWS.find((view) => view.chart === chart);
 
 export class Panel {
   element = h(".panel", { tabindex: 0 });
@@ -26,7 +29,7 @@ export class Panel {
     const text = JSON.stringify(data);
     if (text === this.shown) return;
     const focused = this.element.contains(document.activeElement) && document.activeElement.dataset.key;
-    fill(this.element, (VIEWS.find((view) => view.fits(data))?.draw ?? tables)(this, data));
+    fill(this.element, (VIEWS.find((view) => view.fits?.(data))?.draw ?? tables)(this, data));
     // A control with a data-key keeps the focus when it is drawn again.
     if (focused) this.element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
     this.shown = text;

@@ -2,7 +2,7 @@
 import { address, explained, request } from "./api.js";
 import { fill, h } from "./dom.js";
 import { Inspector } from "./inspector.js";
-import { Panel, panelName } from "./panels.js";
+import { Panel, viewOf } from "./panels.js";
 
 const [main, tabs, side] = ["main", "views", "side"].map((id) => document.getElementById(id));
 const wide = matchMedia("(min-width: 900px)");
@@ -11,9 +11,9 @@ let preferred;
 export class Side {
   views = new Map();
 
-  constructor(chart, conversation, inspects, send, signal) {
+  constructor(chart, conversation, inspects, chat, signal) {
     this.signal = signal;
-    if (chart.data) this.views.set("data", dataView(chart, send));
+    if (chart.data) this.views.set("data", dataView(chart, chat));
     if (inspects) this.views.set("inspector", inspectorView(chart, conversation));
     const named = [["chat", "Chat"], ...[...this.views].map(([id, view]) => [id, view.name])];
     fill(
@@ -43,6 +43,10 @@ export class Side {
     if (state.input_enabled || this.chosen === "inspector") this.refresh();
   }
 
+  followOthers() {
+    if (this.chosen === "data") this.refresh();
+  }
+
   /** Loads one at a time, and once more if there was a change meanwhile. */
   async refresh() {
     this.isStale = true;
@@ -62,13 +66,18 @@ export class Side {
   }
 }
 
-function dataView(chart, send) {
+function dataView(chart, { send, perform }) {
+  const view = viewOf(chart.name);
   const panel = new Panel(address(chart.name, "data"), send);
+  let paged = view?.open?.(panel.url, perform);
   const load = async (place) => {
+    // Another chart may have this name, and not these lists.
+    await paged?.load().catch((error) => (error.status === 404 ? (paged = null) : Promise.reject(error)));
+    if (paged) return place(paged.element);
     panel.show(await request(panel.url));
     place(panel.element);
   };
-  return { name: panelName(chart.name), load };
+  return { name: view?.name ?? "Data", load };
 }
 
 function inspectorView(chart, conversation) {
