@@ -17,6 +17,7 @@ from turnchart.engine import Chart, InputError, Reply, Streamed, to_json
 from turnchart.engine.interpreter import Record, accepted_actions, preview, transcript
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._assistant import Assistant
+from turnchart.hosts.web._history import caption
 
 HISTORY_TURNS = 200
 CURSOR = r"([0-9]{1,15})(?:\.([0-9]{1,9}))?(?:~([0-9]{1,9})-([0-9a-f]{8}))?"
@@ -140,7 +141,10 @@ def _contents(chart: Chart, record: Record) -> Iterator[tuple[int, dict[str, Any
     messages = transcript(chart, record)
     if record["input"]["kind"] == "action" and all(message.role != "user" for message in messages):
         yield 0, {"action": record["input"]["action"]}
-    yield from enumerate(map(to_json, messages), 1)
+    for index, message in enumerate(map(to_json, messages), 1):
+        if (message["role"], message["category"]) == ("user", "image") and (words := caption(record)):
+            message["data"] = {**message["data"], "caption": words}
+        yield index, message
 
 
 def _state(chart: Chart, row: Row, reply: Reply, record: Record, now: float) -> dict[str, Any]:

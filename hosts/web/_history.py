@@ -6,7 +6,7 @@ from itertools import count, islice
 from typing import Any
 
 from turnchart.engine import Chart
-from turnchart.engine.interpreter import transcript
+from turnchart.engine.interpreter import Record, transcript
 from turnchart.engine.stores import Row, Store
 from turnchart.engine.text import fold
 
@@ -58,4 +58,10 @@ def _said(chart: Chart, journal: Iterable[tuple[int, str]]) -> Iterator[str]:
     for record in (json.loads(text) for _, text in journal if '"user"' in text):
         for message in transcript(chart, record):
             if message.role == "user":
-                yield message.data.get("text") or message.text  # A picture goes by its caption.
+                yield caption(record) or message.text
+
+
+def caption(record: Record) -> str:
+    """The words that were sent with a picture."""
+    action = record["input"].get("action") or {}
+    return str(action.get("text") or "").strip() if action.get("type") == "submit_image" else ""

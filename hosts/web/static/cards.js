@@ -61,7 +61,7 @@ function anyCard(message) {
 }
 
 function photo(message, pictureAt) {
-  const { picture, text: caption } = message.data;
+  const { picture, caption } = message.data;
   const words = caption && h("figcaption.bubble", { dir: "auto" }, caption);
   if (!pictureAt || !picture) return h("figure", bubble(message), words);
   // Not every browser shows every format that a phone saves.

@@ -1,7 +1,7 @@
 // A form message's fields, submitted whole. Typing in the chat still answers them one at a time.
 import { fill, h } from "./dom.js";
 
-const LEAVING = { go_back: "Back", cancel_form: "Cancel", cancel: "Cancel" };
+const LEAVING = { go_back: "Back", cancel: "Cancel" };
 
 export const isForm = ({ category, data }) =>
   category === "form" && Array.isArray(data?.fields) && Boolean(data.submit);
@@ -63,7 +63,7 @@ export function form({ data }, actions, draft, send) {
     h("label", h("span", field.label, !field.required && h("small", " optional")), inputs[at]),
   );
   const leaving = Object.entries(LEAVING)
-    .filter(([type]) => actions.includes(type) && !(type === "cancel" && actions.includes("cancel_form")))
+    .filter(([type]) => actions.includes(type))
     .map(([type, label]) => h("button.chip.quiet", { type: "button", onclick: () => send({ type }) }, label));
   const element = h(
     "form.card.form",
