@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
+from turnchart.engine import _telemetry as telemetry
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import dumps
 from turnchart.engine._copying import changed
@@ -63,6 +64,8 @@ class Committer:
         """The conversation after the step, or None if another writer got there first; and the step."""
         now, row = self.clock(), loaded.row
         input = {**input, **self.tiers}
+        if telemetry.is_tracing() and (trace := telemetry.carrier()):
+            input = {**input, "trace": trace}
         try:
             taken = step(self.chart, loaded.snapshot, input, now)
             if taken.outcome != "accepted":

@@ -15,6 +15,7 @@ from typing import Any
 
 from attrs import frozen
 
+from turnchart.engine import _telemetry as telemetry
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import Effect, MatchText, ReadText
 from turnchart.engine._chart.wording import Message
@@ -203,6 +204,16 @@ class Dispatcher:
         self.finish(held, results.failed(row.effect, error, reference, in_doubt=is_write))
         return None
 
+    def context_of(self, held: Loaded) -> contextvars.Context:
+        """For an effect whose sender is gone: empty, but for the trace of the step that started it."""
+        context = contextvars.Context()
+        if telemetry.is_tracing():
+            with suppress(StoreError):
+                records = (loads(record) for _, record in self.store.journal(held.row.id, held.snapshot.asked - 1))
+                traces = [record["input"].get("trace", {}) for record in records if "effect" in record]
+                context.run(telemetry.resume, traces[-1] if traces else {})
+        return context
+
     def reload(self, loaded: Loaded) -> Loaded:
         if (again := self.load(loaded.row.id, loaded.row.owner)) is None:
             raise ConversationError(f"Conversation {loaded.row.id!r} has been deleted.")
@@ -255,8 +266,15 @@ class Dispatcher:
         if not (due := loaded.snapshot.next_due) or due[0] > self.clock():
             return False
         # Nobody sent it, so the effect that it starts must not see the values of whoever happens to be calling.
-        contextvars.Context().run(self._apply_or_fail, loaded, due[1])
+        contextvars.Context().run(self._fire, loaded, *due)
         return True
+
+    def _fire(self, loaded: Loaded, deadline: float, input: Input) -> None:
+        chart: telemetry.Attributes = {"turnchart.chart": self.chart.name}
+        with telemetry.span(f"{input['kind']} {self.chart.name}", {**chart, "gen_ai.conversation.id": loaded.row.id}):
+            lag = self.clock() - deadline
+            if self._apply_or_fail(loaded, input) and deadline != HELD:
+                telemetry.measure("turnchart.timer.lag", chart, lag)
 
     def _release_signals(self, loaded: Loaded) -> Loaded:
         """Apply those that were held for an effect, so that one reply tells of both."""

@@ -7,9 +7,11 @@ import time
 import uuid
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, Self, cast
 
+from turnchart.engine import _telemetry as telemetry
 from turnchart.engine._chart.actions import Signal
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import MatchText, ReadText
@@ -109,6 +111,26 @@ class _Assembly:
         self._start(loop)
         return self._turns.take(request, self._worker, blocking=loop is None)
 
+    def _span(self, request: Request) -> AbstractContextManager[telemetry.Attributes]:
+        if request.verb == "read":
+            return nullcontext({})
+        about: telemetry.Attributes = {
+            "turnchart.chart": self.chart.name,
+            "gen_ai.conversation.id": request.conversation,
+        }
+        return telemetry.span(f"{request.verb} {self.chart.name}", about)
+
+    def _measured(self, request: Request, reply: Reply, attributes: telemetry.Attributes) -> Reply:
+        counted: telemetry.Attributes = {"turnchart.chart": self.chart.name, "turnchart.outcome": reply.outcome}
+        attributes.update(counted, **{"turnchart.state": reply.state, "turnchart.turn": reply.turn})
+        if reply.outcome == "failed":
+            attributes["error.type"] = "failed"
+        if request.verb in ("send", "signal"):
+            telemetry.measure("turnchart.turns", counted)
+            if reply.outcome != "accepted":
+                telemetry.measure("turnchart.rejections", counted)
+        return reply
+
     def _start(self, loop: asyncio.AbstractEventLoop | None) -> None:
         if self._worker.is_started and not self._worker.is_stopped and self._worker.loop.is_closed() and loop:
             self._worker = self._new_worker()  # As after `asyncio.run`, which ended the last one's tasks.
@@ -203,9 +225,10 @@ class Engine(_Assembly):
         is_called_back = self._is_called_back()
         turn = self._begin(request._replace(wait=False) if is_called_back else request)
         try:
-            if isinstance(answer := next(turn), Wait):
-                answer = turn.send(self._worker.block_until_idle(request.conversation))
-            return cast(Reply, answer)
+            with self._span(request) as attributes:
+                if isinstance(answer := next(turn), Wait):
+                    answer = turn.send(self._worker.block_until_idle(request.conversation))
+                return self._measured(request, cast(Reply, answer), attributes)
         finally:
             if not is_called_back:
                 self._dispatcher.listeners.flush()
@@ -266,10 +289,11 @@ class AsyncEngine(_Assembly):
     async def _answer(self, request: Request) -> Reply:
         turn, listeners = self._begin(request, asyncio.get_running_loop()), self._dispatcher.listeners
         try:
-            if isinstance(answer := await asyncio.to_thread(next, turn), Wait):
-                idle = await self._worker.until_idle(request.conversation)
-                answer = await asyncio.to_thread(turn.send, idle) if answer.needs_store(idle) else turn.send(idle)
-            return cast(Reply, answer)
+            with self._span(request) as attributes:
+                if isinstance(answer := await asyncio.to_thread(next, turn), Wait):
+                    idle = await self._worker.until_idle(request.conversation)
+                    answer = await asyncio.to_thread(turn.send, idle) if answer.needs_store(idle) else turn.send(idle)
+                return self._measured(request, cast(Reply, answer), attributes)
         finally:
             if listeners.unflushed() and not calling.listener:
                 await asyncio.to_thread(listeners.flush)

@@ -272,5 +272,6 @@ class Worker:
         if conversation not in self._running and (
             taken := await self._threads.call_store(self._dispatcher.take_over, loaded)
         ):
-            self._start(contextvars.Context().run(Attempts, self._executor, taken, effect))  # Its sender is gone.
+            context = await self._threads.call_store(self._dispatcher.context_of, taken)
+            self._start(context.run(Attempts, self._executor, taken, effect))
         return True

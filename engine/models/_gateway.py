@@ -9,6 +9,7 @@ from typing import Any, TypeVar, overload
 
 from attrs import evolve
 
+from turnchart.engine import _telemetry as telemetry
 from turnchart.engine._chart.effects import Retry
 from turnchart.engine._errors import InputError, ServiceError, TurnchartError
 from turnchart.engine._services import Call
@@ -192,12 +193,16 @@ class _Exchange:
         request = provider.Request(
             self.model, list(self.messages), self._tools, {**self.options, "max_tokens": self.cap}
         )
-        try:
-            reply = request.run(self._deadline, self._call.cancelled, on_text)
-        finally:
-            if usage := request.usage():
-                self._call.spent(usage)
-                self._budget.charge(usage)
+        about = self.model.described() | {"gen_ai.request.max_tokens": self.cap}
+        with telemetry.span(f"chat {about['gen_ai.request.model']}", about, is_client=True):
+            try:
+                reply = request.run(self._deadline, self._call.cancelled, on_text)
+            finally:
+                if usage := request.usage():
+                    about["gen_ai.usage.input_tokens"] = usage.input_tokens
+                    about["gen_ai.usage.output_tokens"] = usage.output_tokens
+                    self._call.spent(usage)
+                    self._budget.charge(usage)
         if request.thought() or (reply.truncated and not (reply.text.strip() or reply.calls)):
             self.model.thinks = True
         if self._transcript and reply.calls:

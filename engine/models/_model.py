@@ -12,6 +12,15 @@ THINKING = 16_384
 _SMALLEST_CONTEXT = 8192
 _PICTURE = 4096
 """Tokens. Vision models differ; few take more for one picture."""
+_CONVENTIONAL_NAMES = {
+    "azure": "azure.ai.openai",
+    "bedrock": "aws.bedrock",
+    "gemini": "gcp.gemini",
+    "mistral": "mistral_ai",
+    "ollama_chat": "ollama",
+    "vertex_ai": "gcp.vertex_ai",
+    "xai": "x_ai",
+}
 
 
 @cache
@@ -49,6 +58,11 @@ class Model:
     @property
     def can_search(self) -> bool:
         return not self.is_ollama and bool(load().supports_web_search(self.name.replace("responses/", "")))
+
+    def described(self) -> dict[str, str | int]:
+        """In the words of OpenTelemetry's GenAI conventions."""
+        provider = _CONVENTIONAL_NAMES.get(self._provider, self._provider)
+        return {"gen_ai.operation.name": "chat", "gen_ai.provider.name": provider, "gen_ai.request.model": self._short}
 
     def cap(self, answer: int) -> int:
         """The cap on output tokens that leaves `answer` of them after thinking, or else the most that it allows."""

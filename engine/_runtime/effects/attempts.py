@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
+from turnchart.engine import _telemetry as telemetry
 from turnchart.engine._chart.effects import Effect
 from turnchart.engine._codec import from_json
 from turnchart.engine._events import Raised, Streamed
@@ -124,7 +125,15 @@ class Attempts:
 
     def _invoke(self, call: Call) -> Any:
         given_up.set(call.cancelled if self.effect.write else None)
-        return self._executor.services[self._kind](from_json(self.effect.args, self._kind), call)
+        service = partial(self._executor.services[self._kind], from_json(self.effect.args, self._kind), call)
+        about: telemetry.Attributes = {"turnchart.chart": self.held.row.chart, "turnchart.effect": self.effect.name}
+        if self._retry.attempt > 1:
+            telemetry.measure("turnchart.effect.retries", about)
+        attempt: telemetry.Attributes = {
+            "turnchart.attempt": self._retry.attempt,
+            "gen_ai.conversation.id": call.conversation,
+        }
+        return telemetry.in_span(f"effect {self.effect.name}", about | attempt, service)
 
     def _is_async(self) -> bool:
         service = self._executor.services.get(self._kind)
