@@ -47,7 +47,7 @@ class Field:
     - `read(text, values, turn)` gives the value to store, or values for several fields, or raises InputError with the
       cause. It is given what `kind` found or, with no `kind`, all that was typed.
     - `choices` are also what a page lists. `when(values)` says whether the field is wanted, given the others.
-    - `help` answers "what do you mean?".
+    - `help` answers "what do you mean?". With `ask=False`, a chat fills the field only if a message mentions it.
     """
 
     name: str
@@ -59,6 +59,7 @@ class Field:
     when: Callable[[Values], object] = lambda values: True
     kind: Kind[Any] | None = None
     help: str | None = field(default=None, kw_only=True)
+    ask: bool = field(default=True, kw_only=True)
     _slot: Wanted = field(init=False, eq=False, repr=False)
 
     @_slot.default
@@ -75,8 +76,9 @@ def options(field: Field) -> tuple[str, ...]:
 def hint(field: Field) -> InvalidValue:
     """What a good answer is like."""
     kind = field._slot.kind
-    if isinstance(kind, Choice):
-        return InvalidValue("Choose one of {options}.", options=", ".join(kind.options))
+    if isinstance(kind, Choice) or any(field.choices):
+        listed = kind.options if isinstance(kind, Choice) else field.choices
+        return InvalidValue("Choose one of {options}.", options=", ".join(listed))
     if isinstance(kind, Integer) and kind.min is not None and kind.max is not None:
         return InvalidValue("Give a whole number from {min} to {max}.", min=kind.min, max=kind.max)
     return InvalidValue(_HINTS.get(type(kind), "Give it in a few plain words."))

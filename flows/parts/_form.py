@@ -59,6 +59,10 @@ class Form:
     def clear(self, turn: Turn) -> Turn:
         return self._ask(turn.note(self.name, None), None)
 
+    def preset(self, turn: Turn, values: Values) -> Turn:
+        """Store values that are known already, as text that needs no check."""
+        return turn.note(self.name, {**self.values(turn), **values} or None)
+
     def prompt(self, turn: Turn) -> Turn:
         values, asking = self.values(turn), self._asking(turn)
         return turn.say(
@@ -148,7 +152,9 @@ class Form:
         return turn.note(_ASKING, field and field.name).note(_AHEAD, ahead or None)
 
     def _next(self, fields: Sequence[Field], answered: Collection[str], values: Values) -> Field | None:
-        return next((field for field in fields if field.name not in answered and field.when(values)), None)
+        return next(
+            (field for field in fields if field.ask and field.name not in answered and field.when(values)), None
+        )
 
     def _given(self, turn: Turn) -> set[str]:
         return {field.name for field in self.fields if getattr(turn.event, field.name, None) not in (None, "")}
