@@ -48,7 +48,7 @@ def chat(engine, conversation):
         reply = engine.send(conversation, action, owner="bob")
         assert reply.outcome == "accepted", reply
         yield time.perf_counter() - started
-        time.sleep(0.03)
+        time.sleep(0.1)
 
 
 def main():

@@ -1,5 +1,9 @@
 """A conversation with each assistant in Chromium, and its owner's data beside it."""
 
+import re
+import runpy
+from pathlib import Path
+
 import pytest
 
 from support.command import installed_charts
@@ -13,8 +17,9 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
     store = tmp_path_factory.mktemp("assistants") / "store.db"
+    bank = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "bank.py"))["chart"]
     with serving(
-        create_app(*installed_charts().values(), owner=lambda request: "ann", store=store, inspect=True)
+        create_app(*installed_charts().values(), bank, owner=lambda request: "ann", store=store, inspect=True)
     ) as url:
         yield url
 
@@ -46,6 +51,21 @@ def test_a_wine_goes_through_the_forms_into_the_cellar(visit, url):
     [bottle] = page.request.get(f"{url}/api/wine/data").json()["bottles"]
     assert (bottle["size"], bottle["currency"]) == ("Magnum", "EUR")
     expect(lit_state(tab)).to_have_attribute("data-state", "complete")
+    page.get_by_role("button", name="Fit").click()
+    expect(page.locator(".frame svg")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="bottle_submit").last.click()
+    expect(page.locator(".guards [data-taken]").first).to_contain_text("bottle_submit")
+
+
+def test_a_task_shows_what_it_has_so_far_and_how_it_ended(visit, url):
+    tab = visit(f"{url}/#bank")
+    task = tab.log.locator(".task").last
+    tab.say("send money to Ana")
+    expect(task.locator("dd").first).to_have_text("Ana")
+    tab.say("50 dollars")
+    expect(task).to_contain_text("To confirm")
+    tab.tap("Yes")
+    expect(task).to_have_text(re.compile("TransferDoneSent"))
 
 
 def test_a_story_is_written_onto_the_canvas(visit, url):

@@ -121,6 +121,7 @@ def test_a_photo_is_sent_and_shown_and_another_file_is_refused_without_losing_th
     expect(tab.box).to_have_value("like this")
     file.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": png()})
     expect(tab.log.get_by_role("img")).to_have_js_property("naturalWidth", 8)
+    expect(tab.log.locator("figcaption")).to_have_text("like this")
     expect(tab.chip("Yes")).to_be_enabled()
     expect(tab.page.get_by_role("button", name="Send a photo")).to_be_disabled()
 
@@ -138,6 +139,30 @@ def test_a_stream_that_breaks_is_taken_up_where_it_stopped(tab, client_for):
     tab.page.evaluate(hide, False)
     expect(tab.log.locator(".user")).to_have_text(["teapot", "No"])
     assert broken
+
+
+def test_conversations_are_found_by_their_words_and_a_long_one_loads_its_start(tab, shop, monkeypatch):
+    monkeypatch.setattr("turnchart.hosts.web._feed.HISTORY_TURNS", 4)
+    expect(tab.box).to_be_enabled()
+    for action in (MARKUP, "no", "ladle", "no", "whisk"):
+        shop.engine.send(f"{tab.user} long", action, owner=tab.user)
+    for number in range(30):
+        shop.engine.open(f"{tab.user} {number}", owner=tab.user)
+    tab.page.get_by_role("button", name="Conversations").click()
+    links = tab.page.get_by_role("dialog").get_by_role("link")
+    expect(links).to_have_count(30)
+    tab.page.get_by_role("button", name="Show more").click()
+    expect(links).to_have_count(32)
+    tab.page.get_by_role("searchbox").fill("ladle")
+    expect(links).to_contain_text([MARKUP])
+    links.click()
+    expect(tab.log.locator(".user")).to_have_text(["No", "whisk"])
+    earlier = tab.page.get_by_role("button", name="Show earlier messages")
+    earlier.click()
+    expect(tab.log.locator(".user")).to_have_text([MARKUP, "No", "ladle", "No", "whisk"])
+    earlier.click()
+    expect(tab.log.locator("p").first).to_have_text("What would you like?")
+    expect(earlier).to_be_hidden()
 
 
 def test_the_inspector_lights_each_step_and_markup_stays_text(visit, site, shop):

@@ -17,6 +17,8 @@ from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores.database import _slices as slices
 from turnchart.engine.stores.database._slices import listed, quoted
 
+_CACHE_KIB = 64_000
+
 
 class OvertakenError(StoreError):
     """The owner's rows changed in the store while their copy was being worked on."""
@@ -56,7 +58,9 @@ class Copy:
         self._owner, self._db = owner, sqlite3.connect("", sqlite_file.BUSY_TIMEOUT, isolation_level=None, uri=True)
         try:
             self._db.execute("ATTACH ? AS store", [f"{Path(file).as_uri()}?mode=rw"])
-            self._db.executescript("PRAGMA store.synchronous = FULL; PRAGMA main.cache_size = -65536")
+            self._db.execute("PRAGMA store.synchronous = FULL")
+            for schema in ("main", "temp", "store"):
+                self._db.execute(f"PRAGMA {schema}.cache_size = -{_CACHE_KIB}")
             with slices.settled(self._db, owner, "BEGIN"):
                 self._tables = [self._take(table) for table in tables]
             self._db.execute("PRAGMA foreign_keys = ON")

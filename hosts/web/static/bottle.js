@@ -20,6 +20,9 @@ const FIELDS = {
   purchase_date: "Purchase date",
   notes: "Notes",
 };
+const DETAILS = { drink_window: "Drink", overview: "About", tasting_notes: "Tasting", pairing_notes: "Pairing" };
+
+const detail = (name, value) => (name === "drink_window" && value ? `${value.start ?? "now"}–${value.end ?? ""}` : value);
 
 export const nameOf = (row) => spaced(row.wine_name?.startsWith(row.producer) ? null : row.producer, row.wine_name);
 
@@ -43,10 +46,11 @@ export class Bottle {
     const { row } = this;
     const shown = { ...row, price: priceOf(row), purchase_date: day(row.purchase_date), currency: null };
     const lines = Object.entries(FIELDS).map(([name, label]) => [label, plainly(shown[name])]);
+    const details = Object.entries(DETAILS).map(([name, label]) => [label, detail(name, row.enrichment?.[name])]);
     const isHeld = row.id != null && !row.consumed_as;
     const button = (label, onclick, kind = "quiet") => h(`button.chip.${kind}`, { type: "button", onclick }, label);
     this.show(
-      facts([...lines, [row.consumed_as === "given" ? "Given away" : "Drunk", day(row.consumed_on)]]),
+      facts([...lines, [row.consumed_as === "given" ? "Given away" : "Drunk", day(row.consumed_on)], ...details]),
       isHeld &&
         h(
           ".buttons",

@@ -19,7 +19,9 @@ export class Diagram {
       options,
     );
     const zoom = zoomButtons((factor) => {
-      this.zoom = factor && Math.min(4, Math.max(0.05, (this.zoom || this.fitted) * factor));
+      // A second press on Fit goes back to a size that can be read.
+      if (!factor) this.zoom = this.zoom ? 0 : 1;
+      else this.zoom = Math.min(4, Math.max(0.05, (this.zoom || this.fitted) * factor));
       this.centre("instant");
     });
     this.element = h("section.diagram", error ? h("p.empty", error) : [this.frame, h(".over", this.choice, zoom)]);
