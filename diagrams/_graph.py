@@ -48,6 +48,7 @@ class Arrow:
     trigger: str
     guards: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
+    is_signal: bool = field(default=False, eq=False)
 
     def __str__(self) -> str:
         return f"{self.source or '*'} --{self.trigger}--> {self.dest or '(stays)'}"

@@ -56,7 +56,14 @@ def _of_chart(chart: Chart) -> Graph:
         if path != ROOT
     }
     arrows = tuple(
-        Arrow(edge.source, edge.dest, edge.trigger, _names(edge.transition.conditions), _names(edge.transition.unless))
+        Arrow(
+            edge.source,
+            edge.dest,
+            edge.trigger,
+            _names(edge.transition.conditions),
+            _names(edge.transition.unless),
+            edge.trigger in chart.signals,
+        )
         for edge in chart.hierarchy.edges
     )
     initial = nodes[ROOT].initial or ROOT

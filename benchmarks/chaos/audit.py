@@ -29,6 +29,8 @@ def audit(store: Store, database: Database, logs: Sequence[Path], users: Users) 
     told_bought = {end["result"] for end in ends if end["kind"] == "done"}
     with database.read() as connection:
         bought = Counter(connection.scalars(select(purchases.c.item)))
+    contexts = [json.loads(row.snapshot)["context"] for row in rows.values()]
+    paid, reminded = (Counter(item for it in contexts for item in it[name]) for name in ("paid", "reminded"))
     lag = _lag_of_logs(rows, logs)
     seen = {
         "steps stored": len(records),
@@ -38,6 +40,9 @@ def audit(store: Store, database: Database, logs: Sequence[Path], users: Users) 
         "actions failed, and resent": users.outcomes["failed"],
         "writes": bought.total(),
         "timers fired": sum(input["kind"] == "timeout" for input in inputs),
+        "signals acknowledged": len(users.payments),
+        "of which held for an effect": sum(input.get("scheduled", "").startswith("engine.held") for input in inputs),
+        "scheduled signals fired": reminded.total(),
         "texts cut short": sum("cut_short" in input for input in inputs),
         "effects failed": sum(input["kind"] == "failed" for input in inputs),
         "logs that lack their last step": sum(steps == 1 for steps in lag.values()),
@@ -46,6 +51,8 @@ def audit(store: Store, database: Database, logs: Sequence[Path], users: Users) 
         "turns lost": len(users.acknowledged - stored),
         "writes doubled": bought.total() - len(bought),
         "writes that the journal disagrees with": len(told_bought ^ set(bought)),
+        "signals lost or doubled": sum(paid[item] != 1 for item in users.payments),
+        "scheduled signals lost or doubled": sum(reminded[item] != 1 for item in paid),
         "conversations stuck": len({id for id, row in rows.items() if not is_at_rest(row)} | users.gave_up),
         "logs that do not replay": sum(lag.get(id) not in (0, 1) for id in rows),
     }

@@ -1,12 +1,13 @@
-"""The chart under fire: a streamed quote, a timed question, and a write to a table in the same store."""
+"""The chart under fire: a streamed quote, a timed question, a write to a table in the same store, and signals."""
 
 import random
 import time
+from datetime import timedelta
 
 from attrs import frozen
 from sqlalchemy import Column, MetaData, Table, Text
 
-from turnchart.engine import Call, Chart, Effect, Services, State, Transition, Write, report, say
+from turnchart.engine import Call, Chart, Effect, Services, Signal, State, Transition, Write, report, say
 from turnchart.flows.parts.database import Database
 from turnchart.machines.parts import yes_no
 
@@ -21,6 +22,25 @@ purchases = Table("purchases", tables, Column("item", Text))
 @frozen
 class Order:
     item: str = ""
+    paid: tuple[str, ...] = ()
+    reminded: tuple[str, ...] = ()
+
+
+class Paid(Signal):
+    item: str
+
+
+class Remind(Signal):
+    item: str
+
+
+def take_payment(turn):
+    item = turn.event.item
+    return turn.set(paid=(*turn.context.paid, item)).schedule(Remind(item=item), timedelta(seconds=0.3), name=item)
+
+
+def remind(turn):
+    return turn.set(reminded=(*turn.context.reminded, turn.event.item))
 
 
 @frozen
@@ -51,8 +71,11 @@ chart = Chart(
         Transition("timeout", "confirming", "idle", before=report),
         Transition("done", "buying", "idle", before=say("Bought {item}.")),
         Transition("failed", ["quoting", "buying"], "idle", before=report),
+        Transition("paid", "*", None, before=take_payment),
+        Transition("remind", "*", None, before=remind),
     ],
     context=Order,
+    signals=[Paid, Remind],
 )
 
 

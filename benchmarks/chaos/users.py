@@ -18,6 +18,8 @@ class Users:
     def __init__(self, ports: Sequence[int], seed: int) -> None:
         self.acknowledged: set[tuple[str, str]] = set()
         """The conversation and id of each action that was answered as accepted, or as already had."""
+        self.payments: set[str] = set()
+        """The items whose signal was acknowledged."""
         self.gave_up: set[str] = set()
         self.outcomes: Counter[str] = Counter()
         self.orders_ended = 0
@@ -46,8 +48,17 @@ class Users:
             if reply["chips"]:
                 yes, no = (chip["action"] for chip in reply["chips"])
                 burst = [yes, yes, chance.choice([yes, no, {"type": "help"}])]
-                await asyncio.gather(*(self._send(conversation, action) for action in burst))
+                payments = (self._pay(conversation, item, chance.uniform(0, 0.05)) for _ in range(2))
+                await asyncio.gather(*(self._send(conversation, action) for action in burst), *payments)
             reply = await self._send(conversation, None)
+
+    async def _pay(self, conversation: str, item: str, delay: float) -> None:
+        """As a payment provider does: under one id, until it is acknowledged. It often meets the write."""
+        await asyncio.sleep(delay)
+        line = json.dumps([conversation, {"type": "paid", "item": item, "id": item}, False])
+        while (await self._ask(line) or {}).get("outcome") not in ("accepted", "duplicate"):
+            await asyncio.sleep(0.05)
+        self.payments.add(item)
 
     async def _send(self, conversation: str, action: dict | None, *, wait: bool = True) -> dict:
         """With no action, it opens the conversation."""

@@ -98,5 +98,8 @@ def _serve(listener: socket.socket, store: str, log: Path, with_cas: bool, clock
 def _answer(engine: Engine, connection: socket.socket) -> None:
     with suppress(OSError), connection, connection.makefile("rb") as lines:
         conversation, action, wait = json.loads(lines.readline())
-        reply = engine.send(conversation, action, wait=wait) if action else engine.open(conversation)
+        if action and action["type"] == "paid":
+            reply = engine.signal(conversation, action, id=action.pop("id"), wait=wait)
+        else:
+            reply = engine.send(conversation, action, wait=wait) if action else engine.open(conversation)
         connection.sendall(json.dumps(reply.as_json()).encode() + b"\n")

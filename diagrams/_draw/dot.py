@@ -123,6 +123,8 @@ class _Drawing:
         """Every edge is written downwards, so that a label lies between its ends whichever way its arrow points."""
         id = label_id(route)
         look = {"color": PAINTS[route.tone].ink, "penwidth": "2"} if route.tone else {}
+        if route.captions and all(caption.is_signal for caption in route.captions):
+            look["style"] = "dashed"
         line = {**look, "dir": "none"}
         for source in route.sources if route.course != "in" else ():
             if route.course == "out":

@@ -55,7 +55,7 @@ def route(route: Route) -> Iterator[str]:
     for source in route.sources if route.course == "in" else ():
         yield from _far_end("from", source, colour)
     for caption in route.captions:
-        yield from rows(caption.trigger, colour or INK, 12)
+        yield from rows(caption.name, colour or INK, 12)
         yield from (*rows(caption.guard), *title(caption.note, _FAR, 11))
     if route.course == "out":
         yield from _far_end("to", route.dest, colour)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from turnchart.diagrams._draw.marks import Tone
 from turnchart.diagrams._graph import Arrow
@@ -19,14 +19,19 @@ class Caption:
     trigger: str
     guard: str = ""
     note: str = ""
+    is_signal: bool = field(default=False, eq=False)
 
     @classmethod
     def of(cls, arrow: Arrow) -> "Caption":
         terms = (*arrow.guards, *(f"not {name}" for name in arrow.unless))
-        return cls(arrow.trigger, f"[{' and '.join(terms)}]" if terms else "")
+        return cls(arrow.trigger, f"[{' and '.join(terms)}]" if terms else "", is_signal=arrow.is_signal)
+
+    @property
+    def name(self) -> str:
+        return f"{self.trigger} (signal)" if self.is_signal else self.trigger
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.trigger, self.guard, self.note)))
+        return " ".join(filter(None, (self.name, self.guard, self.note)))
 
 
 @frozen

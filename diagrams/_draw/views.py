@@ -142,7 +142,7 @@ def _phases(graph: Graph, marks: Marks) -> Scene:
     for arrow, link in _links(graph, marks):
         dest = graph.states[graph.leaf_entered(link.dest)].phase
         sources = [graph.states[leaf].phase for leaf in _takers(graph, arrow)] if link.source else [ROOT]
-        triggers = (Caption(arrow.trigger),)
+        triggers = (Caption(arrow.trigger, is_signal=arrow.is_signal),)
         links += [Link(source, dest, triggers, link.tone) for source in dict.fromkeys(sources) if source != dest]
     starts = tuple(dict.fromkeys(graph.states[leaf].phase for leaf in graph.leaves_entered() if graph.has_start))
     return Scene(Box(ROOT, f"{graph.name}: phases", children=boxes, starts=starts), merged(links))

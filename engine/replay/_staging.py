@@ -10,6 +10,7 @@ from turnchart.engine._codec import dumps
 from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.step import step, unstarted
+from turnchart.engine._runtime.admission import admit_facts
 from turnchart.engine.replay._forking import row_of
 from turnchart.engine.stores import MemoryStore
 from turnchart.engine.testing import Driver, VirtualClock
@@ -26,11 +27,13 @@ def driver_at(
     checkpoint: Mapping[str, Any] | None = None,
     model: bool = False,
     meaning: bool = False,
+    facts: Mapping[str, Any] | None = None,
 ) -> Driver:
     """A Driver at this ISO time: newly started under `seed`, or at `checkpoint`. Every effect waits for the test."""
     clock, store, record = VirtualClock(datetime.fromisoformat(time)), MemoryStore(), {}
     if checkpoint is None:
         fresh, start = unstarted(chart, seed), {"kind": "start", "model": model, "meaning": meaning}
+        start |= {"facts": admit_facts(facts)} if facts else {}
         started = step(chart, fresh, start, clock())
         checkpoint = snapshots.dump(chart, started.snapshot)
         record = record_of(chart, snapshots.dump(chart, fresh), checkpoint, start, clock(), started)

@@ -72,8 +72,7 @@ class Driver:
             if self._errors and raises:
                 raise self._errors.pop() from None
             raise
-        if facts not in (None, self._loaded.snapshot.facts):
-            self._dispatcher.deliver(self._loaded, {"kind": "facts", "facts": facts})
+        self._bring(facts)
         self.last = self._reply(ACCEPTED, None, began)
 
     @property
@@ -105,6 +104,10 @@ class Driver:
     def signal(self, signal: Signal | Mapping[str, Any], *, id: str | int | None = None) -> Reply:
         return self._play(lambda: self._dispatcher.deliver(self._loaded, admit_signal(self.chart, signal, id))[1])
 
+    def open(self, *, facts: Facts = None) -> Reply:
+        """Come back to the conversation, perhaps with other facts."""
+        return self._play(lambda: self._bring(None if facts is None else admit_facts(facts)))
+
     def say(self, text: str) -> Reply:
         return self.send(text)
 
@@ -128,6 +131,10 @@ class Driver:
     def serve(self, service: Service) -> Reply:
         """End the pending effect with this service, retries included."""
         return self._end(lambda key: self._fulfil(self.pending, service))
+
+    def _bring(self, facts: Facts) -> None:
+        if facts not in (None, self._loaded.snapshot.facts):
+            self._dispatcher.deliver(self._loaded, {"kind": "facts", "facts": facts})
 
     def _end(self, ending: Callable[[str], Input]) -> Reply:
         row = self._loaded.row

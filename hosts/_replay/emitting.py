@@ -84,6 +84,8 @@ class _Script:
         time = datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds" if self.pause else "auto")
         start: dict[str, Any] = {"seed": before["seed"]} if replayed.checkpoint is None else {"checkpoint": before}
         start |= dict.fromkeys(tiers_of(entries), True)
+        if first and first.input["kind"] == "start" and "facts" in first.input:
+            start["facts"] = first.input["facts"]
         self.lines.append(_call("chat = driver_at", [time], start, first="chart"))
         return driver_at(self.chart, time, **start)
 
@@ -91,14 +93,20 @@ class _Script:
         input, gap = entry.input, entry.at - chat.clock()
         if input["kind"] == "action":
             self._assert_state(chat)
-        if input["kind"] == "timeout" or gap > self.pause:
+        if input["kind"] == "timeout" or "scheduled" in input or gap > self.pause:
             self._do(chat, "wait", max(math.ceil(gap) if self.pause else gap, 0))
         match input["kind"]:
+            case "signal" if "scheduled" not in input:
+                self._do(chat, "signal", input["signal"])
+            case "facts":
+                self._do(chat, "open", facts=input["facts"])
+            case "action" if "facts" in input and input["action"].get("type") != "submit_image":
+                self._do(chat, "send", input["action"], facts=input["facts"])
             case "action":
                 self._act(chat, input["action"])
             case "done":
                 self._do(chat, "resolve", shortest(input["result"], result_type(type(chat.pending))))
-            case "failed":
+            case "failed" if "scheduled" not in input:
                 error = input["error"]
                 self._do(chat, "fail", error["type"], **({} if error.get("retryable") else {"retryable": False}))
 

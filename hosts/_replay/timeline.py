@@ -65,6 +65,11 @@ def in_words(entry: Entry) -> str:
             if type == '"submit_text"':
                 return f"user types {_brief(payload.get('text'))}"
             return f"user sends {type} {_brief(payload) if payload else ''}".rstrip()
+        case "signal":
+            cause = "falls due" if "scheduled" in input else "arrives"
+            return f"signal {cause}: {_brief(input['signal'])}"
+        case "facts":
+            return f"facts change: {_brief(input['facts'])}"
         case "done":
             return f"{effect} gives {_brief(input['result'])}"
         case "timeout":

@@ -14,7 +14,7 @@ from turnchart.engine import InputError
 from turnchart.engine.text import decode
 
 MAX_FILE = 10_000_000
-MOVES = (">", "tap", "send", "picture", "wait")
+MOVES = (">", "tap", "send", "signal", "picture", "wait")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 _LONGEST_WAIT = 100 * 365 * 86_400
 _DURATION = re.compile(r"(\d{1,12}(?:\.\d{1,20})?) ?(s|seconds?|m|min|minutes?|h|hours?|d|days?)\b ?")
@@ -257,6 +257,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     ">": text_of,
     "tap": text_of,
     "send": _action,
+    "signal": _action,
     "picture": text_of,
     "wait": _duration,
     **_CHECKS,
@@ -266,6 +267,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "real": lambda written: written.replace(",", " ").split(),
     "meaning": _switch,
     "model": _switch,
+    "facts": _object,
     "seed": text_of,
     "checkpoint": _object,
 }

@@ -80,12 +80,14 @@ class Player:
         clock = VirtualClock(setting("now")) if setting("now") else VirtualClock()
         if setting("seed") or setting("checkpoint"):
             time = datetime.fromtimestamp(clock(), UTC).isoformat()
-            start = {name: setting(name) for name in ("seed", "checkpoint", "meaning", "model") if setting(name)}
+            start = {
+                name: setting(name) for name in ("seed", "checkpoint", "meaning", "model", "facts") if setting(name)
+            }
             self.driver = driver_at(chart, time, **start)
         else:
             tiers = {"meaning": MatchText, "model": ReadText}
             waiting: dict[Any, None] = {kind: None for name, kind in tiers.items() if setting(name)}
-            self.driver = Driver(chart, waiting, clock=clock)
+            self.driver = Driver(chart, waiting, clock=clock, facts=setting("facts"))
         return self.driver.last
 
     def _move(self, line: Line) -> Reply:
@@ -93,6 +95,8 @@ class Player:
         match line.key:
             case ">":
                 return self.driver.say(line.value)
+            case "signal":
+                return self.driver.signal(line.value)
             case "wait":
                 return self.driver.wait(line.value)
             case "picture":
@@ -173,6 +177,8 @@ class Player:
     def _check_names(self, line: Line) -> None:
         if line.key == "state":
             self._check_name(line, "state", line.value, self.chart.hierarchy.nodes)
+        elif line.key == "signal":
+            self._check_name(line, "signal", str(line.value.get("type")), self.chart.signals)
         elif line.key == "real":
             for name in self._real:
                 self._check_name(line, "effect", name, self.chart.effects)

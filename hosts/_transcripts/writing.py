@@ -62,6 +62,11 @@ def _write(chart: Chart, name: str, replayed: Replay, entries: Sequence[Entry], 
         f"now: {now.isoformat()}",
         f"seed: {_text(before['seed'])}" if replayed.checkpoint is None else f"checkpoint: {_json(before)}",
         *(f"{tier}: on" for tier in tiers_of(entries)),
+        *(
+            f"facts: {_json(it.input['facts'])}"
+            for it in entries[:1]
+            if it.input["kind"] == "start" and "facts" in it.input
+        ),
         f"\n== Conversation {_json(replayed.recording.conversation)}",
     ]
     player = Player(chart, parse("\n".join([*lines, "wait: 0s"]), _FILE)[0])
@@ -80,13 +85,13 @@ def _plan(entries: Sequence[Entry], clock: float, pause: float) -> list[_Planned
     plan = [_Planned()]
     for entry in entries:
         kind, gap = entry.input["kind"], entry.at - clock
-        is_timer = kind == "timeout" or "state" in entry.input
+        is_timer = "state" in entry.input or "scheduled" in entry.input
         if gap > pause or (is_timer and gap > 0):
             # A log's times are finer than a wait is written, and a timer needs all of its time.
             gap = math.ceil(gap) if pause else math.ceil(gap * 1e6) / 1e6
             plan.append(_Planned(gap))
             clock += gap
-        if kind == "action":
+        if kind in ("action", "signal") and not is_timer:
             plan.append(_Planned(entry))
         plan[-1].entries.append(entry)
     return plan
@@ -121,6 +126,8 @@ def _is_running(started: Entry, entries: Sequence[Entry]) -> bool:
 def _move(player: Player, move: Entry | float | None) -> Iterator[str]:
     if isinstance(move, int | float):
         yield f"wait: {move:.6f}".rstrip("0").rstrip(".") + "s"
+    elif move and move.input["kind"] == "signal":
+        yield f"signal: {_json(move.input['signal'])}"
     elif move and player.driver:
         action, driver = move.input["action"], player.driver
         labels = [chip.label for chip in driver.last.chips if chip.action == {**action, "turn": chip.action["turn"]}]

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from attrs import frozen
 
+from turnchart.diagrams import check, draw
 from turnchart.engine import (
     AsyncEngine,
     Chart,
@@ -202,6 +203,18 @@ def test_a_timeout_comes_from_the_context():
     assert [chat.wait(seconds).state for seconds in (29, 2)] == ["away", "open"]
     chat.do("retire")
     assert chat.wait(DAY).state == "away"
+
+
+def test_a_diagram_tells_signals_from_actions_and_still_serves_as_a_spec(tmp_path):
+    chart = Chart("c", ["a", "b"], [("paid", "a", "b"), ("undo", "b", "a")], signals=[Paid])
+    (tmp_path / "spec.mmd").write_text(drawn := draw(chart), encoding="utf-8")
+    assert "a --> b: paid (signal)\n" in drawn
+    assert "b --> a: undo\n" in drawn
+    assert not check(chart, tmp_path / "spec.mmd").problems
+    assert check(
+        Chart("c", ["a", "b"], [("undo", "a", "b"), ("paid", "b", "a")], signals=[Paid]), tmp_path / "spec.mmd"
+    ).problems
+    assert "style=dashed" in draw(chart, "dot")
 
 
 def test_the_explorer_sends_sample_signals_and_fires_scheduled_ones():

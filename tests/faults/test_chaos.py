@@ -20,6 +20,7 @@ def chaos(store_location, *options):
 def test_a_small_run_loses_nothing(store_location):
     status, counts = chaos(store_location, "--conversations", "20", "--kills", "4")
     assert (status, counts["kills"], counts["writes"] > 0) == (0, 4, True), counts
+    assert counts["scheduled signals fired"] == counts["signals acknowledged"] > 0, counts
     assert counts["forks"] > 0 < counts["clock steps"], counts
 
 
