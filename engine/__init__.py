@@ -4,6 +4,7 @@ from turnchart.engine._chart.actions import Action, Signal, SubmitImage, SubmitT
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import Effect, MatchText, ReadText, Retry, Write
 from turnchart.engine._chart.migration import Migration
+from turnchart.engine._chart.secrets import Secrets
 from turnchart.engine._chart.states import Chip, Intent, Options, State, Transition
 from turnchart.engine._chart.turn import (
     Ambiguous,
@@ -76,6 +77,7 @@ __all__ = [
     "Reply",
     "Retry",
     "Said",
+    "Secrets",
     "Sendable",
     "Service",
     "ServiceError",

@@ -38,6 +38,8 @@ class Call:
     """Set once nobody wants the result. An `async def` service is cancelled outright."""
     facts: Mapping[str, Any] = Factory(dict)
     """What the host said of the request that started the effect."""
+    secret: Callable[[str], str] = dict[str, str]().__getitem__
+    """Gives the value of a secret of this conversation, by its reference."""
 
 
 Service = Callable[[Any, Call], Any]

@@ -12,8 +12,8 @@ from typing import Any
 from attrs import frozen
 
 from turnchart.engine._chart.effects import Effect, Write
-from turnchart.engine._chart.states import DONE, NEXT, Intent, State, Transition
-from turnchart.engine._chart.turn import Handler, Reader, say
+from turnchart.engine._chart.states import DONE, FAILED, NEXT, Intent, State, Transition
+from turnchart.engine._chart.turn import Handler, Reader, Turn, report, say
 from turnchart.engine._errors import ChartError
 
 ROOT = ""
@@ -69,6 +69,12 @@ class Hierarchy:
         self._leaving: dict[str, list[Edge]] = {}
         for edge in self.edges:
             self._leaving.setdefault(edge.source, []).append(edge)
+        self.secrets = {path: node.state.secrets for path, node in self.nodes.items() if node.state.secrets}
+        self.reach = {path: self._reach(path) for path in self.secrets if not self.nodes[path].children}
+        """For each leaf that takes secrets, the leaves in which they may yet be needed."""
+        for edge in [edge for path in reversed(self.reach) for edge in self._ways_back(path)]:
+            self.edges = (edge, *self.edges)
+            self._leaving.setdefault(edge.source, []).insert(0, edge)
 
     def leaves(self) -> list[Node]:
         return [node for node in self.nodes.values() if not node.children]
@@ -105,6 +111,29 @@ class Hierarchy:
         active = self.nodes[leaf].lineage
         kept = sum(path in active for path in self.nodes[dest].lineage[:-1])
         return active[kept:][::-1], self.nodes[self.leaf_entered(dest)].lineage[kept:]
+
+    def _reach(self, leaf: str) -> list[str]:
+        """What follows `leaf`, short of the chart's start, a final state, and whatever follows a write's success."""
+        starts, reach = [self.leaf_entered(ROOT)], [leaf]
+        for path in starts:
+            onward = (edge.dest for edge in self.edges_from(path) if edge.trigger in (NEXT, DONE))
+            starts += {self.leaf_entered(dest) for dest in onward if dest and path != leaf} - {*starts}
+        for path in reach:
+            edges = (edge for edge in self.edges_from(path) if not (edge.trigger == DONE and self.writes(path)))
+            for dest in (self.leaf_entered(edge.dest) for edge in edges if edge.dest):
+                if dest not in (*reach, *starts) and not self.nodes[dest].state.final:
+                    reach.append(dest)
+        return reach
+
+    def _ways_back(self, leaf: str) -> Iterator[Edge]:
+        """An effect whose secret is gone returns to the leaf that asks for it. No write lies between the two."""
+
+        def secret_is_gone(turn: Turn) -> bool:
+            return not set(turn.event.lost).isdisjoint(self.secrets[leaf].held(turn))
+
+        for path in self.reach[leaf]:
+            if self.nodes[path].effects:
+                yield Edge(path, leaf, Transition(FAILED, path, f"/{leaf}", secret_is_gone, before=report))
 
     def _add(self, state: State, path: str, lineage: tuple[str, ...], phase: str) -> None:
         where = f"State {path!r}" if path else f"Chart {state.name!r}"

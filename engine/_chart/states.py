@@ -7,6 +7,7 @@ from typing import Any, Generic
 from attrs import field, fields_dict, frozen
 
 from turnchart.engine._chart.effects import Effect
+from turnchart.engine._chart.secrets import Secrets
 from turnchart.engine._chart.turn import C, Guard, Handler, Reader, Turn
 from turnchart.engine._errors import ChartError
 
@@ -134,3 +135,5 @@ class State(Generic[C]):
     """What can be asked for here, and in the state's children, by example."""
     says: Sequence[str] = field(default=(), kw_only=True)
     """Keys that the state's handlers use. The chart checks that its wording has them."""
+    secrets: Secrets | None = field(default=None, kw_only=True)
+    """Which parts of an action are secret. Forms and tasks set it."""

@@ -38,6 +38,8 @@ class Failed:
     retryable: bool = False
     reference: str | None = None
     advice: str = ""
+    lost: tuple[str, ...] = field(default=(), repr=False)
+    """For the type `secret_gone`, the references whose values have been forgotten."""
 
 
 @frozen
@@ -67,6 +69,8 @@ class Turn(Generic[C, E]):
     notes: Mapping[str, Any] = field(factory=dict)
     """The memory of reusable parts, which cannot know the context's fields."""
     seed: str = ""
+    secrets: "Mapping[str, str | Refusal]" = field(factory=dict)
+    """What was taken out of this step's action, by name: a reference, or why the value was refused."""
 
     messages: tuple[Message, ...] = ()
     understood: Any = None

@@ -41,6 +41,7 @@ ENGINE_WORDING: Wording = {
     "error.unconfirmed": "I lost touch with the store, and can't tell whether that was saved.",
     "error.interrupted": "That was interrupted every time I tried it, so I've stopped.",
     "error.landed": "That went through, so there's no need to do it again. I couldn't finish my reply to it.",
+    "error.secret_gone": "I keep secrets only briefly, and no longer have that one.",
     "error.reference": "(Reference {reference})",
 }
 _KEY = re.compile(r"[a-z_][\w.]*(?<!\.)", re.ASCII)

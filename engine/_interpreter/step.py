@@ -4,7 +4,7 @@ It does no I/O, and reads no clock or random source. Replay, exploration and tes
 An input is JSON, so that a log can hold it:
 
     {"kind": "start"}
-    {"kind": "action", "action": {"type": ...}, "id": ..., "turn": ...}
+    {"kind": "action", "action": {"type": ...}, "id": ..., "turn": ..., "secrets": {name: reference or refusal}}
     {"kind": "signal", "signal": {"type": ...}, "id" or "scheduled": ...}
     {"kind": "facts"}
     {"kind": "done", "key": ..., "result": ...}
@@ -29,6 +29,7 @@ from turnchart.engine._chart.actions import Action, SubmitImage, SubmitText, val
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import result_type
 from turnchart.engine._chart.hierarchy import ROOT, Edge
+from turnchart.engine._chart.secrets import GONE, REFERENCE
 from turnchart.engine._chart.states import DONE, FAILED, TIMEOUT
 from turnchart.engine._chart.turn import FACTS, SCHEDULED, Done, Failed, Refusal, Timeout
 from turnchart.engine._chart.wording import Message
@@ -153,6 +154,9 @@ def _act(run: Run, input: Input) -> None:
         raise _RefusedError("rejected", "busy")
     chips = question.live_chips(run.chart, run.before, run.turn)
     run.turn = changed(run.turn, messages=_echo(action, input["action"], chips))
+    if taken := input.get("secrets"):
+        secrets = {name: it if isinstance(it, str) else Refusal(**it) for name, it in taken.items()}
+        run.turn = changed(run.turn, secrets=secrets)
     run.forget(question.NARROWED)
     run.forget(reading.REST)
     if running and running.is_reading:
@@ -266,7 +270,8 @@ def _park(run: Run, input: Input) -> None:
 
 def _failure(input: Input) -> Failed:
     error = input["error"]
-    return Failed(error["type"], error.get("retryable", False), error.get("reference"), error.get("advice", ""))
+    lost = tuple(REFERENCE.findall(error.get("detail", ""))) if error["type"] == GONE else ()
+    return Failed(error["type"], error.get("retryable", False), error.get("reference"), error.get("advice", ""), lost)
 
 
 _INPUTS = {

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from turnchart.engine._chart.effects import result_type
 from turnchart.engine._chart.hierarchy import ROOT
 from turnchart.engine._chart.migration import origins_in
+from turnchart.engine._chart.secrets import REFERENCE
 from turnchart.engine._chart.states import DONE
 from turnchart.engine._chart.turn import Done, Turn
 from turnchart.engine._codec import from_json
@@ -78,4 +79,6 @@ def _doubts(turn: Turn) -> dict[str, dict[str, Any]]:
 
 
 def _digest(name: str, args: Mapping[str, Any]) -> str:
-    return hashlib.blake2b(json.dumps([name, args], sort_keys=True).encode(), digest_size=12).hexdigest()
+    # A secret that is typed again has a new reference, and is still the same write.
+    written = REFERENCE.sub("secret", json.dumps([name, args], sort_keys=True))
+    return hashlib.blake2b(written.encode(), digest_size=12).hexdigest()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from attrs import Factory, define, frozen
@@ -10,7 +11,7 @@ from turnchart.engine import _telemetry as telemetry
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import dumps
 from turnchart.engine._copying import changed
-from turnchart.engine._errors import StoreError, StrandedError, UnconfirmedError
+from turnchart.engine._errors import ChartError, StoreError, StrandedError, UnconfirmedError
 from turnchart.engine._events import Committed, Raised
 from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter.compacting import compact
@@ -20,8 +21,10 @@ from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.streams import Streams
+from turnchart.engine._runtime.keeping import concealed, finished_with
 from turnchart.engine._runtime.listeners import Listeners
 from turnchart.engine._runtime.log import Log
+from turnchart.engine._runtime.vault import Vault
 from turnchart.engine.stores import Row, Store
 
 CONFIRM_WITHIN = 3.0
@@ -57,13 +60,22 @@ class Committer:
     listeners: Listeners
     streams: Streams = Factory(Streams)
     on_commit: Callable[[Loaded, Loaded, Step], None] = lambda before, after, step: None
+    vault: Vault | None = None
+    """None if the chart takes no secrets."""
 
     def apply(
         self, loaded: Loaded, input: Input, blobs: Mapping[str, bytes] | None = None
     ) -> tuple[Loaded | None, Step]:
         """The conversation after the step, or None if another writer got there first; and the step."""
-        now, row = self.clock(), loaded.row
-        input = {**input, **self.tiers}
+        now, row, vault = self.clock(), loaded.row, self.vault
+        input, values = {**input, **self.tiers}, dict[str, str]()
+        if vault and input["kind"] == "action":
+            try:
+                input, values = concealed(self.chart, vault, row, loaded.snapshot, input, now)
+            except ChartError as error:  # The input is not logged, since it still holds the secret.
+                self._logging(loaded, partial(Log.trouble, chart=row.chart, error=error))
+                self.listeners.tell(Raised(row.id, error, reference := results.new_reference()))
+                raise HandlerError(error, reference) from None
         if telemetry.is_tracing() and (trace := telemetry.carrier()):
             input = {**input, "trace": trace}
         try:
@@ -88,11 +100,15 @@ class Committer:
         action_id = str(input["id"]) if "id" in input else None
         if self.log:  # Before the commit, so that the log never lacks more than the last step.
             self.log_last_step(loaded, needs_store=True)
-        before = row if row.turn else None
+        before, values = row if row.turn else None, {name: it for name, it in values.items() if name in saved}
+        if vault:  # Before the commit, which may start the effect that needs them.
+            vault.keep(row.id, values)
         try:
             won = self.store.commit(before, after.row, text, action_id, blobs or {})
         except UnconfirmedError as error:
             won = self._confirm(error, before, after.row, text, action_id, blobs or {})
+        if vault:
+            vault.forget(row.id, finished_with(self.chart, row, after.row, snapshot, now) if won else values)
         if not won:
             return None, taken
         if row.effect and after.row.effect != row.effect:

@@ -19,10 +19,12 @@ from turnchart.engine._errors import ChartError, TurnchartError
 from turnchart.engine._events import Event
 from turnchart.engine._runtime.admission import admit_signal
 from turnchart.engine._runtime.dispatch import Dispatcher, Facts
+from turnchart.engine._runtime.effects.lending import lending
 from turnchart.engine._runtime.listeners import calling
 from turnchart.engine._runtime.log import Logger, Redactor, open_log
 from turnchart.engine._runtime.reply import Reply
 from turnchart.engine._runtime.turns import PausableTurn, Request, Sendable, Turns, Wait
+from turnchart.engine._runtime.vault import KEY_VARIABLE, LASTS, SharedVault, Vault
 from turnchart.engine._runtime.worker import Worker
 from turnchart.engine._services import Services, Setup
 from turnchart.engine.stores import Store, open_store
@@ -66,6 +68,8 @@ class _Assembly:
         sweep: bool = True,
         log_unread: bool = False,
         meaning: bool = False,
+        secret_key: str | bytes | None = None,
+        secret_ttl: float = LASTS,
     ) -> None:
         """
         - `services`: a function for each kind of effect, in place of or beside the chart's own.
@@ -74,6 +78,8 @@ class _Assembly:
         - `meaning`: match text that no rule reads to the states' intents, with the local sentence encoder.
         - `log`: a file or structlog logger for the replayable log. `redact` may edit each event first.
         - `log_unread`: also log each text that was not understood, for `turnchart stats`.
+        - `secret_key`: a Fernet key, to keep secrets in the store and not in memory. Default: TURNCHART_SECRET_KEY.
+        - `secret_ttl`: the seconds after which a secret is forgotten.
         - `sweep`: fire timers and finish effects for the whole store, not only for conversations used here.
         """
         self.chart, self.clock = chart, clock
@@ -84,8 +90,14 @@ class _Assembly:
         for kind in chart.effects.values():
             if kind not in services and kind not in (ReadText, MatchText):
                 raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
+        self._vault: Vault | None = None
+        if chart.hierarchy.secrets:
+            key = os.environ.get(KEY_VARIABLE) if secret_key is None else secret_key
+            vault = SharedVault(self.store, clock, secret_ttl, key) if key else Vault(self.store, clock, secret_ttl)
+            self._vault, services = vault, {kind: lending(service, vault) for kind, service in services.items()}
         self._log = open_log(log, redact, log_unread)
         self._dispatcher = Dispatcher(chart, self.store, clock, self._log, services)
+        self._dispatcher.committer.vault = self._vault
         self._turns = Turns(self._dispatcher)
         self._new_worker: Callable[[], Worker] = lambda: Worker(self._dispatcher, services, None if sweep else set())
         self._worker, self._is_closed = self._new_worker(), False
@@ -149,6 +161,8 @@ class _Assembly:
         self._dispatcher.listeners.close(_LISTENERS_GRACE)
         self._is_closed = True
         _engines.discard(self)
+        if self._vault:
+            self._vault.close()
         if self._log:
             self._log.close()
         if self._owns_store:

@@ -8,6 +8,7 @@ from attrs import frozen
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import loads, to_json
+from turnchart.engine._interpreter.concealing import asks_for_secret
 from turnchart.engine._interpreter.question import LiveChip
 from turnchart.engine._interpreter.record import messages_of
 from turnchart.engine._interpreter.step import Outcome
@@ -33,6 +34,8 @@ class Reply:
     chips: tuple[LiveChip, ...]
     """Send a chip's `action` back as it is."""
     understood: Any
+    secret: bool = False
+    """Whether the next text answers a question for a secret, and so should be masked as it is typed."""
 
     @property
     def text(self) -> str:
@@ -79,6 +82,7 @@ def reply_of(dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int 
         messages=tuple([said(message, chart.wording) for message in (*messages, *status.messages, *later)]),
         chips=offered_chips(chart, snapshot, dispatcher.clock(), dispatcher.has_model),
         understood=understood,
+        secret=asks_for_secret(chart, snapshot, dispatcher.clock()),
     )
 
 

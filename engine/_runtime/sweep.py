@@ -65,6 +65,8 @@ class Sweep:
 
     def _find(self) -> list[str]:
         store, chart, now = self._dispatcher.store, self._dispatcher.chart.name, self._dispatcher.store.now()
+        if vault := self._dispatcher.committer.vault:
+            vault.purge()
         # An engine that sweeps only its own conversations must not take a share of the others.
         found = (store.take_due if self._watched is None else store.due)(chart, self._dispatcher.clock(), now)
         if time.monotonic() > self._clock_checked + leases.LEASE / 5:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from attrs import frozen
 
+from turnchart.engine._errors import StoreError
 from turnchart.engine._events import Committed, Streamed
 
 Listener = Callable[[Committed | Streamed], None]
@@ -93,6 +94,25 @@ class Store(ABC):
     def scan(self, chart: str) -> Iterator[Row]:
         """All of a chart's conversations. A store on disk reads them a page at a time, and is not held meanwhile."""
         return iter(self.conversations(chart))
+
+    # Only an engine that has a secret key calls the next five.
+
+    def prepare_secrets(self) -> None:
+        """Make a place for secrets, from which a conversation's are deleted with it."""
+        raise StoreError(f"{type(self).__name__} cannot keep secrets. Give it `prepare_secrets`, or give no secret key.")
+
+    def keep_secret(self, conversation: str, reference: str, token: str, until: float) -> None:
+        raise NotImplementedError
+
+    def secrets(self, conversation: str, now: float) -> dict[str, str]:
+        """The encrypted tokens that have not expired, by reference."""
+        raise NotImplementedError
+
+    def forget_secret(self, conversation: str, reference: str) -> None:
+        raise NotImplementedError
+
+    def expire_secrets(self, now: float) -> None:
+        raise NotImplementedError
 
     # A store that workers on several machines share overrides the next four.
 

@@ -16,6 +16,7 @@ class _Conversation:
     records: list[str] = Factory(list)
     action_ids: set[str | None] = Factory(set)
     blobs: dict[str, bytes] = Factory(dict)
+    secrets: dict[str, tuple[str, float]] = Factory(dict)
 
 
 class MemoryStore(Store, ForkAware):
@@ -92,6 +93,29 @@ class MemoryStore(Store, ForkAware):
         with self._lock:
             idle = [row for row in self._rows(chart, owner) if not row.effect and row.due is None]
             return sum(self.delete(row.id) for row in idle if row.updated < before)
+
+    def prepare_secrets(self) -> None:
+        pass
+
+    def keep_secret(self, conversation: str, reference: str, token: str, until: float) -> None:
+        with self._lock:
+            if kept := self._all.get(conversation):
+                kept.secrets[reference] = token, until
+
+    def secrets(self, conversation: str, now: float) -> dict[str, str]:
+        with self._lock:
+            held = kept.secrets if (kept := self._all.get(conversation)) else {}
+            return {reference: token for reference, (token, until) in held.items() if until > now}
+
+    def forget_secret(self, conversation: str, reference: str) -> None:
+        with self._lock:
+            if kept := self._all.get(conversation):
+                kept.secrets.pop(reference, None)
+
+    def expire_secrets(self, now: float) -> None:
+        with self._lock:
+            for kept in self._all.values():
+                kept.secrets = {reference: it for reference, it in kept.secrets.items() if it[1] > now}
 
     def _rows(self, chart: str | None, owner: str | None) -> list[Row]:
         with self._lock:

@@ -10,6 +10,10 @@ from turnchart.engine.stores._base import Row, Store
 
 COLUMNS = tuple(fields_dict(Row))
 HELD = "id = ? AND effect = ? AND fence = ?"
+SECRETS_TABLE = """CREATE TABLE IF NOT EXISTS turnchart_secrets (
+    conversation text {collation} NOT NULL REFERENCES conversations ON DELETE CASCADE, reference text NOT NULL,
+    token text NOT NULL, until float8 NOT NULL, PRIMARY KEY (conversation, reference)
+)"""
 _PAGE = 200
 _SELECT = f"SELECT {', '.join(COLUMNS)} FROM conversations"
 
@@ -56,6 +60,21 @@ class SQLStore(Store):
 
     def delete(self, conversation: str) -> bool:
         return bool(self._change("DELETE FROM conversations WHERE id = ?", conversation))
+
+    def keep_secret(self, conversation: str, reference: str, token: str, until: float) -> None:
+        statement = "INSERT INTO turnchart_secrets SELECT id, ?, ?, ? FROM conversations WHERE id = ?"
+        self._change(f"{statement} ON CONFLICT DO NOTHING", reference, token, until, conversation)
+
+    def secrets(self, conversation: str, now: float) -> dict[str, str]:
+        query = "SELECT reference, token FROM turnchart_secrets WHERE conversation = ? AND until > ?"
+        return dict(self._rows(query, conversation, now))
+
+    def forget_secret(self, conversation: str, reference: str) -> None:
+        self._change("DELETE FROM turnchart_secrets WHERE conversation = ? AND reference = ?", conversation, reference)
+
+    def expire_secrets(self, now: float) -> None:
+        if self._rows("SELECT 1 FROM turnchart_secrets WHERE until <= ? LIMIT 1", now):  # Looking takes no lock.
+            self._change("DELETE FROM turnchart_secrets WHERE until <= ?", now)
 
     def _select(self, where: str, *values: object) -> list[Row]:
         return [Row(**dict(zip(COLUMNS, row, strict=True))) for row in self._rows(f"{_SELECT} WHERE {where}", *values)]

@@ -13,7 +13,7 @@ from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores._base import Row
 from turnchart.engine.stores._forks import ForkAware, watch_forks
-from turnchart.engine.stores._sql import COLUMNS, HELD, SQLStore, scope
+from turnchart.engine.stores._sql import COLUMNS, HELD, SECRETS_TABLE, SQLStore, scope
 from turnchart.engine.stores._sqlite_pool import Pool
 
 _SCHEMA = """
@@ -112,6 +112,9 @@ class SQLiteStore(SQLStore, ForkAware):
         where, values = scope(chart, owner)
         statement = f"DELETE FROM conversations WHERE {where} AND updated < ? AND effect IS NULL AND due IS NULL"
         return self._change(statement, *values, before)
+
+    def prepare_secrets(self) -> None:
+        self._change(SECRETS_TABLE.format(collation=""))
 
     def close(self) -> None:
         self._pool.close()

@@ -21,11 +21,13 @@ from turnchart.engine._runtime.admission import admit_facts, admit_signal
 from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status
 from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.effects.lending import lending
 from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.engine import services_for
 from turnchart.engine._runtime.log import Logger, open_log
 from turnchart.engine._runtime.reply import Reply, reply_of
 from turnchart.engine._runtime.turns import Sendable
+from turnchart.engine._runtime.vault import Vault
 from turnchart.engine._services import Service, Services, Setup
 from turnchart.engine.stores import MemoryStore, Store
 from turnchart.engine.testing._clock import VirtualClock
@@ -64,6 +66,7 @@ class Driver:
         self._dispatcher = Dispatcher(chart, self.store, self.clock, logged, self.services)
         self._dispatcher.listeners.inline = self._hear
         self._dispatcher.committer.on_commit = self._verify
+        self._dispatcher.committer.vault = Vault(self.store, self.clock) if chart.hierarchy.secrets else None
         self._dispatcher.respects_leases = False  # An earlier Driver on this store is running nothing.
         facts = None if facts is None else admit_facts(facts)
         try:
@@ -161,6 +164,8 @@ class Driver:
     def _fulfil(self, effect: Effect, service: Service) -> Input:
         pending = self._loaded.snapshot.running
         assert pending
+        if vault := self._dispatcher.committer.vault:
+            service = lending(service, vault)
         retry = RetryState(pending, type(effect), self._report)
         end: Input | float = 0.0
         while isinstance(end, float | int):

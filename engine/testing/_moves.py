@@ -3,19 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from turnchart.engine._chart.actions import Action
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.effects import Effect, MatchText
+from turnchart.engine._chart.secrets import GONE, REFERENCE
 from turnchart.engine._codec import from_json
 from turnchart.engine._errors import ChartError, ServiceError
+from turnchart.engine._interpreter.concealing import conceal
 from turnchart.engine._interpreter.question import LiveChip, live_chips, turn_at
 from turnchart.engine._interpreter.snapshot import Pending, Snapshot
 from turnchart.engine._interpreter.step import Input
 from turnchart.engine._runtime.effects import results
 
 Results = Mapping[type[Effect], Iterable[Any] | Callable[[Any], Iterable[Any]]]
+_ANY_SECRET = f"secret:{0:032}"
 _FAILURES = (ServiceError("server_error", retryable=True), ServiceError("limit_exceeded"))
 
 
@@ -36,6 +39,10 @@ class Samples:
     meaning: bool
 
     def moves(self, snapshot: Snapshot, now: float, has_model: bool) -> Iterator[Move]:
+        for move in self._moves(snapshot, now, has_model):
+            yield evolve(move, input=conceal(self.chart, snapshot, move.input, now, lambda value: _ANY_SECRET))
+
+    def _moves(self, snapshot: Snapshot, now: float, has_model: bool) -> Iterator[Move]:
         chips = live_chips(self.chart, snapshot, turn_at(snapshot, now, has_model, self.meaning))
         for chip in chips:
             yield Move(f"tap {chip.label!r}", _action(chip.action), now, chip=True)
@@ -68,6 +75,8 @@ class Samples:
         elif effect.is_reading:
             # A model may answer anything, on offer or not.
             endings += [None, *(chip.action for chip in chips), *({"type": name} for name in self.chart.actions)]
+        if held := REFERENCE.findall(str(effect.args)):
+            endings.append(ServiceError(GONE, " ".join(held), retryable=True))
         for ending in (*endings, *_FAILURES):
             if isinstance(ending, ServiceError):
                 yield Move(f"{effect.name} fails with {ending.type}", results.failed(effect.key, ending, "sample"), now)

@@ -17,6 +17,7 @@ from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.effects import results
+from turnchart.engine._runtime.effects.lending import is_async
 from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.effects.writing import given_up
 from turnchart.engine._runtime.threads import Threads
@@ -136,8 +137,7 @@ class Attempts:
         return telemetry.in_span(f"effect {self.effect.name}", about | attempt, service)
 
     def _is_async(self) -> bool:
-        service = self._executor.services.get(self._kind)
-        return inspect.iscoroutinefunction(service if inspect.isroutine(service) else type(service).__call__)
+        return is_async(self._executor.services.get(self._kind))
 
     def _next_call(self) -> Call:
         dispatcher, effect = self._executor.dispatcher, self.effect

@@ -5,6 +5,7 @@ import hashlib
 from turnchart.engine._errors import StoreError
 from turnchart.engine.stores._locations import Address
 from turnchart.engine.stores._postgres.connections import READ_COMMITTED, Connection
+from turnchart.engine.stores._sql import SECRETS_TABLE
 
 FORMAT = 1
 
@@ -56,6 +57,15 @@ def prepare(connection: Connection, address: Address, *, create: bool = True) ->
             if not connection.execute(_CONTENTS, [address.schema]).rowcount:
                 connection.execute(f'CREATE SCHEMA "{address.schema}"')
             connection.execute(_TABLES)
+
+
+def prepare_secrets(connection: Connection, address: Address) -> None:
+    """Only a worker that has a secret key makes this table, so the format stays one that any other can open."""
+    if ("turnchart_secrets",) not in connection.execute(_CONTENTS, [address.schema]).fetchall():
+        with connection.transaction():
+            connection.execute(f"SET TRANSACTION {READ_COMMITTED}; {connection.local_settings}")
+            connection.execute("SELECT pg_advisory_xact_lock(%s)", [lock_key(address.schema)])
+            connection.execute(SECRETS_TABLE.format(collation='COLLATE "C"'))
 
 
 def _exists(connection: Connection, address: Address) -> bool:

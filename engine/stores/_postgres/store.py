@@ -116,6 +116,9 @@ class PostgresStore(SQLStore):
         ) DELETE FROM conversations USING old WHERE conversations.id = old.id"""
         return sum(iter(lambda: self._change(statement, *values, before), 0))
 
+    def prepare_secrets(self) -> None:
+        self._pool.run(lambda connection: schema.prepare_secrets(connection, self._address))
+
     def now(self) -> float:
         return time.monotonic() + self._clock_offset
 
