@@ -89,7 +89,7 @@ def _slot_schemas(plans: Mapping[str, Plan]) -> dict[str, dict[str, Any]]:
     """A model is not told the date or each kind's JSON form. It passes words on, and the kind reads them."""
     uses: dict[str, list[str]] = {}
     for plan in plans.values():
-        for slot in plan.task.slots:
+        for slot in plan.slots.values():
             options = f" One of: {', '.join(map(str, slot.kind.options))}." if isinstance(slot.kind, Choice) else ""
             uses.setdefault(slot.name, []).append(f"In {plan.name}: {slot.description or slot.question}{options}")
     kinds = ["string", "number", "boolean", "null"]

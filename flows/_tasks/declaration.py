@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from turnchart.engine import ChartError, Effect, Turn
+from turnchart.engine import ChartError, Effect, Secrets, Turn
 from turnchart.flows._tasks.stack import Frame, push
 from turnchart.flows.values import Kind, Text
 
@@ -27,6 +27,7 @@ class Slot:
     - `description`: says what is meant when the user asks, and helps to tell the slot from others of its kind.
     - `when(values)`: whether the slot applies. It does not while the function needs a value that is still missing.
     - `check`: an effect, filled like the task's, that gives None or a sentence that says what is wrong.
+    - `secret`: the task holds only a reference, for which a service gets the value with `call.secret`.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Slot:
     description: str = ""
     when: Callable[[Values], object] | None = None
     check: type[Effect[str | None]] | None = None
+    secret: bool = False
 
 
 @frozen
@@ -60,11 +62,13 @@ class Task:
 
     def start(self, turn: Turn, /, **values: Any) -> Turn:
         """Begin the task with these Python values, in a `before` handler of a transition to the state "tasks"."""
-        kinds = {slot.name: slot.kind for slot in self.slots}
+        slots = {slot.name: slot for slot in self.slots}
         frame = Frame(self.name)
         for name, value in values.items():
-            if name not in kinds:
+            if name not in slots:
                 raise ChartError(f"Task {self.name!r} was started with {name!r}, which is none of its slots.")
             if value is not None:
-                frame = frame.holding(name, kinds[name].to_json(value))
+                if slots[name].secret and not Secrets.is_reference(value):
+                    raise ChartError(f"Task {self.name!r} can be started only with a reference for the secret {name!r}.")
+                frame = frame.holding(name, value if slots[name].secret else slots[name].kind.to_json(value))
         return push(turn, [frame])

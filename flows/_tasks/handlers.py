@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
-from turnchart.engine import Done, Effect, Guard, Turn, Wording
+from turnchart.engine import Done, Effect, Guard, Refusal, Secrets, Turn, Wording
 from turnchart.flows._tasks import stack
 from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.requests import Requests, wants_another
@@ -52,6 +52,19 @@ def is_retryable(turn: Turn) -> bool:
     return bool(turn.event.retryable)
 
 
+def lost_secret(turn: Turn) -> bool:
+    return any(value in turn.event.lost for value in current(turn).values.values())
+
+
+def reopen_lost(turn: Turn) -> Turn:
+    """A write that never began is as if untried. One that may have landed keeps its key and its other values."""
+    frame = current(turn)
+    for name in [name for name, value in frame.values.items() if value in turn.event.lost]:
+        frame = frame.reopening(name, Refusal("error.secret_gone"))
+    may_have_landed = frame.retried or turn.event.advice or not turn.state.endswith(".running")
+    return update(turn, frame if may_have_landed else evolve(frame, attempt=None))
+
+
 def has_answers(turn: Turn) -> bool:
     return bool(current(turn).given)
 
@@ -68,7 +81,7 @@ def fix_key(turn: Turn) -> Turn:
     """An effect's key comes from the step's seed. With one seed for every try, a write that did land is not doubled."""
     frame = current(turn)
     attempt = frame.attempt or turn.fresh_id("attempt")
-    return evolve(update(turn, evolve(frame, attempt=attempt)), seed=attempt)
+    return evolve(update(turn, evolve(frame, attempt=attempt, retried=bool(frame.attempt))), seed=attempt)
 
 
 def note_choices(turn: Turn) -> Turn:
@@ -154,6 +167,11 @@ class Handlers:
         named = {name for name, value in turn.event.values.items() if value is not None}
         return bool(named or turn.event.text) and named <= self._top(turn)[0].slots.keys()
 
+    def gives_only_secrets(self, turn: Turn) -> bool:
+        plan, frame = self._top(turn)
+        named = {name for name, value in turn.event.values.items() if value is not None}
+        return frame.asking in plan.secrets and named <= plan.secrets.keys() and turn.event.text in ("", Secrets.MASK)
+
     def fill(self, turn: Turn) -> Turn:
         plan, frame = self._top(turn)
         return update(turn, self._filled(turn, plan, frame, turn.event, frame.asking).reconsidered())
@@ -165,6 +183,8 @@ class Handlers:
             frame = plan.take(frame, heard)
             if plan.writes and not plan.confirms:
                 is_sure &= self._requests.is_read_in_full(plan.name, action.text, heard)
+        if any(action.values.get(name) for name in plan.secrets):
+            frame = plan.take(frame, plan.taken(turn))
         return evolve(plan.take_json(frame, action.values, turn.today), doubtful=frame.doubtful or not is_sure)
 
     def has_slot(self, turn: Turn) -> bool:

@@ -8,17 +8,23 @@ from typing import Any
 import attrs
 from attrs import evolve
 
-from turnchart.engine import Effect, InputError, Turn, Write, to_json
+from turnchart.engine import Effect, InputError, Refusal, Turn, Write, to_json
 from turnchart.flows._tasks.declaration import Slot, Task, Values
 from turnchart.flows._tasks.stack import Frame
 from turnchart.flows.parts._invalid import refusal_of
+from turnchart.flows.parts._secret import MASK, Reference, Secret, without_mentions
 from turnchart.flows.values import Heard, Wanted, read_values
 
 
 class Plan:
     def __init__(self, task: Task) -> None:
         self.task, self.name = task, task.name
-        self.slots = {slot.name: slot for slot in task.slots}
+        self.slots = {slot.name: evolve(slot, kind=Reference()) if slot.secret else slot for slot in task.slots}
+        self.secrets = {
+            slot.name: Secret(f"task.{task.name}.{slot.name}", slot.name, slot.question, slot.kind)
+            for slot in task.slots
+            if slot.secret
+        }
         self.optional = {slot.name for slot in task.slots if not slot.required or slot.default is not None}
         self.writes = task.effect is not None and issubclass(task.effect, Write)
         self.confirms = self.writes if task.confirm is None else bool(task.confirm)
@@ -44,16 +50,31 @@ class Plan:
 
     def hear(self, turn: Turn, frame: Frame, text: str, asked: str | None = None) -> Heard:
         """What the text says of the slots that apply, and of those that its own values bring in."""
+        if asked in self.secrets:
+            asked = None
+        if MASK in text:
+            return self._hear_masked(turn, frame, text, asked)
         values = self.values(frame)
         given = {name: value for name, value in values.items() if name in frame.given}  # A default is still open.
 
         def among(slots: list[Slot]) -> Heard:
-            wanted = [self._wanted[slot.name] for slot in slots]
+            wanted = [self._wanted[slot.name] for slot in slots if not slot.secret]
             return read_values(text, wanted, today=turn.today, asked=asked, values=given, topic=self._topic)
 
         heard = among(before := self.applying(values))
         now = self.applying({**values, **heard.values})
         return among([it for it in self.slots.values() if it in before or it in now]) if now != before else heard
+
+    def taken(self, turn: Turn) -> Heard:
+        """What this step's action gave to the secret slots. Nothing else can fill them."""
+        taken = {name: turn.secrets[secret.key] for name, secret in self.secrets.items() if secret.key in turn.secrets}
+        problems = {name: it for name, it in taken.items() if isinstance(it, Refusal)}
+        return Heard({name: it for name, it in taken.items() if name not in problems}, problems)
+
+    def _hear_masked(self, turn: Turn, frame: Frame, text: str, asked: str | None) -> Heard:
+        text, taken = without_mentions(list(self.secrets.values()), text), self.taken(turn)
+        rest = self.hear(turn, frame, text, asked) if text else Heard()
+        return evolve(rest, values={**rest.values, **taken.values}, problems={**rest.problems, **taken.problems})
 
     def take(self, frame: Frame, heard: Heard) -> Frame:
         for name, slot in self.slots.items():
@@ -66,7 +87,7 @@ class Plan:
     def take_json(self, frame: Frame, given: Mapping[str, Any], today: date) -> Frame:
         """A bad value is not kept: its slot is asked for."""
         for name, slot in self.slots.items():
-            if given.get(name) is not None:
+            if given.get(name) is not None and not slot.secret:
                 try:
                     frame = frame.holding(name, self.as_json(slot, given[name], today))
                 except InputError as error:

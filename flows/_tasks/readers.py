@@ -18,6 +18,7 @@ from turnchart.flows._tasks.stack import Frame
 from turnchart.flows._tasks.wording import shown
 from turnchart.flows.parts import Answer, read_command, read_consent
 from turnchart.flows.parts._command_words import is_negated_command
+from turnchart.flows.parts._secret import MASK
 from turnchart.flows.values import Heard, Text
 
 _SOUNDS_LIKE_A_REQUEST = re.compile(r"\b(?:i|id|im|ive|me|my|you|please)\b")
@@ -67,6 +68,8 @@ class Readers:
 
     def answer(self, turn: Turn, text: str) -> Reading:
         plan, frame = self._top(turn)
+        if frame.asking in plan.secrets and text == MASK:
+            return _setting(text)
         heard = plan.hear(turn, frame, text, frame.asking)
         if heard.aside == "help":
             return "help"

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from attrs import asdict, evolve, field, frozen
 
-from turnchart.engine import Refusal, Turn
+from turnchart.engine import Refusal, Secrets, Turn
 from turnchart.flows.parts._detour import Detour
 
 TASKS = "tasks"
@@ -37,6 +37,7 @@ class Frame:
     """Whether a value came from a model, or from a message that was not read in full."""
     attempt: str | None = None
     """Set once the effect has been started. The values are then fixed."""
+    retried: bool = False
 
     def holding(self, slot: str, value: Any) -> Self:
         """The one way in for a value that the user gave."""
@@ -59,6 +60,8 @@ class Frame:
     def refusing(self, slot: str, sentence: str) -> Self:
         # The sentence may quote the user, so it is never a template.
         frame = self.reopening(slot, Refusal("said", {"text": sentence}))
+        if Secrets.is_reference(self.values[slot]):  # To check a wrong PIN again would use up a try.
+            return frame
         return evolve(frame, refused={**self.refused, slot: self.values[slot]})
 
     def reconsidered(self) -> Self:

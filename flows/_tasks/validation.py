@@ -69,6 +69,8 @@ def _check_slot(where: str, slot: Slot, sources: Collection[str]) -> None:
         raise ChartError(f"{where} needs a question.")
     if isinstance(slot.kind, type) or not all(hasattr(slot.kind, method) for method in _KIND):
         raise ChartError(f"{where} has {slot.kind!r} as its kind. Give one such as Date(), with its brackets.")
+    if slot.secret and slot.default is not None:
+        raise ChartError(f"{where} is secret, and so cannot have a default.")
     if slot.when is not None and not callable(slot.when):
         raise ChartError(f"{where} needs as `when` a function of the values.")
     if slot.check is not None:

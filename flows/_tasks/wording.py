@@ -5,7 +5,7 @@ from datetime import date, time
 from string import Formatter
 from typing import Any
 
-from turnchart.engine import Turn, Wording, to_json
+from turnchart.engine import Secrets, Turn, Wording, to_json
 from turnchart.engine.text import words
 from turnchart.flows._tasks.declaration import Slot, Task, Values
 from turnchart.flows._tasks.plan import Plan
@@ -86,7 +86,7 @@ def tell(turn: Turn, plan: Plan, frame: Frame, key: str, status: str, /, **more:
     values = plan.values(frame)
     data = {
         "task": plan.name,
-        "values": {name: frame.values[name] for name in values},
+        "values": {name: Secrets.MASK if name in plan.secrets else frame.values[name] for name in values},
         "asking": frame.asking if status == "asking" else None,
         "status": status,
     }

@@ -9,8 +9,9 @@ from typing import Any
 
 from attrs import field, frozen
 
-from turnchart.engine import InputError, Refusal, Turn
+from turnchart.engine import ChartError, InputError, Refusal, Turn
 from turnchart.flows.parts._invalid import InvalidValue
+from turnchart.flows.parts._secret import MASK, Secret
 from turnchart.flows.values import (
     Amount,
     Choice,
@@ -48,6 +49,7 @@ class Field:
       cause. It is given what `kind` found or, with no `kind`, all that was typed.
     - `choices` are also what a page lists. `when(values)` says whether the field is wanted, given the others.
     - `help` answers "what do you mean?". With `ask=False`, a chat fills the field only if a message mentions it.
+    - `secret`: the form holds only a reference, for which a service gets the value with `call.secret`.
     """
 
     name: str
@@ -60,12 +62,25 @@ class Field:
     kind: Kind[Any] | None = None
     help: str | None = field(default=None, kw_only=True)
     ask: bool = field(default=True, kw_only=True)
+    secret: bool = field(default=False, kw_only=True)
     _slot: Wanted = field(init=False, eq=False, repr=False)
 
     @_slot.default
     def _make_slot(self) -> Wanted:
         plain = Choice(*filter(str.strip, self.choices)) if any(self.choices) else Text()
         return Wanted(self.name, self.kind or plain, self.label)
+
+    def __attrs_post_init__(self) -> None:
+        if self.secret and self.default is not None:
+            raise ChartError(f"Field {self.name!r} is secret, and so cannot have a default.")
+
+
+def secret_of(form: str, field: Field, values: Values, turn: Turn) -> Secret:
+    def refine(text: str) -> str:
+        read = field.read(text, values, turn) if field.read else text
+        return read if isinstance(read, str) else read[field.name]
+
+    return Secret(f"form.{form}.{field.name}", field.name, field.label, field._slot.kind, refine)
 
 
 def options(field: Field) -> tuple[str, ...]:
@@ -119,6 +134,8 @@ def loaded(field: Field, text: str) -> Any:
 
 def shown(field: Field, text: str) -> str:
     """Stored text as it is read back."""
+    if field.secret:
+        return MASK
     return field.kind.show(loaded(field, text)) if field.kind and not field.read else text
 
 

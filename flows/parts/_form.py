@@ -5,11 +5,12 @@ from typing import Any
 
 from attrs import frozen
 
-from turnchart.engine import Action, InputError, Reading, Refusal, Turn
+from turnchart.engine import Action, Failed, InputError, Reading, Refusal, Secrets, Turn
 from turnchart.flows.parts._command_words import read_command
-from turnchart.flows.parts._field import Field, Values, as_text, checked, loaded, options, shown
+from turnchart.flows.parts._field import Field, Values, as_text, checked, loaded, options, raised, secret_of, shown
 from turnchart.flows.parts._form_answers import Answers, read_answers
 from turnchart.flows.parts._invalid import InvalidValue
+from turnchart.flows.parts._secret import MASK, without_mentions
 
 __all__ = ["Field", "FillField", "Form", "Values"]
 
@@ -54,7 +55,9 @@ class Form:
         """The values of this step, each as its kind has it: a `date`, an `int`, an `Amount`."""
         values = self.values(turn)
         filled = (field for field in self.fields if field.name in values)
-        return {f.name: loaded(f, values[f.name]) if f.kind and not f.read else values[f.name] for f in filled}
+        return {
+            f.name: loaded(f, values[f.name]) if f.kind and not (f.read or f.secret) else values[f.name] for f in filled
+        }
 
     def clear(self, turn: Turn) -> Turn:
         return self._ask(turn.note(self.name, None), None)
@@ -64,7 +67,8 @@ class Form:
         return turn.note(self.name, {**self.values(turn), **values} or None)
 
     def prompt(self, turn: Turn) -> Turn:
-        values, asking = self.values(turn), self._asking(turn)
+        values = {name: MASK if Secrets.is_reference(it) else it for name, it in self.values(turn).items()}
+        asking = self._asking(turn)
         return turn.say(
             f"{self.name}.{asking.name}",
             "form",
@@ -74,6 +78,7 @@ class Form:
             submit=self.submit,
             fields=[
                 {"name": f.name, "label": f.label, "required": f.required, "default": f.default, "choices": options(f)}
+                | ({"secret": True} if f.secret else {})
                 for f in self.fields
             ],
             field=asking.name,
@@ -91,7 +96,8 @@ class Form:
         filled = self._fill(turn, answers)
         if not filled.texts:
             return Refusal(_PROBLEM, _complaint(*filled.problems[0])) if filled.problems else None
-        return {"type": "fill_field", "text": text} if filled.following else {"type": self.submit, **filled.texts}
+        texts = {name: it for name, it in filled.texts.items() if not Secrets.is_reference(it)}
+        return {"type": "fill_field", "text": text} if filled.following else {"type": self.submit, **texts}
 
     def fill(self, turn: Turn) -> Turn:
         asking = self._asking(turn)
@@ -120,6 +126,8 @@ class Form:
 
     def _begin(self, turn: Turn) -> Turn:
         """Pass over what was given at the start. A form that was complete is being revised, so it asks for all."""
+        if any(field.secret for field in self.fields):
+            turn = self._renew_secrets(turn)
         values = self.values(turn)
         if _ASKING in turn.notes or not values:
             return turn
@@ -133,6 +141,27 @@ class Form:
             given = {field.name for field in self.fields} & values.keys()
         first = self._next(self.fields, given, values)
         return self._ask(turn, first, given) if given and first else turn
+
+    def _renew_secrets(self, turn: Turn) -> Turn:
+        """None outlasts its visit. After an effect that lacked one, nothing else is asked for again."""
+        fields = [field for field in self.fields if field.secret]
+        values = {name: it for name, it in self.values(turn).items() if all(name != f.name for f in fields)}
+        values |= {name: it for name, it in self._taken(turn).items() if isinstance(it, str)}
+        turn = turn.note(self.name, values or None)
+        first = self._next(fields, (), values)
+        if first and isinstance(turn.event, Failed) and turn.event.lost:
+            return self._ask(turn, first, [field.name for field in self.fields if not field.secret])
+        return turn
+
+    def _leave(self, turn: Turn) -> Turn:
+        if getattr(turn.event, "type", None) not in ("cancel", "start_over"):
+            return turn
+        return turn.note(self.name, {n: it for n, it in self.values(turn).items() if not Secrets.is_reference(it)} or None)
+
+    def _taken(self, turn: Turn) -> dict[str, str | Refusal]:
+        """What this step's action gave to the secret fields. Nothing else can fill them."""
+        keys = {field.name: secret_of(self.name, field, {}, turn).key for field in self.fields if field.secret}
+        return {name: turn.secrets[key] for name, key in keys.items() if key in turn.secrets}
 
     def _has_previous(self, turn: Turn) -> bool:
         return self._previous(turn) is not None
@@ -157,10 +186,19 @@ class Form:
         )
 
     def _given(self, turn: Turn) -> set[str]:
-        return {field.name for field in self.fields if getattr(turn.event, field.name, None) not in (None, "")}
+        given = {field.name for field in self.fields if getattr(turn.event, field.name, None) not in (None, "")}
+        return given | self._taken(turn).keys()
 
     def _answers(self, turn: Turn, text: str) -> Answers:
-        return read_answers(self.fields, self._asking(turn), text, self.values(turn), turn)
+        asking, values = self._asking(turn), self.values(turn)
+        if MASK not in text:
+            return read_answers(self.fields, asking, text, values, turn)
+        text = without_mentions([secret_of(self.name, f, values, turn) for f in self.fields if f.secret], text)
+        rest = read_answers(self.fields, asking, text, values, turn) if text else Answers({})
+        taken = self._taken(turn)
+        texts = {name: it for name, it in taken.items() if isinstance(it, str)}
+        problems = [(f, raised(it)) for f in self.fields if isinstance(it := taken.get(f.name), Refusal)]
+        return Answers({**rest.texts, **texts}, [*problems, *rest.problems], rest.guessed)
 
     def _fill(self, turn: Turn, answers: Answers) -> _Filled:
         values = before = self.values(turn)
@@ -181,10 +219,12 @@ class Form:
         return _Filled(values, texts, problems, answered, self._next(self.fields, answered, values))
 
     def _submitted(self, turn: Turn) -> tuple[Values, _Problems]:
-        values, problems = self.values(turn), []
+        values, problems, taken = self.values(turn), list[tuple[Field, InputError]](), self._taken(turn)
         for field in self.fields:
-            given = getattr(turn.event, field.name, None)
+            given = taken.get(field.name, getattr(turn.event, field.name, None))
             try:
+                if isinstance(given, Refusal):
+                    raise raised(given)
                 values = _answer(field, None if given is None else as_text(given), values, turn)
             except InputError as error:
                 problems.append((field, error))
@@ -196,6 +236,10 @@ class Form:
 
 def _answer(field: Field, text: str | None, values: Values, turn: Turn) -> Values:
     """None keeps the field as it is, and "" empties it."""
+    if field.secret and text:
+        if text not in turn.secrets.values():  # A model chose it, or a reader of the chart's own.
+            return _answer(field, None, values, turn)
+        return {**values, field.name: text}
     if text is not None and text.strip():
         return {**values, **checked(field, text.strip(), values, turn)}
     if text is None and field.name in values:

@@ -36,9 +36,8 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
         answer = next(YesNo().find(text, turn.today, True), None)
         if answer and not words(text[answer.end :]):
             return Answers({asking.name: _like("yes" if answer.value else "no", asking.default or "")})
-    folded = fold(text[:50]) or text.strip(" -")
-    if (folded in _KEEP or folded in _EMPTY) and not text.startswith(('"', "“")):
-        return Answers({asking.name: None if folded in _KEEP else ""})
+    if is_a_pass(text):
+        return Answers({asking.name: None if fold(text[:50]) in _KEEP else ""})
 
     others = [field for field in fields if field is not asking and _may_be_mentioned(field, text)]
     slots = [field._slot for field in fields if field is asking or field in others]
@@ -63,12 +62,20 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
     return Answers(texts, problems, heard.guessed)
 
 
+def is_a_pass(text: str) -> bool:
+    """Whether it keeps or empties the field, as "skip" and "none" do."""
+    folded = fold(text[:50]) or text.strip(" -")
+    return (folded in _KEEP or folded in _EMPTY) and not text.startswith(('"', "“"))
+
+
 def _like(answer: str, default: str) -> str:
     return answer.upper() if default.isupper() else answer.title() if default.istitle() else answer
 
 
 def _may_be_mentioned(field: Field, text: str) -> bool:
     """Only its own reader knows what a field with no kind holds, so the message must name it."""
+    if field.secret:
+        return False
     if field.kind or field.choices or not field.read:
         return True
     return not set(words(field.name) + words(field.label)).isdisjoint(words(text))

@@ -1,5 +1,6 @@
 """A chat in a terminal: cards, numbered chips, a spinner, line editing, and timers that speak unprompted."""
 
+import getpass
 import threading
 from contextlib import nullcontext, suppress
 from typing import Any
@@ -30,7 +31,7 @@ class Terminal:
         self._reply = engine.open(conversation, owner=owner, wait=False)
         self._field: dict[str, Any] | None = None
         self._streamed, self._attempt = "", 0
-        self._typing = False
+        self._typing = self._is_hidden = False
         self._lock = threading.RLock()
         # A lock of its own, since closing an engine waits for its listeners, which take the other.
         self._reload_lock = threading.Lock()
@@ -65,12 +66,16 @@ class Terminal:
 
     def _read(self) -> str | dict[str, Any] | None:
         self._catch_up()
-        self._typing = True
+        asked = self._reply
+        self._typing, self._is_hidden = True, asked.secret
         try:
-            line = input(self._prompt())
+            line = getpass.getpass(self._prompt()) if asked.secret else input(self._prompt())
         finally:
             with self._reload_lock, self._lock:
                 self._typing = False
+        if asked.secret and line.strip():
+            # If a timer has moved the conversation on, it is stale, and is not recorded as an ordinary text.
+            return {"type": "submit_text", "text": line, "turn": asked.turn}
         action = action_for(line, self._engine.chart, self._field is not None)
         # A number means the chip that was on screen, even if a timer has since moved the conversation on.
         for number, chip in enumerate(self._reply.chips, 1):
@@ -79,6 +84,8 @@ class Terminal:
         return action
 
     def _prompt(self) -> str:
+        if self._is_hidden:
+            return "(hidden) > "
         default = self._field and self._field.get("default")
         return plain(f"[{default}] > " if default else "> ")
 
@@ -136,7 +143,8 @@ class Terminal:
                 self._redraw_prompt()
 
     def _redraw_prompt(self) -> None:
-        print(self._prompt(), readline.get_line_buffer().strip("\n") if readline else "", sep="", end="", flush=True)
+        typed = readline.get_line_buffer().strip("\n") if readline and not self._is_hidden else ""
+        print(self._prompt(), typed, sep="", end="", flush=True)
 
     def _catch_up(self) -> None:
         last = self._reply

@@ -1,5 +1,6 @@
 from turnchart.engine import State, Transition
 from turnchart.flows.parts._form import Form
+from turnchart.flows.parts._form_secrets import secrets_of
 
 
 def form_step(name: str, form: Form) -> State:
@@ -7,9 +8,12 @@ def form_step(name: str, form: Form) -> State:
 
     The caller declares the way on: `Transition(form.submit, name, dest, before=form.save)`.
     """
+    secrets = secrets_of(form)
     return State(
         name,
         on_enter=form._begin,
+        on_exit=[form._leave] if secrets else [],
+        secrets=secrets,
         prompt=form.prompt,
         says=[f"{form.name}.{field.name}" for field in form.fields],
         readers=[form.read],

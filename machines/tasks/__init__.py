@@ -7,6 +7,7 @@ import attrs
 
 from turnchart.engine import Chart, ChartError, Intent, Options, Reader, Services, State, Transition, Turn, say
 from turnchart.flows._tasks.actions import actions_of
+from turnchart.flows._tasks.concealing import Concealer
 from turnchart.flows._tasks.declaration import Slot, Task
 from turnchart.flows._tasks.handlers import Handlers
 from turnchart.flows._tasks.menu import Menu, repeat
@@ -26,7 +27,7 @@ def assistant(name: str, tasks: Iterable[Task], services: Any = None, **options:
 
     `services` maps effects to their services, or builds that mapping from a `Setup`. `options` are those of `Chart`.
     """
-    kit = _Kit(list(tasks), options)
+    kit = _Kit(list(tasks), options, owns_all=True)
     menu = Menu(kit.tasks)
     idle = State(
         "idle",
@@ -75,7 +76,7 @@ def with_tasks(
 class _Kit:
     """What both kinds of chart are made from."""
 
-    def __init__(self, tasks: list[Task], options: Mapping[str, Any]) -> None:
+    def __init__(self, tasks: list[Task], options: Mapping[str, Any], owns_all: bool = False) -> None:
         given, context = options.get("wording") or {}, options.get("context")
         validate(tasks, attrs.fields_dict(context) if context and attrs.has(context) else (), given)
         self.tasks, self.plans = tasks, {task.name: Plan(task) for task in tasks}
@@ -83,6 +84,7 @@ class _Kit:
         self.wording = {**WORDING, **made, **given}
         requests = Requests(self.plans)
         self.do, self.read = Handlers(self.plans, requests, self.wording), Readers(self.plans, requests)
+        self.secrets = Concealer(self.plans, requests, self.read, owns_all).declared()
         self.intents = [
             Intent(task.description, {"type": "start_task", "task": task.name}, task.examples) for task in tasks
         ]
@@ -93,7 +95,7 @@ class _Kit:
         rows = [*rows, *ways_in([f"/{home}" for home in homes], self.do)]
         if not any(row.trigger == "start_over" and "*" in row.source for row in rows):
             rows.append(Transition("start_over", TASKS, homes[0]))
-        tasks = all_tasks(self.plans.values(), self.do, self.read, self.intents, homes)
+        tasks = all_tasks(self.plans.values(), self.do, self.read, self.intents, homes, self.secrets)
         options.update(actions=[*options.get("actions", ()), *actions_of(self.plans)], wording=self.wording)
         return Chart(name, [*states, tasks], rows, **options)
 

@@ -6,7 +6,7 @@ returns to where the user came from. So each task adds a fixed number of arrows.
 
 from collections.abc import Iterable, Sequence
 
-from turnchart.engine import Chip, Intent, Options, State, Transition, Turn, report, say
+from turnchart.engine import Chip, Intent, Options, Secrets, State, Transition, Turn, report, say
 from turnchart.flows._tasks import handlers as h
 from turnchart.flows._tasks.handlers import Handlers
 from turnchart.flows._tasks.plan import Plan
@@ -26,7 +26,7 @@ def ways_in(sources: str | Sequence[str], do: Handlers) -> list[Transition]:
 
 
 def all_tasks(
-    plans: Iterable[Plan], do: Handlers, read: Readers, intents: Sequence[Intent], homes: Sequence[str]
+    plans: Iterable[Plan], do: Handlers, read: Readers, intents: Sequence[Intent], homes: Sequence[str], secrets: Secrets | None
 ) -> State:
     tasks = [_task(plan, do, read) for plan in plans]
     choosing = State(
@@ -45,6 +45,7 @@ def all_tasks(
         children=[State("switching", on_enter=do.take_up), choosing, *tasks],
         intents=intents,
         on_exit=do.cancel_all,
+        secrets=secrets,
         transitions=[
             *(Transition("next", HUB, f"/{TASKS}.{task.name}", h.is_up(task.name)) for task in tasks),
             *(Transition("next", HUB, home, WAY_BACK.came_from(home)) for home in others),
@@ -70,7 +71,8 @@ def _task(plan: Plan, do: Handlers, read: Readers) -> State:
     act, acting = ("running", []) if task.effect else (HUB, [do.finish])
 
     if plan.writes:
-        ways.append(Transition("next", "deciding", "failed", h.was_tried))
+        lacking = [h.needs_value, h.needs_check] if plan.secrets else []  # Only a secret can be lacking after a try.
+        ways.append(Transition("next", "deciding", "failed", h.was_tried, lacking))
     if checks:
         states.append(State("checking", effect=do.check_of(plan)))
         ways.append(Transition("next", "deciding", "checking", h.needs_check))
@@ -103,6 +105,8 @@ def _task(plan: Plan, do: Handlers, read: Readers) -> State:
     if working := [state.name for state in states if state.effect]:
         again = [Chip("Try again", "retry", primary=True), _CANCEL]
         states.append(State("failed", prompt=do.offer_retry, chips=again, readers=[read.command, read.retry]))
+        if plan.secrets:
+            rows.append(Transition("failed", working, "deciding", h.lost_secret, before=h.reopen_lost))
         rows += [
             Transition("failed", working, "failed", h.is_retryable, before=report),
             Transition("failed", working, HUB, before=[report, do.give_up]),
@@ -120,6 +124,8 @@ def _repairs(plan: Plan, do: Handlers) -> list[Transition]:
         Transition("change_slot", "*", "deciding", do.has_slot, fixed, before=h.change_slot),
         Transition("go_back", "*", "deciding", h.has_answers, fixed, before=do.go_back),
     ]
+    if plan.secrets and plan.writes:
+        rows.append(Transition("set_slots", "*", "deciding", do.gives_only_secrets, before=do.fill))
     if plan.optional:
         rows.append(Transition("clear_slot", "*", "deciding", do.can_be_left, fixed, before=h.clear_slot))
     return rows
