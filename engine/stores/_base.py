@@ -99,7 +99,7 @@ class Store(ABC):
 
     def prepare_secrets(self) -> None:
         """Make a place for secrets, from which a conversation's are deleted with it."""
-        raise StoreError(f"{type(self).__name__} cannot keep secrets. Give it `prepare_secrets`, or give no secret key.")
+        raise StoreError(f"{type(self).__name__} cannot keep secrets. Add `prepare_secrets`, or give no secret key.")
 
     def keep_secret(self, conversation: str, reference: str, token: str, until: float) -> None:
         raise NotImplementedError

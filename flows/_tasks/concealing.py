@@ -72,7 +72,7 @@ class Concealer:
                 return {**envelope, "text": aside}
             if len(text.split()) > 1 and (other := self._other_business(turn, text, plan, asked)):
                 return other
-            masked, found = mentions(list(plan.secrets.values()), text, turn.today)
+            found = mentions(list(plan.secrets.values()), text, turn.today)[1]
             if any(secret is not asked or isinstance(value, str) for secret, value in found):
                 for secret, value in found:
                     keep(secret.key, value)
@@ -96,7 +96,8 @@ class Concealer:
     def _request(self, turn: Turn, action: Sent, keep: Keep, top: Plan | None) -> Sent:
         named = self._plans.get(action.get("task", ""))
         action = self._without_values(turn, action, keep, named) if named else action
-        if not (text := action.get("text")):
+        text: str = action.get("text", "")
+        if not text:
             return action
         found = []
         for plan in [named, *self._plans.values()] if named else self._plans.values():

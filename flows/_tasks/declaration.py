@@ -69,6 +69,6 @@ class Task:
                 raise ChartError(f"Task {self.name!r} was started with {name!r}, which is none of its slots.")
             if value is not None:
                 if slots[name].secret and not Secrets.is_reference(value):
-                    raise ChartError(f"Task {self.name!r} can be started only with a reference for the secret {name!r}.")
+                    raise ChartError(f"Task {self.name!r} takes only a reference for the secret {name!r}.")
                 frame = frame.holding(name, value if slots[name].secret else slots[name].kind.to_json(value))
         return push(turn, [frame])

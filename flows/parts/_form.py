@@ -156,7 +156,9 @@ class Form:
     def _leave(self, turn: Turn) -> Turn:
         if getattr(turn.event, "type", None) not in ("cancel", "start_over"):
             return turn
-        return turn.note(self.name, {n: it for n, it in self.values(turn).items() if not Secrets.is_reference(it)} or None)
+        return turn.note(
+            self.name, {n: it for n, it in self.values(turn).items() if not Secrets.is_reference(it)} or None
+        )
 
     def _taken(self, turn: Turn) -> dict[str, str | Refusal]:
         """What this step's action gave to the secret fields. Nothing else can fill them."""

@@ -28,8 +28,9 @@ def secrets_of(form: "Form") -> Secrets | None:
             if action[name] not in (None, "", MASK):
                 keep(secrets[name].key, secrets[name].checked(as_typed(action[name]), turn.today))
         action = {name: it for name, it in action.items() if name not in secrets}
-        if not isinstance(text := action.get("text"), str) or text == MASK:
+        if not isinstance(action.get("text"), str) or action["text"] == MASK:
             return action
+        text: str = action["text"]
         if here and (asking := form._asking(turn)).secret:
             if (aside := _aside(asking, text, turn)) is None:
                 keep(secrets[asking.name].key, secrets[asking.name].answered(text, turn.today))

@@ -25,7 +25,7 @@ _GROUPS = re.compile(r"\d+(?:[ -]\d+)*")
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”')
 _FRAME = re.compile(
     r"(?i)(?:(?:ok|okay|sure|yes|no|nope|sorry|oops|actually|wait|well|um|oh)[,.!]? +)*"
-    r"(?:(?:it|that|this)(?:['’]?s| is| was| should be) +|i (?:meant|mean|said|think it['’]?s) +|(?:use|try|make it) +)?"
+    r"(?:(?:it|that|this)(?:['’]?s| is| was| should be) +|(?:i (?:meant|mean|said|think it['’]?s)|use|try|make it) +)?"
 )
 _COURTESY = re.compile(r"(?i),? (?:please|thanks|thank you|i think|instead)[.!]?$")
 
@@ -197,6 +197,7 @@ def _either(labels: set[str]) -> str:
 
 def _mention(secrets: Sequence[Secret], lead: str = "") -> re.Pattern[str]:
     label = _either({label for secret in secrets for label in secret.labels})
-    link = rf"(?:{_IS}| to\b| of\b|,| -)?(?: (?:now|actually|still)\b)?(?P<doubt> not\b| isn['’]?t\b| maybe\b| from\b)? ?"
+    link = rf"(?:{_IS}| to\b| of\b|,| -)?(?: (?:now|actually|still)\b)?"
+    link += r"(?P<doubt> not\b| isn['’]?t\b| maybe\b| from\b)? ?"
     after = rf"\b{lead}(?P<label>{label})(?![^\W\d]){_OF}(?:{link}(?P<token>{_TOKEN})|{_IS} ?(?P<words>{_WORDS}))"
     return re.compile(rf"(?i){after}|(?<!\S)(?<!\d )(?P<first>{_TOKEN}) (?:is|as) (?:my|the) (?P<last>{label})\b")

@@ -156,6 +156,7 @@ def _state(chart: Chart, row: Row, reply: Reply, record: Record, now: float) -> 
         timer = {"left": left, "of": span if isinstance(span, int | float) else left}
     return {
         **{name: fields[name] for name in ("conversation", "turn", "state", "phase", "input_enabled", "chips")},
+        "secret": reply.secret,
         "asked": snapshot.asked,
         "history_from": snapshot.history_from,
         "actions": accepted_actions(chart, snapshot, now, bool(record["input"].get("model"))),

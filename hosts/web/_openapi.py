@@ -67,6 +67,7 @@ _SCHEMAS = {
         messages=_list(_ref("Message")),
         chips=_list(_ref("Chip")),
         understood={},
+        secret=_FLAG,
     ),
 }
 _ENVELOPE = {

@@ -26,7 +26,12 @@ def ways_in(sources: str | Sequence[str], do: Handlers) -> list[Transition]:
 
 
 def all_tasks(
-    plans: Iterable[Plan], do: Handlers, read: Readers, intents: Sequence[Intent], homes: Sequence[str], secrets: Secrets | None
+    plans: Iterable[Plan],
+    do: Handlers,
+    read: Readers,
+    intents: Sequence[Intent],
+    homes: Sequence[str],
+    secrets: Secrets | None,
 ) -> State:
     tasks = [_task(plan, do, read) for plan in plans]
     choosing = State(

@@ -23,7 +23,9 @@ class Hours(Effect[None]): ...
 def desk(**pin):
     slots = [Slot("card", "Which card?", Choice("debit", "credit")), Slot("pin", "Your PIN?", secret=True, **pin)]
     unlock = Task("unlock", "Unlock a card", ["unlock my card"], slots, effect=Unlock, done="Unlocked. {result}")
-    return assistant("desk", [unlock, Task("hours", "See the opening hours", ["when are you open"], done="Nine to five.")])
+    return assistant(
+        "desk", [unlock, Task("hours", "See the opening hours", ["when are you open"], done="Nine to five.")]
+    )
 
 
 class Enrol(Action):

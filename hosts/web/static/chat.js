@@ -155,7 +155,7 @@ export class Chat {
     const waiting = Boolean(this.sending) || state.turn < this.reached;
     const open = state.input_enabled && !waiting;
     for (const control of this.question.querySelectorAll("fieldset, .chips button")) control.disabled = waiting;
-    this.composer.show({ open, working: !state.input_enabled, actions: state.actions });
+    this.composer.show({ open, working: !state.input_enabled, actions: state.actions, secret: state.secret });
     this.element.setAttribute("aria-busy", !open);
     this.isOpen = open;
     if (open) this.queued.shift()?.();
@@ -192,7 +192,9 @@ export class Chat {
   async send(given) {
     if (this.sending) return false;
     const action = { id: newId(), turn: given.type === "cancel_request" ? undefined : this.state?.asked, ...given };
-    this.unsent.set(action);
+    // A secret must not reach the browser's storage, even for a moment.
+    const isSecret = this.state?.secret || this.lastForm?.data.fields.some((it) => it.secret && action[it.name]);
+    if (!isSecret) this.unsent.set(action);
     this.sending = true;
     this.wasTyped = action.type === "submit_text";
     fill(this.notice);

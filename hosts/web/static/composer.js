@@ -8,7 +8,8 @@ export class Composer {
   /** `send(action)` resolves to whether it was taken. */
   constructor({ takesPictures, draft, send, complain }) {
     Object.assign(this, { draft, send, complain });
-    this.box = h("textarea", { rows: 1, "aria-label": "Message", enterkeyhint: "send", dir: "auto", disabled: true });
+    this.hiddenBox = h("input", { type: "password", "aria-label": "Secret", autocomplete: "off", enterkeyhint: "send" });
+    this.box = this.plainBox = h("textarea", { rows: 1, "aria-label": "Message", enterkeyhint: "send", dir: "auto", disabled: true });
     this.box.value = draft.get() ?? "";
     this.file = h("input", {
       type: "file",
@@ -39,9 +40,15 @@ export class Composer {
     this.box.addEventListener("paste", (event) => this.takeFile(event, event.clipboardData));
   }
 
-  show({ open, working, actions }) {
+  show({ open, working, actions, secret }) {
+    const box = secret ? this.hiddenBox : this.plainBox;
+    if (box !== this.box) {
+      this.hiddenBox.value = "";
+      this.box.replaceWith(box);
+      this.box = box;
+    }
     this.box.disabled = this.go.disabled = !open;
-    this.box.placeholder = working ? "Working…" : "Type a message";
+    this.box.placeholder = working ? "Working…" : secret ? "Hidden as you type" : "Type a message";
     this.camera.disabled = !open || !actions.includes("submit_image");
     this.stop.hidden = !(working && actions.includes("cancel_request"));
     this.go.hidden = !this.stop.hidden;
@@ -50,6 +57,7 @@ export class Composer {
 
   write(text) {
     if (this.box.value !== text) this.box.value = text;
+    if (this.box === this.hiddenBox) return;
     this.draft.set(text);
     this.box.style.height = "";
     if (text) this.box.style.height = `${this.box.scrollHeight}px`;
@@ -76,10 +84,10 @@ export class Composer {
     reader.readAsDataURL(file);
   }
 
-  /** Words that are refused go back in the box. */
+  /** Words that are refused go back in the box, unless they are secret. */
   async sendWithText(action) {
-    const text = this.box.value;
+    const [text, isSecret] = [this.box.value, this.box === this.hiddenBox];
     this.write("");
-    if (!(await this.send({ ...action, text }))) this.write(text);
+    if (!(await this.send({ ...action, text })) && !isSecret) this.write(text);
   }
 }

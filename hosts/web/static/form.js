@@ -27,6 +27,11 @@ export function form({ data }, actions, draft, send) {
   };
   const inputs = data.fields.map((field) => {
     const options = { name: field.name, required: Boolean(field.required), autocomplete: "off" };
+    // Left empty, a secret that is held is kept.
+    if (field.secret) {
+      const held = stored(field.name);
+      return h("input", { ...options, type: "password", required: options.required && !held, placeholder: held ?? "" });
+    }
     const value = entered(field.name) ?? stored(field.name) ?? field.default ?? "";
     const choices = field.choices?.includes(value) ? field.choices : [value, ...(field.choices ?? [])];
     const input = field.choices?.length
@@ -41,10 +46,10 @@ export function form({ data }, actions, draft, send) {
   });
   const hint = h("p.aside", { role: "status" });
   let isTouched = false;
-  const oninput = ({ target: { name, value } }) => {
+  const oninput = ({ target: { name, value, type } }) => {
     isTouched = true;
     fill(hint);
-    draft.set({ ...draft.get(), [keyOf(name)]: { value, over: stored(name) } });
+    if (type !== "password") draft.set({ ...draft.get(), [keyOf(name)]: { value, over: stored(name) } });
   };
   // The Enter that ended the step before may come twice, and would pass over this one unseen.
   const onkeydown = (event) => {
