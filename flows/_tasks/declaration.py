@@ -1,7 +1,7 @@
 """What a builder declares: tasks and their slots."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from attrs import field, frozen
 
@@ -9,13 +9,12 @@ from turnchart.engine import ChartError, Effect, Secrets, Turn
 from turnchart.flows._tasks.stack import Frame, push
 from turnchart.flows.values import Kind, Text
 
-T = TypeVar("T")
 Values = Mapping[str, Any]
 """Python values, by the names of their slots."""
 
 
-def _several(items: Iterable[T]) -> tuple[T, ...]:
-    return (items,) if isinstance(items, str) else tuple(items)  # type: ignore[return-value]
+def _several(items: Iterable[Any]) -> tuple[Any, ...]:
+    return (items,) if isinstance(items, str) else tuple(items)
 
 
 @frozen

@@ -5,19 +5,23 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from turnchart.engine import Refusal
 from turnchart.flows.values._cues import distinctive
 from turnchart.flows.values._frames import CALLED, CERTAIN, FRAMED, LABELLED, frame_of, score
 from turnchart.flows.values._labels import share_labelled
-from turnchart.flows.values._lexicon import ARTICLES, FUNCTION, POLITE, PREPOSITIONS, SUBJECTS, is_verb, listed
+from turnchart.flows.values._lexicon import ARTICLES, AUXILIARIES, FUNCTION, POLITE, PREPOSITIONS, SUBJECTS, is_verb, listed
 from turnchart.flows.values._phrases import Phrase, Sign, phrases
+from turnchart.flows.values._sentence import sentence
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted, which_slot
 from turnchart.flows.values._text import Text, is_clause, is_titled, unframe
 
 _AFTER_A_TITLE = (PREPOSITIONS | POLITE | SUBJECTS | listed("and but which that right if using")) - listed("of you it")
 _OFFERS = ("make it", "make that", "meant", "mean", "it to", "that to", "should be")
 _BEFORE_A_DENIAL = listed("not of instead than rather but and")
+_NUMBERED = re.compile(r"(?i)number|phone|account|code|(?<![a-z])id\b")
 _PLAIN = 2.8  # the score from which a frame points to one sort of slot only
 _CLOSE = 0.3
+_NOT_A_NAME = Refusal("That is a number, and I need a name.")
 
 
 class _Stretch(NamedTuple):
@@ -54,6 +58,22 @@ def share_names(share: Share) -> None:
     if asked and not share.is_given(asked):
         fit, best_name = max(for_asked, key=lambda pair: (min(pair[1].sign, Sign.CAPITALS), pair[0]), default=(0, None))
         _share_asked(share, asked, best_name, fit)
+    elif not asked:
+        _share_replacement(share, slots, names)
+
+
+def _share_replacement(share: Share, slots: Sequence[Wanted], names: Sequence[Phrase]) -> None:
+    """In "not Bob, Ana" and "Ana, not Bob", the name that is denied says which slot the other is for."""
+    said = share.said
+    denied = " ".join(["", *(said[at] for at in range(len(said)) if share.stance[at] == "denied"), ""])
+    held = {slot.name: " ".join(sentence(str(share.before.get(slot.name, ""))).words) for slot in slots}
+    wrong = [slot for slot in slots if held[slot.name] and f" {held[slot.name]} " in denied]
+    offered = [name for name in names if share.is_free(name.first) and name.sign > Sign.ORDINARY]
+    if len(wrong) == len(offered) == 1 and not share.is_given(wrong[0]):
+        first, stop = offered[0].first, offered[0].stop
+        others = (at for at in range(len(said)) if share.is_free(at) and not first <= at < stop)
+        if all(share.is_plain(at) or said[at] in POLITE for at in others) and said[stop] not in AUXILIARIES:
+            _give(share, wrong[0], first, stop)
 
 
 def _may_be_part_of_the_answer(asked: Wanted, name: Phrase) -> bool:
@@ -183,6 +203,10 @@ def _give(share: Share, slot: Wanted, first: int, stop: int) -> None:
     said, text = share.said, share.said.tidy(first, stop)
     if slot._profile.sort in ("person", "maker") and said[stop].isalpha():
         text = re.sub(r"['’]s$", "", text)
+    is_number = all(word.isdigit() or not word.isalnum() for word in said.words[first:stop])
+    if is_number and slot._profile.sort == "person" and not _NUMBERED.search(f"{slot.name} {slot.about}"):
+        share.give(slot, first, stop, None, _NOT_A_NAME)
+        return
     titled = "titl" in slot._profile.cues or said[first - 1] in ('"', "“")
     inside = not titled and stop == first + 3 and said[first + 1] == "or"
     beside = (said[stop] == "or" and said.is_capital(stop + 1)) or (
