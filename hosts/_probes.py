@@ -1,5 +1,6 @@
 """One small call of each kind to a model. Each raises `ServiceError`, or gives any doubt that it has of the answer."""
 
+import re
 from base64 import b64decode
 from collections.abc import Callable
 
@@ -8,8 +9,9 @@ from pydantic import BaseModel
 from turnchart.engine import Call
 from turnchart.engine.models import Gateway, Picture, Prompt, Tool
 
-_RED_SQUARE = b64decode(
-    "iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQMAAACQp+OdAAAAA1BMVEX/AAAZ4gk3AAAAD0lE"
+# Ollama may drop a picture in silence, so its colour is one that a model is unlikely to guess.
+_SQUARE = b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQMAAACQp+OdAAAAA1BMVEWAAKCQmYWyAAAAD0lE"
     "QVR42mNgGAWjgHwAAAJAAAHgTR1EAAAAAElFTkSuQmCC"
 )
 
@@ -38,9 +40,9 @@ def _tools(gateway: Gateway, call: Call) -> str | None:
 
 
 def _picture(gateway: Gateway, call: Call) -> str | None:
-    prompt = Prompt("Name the picture's colour in one word.", {}, (Picture(_RED_SQUARE, "image/png"),), max_tokens=200)
-    is_seen = "red" in gateway.reply(prompt, call).text.lower()
-    return None if is_seen else "It did not see that the picture was red. Choose a model with vision."
+    prompt = Prompt("Name the picture's colour in one word.", {}, (Picture(_SQUARE, "image/png"),), max_tokens=200)
+    is_seen = re.search("purple|violet|magenta", gateway.reply(prompt, call).text, re.I)
+    return None if is_seen else "It did not see that the picture was purple. Choose a model with vision."
 
 
 def _search(gateway: Gateway, call: Call) -> str | None:

@@ -27,7 +27,7 @@ def vendors(monkeypatch):
 def able(request):
     if "set_lamp" in str(request.body):
         return Move(calls=[("set_lamp", {"on": True})])
-    return Move('Red. {"on": true}', found=PAGE, cited=PAGE)
+    return Move('Purple. {"on": true}', found=PAGE, cited=PAGE)
 
 
 def verdicts(printed):
@@ -73,7 +73,7 @@ def test_it_makes_one_call_of_each_kind_that_the_chart_needs(turnchart, vendors,
 
 
 def test_it_says_what_a_model_lacks_and_what_to_change(turnchart, vendors):
-    vendors.script(Move('Blue. {"on": true}'))
+    vendors.script(Move('Red. {"on": true}'))
     printed = turnchart("doctor", "--model", "ollama_chat/gemma3", status=1)
     expected = {"text": "ok", "structured": "ok", "tools": "failed", "picture": "unsure", "search": "off"}
     assert verdicts(printed).items() >= expected.items()
