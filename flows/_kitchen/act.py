@@ -37,7 +37,7 @@ def keep_outcome(turn: KitchenTurn) -> KitchenTurn:
     entities = turn.context.entities.register(outcome.touched)
     gone = {(one.kind, one.id or one.ref) for one in outcome.gone}
     entities = entities.curate(drop={one.ref for one in entities.known if (one.kind, one.id or one.ref) in gone})
-    return amend(turn.set(entities=entities), lines=outcome.lines)
+    return amend(turn.set(entities=entities), lines=(*turn.context.request.lines, *outcome.lines))
 
 
 # A model's plan
@@ -85,7 +85,13 @@ def choose_tools(turn: KitchenTurn) -> ChooseTools:
 def use_tools(turn: KitchenTurn) -> UseTools:
     kitchen, request = turn.context, turn.context.request
     return UseTools(
-        LOOP.run_tools(turn).calls, _step(turn), request.tally, kitchen.entities, kitchen.constraints, request.findings
+        LOOP.run_tools(turn).calls,
+        _step(turn),
+        request.tally,
+        kitchen.entities,
+        kitchen.constraints,
+        request.findings,
+        request.seed,
     )
 
 

@@ -63,7 +63,11 @@ _AMOUNT = (
 )
 _LEADING = re.compile(rf"{_AMOUNT}(?: more)?(?: of)?(?: (?P<name>.+))?", re.I)
 _TRAILING = re.compile(rf"(?P<name>.+?)(?: x ?| \(|[,:] | (?=\d\S* ?(?:{_UNIT})$)){_AMOUNT}\)?", re.I)
-_VAGUE = re.compile(r"^(?:(?:some|an?|the|my|our|any|more|another|a few|a little|a bit of|of) )+", re.I)
+_SHARES = {"half": 1 / 2, "a third": 1 / 3, "a quarter": 1 / 4, "two thirds": 2 / 3, "three quarters": 3 / 4}
+_SHARE = re.compile(rf"({'|'.join(_SHARES)})(?: of)? (?:the|my|our) (.+)", re.I)
+_VAGUE = re.compile(
+    r"^(?:(?:some|an?|the|my|our|any|more|another|a few|a little|a bit of|of|about|roughly|around) )+", re.I
+)
 _NO_AMOUNT = re.compile(r"half (?:and|&) half|7 ?up|(?:five|5) spice|00 flour|\d+ ?(?:%|percent)", re.I)
 # Nobody weighs a thousandth of a gram, so "1,500 g" has only its English meaning.
 _TWO_WAYS = re.compile(
@@ -87,6 +91,12 @@ def read_item(text: str) -> Item:
         return Item(bare)
     quantity = (_number(found["number"] or "1") + 0.5 * bool(found["half"])) * (12 if found["dozen"] else 1)
     return Item(_VAGUE.sub("", found["name"] or ""), round(quantity, 3), _UNITS.get((found["unit"] or "").lower()))
+
+
+def read_share(text: str) -> tuple[float | None, str]:
+    """ "Half of the rice" is 0.5 and "rice"."""
+    found = _SHARE.fullmatch(text.strip())
+    return (_SHARES[found[1].lower()], found[2]) if found else (None, text)
 
 
 def refuse_ambiguous(text: str) -> None:

@@ -14,6 +14,7 @@ Verb = Literal[
     "show", "find", "search", "explain", "missing", "cookable",
     "add", "remove", "clear", "tick", "untick", "buy", "change", "use", "put_away",
     "shop_for", "plan", "log", "save", "prefer", "unprefer",
+    "write_down", "substitute", "undo", "redo",
 ]  # fmt: skip
 LOOKUPS = frozenset({"show", "find"})
 READS = LOOKUPS | {"search", "explain", "missing", "cookable"}
@@ -33,6 +34,11 @@ class Scope:
     topic: str | None = None
     """The table of the last request, which settles a name that two tables hold."""
     unless_stocked: bool = False
+    ran_out: bool = False
+    """What is added to the list also leaves the stock."""
+    or_add: bool = False
+    """What is to be moved is added, if there is none."""
+    excepting: str = ""
 
 
 @frozen
@@ -43,6 +49,8 @@ class Command:
     name: str = ""
     values: Mapping[str, Any] = field(factory=dict)
     scope: Scope = Scope()
+    doubtful: bool = False
+    """Some of its words were not read, or it names what may be no food. It needs a yes."""
 
 
 @frozen

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from turnchart.flows._kitchen.phrases.remarks import constraints_in
+from turnchart.flows._kitchen.phrases.remarks import INSTEAD_OF, constraints_in
 from turnchart.flows._kitchen.understanding import ConstraintSnapshot
 
 _ACCUMULATING = ("avoid", "note")
@@ -34,9 +34,22 @@ def updated(held: Sequence[Constraint], change: ConstraintSnapshot, subdomain: s
     for key, value in (*pairs, *change.overrides.items()):
         new = Constraint(key.strip().lower(), value.strip()[:200], subdomain)
         # The later word wins between "use cod" and "no cod".
-        kept = [one for one in kept if one.value != new.value and (one.key != new.key or new.key in _ACCUMULATING)]
+        kept = [one for one in kept if not _is_replaced(one, new)]
         kept += [new] if new.value else []
     return tuple(kept[-_KEPT:])
+
+
+def _is_replaced(old: Constraint, new: Constraint) -> bool:
+    if old.key.startswith(INSTEAD_OF) and new.key != "avoid":
+        return new.key == old.key or old.key == INSTEAD_OF + new.value
+    return old.value == new.value or (old.key == new.key and new.key not in _ACCUMULATING)
+
+
+def swaps(held: Sequence[Constraint]) -> tuple[tuple[str, str], ...]:
+    """The substitutions that were asked for. A bare "use cod" replaces the main protein, which has no name here."""
+    named = [(one.key.removeprefix(INSTEAD_OF), one.value) for one in held if one.key.startswith(INSTEAD_OF)]
+    placed = {new for _, new in named}
+    return (*named, *(("", new) for new in values_of(held, "protein") if new not in placed))
 
 
 def values_of(constraints: Sequence[Constraint], *keys: str) -> list[str]:

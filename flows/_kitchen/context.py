@@ -6,7 +6,7 @@ from attrs import evolve, field, frozen
 
 from turnchart.engine import Turn
 from turnchart.flows._kitchen.commands import Command, Line, Meaning
-from turnchart.flows._kitchen.constraints import Constraint
+from turnchart.flows._kitchen.constraints import Constraint, swaps
 from turnchart.flows._kitchen.effects import Briefing, Errand
 from turnchart.flows._kitchen.plans import Step, Tally
 from turnchart.flows._kitchen.understanding import Understanding
@@ -28,6 +28,8 @@ class Request:
     problem: str | None = None
     may_delete: tuple[str, ...] = ()
     proposal: str = ""
+    changes: tuple[Line, ...] = ()
+    """The proposal, if the rules made it."""
     agreed: bool = False
 
     # A model's plan
@@ -51,6 +53,8 @@ class Kitchen:
     request: Request = field(factory=Request)
     failed: str | None = None
     """A message that failed for a passing reason before it changed anything."""
+    gathered: Command | None = None
+    """What a task has just finished asking for."""
 
 
 KitchenTurn = Turn[Kitchen]
@@ -67,7 +71,7 @@ def add_line(turn: KitchenTurn, key: str, **params: Any) -> KitchenTurn:
 
 def errand(turn: KitchenTurn) -> Errand:
     request = turn.context.request
-    return Errand(request.commands, request.meanings, request.today, request.seed)
+    return Errand(request.commands, request.meanings, request.today, request.seed, swaps(turn.context.constraints))
 
 
 def briefing(turn: KitchenTurn) -> Briefing:

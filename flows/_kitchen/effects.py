@@ -23,6 +23,8 @@ class Errand:
     meanings: tuple[Meaning, ...]
     today: str
     seed: str
+    swaps: tuple[tuple[str, str], ...] = ()
+    """Each ingredient to replace in recipes, and its substitute. An empty name stands for the main protein."""
 
 
 @frozen
@@ -36,13 +38,18 @@ class Look(Effect[Outcome | None]):
 class Rehearsal:
     deletes: tuple[str, ...] = ()
     summary: str = ""
-    """What would be deleted, in words."""
+    """What would be deleted, in words. Only version 1.0.0 gave it, in place of `changes`."""
     inferred: bool = False
+    """A row was guessed at, or a part of the request fits nothing."""
     phrase: str = ""
     candidates: tuple[Entity, ...] = ()
     """The rows that `phrase` could mean, if it is ambiguous."""
     problem: str | None = None
     lacks_a_recipe: bool = False
+    changes: tuple[Line, ...] = ()
+    """What would change, to be put to the user."""
+    lines: tuple[Line, ...] = ()
+    """The reply, if nothing would change."""
 
 
 @frozen
@@ -125,3 +132,5 @@ class UseTools(Write[Used]):
     entities: Entities
     constraints: tuple[Constraint, ...]
     findings: tuple[str, ...]
+    seed: str = ""
+    """That of the request. All that one request changes is undone together."""

@@ -28,15 +28,23 @@ _GROUPS = {
     "alcohol": "alcohol wine beer rum brandy vodka whisky whiskey sherry sake mirin cider",
     "honey": "honey",
     "fruit": """fruit apple banana orange lemon lime grape pear peach plum cherry strawberry raspberry blueberry berry
-        mango pineapple melon watermelon kiwi papaya avocado apricot fig raisin coconut grapefruit""",
+        mango pineapple melon watermelon kiwi papaya avocado apricot fig raisin coconut grapefruit blackberry
+        cranberry clementine tangerine satsuma mandarin nectarine pomegranate rhubarb sultana prune currant plantain
+        cantaloupe""",
     "vegetable": """vegetable veggie veg potato tomato onion garlic carrot celery lettuce spinach kale cabbage broccoli
         cauliflower cucumber pepper mushroom courgette zucchini aubergine eggplant pea corn leek squash pumpkin
-        asparagus beet beetroot radish ginger shallot scallion salad olive chilli chili bean lentil chickpea""",
+        asparagus beet beetroot radish ginger shallot scallion salad olive chilli chili bean lentil chickpea parsnip
+        turnip swede fennel artichoke okra sprout chard rocket arugula watercress celeriac yam jalapeno
+        sweetcorn choy""",
     "staple": """rice quinoa oat oatmeal cereal granola sugar salt oil vinegar sauce ketchup mustard jam jelly syrup
         yeast spice cinnamon cumin paprika basil parsley cilantro coriander chive thyme rosemary oregano mint herb
         vanilla cocoa chocolate coffee tea juice soda cola lemonade soup stock broth chip crisp fry cookie cake candy
-        snack popcorn pickle salsa curry mince muffin""",
-    "household": "soap shampoo toothpaste toothbrush detergent foil napkin tissue towel sponge bleach deodorant toilet",
+        snack popcorn pickle salsa curry mince muffin water dill sage tarragon nutmeg turmeric cardamom saffron
+        peppercorn cayenne caper gherkin passata paste puree powder seed dressing relish chutney marmalade margarine
+        cornflour cornstarch polenta gnocchi muesli porridge croissant wrap pie pancake waffle gravy bouillon kimchi
+        sauerkraut harissa sriracha seasoning extract tartar molasses tonic stew risotto sandwich taco""",
+    "household": """soap shampoo toothpaste toothbrush detergent foil napkin tissue towel sponge bleach deodorant toilet
+        clingfilm diaper nappy conditioner""",
 }
 _MEAT, _SEAFOOD, _NUTS = ("pork", "poultry", "red meat"), ("fish", "shellfish"), ("peanut", "tree nut")
 _WIDER = {
@@ -64,10 +72,6 @@ _LOOKALIKES = re.compile(
     r"(?:milk|butter|cream|flour|noodle|tortilla)\b"
     r"|\bbutter (bean|lettuce)\b|\bcream of (tartar)\b|\b(tuna|salmon|cauliflower|tofu) steak\b|\boyster (mushroom)\b"
 )
-_NOT_FOR_SALE = frozenset(
-    words("""recipe recipes idea ideas dish meal meals dinner lunch plan substitute substitution help advice for with
-    about price prices shares calories question questions""")
-)
 _STATED = re.compile(r"^(?:no|avoid) | (?:free|allergy|intolerant|intolerance)$")
 
 
@@ -78,29 +82,23 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=..)(?:ie|y)$", "i", word).removesuffix("e") or word
 
 
+@lru_cache(maxsize=50_000)
 def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, words(text)))
 
 
 _MEMBERS = {group: frozenset(stems(members)) for group, members in _GROUPS.items()}
+KNOWN = frozenset().union(*_MEMBERS.values(), stems("seafood lactose"))
+"""The stem of each word that names a food, or something else that a kitchen buys."""
 
 
+@lru_cache(maxsize=20_000)
 def traits(text: str) -> tuple[str, ...]:
     """The groups of the foods that `text` names, such as "fish" and "seafood" for salmon."""
     said = set(stems(_without_lookalikes(text)))
     groups = [group for group, members in _MEMBERS.items() if said & members]
     wider = [name for name in ("meat", "seafood", "nut") if set(_WIDER[name]) & set(groups)]
     return (*groups, *wider)
-
-
-def is_grocery(name: str) -> bool:
-    """Whether a short name ends in something that a kitchen buys, or starts with it as "chicken thighs" does."""
-    return may_be_bought(name) and bool(traits(" ".join(words(name)[-2:])))
-
-
-def may_be_bought(name: str) -> bool:
-    """False of "a chicken recipe" and "something with cod"."""
-    return 0 < len(said := words(name)) <= 4 and _NOT_FOR_SALE.isdisjoint(said)
 
 
 def is_protein(name: str) -> bool:

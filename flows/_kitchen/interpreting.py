@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from turnchart.engine.text import CARDINAL, ORDINAL, fold
 from turnchart.flows._kitchen.commands import LOOKUPS, Command, Meaning
 from turnchart.flows._kitchen.foods import holds, stem
+from turnchart.flows._kitchen.names import items
 from turnchart.flows._kitchen.phrases import LONGEST, Parse
-from turnchart.flows._kitchen.phrases.clauses import items
 from turnchart.flows._kitchen.phrases.pointers import REF, is_pointer, pointers_in, without_noun
 from turnchart.flows._kitchen.subdomains import INVENTORY, PARTS, RECIPES, SHOPPING, TABLE_OF_KIND, TASKS
 from turnchart.flows._kitchen.understanding import ConstraintSnapshot, EntityCuration, EntityMention, Understanding
@@ -29,6 +29,7 @@ _RESTATED = {
     "buy": "Mark {name} as bought",
     "put_away": "Put away {name}",
     "shop_for": "Add what is missing for {name} to shopping list",
+    "write_down": "Save the recipe {name}",
     "prefer": "Add {name} to preferences",
     "unprefer": "Remove {name} from preferences",
 }
@@ -101,8 +102,10 @@ def _matches(text: str, parsed: Parse, entities: Entities) -> Iterator[tuple[str
         found = ((phrase, resolve(phrase, entities)) for phrase in pointers_in(text[:LONGEST]))
         yield from ((phrase, match) for phrase, match in found if match.entities or not _is_described(phrase))
     for command in parsed.commands:
+        if command.verb == "write_down":
+            continue
         tables = [command.table] if command.table and command.verb != "add" else _TABLES_OF_VERB.get(command.verb, ())
-        for phrase in items(command.name):
+        for phrase in (*items(command.name), *items(command.scope.excepting)):
             match = resolve(phrase, entities, tables)
             if is_pointer(phrase):
                 # "The salmon recipe" may be one that has not come up yet.

@@ -47,7 +47,13 @@ def finish(turn: KitchenTurn) -> KitchenTurn:
     """The request is over. Its gist stays, for a model to read the next one by."""
     if not (text := turn.context.request.text):
         return turn
-    answer = "\n".join(message.in_words(WORDING) for message in turn.messages if message.role != "user")
+    # Tasks have wording of their own.
+    ours = (
+        one
+        for one in turn.messages
+        if one.role != "user" and one.category != "task" and not one.key.startswith("task.")
+    )
+    answer = "\n".join(message.in_words(WORDING) for message in ours)
     return turn.set(request=Request(), recent=(*turn.context.recent[-1:], (_start_of(text), _start_of(answer))))
 
 

@@ -4,12 +4,13 @@ from turnchart.engine import Failed
 from turnchart.flows._kitchen import understand
 from turnchart.flows._kitchen.commands import MAX_STEPS, READS, Line
 from turnchart.flows._kitchen.context import KitchenTurn, Request, add_line, amend, briefing, errand
-from turnchart.flows._kitchen.effects import MakePlan, Rehearse
+from turnchart.flows._kitchen.effects import MakePlan, Rehearsal, Rehearse
 from turnchart.flows._kitchen.phrases import LONGEST, asks_to_write
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.plans import Plan
 from turnchart.flows._kitchen.reply import without_claims
 from turnchart.flows._kitchen.subdomains import PARTS
+from turnchart.flows._kitchen.wording import WORDING
 
 _ECHOED = 80
 
@@ -36,8 +37,11 @@ def _question(request: Request) -> Line | None:
     for command in request.commands:
         if command.verb in ("add", "change") and not command.name:
             return Line(f"what_to_{command.verb}", {"place": PARTS[command.table or ""].title})
-        if command.verb == "plan" and not command.values["date"]:
-            return Line("which_day", {"name": command.name})
+        is_bare = (command.verb == "plan" and not (command.name and command.values["date"])) or (
+            command.verb == "write_down" and not command.values
+        )
+        if is_bare and len(request.commands) > 1:
+            return Line(f"{command.verb}_alone")
     return None
 
 
@@ -112,12 +116,32 @@ def a_model_may_know(turn: KitchenTurn) -> bool:
     return turn.has_model and only_reads and turn.event.result.lacks_a_recipe
 
 
-def deletes_several_or_a_guess(turn: KitchenTurn) -> bool:
-    return len(turn.event.result.deletes) > 1 or turn.event.result.inferred
+def changes_nothing(turn: KitchenTurn) -> bool:
+    """There is nothing to agree to in a doubtful request that would change nothing, and no reason to run it."""
+    return _is_doubtful(turn) and not (turn.event.result.changes or turn.event.result.deletes)
+
+
+def give_reply(turn: KitchenTurn) -> KitchenTurn:
+    return amend(turn, lines=(*turn.context.request.lines, *turn.event.result.lines))
+
+
+def needs_a_yes(turn: KitchenTurn) -> bool:
+    return len(turn.event.result.deletes) > 1 or _is_doubtful(turn)
+
+
+def _is_doubtful(turn: KitchenTurn) -> bool:
+    writes = [one for one in turn.context.request.commands if one.verb not in READS]
+    return (
+        bool(writes)
+        and not turn.context.request.agreed
+        and (turn.event.result.inferred or any(one.doubtful for one in writes))
+    )
 
 
 def keep_rehearsal(turn: KitchenTurn) -> KitchenTurn:
-    return amend(turn, may_delete=turn.event.result.deletes, proposal=f"Delete {turn.event.result.summary}?")
+    rehearsal: Rehearsal = turn.event.result
+    changes = rehearsal.changes or (Line("would.summary", {"summary": rehearsal.summary}),) * bool(rehearsal.summary)
+    return amend(turn, may_delete=rehearsal.deletes, changes=changes)
 
 
 # With a model
@@ -164,7 +188,20 @@ def pass_on_questions(turn: KitchenTurn) -> KitchenTurn:
 
 
 def propose(turn: KitchenTurn) -> KitchenTurn:
-    return turn.say("said", text=turn.context.request.proposal)
+    request = turn.context.request
+    if not request.changes:
+        return turn.say("said", text=request.proposal)
+    for line in (*request.lines, Line("would"), *request.changes, Line("go_ahead")):
+        turn = turn.say(line.key, **line.params)
+    return turn
+
+
+def proposed(turn: KitchenTurn) -> str:
+    """The proposal in words, which an answer may say back."""
+    request = turn.context.request
+    said = propose(turn).messages[len(turn.messages) :]
+    changes = (one.in_words(WORDING) for one in said if one.key.startswith("would."))
+    return " ".join(changes) if request.changes else request.proposal
 
 
 def has_no_steps_yet(turn: KitchenTurn) -> bool:
@@ -172,7 +209,8 @@ def has_no_steps_yet(turn: KitchenTurn) -> bool:
 
 
 def agree(turn: KitchenTurn) -> KitchenTurn:
-    return understand.restate(amend(turn, agreed=True))
+    untold = () if turn.context.request.changes else turn.context.request.lines
+    return understand.restate(amend(turn, agreed=True, lines=untold))
 
 
 def ask_for_the_steps(turn: KitchenTurn) -> KitchenTurn:

@@ -6,8 +6,9 @@ from attrs import evolve
 
 from turnchart.engine.text import words
 from turnchart.flows._kitchen import constraints
-from turnchart.flows._kitchen.commands import READS, Command, Meaning, Scope
-from turnchart.flows._kitchen.context import Kitchen, KitchenTurn, Request, amend, briefing
+from turnchart.flows._kitchen.actions import EditRow
+from turnchart.flows._kitchen.commands import READS, Command, Meaning, Scope, Verb
+from turnchart.flows._kitchen.context import Kitchen, KitchenTurn, Request, add_line, amend, briefing
 from turnchart.flows._kitchen.effects import Interpret
 from turnchart.flows._kitchen.foods import ruled_out
 from turnchart.flows._kitchen.interpreting import interpret, mention
@@ -20,6 +21,7 @@ from turnchart.flows._kitchen.vetting import vet, with_question
 from turnchart.flows.parts import Clarification, Option, Question
 from turnchart.flows.parts.entities import Entity, Referent
 
+_THE_ROW = "that row"
 _NOUNS = ("recipe", "item", "task", "from", "in", "on", "my")
 
 
@@ -35,17 +37,56 @@ def take_reset(turn: KitchenTurn) -> KitchenTurn:
     return _begin(turn, "start over")
 
 
-def _begin(turn: KitchenTurn, text: str) -> KitchenTurn:
-    request = Request(text, turn.fresh_id("request"), turn.now.date().isoformat())
+def take_meant(turn: KitchenTurn) -> KitchenTurn:
+    return _begin(turn, turn.event.request)
+
+
+def take_step(turn: KitchenTurn) -> KitchenTurn:
+    """ "Go back" may mean undo, so it is asked about."""
+    verb: Verb = "redo" if turn.event.type == "redo" else "undo"
+    return _begin(turn, verb, Command(verb, doubtful=turn.event.type == "go_back"))
+
+
+def take_gathered(turn: KitchenTurn) -> KitchenTurn:
+    command = turn.context.gathered
+    return amend(_begin(turn.set(gathered=None), command.name if command else "", command), agreed=True)
+
+
+def take_edit(turn: KitchenTurn) -> KitchenTurn:
+    edit: EditRow = turn.event
+    values = edit.model_dump(include={"quantity", "location"}, exclude_none=True)
+    verb: Verb = (
+        "remove"
+        if edit.remove
+        else "put_away"
+        if edit.location
+        else "change"
+        if values
+        else "tick"
+        if edit.done
+        else "untick"
+    )
+    row = Meaning(_THE_ROW, (Entity(PARTS[edit.table].prefix, edit.row, _THE_ROW),))
+    return amend(_begin(turn, f"{verb} {_THE_ROW}", Command(verb, edit.table, _THE_ROW, values)), meanings=(row,))
+
+
+def _begin(turn: KitchenTurn, text: str, command: Command | None = None) -> KitchenTurn:
+    """A request that comes with its command needs no reading."""
+    request = Request(text, turn.fresh_id("request"), turn.today.isoformat(), commands=(command,) if command else ())
     return turn.set(request=request, entities=turn.context.entities.next_turn(), failed=None)
 
 
 def read_by_rules(turn: KitchenTurn) -> KitchenTurn:
     kitchen = turn.context
-    parsed = parse(kitchen.request.text, turn.now.date(), kitchen.last)
+    if kitchen.request.commands:
+        return amend(turn, understanding=Understanding(processed_message=kitchen.request.text))
+    parsed = parse(kitchen.request.text, turn.today, kitchen.last)
     if _edits_a_recipe(kitchen, parsed):
         parsed = Parse(remarks=parsed.remarks, unread=kitchen.request.text)
     understanding, meanings = interpret(kitchen.request.text, parsed, kitchen.entities)
+    if parsed.partial and not turn.has_model:
+        parsed = evolve(parsed, commands=parsed.partial)
+        turn = add_line(turn, "not_followed", text=parsed.unread, variant="warning")
     return amend(
         turn,
         understanding=understanding,
@@ -107,8 +148,10 @@ def apply(turn: KitchenTurn) -> KitchenTurn:
     subdomain = PARTS[place.table].subdomain if place and place.table == MEALS else "recipes"
     held = constraints.updated(kitchen.constraints, request.understanding.constraint_snapshot, subdomain)
     avoid = {"avoid": ruled_out(constraints.values_of(held, "avoid", "diet"))}
-    commands = tuple(evolve(one, values=avoid) if one.verb == "cookable" else one for one in request.commands)
-    last = commands[-1] if commands else None if curation.clear_all else kitchen.last
+    commands = tuple(
+        evolve(one, values={**one.values, **avoid}) if one.verb == "cookable" else one for one in request.commands
+    )
+    last = evolve(commands[-1], values={}) if commands else None if curation.clear_all else kitchen.last
     understanding = request.understanding
     if curation.clear_all:
         understanding = understanding.but(
@@ -183,11 +226,16 @@ def _question(turn: KitchenTurn) -> Question:
 
 def is_a_request(turn: KitchenTurn, text: str) -> bool:
     """Whether a text that answers no question on screen asks for something else."""
-    parsed = parse(text, turn.now.date())
+    parsed = parse(text, turn.today)
     signals = {remark.signal for remark in parsed.remarks}
     if parsed.unread:
         return asks_to_write(text) or (turn.has_model and len(words(text)) > 6)
     return not signals & {"confirm", "reject", "courtesy"}
+
+
+def is_another_request(turn: KitchenTurn) -> bool:
+    """Of a text that a task could not use."""
+    return is_a_request(turn, turn.event.text)
 
 
 WHICH = Clarification(_question, is_a_request)

@@ -3,6 +3,16 @@
 from turnchart.engine import Wording
 
 _MORE = "… and {more} more."
+_CHANGES = {
+    "would.add": "Add to your {place}: {names}",
+    "would.change": "Change in your {place}, to: {names}",
+    "would.delete": "Delete from your {place}: {names}",
+    "did.add": "Back in your {place}: {names}",
+    "did.change": "Now in your {place}: {names}",
+    "did.delete": "Gone from your {place}: {names}",
+    "ticked": "Ticked off your {place}: {names}",
+    "removed": "Deleted from your {place}: {names}",
+}
 _RECIPE = ("{title}", "{description}", "Ingredients:\n{ingredients}", "Steps:\n{steps}")
 
 WORDING: Wording = {
@@ -14,6 +24,8 @@ WORDING: Wording = {
         "Shop: add eggs and 2 kg of rice to my list · tick off eggs · put the groceries away",
         "Stock: add 500 g of flour to the pantry · I used 2 eggs · move the bread to the freezer",
         "Cook: show the second one · add its missing ingredients to my list · plan it for dinner on Friday",
+        "Recipes: add a recipe · paste one, with its ingredients and steps · use cod instead of salmon · plan a meal",
+        "Take back: undo · redo",
         "Remember: remind me to defrost the cod tomorrow · I'm allergic to peanuts · no dairy · never mind",
         "With a model (--model): invent a recipe, plan a week, or ask for advice.",
     ),
@@ -44,10 +56,21 @@ WORDING: Wording = {
     "in_stock": "You have {name}, so I haven't added it.",
     "changed": "Now in your {place}: {names}.",
     "moved": "Moved from your shopping list to your {place}: {names}.",
-    "ticked": "Ticked off your {place}: {names}.",
+    **{key: f"{sentence}." for key, sentence in _CHANGES.items()},
+    **{f"{key}.many": f"{sentence}, and {{more:,}} more." for key, sentence in _CHANGES.items()},
+    "still_to_buy": "Still to buy: {names}.",
     "unticked": "Back on your {place}: {names}.",
-    "removed": "Deleted from your {place}: {names}.",
     "saved": "Saved {name} to your recipes.",
+    "same_name": "You already have a recipe called {name}.",
+    "replaced": "{name} now has {new} in place of {old}.",
+    "substituted": "For {name}, I'm using {new} in place of {old}.",
+    "not_substituted": "I'm not using {new}, which your preferences rule out.",
+    "undo.done": "Undone.",
+    "redo.done": "Redone.",
+    "undo.nothing": "There is nothing to undo.",
+    "redo.nothing": "There is nothing to redo.",
+    "undo.overtaken": "I can't undo that, because an import has changed the same rows since.",
+    "redo.overtaken": "I can't redo that, because an import has changed the same rows since.",
     "already_saved": "{name} is already among your recipes.",
     "preferred": "Noted under {column}: {name}.",
     "unpreferred": "Taken off your {column}: {name}.",
@@ -64,7 +87,12 @@ WORDING: Wording = {
     "what_to_change": (
         'What shall I change in your {place}? Say, for example, "I\'m vegetarian" or "set the rice to 1 kg".'
     ),
-    "which_day": 'For which day? Say, for example, "plan {name} for dinner on Friday".',
+    "not_followed": 'I didn\'t follow "{text}".',
+    "would": "I've changed nothing yet. This is what I would do:",
+    "would.summary": "Delete {summary}.",
+    "plan_alone": 'I\'ve done nothing. Give the meal its day, or say "plan a meal" on its own.',
+    "write_down_alone": "I've done nothing. Say \"add a recipe\" on its own, and I'll ask for it.",
+    "go_ahead": "Shall I go ahead?",
     "problem": "I've done nothing. {cause}",
     "needs_model": (
         "I can't do \"{text}\" by my rules, so I've done nothing. Inventing recipes, planning and advice need a "
@@ -76,7 +104,6 @@ WORDING: Wording = {
     "no_constraints": "Noted. No constraints are left.",
     "set_aside": "All right, I've set that aside. Nothing is deleted.",
     "nothing_pending": "Nothing is waiting for an answer, so I've done nothing.",
-    "no_undo": "I can't undo a change. Tell me what to add, change or delete to put it right.",
     "nothing_to_retry": "There is nothing to try again.",
     "courtesy": "At your service.",
     "unchanged": "All right, nothing has changed.",

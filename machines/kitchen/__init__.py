@@ -1,23 +1,26 @@
 """The kitchen assistant: understand a message, think, act on the owner's kitchen, and reply."""
 
-from turnchart.engine import Chart
 from turnchart.flows._kitchen import readers
+from turnchart.flows._kitchen.actions import Ask, EditRow
 from turnchart.flows._kitchen.context import Kitchen
 from turnchart.flows._kitchen.setup import wiring
 from turnchart.flows._kitchen.wording import WORDING
 from turnchart.machines.clarification import Choose
 from turnchart.machines.kitchen._stages import STATES, TRANSITIONS
+from turnchart.machines.kitchen._tasks import MEAL, RECIPE
+from turnchart.machines.tasks import with_tasks
 
 __all__ = ["chart"]
 
-chart = Chart(
+chart = with_tasks(
     "kitchen",
     STATES,
     TRANSITIONS,
+    tasks=[RECIPE, MEAL],
     context=Kitchen,
-    actions=[Choose],
+    actions=[Choose, Ask, EditRow],
     # Consent is the user's to give.
-    unmistakable=["yes", "start_over"],
+    unmistakable=["yes", "start_over", "edit_row", "undo", "redo"],
     commands=readers.command,
     wording=WORDING,
     fallback="ready",

@@ -1,11 +1,12 @@
 """The stages that a message passes through, and the ways between them."""
 
 from turnchart.engine import Chip, Handler, State, Transition, Turn, report, say
-from turnchart.flows._kitchen import act, readers, reply, think, understand
+from turnchart.flows._kitchen import act, gathering, readers, reply, think, understand
 from turnchart.flows._kitchen.act import LOOP
-from turnchart.flows.parts import any_text
+from turnchart.flows._kitchen.actions import INTENTS
 from turnchart.machines.clarification import clarification
 from turnchart.machines.kitchen._acting import ACT, FAIL
+from turnchart.machines.kitchen._tasks import ask_for_the_meal, ask_for_the_recipe
 from turnchart.machines.parts import yes_no
 
 PROPOSAL_TIMEOUT = 600.0
@@ -35,13 +36,16 @@ THINK = State(
     transitions=[
         Transition("next", "weighing", "clarification", understand.is_ambiguous),
         Transition("next", "weighing", "reply", think.must_ask, before=think.ask),
+        Transition("next", "weighing", "tasks", gathering.lacks_a_recipe, before=ask_for_the_recipe),
+        Transition("next", "weighing", "tasks", gathering.lacks_a_meal, before=ask_for_the_meal),
         Transition("next", "weighing", "rehearsing", think.has_commands),
         Transition("next", "weighing", "planning", think.needs_a_plan),
         Transition("next", "weighing", "reply", before=think.explain),
         Transition("done", "rehearsing", "clarification", think.found_several, before=think.ask_which),
         Transition("done", "rehearsing", "reply", think.cannot_be_done, before=think.give_problem),
         Transition("done", "rehearsing", "planning", think.a_model_may_know),
-        Transition("done", "rehearsing", "proposal", think.deletes_several_or_a_guess, before=think.keep_rehearsal),
+        Transition("done", "rehearsing", "reply", think.changes_nothing, before=think.give_reply),
+        Transition("done", "rehearsing", "proposal", think.needs_a_yes, before=think.keep_rehearsal),
         Transition("done", "rehearsing", "act", before=think.keep_rehearsal),
         Transition("done", "planning", "reply", think.is_too_long, before=think.refuse_plan),
         Transition("done", "planning", "proposal", think.is_proposal, before=think.keep_plan),
@@ -56,7 +60,8 @@ STATES = [
         "ready",
         on_enter=[reply.greet, reply.finish, LOOP.forget, understand.restate],
         chips=[Chip("Try Again", "retry", think.can_retry, primary=True)],
-        readers=[any_text],
+        readers=[readers.request],
+        intents=INTENTS,
     ),
     UNDERSTAND,
     State("act_quick", effect=act.look),
@@ -101,14 +106,33 @@ TRANSITIONS = [
         "cancel_request", ["understand.by_model", "think.planning"], "reply", before=say("stopped", variant="info")
     ),
     Transition("next", "reply", "ready"),
+    Transition("ask", "ready", "understand", before=understand.take_meant),
+    *(
+        row
+        for trigger, take in {
+            "edit_row": understand.take_edit,
+            "undo": understand.take_step,
+            "redo": understand.take_step,
+        }.items()
+        for row in (
+            Transition(trigger, "ready", "understand", before=take),
+            Transition(trigger, ["clarification", "proposal"], "understand", before=[_DECLINE, LOOP.forget, take]),
+        )
+    ),
+    # Tasks
+    Transition("next", "ready", "understand", gathering.has_gathered, before=understand.take_gathered),
+    Transition("submit_text", "tasks", "understand", understand.is_another_request, before=understand.take_text),
     # Commands
     Transition(
-        "start_over", ["ready", "clarification", "proposal"], "understand", before=[LOOP.forget, understand.take_reset]
+        "start_over",
+        ["ready", "clarification", "proposal"],
+        "understand",
+        before=[LOOP.forget, understand.take_reset],
     ),
     Transition("help", "*", None, before=[say("help", variant="info"), *_IN_PLACE]),
     Transition("repeat", "ready", None, before=[reply.say_again, understand.restate]),
     Transition("repeat", "*", None, before=_IN_PLACE),
     Transition("retry", "ready", None, before=[say("nothing_to_retry"), *_IN_PLACE]),
     Transition("cancel", "ready", None, before=[say("nothing_pending"), *_IN_PLACE]),
-    Transition("go_back", "ready", None, before=[say("no_undo"), *_IN_PLACE]),
+    Transition("go_back", "ready", "understand", before=understand.take_step),
 ]

@@ -9,15 +9,17 @@ from sqlalchemy import Connection
 
 from turnchart.engine import InputError
 from turnchart.engine.text import quoted
-from turnchart.flows._kitchen.data import schema_org, tables
+from turnchart.flows._kitchen.data import recipe_text, schema_org, tables
+from turnchart.flows._kitchen.data.lines import ingredient
 from turnchart.flows._kitchen.data.rows import Row, checked
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves, derived_id
 from turnchart.flows._kitchen.subdomains import INGREDIENTS, LINKS, PARTS, PREFERENCES, RECIPES, main_table
 from turnchart.flows.parts.database import Database
 from turnchart.flows.parts.files import DataFile, ImportExport, Transaction
 
-_SHAPE = f"It should be a JSON object of tables ({', '.join(PARTS)}), or schema.org Recipe JSON-LD."
+_SHAPE = f"It should be a JSON object of tables ({', '.join(PARTS)}), schema.org Recipe JSON-LD, or a recipe as text."
 _LONGEST_ID = 255
+_LARGEST_TEXT = 5_000_000
 
 
 class KitchenData(ImportExport):
@@ -27,7 +29,8 @@ class KitchenData(ImportExport):
 
 
 def _load(file: DataFile, transaction: Transaction, owner: str) -> list[str]:
-    given = _tables_in(file.json())
+    is_json = file.opens_with("{", "[") or file.path.suffix.lower() in (".json", ".jsonld")
+    given = _tables_in(file.json(raw_breaks=True)) if is_json else {RECIPES: _recipes_in(file)}
     with transaction as connection:
         return _Import(Editor(connection, owner, ""), file.progress).load(given) or ["The file has no rows."]
 
@@ -35,6 +38,14 @@ def _load(file: DataFile, transaction: Transaction, owner: str) -> list[str]:
 def _as_json(connection: Connection, owner: str) -> str:
     shelves = Shelves(connection, owner)
     return json.dumps({table: shelves.rows(table) for table in PARTS}, ensure_ascii=False, indent=2) + "\n"
+
+
+def _recipes_in(file: DataFile) -> list[Row]:
+    """One with no title is named after its file."""
+    recipes = list(recipe_text.recipes_in(file.text(_LARGEST_TEXT)))
+    if not all(one["ingredients"] and one["instructions"] for one in recipes):
+        raise InputError(f"I find no recipe in it with both ingredients and steps. {_SHAPE}")
+    return [{**one, "name": one["name"] or file.path.stem} for one in recipes]
 
 
 def _tables_in(value: Any) -> dict[str, list[Any]]:
@@ -98,7 +109,7 @@ class _Import:
         if not isinstance(ingredients, list | None):
             raise InputError('"ingredients" should be a list.')
         for one in ingredients or ():
-            one = schema_org.ingredient(one) if isinstance(one, str) else one
+            one = ingredient(one) if isinstance(one, str) else one
             self._take(INGREDIENTS, {**one, "recipe_id": id} if isinstance(one, dict) else one)
 
     def _merged_preferences(self, row: Row) -> Row:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from turnchart.flows._kitchen.amounts import read_item, refuse_ambiguous
+from turnchart.flows._kitchen.data.lines import minutes_in
 from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows.parts.files import Number
 
@@ -13,14 +13,10 @@ _PART = r"(?:(\d{1,6}(?:\.\d+)?)%s)?"
 _DURATION = re.compile(rf"P(?:0Y)?(?:0M)?{_PART % 'D'}(?:T{_PART % 'H'}{_PART % 'M'}{_PART % 'S'})?", re.I)
 _BREAK = re.compile(r"<(?:br|/p|/li)\b[^<>]{0,200}>", re.I)
 _TAG = re.compile(r"</?[a-z][^<>]{0,500}>", re.I)
-_OPTIONAL = re.compile(r"\boptional\b", re.I)
-_ASIDE = re.compile(r" ?\(([^()]*)\)")
-_RANGE = re.compile(r"^\d[\d./]{0,5} ?(?:-|–|to) ?(?=\d)")
 # A yield of "1.000 g" or "2 litres" is no count of servings.
 _SERVINGS = re.compile(
     r"(?<![\d.,])\d{1,4}(?:[.,]\d{3}|\.0)?(?![.,]?\d)(?! ?(?:k?g|gram|m?l|lit|oz|lb)(?:res?|ers?|m?e?s)?\b)\b", re.I
 )
-_LONGEST_INGREDIENT = 500
 
 
 def recipes_in(value: Any) -> Iterator[Row]:
@@ -32,22 +28,6 @@ def recipes_in(value: Any) -> Iterator[Row]:
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from recipes_in(inner)
-
-
-def ingredient(line: str) -> Row:
-    """ "2 cups flour, sifted" has a quantity, a unit, a name and a note. A range counts as its upper end."""
-    if len(line) > _LONGEST_INGREDIENT:
-        return {"name": line}
-    main, *remarks = _ASIDE.sub("", line).split(", ")
-    refuse_ambiguous(main)
-    item = read_item(_RANGE.sub("", main))
-    return {
-        "name": item.name or main or line,
-        "quantity": item.quantity if item.name else None,
-        "unit": item.unit if item.name else None,
-        "notes": ", ".join([*([main] if _RANGE.match(main) else []), *_ASIDE.findall(line), *remarks]),
-        "is_optional": bool(_OPTIONAL.search(line)),
-    }
 
 
 def _recipe(node: dict[str, Any]) -> Row:
@@ -96,7 +76,4 @@ def _minutes(value: Any) -> int | None:
         return round(
             sum(float(part or 0) * size for part, size in zip(found.groups(), (1440, 60, 1, 1 / 60), strict=True))
         )
-    refuse_ambiguous(text)
-    spoken = re.findall(r"((?:\d{1,2} )?\d/[1-9]|\d{0,2} ?[¼½¾]|\d{1,4}(?:[.,]\d{1,6})?) ?(h|m)", text[:100], re.I)
-    minutes = [(read_item(count).quantity or 0) * (60 if unit in "hH" else 1) for count, unit in spoken]
-    return round(sum(minutes)) if minutes else None
+    return minutes_in(text)

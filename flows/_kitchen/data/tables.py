@@ -30,5 +30,18 @@ TABLES = {
 }
 
 
+# Installed under a name of its own, so that a store from before it existed gains it.
+CHANGES = Table(
+    "kitchen_changes",
+    MetaData(),
+    Column("owner", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("request", Text, nullable=False),
+    Column("undone", Boolean, nullable=False),
+    Column("rows", JSON, nullable=False),
+)
+
+
 def install(database: Database) -> None:
+    database.install("kitchen_changes", CHANGES.metadata, version=1)
     database.install("kitchen", _tables, version=1)

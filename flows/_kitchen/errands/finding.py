@@ -11,13 +11,14 @@ from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows._kitchen.data.shelves import Shelves
 from turnchart.flows._kitchen.data.tables import TABLES
 from turnchart.flows._kitchen.errands import labels
-from turnchart.flows._kitchen.foods import stem, stems
-from turnchart.flows._kitchen.phrases.clauses import items
-from turnchart.flows._kitchen.phrases.pointers import without_noun
+from turnchart.flows._kitchen.foods import stems, traits
+from turnchart.flows._kitchen.names import is_a, items, key_of
+from turnchart.flows._kitchen.phrases.pointers import is_pointer, without_noun
 from turnchart.flows._kitchen.subdomains import INVENTORY, PARTS, RECIPES, SHOPPING, TABLE_OF_KIND, TASKS
 from turnchart.flows.parts.entities import Entity
 
-_SMALL_WORDS = frozenset(words("the a an my our some any of for all one ones"))
+# Mayonnaise has egg in it, but only these groups have members that go by the group's name.
+_CLASSES = frozenset(stems("fish shellfish seafood meat pork poultry dairy nut fruit vegetable alcohol"))
 _MAX_OPTIONS = 12
 
 
@@ -32,11 +33,6 @@ class Found:
 class AmbiguousError(Exception):
     def __init__(self, phrase: str, candidates: Sequence[Entity]) -> None:
         self.phrase, self.candidates = phrase, tuple(candidates)
-
-
-def key_of(name: str) -> frozenset[str]:
-    """Equal for "the Eggs" and "egg"."""
-    return frozenset(stem(word) for word in words(name) if word not in _SMALL_WORDS)
 
 
 def within(table: str, scope: Scope) -> Iterator[ColumnElement[bool]]:
@@ -67,19 +63,37 @@ class Finder:
         return found
 
     def like(self, name: str, table: str, scope: Scope) -> list[Found]:
-        """Rows whose names hold the words, or are of that kind. Any but an exact name is inferred."""
-        named = [
-            (row, labels.name_of(self._shelves, table, row)) for row in self._shelves.rows(table, *within(table, scope))
-        ]
-        wanted = key_of(name)
+        """Rows of that name or that kind. Any but an exact name is inferred."""
+        wanted, where = key_of(name), list(within(table, scope))
         if not wanted:
-            return [Found(table, row) for row, _ in named] if scope.since or scope.meal_type else []
-        bare = key_of(without_noun(name)[1]) or wanted
-        found = [Found(table, row, key_of(text) not in (wanted, bare)) for row, text in named if bare <= key_of(text)]
-        return found or [Found(table, row, True) for row, text in named if bare <= self._described(table, row, text)]
+            is_dated = scope.since or scope.meal_type
+            return [Found(table, row) for row in self._shelves.rows(table, *where)] if is_dated else []
+        rest = without_noun(name)[1]
+        bare = key_of(rest) or wanted
+        if table in (INVENTORY, SHOPPING, TASKS, RECIPES):
+            names = self._shelves.names(table)
+        else:
+            names = {row["id"]: labels.name_of(self._shelves, table, row) for row in self._shelves.rows(table, *where)}
+        sharing = {id: text for id, text in names.items() if not bare.isdisjoint(key_of(text))}
+        if table in (INVENTORY, SHOPPING) and not is_pointer(name):
+            ids = [id for id, text in sharing.items() if key_of(text) in (wanted, bare) or is_a(text, rest)]
+        else:
+            ids = [id for id, text in sharing.items() if bare <= key_of(text)]
+        rows = self._shelves.among(table, ids, *where)
+        found = [Found(table, row, key_of(names[row["id"]]) not in (wanted, bare)) for row in rows]
+        return found or [Found(table, row, True) for row in self._of_a_kind(bare, table, where)]
 
-    def named(self, name: str, table: str, scope: Scope = Scope()) -> list[Row]:  # noqa: B008
-        return [found.row for found in self.like(name, table, scope) if not found.inferred]
+    def named(self, name: str, table: str) -> list[Row]:
+        wanted = key_of(name)
+        ids = [id for id, text in self._shelves.names(table).items() if key_of(text) == wanted]
+        return self._shelves.among(table, ids if wanted else [])
+
+    def met_by(self, name: str) -> list[Found]:
+        """What is still to buy that this food will do for, as whole milk does for milk."""
+        ids = [id for id, text in self._shelves.names(SHOPPING).items() if is_a(name, text)]
+        return [
+            Found(SHOPPING, row) for row in self._shelves.among(SHOPPING, ids, *within(SHOPPING, Scope(done=False)))
+        ]
 
     def targets(self, command: Command, tables: Sequence[str]) -> Iterator[tuple[str, list[Found]]]:
         """Each thing that the command names, with its rows. Raises AmbiguousError where one name fits several."""
@@ -102,17 +116,31 @@ class Finder:
         elif scope.near in tables:
             tables = [table for table in tables if table == scope.near or table not in (SHOPPING, INVENTORY, TASKS)]
         found = [one for table in tables for one in self.like(name, table, scope)]
-        if not _is_plural(name):
-            found = [one for one in found if not one.inferred] or found
+        if exact := [one for one in found if not one.inferred]:
+            holding = {one.table for one in exact}
+            found = [one for one in found if one.table in holding] if _is_plural(name) else exact
         if command.verb in ("tick", "untick", "buy"):
             found = [
                 one for one in found if one.row[PARTS[one.table].done or ""] == (command.verb == "untick")
             ] or found
+        if command.verb == "put_away" and any(one.table == INVENTORY for one in found):
+            found = [one for one in found if one.row.get("is_purchased") is not False]
         return [one for one in found if one.table == scope.topic] or found
 
-    def _described(self, table: str, row: Row, name: str) -> set[str]:
-        texts = [name, *labels.entity(self._shelves, table, row).traits]
-        return set(stems(" ".join(texts))) if table in (RECIPES, INVENTORY, SHOPPING) else set()
+    def _of_a_kind(self, wanted: frozenset[str], table: str, where: Sequence[ColumnElement[bool]]) -> list[Row]:
+        """The rows that "fish" or "Thai" describes, though their names lack the word."""
+        if table in (INVENTORY, SHOPPING) and wanted <= _CLASSES:
+            names = self._shelves.names(table).items()
+            return self._shelves.among(table, (id for id, text in names if wanted <= _stems(traits(text))), *where)
+        if table != RECIPES:
+            return []
+        parts = self._shelves.all_ingredients()
+        return [
+            row
+            for row in self._shelves.rows(table, *where)
+            if (whole := labels.entity(self._shelves, table, {**row, "ingredients": parts.get(row["id"], [])}))
+            and wanted <= _stems([whole.label, *whole.traits])
+        ]
 
     def _option(self, one: Found, among: Sequence[Found]) -> Entity:
         """Labelled so that it can be told from the rest."""
@@ -124,6 +152,10 @@ class Finder:
         names = [key_of(labels.label(self._shelves, other.table, other.row)) for other in among[:_MAX_OPTIONS]]
         is_twin = names.count(key_of(entity.label)) > 1
         return evolve(entity, label=labels.describe(self._shelves, one.table, one.row)) if is_twin else entity
+
+
+def _stems(texts: Sequence[str]) -> set[str]:
+    return set(stems(" ".join(texts)))
 
 
 def _is_plural(name: str) -> bool:

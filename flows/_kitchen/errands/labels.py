@@ -6,12 +6,13 @@ from datetime import date
 from turnchart.flows._kitchen.amounts import spell
 from turnchart.flows._kitchen.commands import Line
 from turnchart.flows._kitchen.data.rows import Row
-from turnchart.flows._kitchen.data.shelves import Shelves
+from turnchart.flows._kitchen.data.shelves import Change, Shelves
 from turnchart.flows._kitchen.foods import traits
-from turnchart.flows._kitchen.subdomains import HISTORY, MEALS, PARTS, PREFERENCES, RECIPES
+from turnchart.flows._kitchen.subdomains import HISTORY, INGREDIENTS, MEALS, PARTS, PREFERENCES, RECIPES
 from turnchart.flows.parts.entities import Entity
 
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_NAMED = 10
 _DATED = {"expiry_date": "use by", "due_date": "due"}
 
 
@@ -40,6 +41,7 @@ def describe(shelves: Shelves, table: str, row: Row) -> str:
         row.get("location"),
         *(f"{words} {spell_day(row[column])}" for column, words in _DATED.items() if row.get(column)),
         row.get("cuisine"),
+        table == MEALS and row["recipe_id"] and row["notes"],
         minutes and f"{minutes} min",
         row.get("servings") and f"serves {row['servings']}",
         row.get("rating") and f"{row['rating']}/5",
@@ -68,6 +70,38 @@ def listing(shelves: Shelves, table: str, rows: Sequence[Row], key: str, total: 
     numbered = lines if table == PREFERENCES else [f"{number}. {line}" for number, line in enumerate(lines, 1)]
     more = max(total - len(rows), 0) or None
     return Line(key, {"place": PARTS[table].title, "rows": "\n".join(numbered), "more": more, **params}, "rows")
+
+
+def of_changes(shelves: Shelves, changes: Sequence[Change], prefix: str) -> list[Line]:
+    """A line for each table's additions, alterations and deletions, whose keys start with `prefix`."""
+    whole = {one.id for one in changes if one.table == RECIPES and not (one.before and one.after)}
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for one in changes:
+        row = one.after or one.before or {}
+        kind = "change" if one.table == PREFERENCES or (one.before and one.after) else "add" if one.after else "delete"
+        if one.table == PREFERENCES and not one.after:
+            row = {}
+        if row.get("recipe_id") not in whole or one.table != INGREDIENTS:
+            groups.setdefault((kind, one.table), []).append(row)
+    return [
+        some_of(
+            f"{prefix}.{kind}",
+            table,
+            [describe(shelves, table, _without_position(row)).replace("\n", "; ") or "–" for row in rows[:_NAMED]],
+            len(rows),
+        )
+        for (kind, table), rows in groups.items()
+    ]
+
+
+def some_of(key: str, table: str, names: Sequence[str], total: int) -> Line:
+    """A line that names the first few of a table's rows, and counts the rest."""
+    more = {"more": total - _NAMED} if total > _NAMED else {}
+    return Line(key + ".many" * bool(more), {"names": list(names[:_NAMED]), "place": PARTS[table].title, **more})
+
+
+def _without_position(row: Row) -> Row:
+    return {name: value for name, value in row.items() if name != "position"}
 
 
 def recipe_card(shelves: Shelves, recipe: Row) -> Line:

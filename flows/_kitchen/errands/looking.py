@@ -1,32 +1,32 @@
 """The commands that read. This is all that quick mode can reach."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import evolve
 
-from turnchart.flows._kitchen.amounts import convert, spell
-from turnchart.flows._kitchen.commands import READS, Command, Line, Meaning, Outcome, Scope
+from turnchart.flows._kitchen.amounts import spell
+from turnchart.flows._kitchen.commands import READS, Command, Line, Outcome, Scope
 from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows._kitchen.data.shelves import READ_LIMIT, Shelves
 from turnchart.flows._kitchen.data.tables import TABLES
+from turnchart.flows._kitchen.effects import Errand
 from turnchart.flows._kitchen.errands import labels
-from turnchart.flows._kitchen.errands.finding import Finder, Found, key_of, within
-from turnchart.flows._kitchen.foods import holds, ruled_out, traits
-from turnchart.flows._kitchen.phrases.clauses import items
+from turnchart.flows._kitchen.errands.cooking import Stock, substitutes
+from turnchart.flows._kitchen.errands.finding import Finder, Found, within
+from turnchart.flows._kitchen.foods import holds, ruled_out
+from turnchart.flows._kitchen.names import is_a, items
 from turnchart.flows._kitchen.subdomains import HISTORY, INVENTORY, MEALS, PARTS, PREFERENCES, RECIPES
 from turnchart.flows.parts.entities import Entity
 
 _SUGGESTIONS = 5
-# "Large eggs" are eggs, where "coconut milk" is not milk.
-_QUALITIES = key_of("""large small medium fresh ripe whole plain organic chopped sliced diced minced grated melted
-    softened cold warm boneless skinless fillet clove unsalted salted extra virgin finely free range to taste""")
 
 
 class Looking:
-    def __init__(self, shelves: Shelves, meanings: Sequence[Meaning], today: str) -> None:
-        self.shelves, self.today = shelves, today
-        self.finder = Finder(shelves, meanings)
+    def __init__(self, shelves: Shelves, errand: Errand) -> None:
+        self.shelves, self.errand, self.today = shelves, errand, errand.today
+        self.finder = Finder(shelves, errand.meanings)
         self.lines: list[Line] = []
         self.touched: list[Entity] = []
         self.gone: list[Entity] = []
@@ -38,7 +38,7 @@ class Looking:
         getattr(self, command.verb)(command)
 
     def outcome(self) -> Outcome:
-        return Outcome(tuple(self.lines), tuple(self.touched), tuple(self.gone))
+        return Outcome(tuple(self.lines), tuple(self.touched[:READ_LIMIT]), tuple(self.gone))
 
     def show(self, command: Command) -> None:
         table, scope = command.table or INVENTORY, command.scope
@@ -88,7 +88,7 @@ class Looking:
         for found in self.recipes(command):
             self.touch(found)
             if found.table == RECIPES:
-                self.lines.append(labels.recipe_card(self.shelves, found.row))
+                self.lines.append(labels.recipe_card(self.shelves, {**found.row, "ingredients": self.needs(found.row)}))
             else:
                 self.say(
                     "found_row",
@@ -99,7 +99,12 @@ class Looking:
     def search(self, command: Command) -> None:
         wanted = " ".join(word for word in command.name.split() if word.lower() not in ("recipe", "for"))
         named = {found.row["id"] for found in self.finder.like(wanted, RECIPES, Scope())}
-        rows = [row for row in self.shelves.rows(RECIPES) if row["id"] in named or holds(self._text_of(row), wanted)]
+        parts = self.shelves.all_ingredients()
+        rows = [
+            row
+            for row in self.shelves.rows(RECIPES)
+            if row["id"] in named or holds(_text_of(row["name"], parts.get(row["id"], [])), wanted)
+        ]
         self.touched += [labels.entity(self.shelves, RECIPES, row) for row in rows[:READ_LIMIT]]
         if rows:
             self.lines.append(
@@ -117,20 +122,28 @@ class Looking:
                 self.say("missing" if names else "nothing_missing", name=found.row["name"], names=names)
 
     def cookable(self, command: Command) -> None:
-        stock, barred = self.shelves.rows(INVENTORY), [*self.forbidden(), *command.values.get("avoid", ())]
-        ranked = [
-            (row, _lacking(needed, stock))
-            for row in self.shelves.rows(RECIPES)
-            if (needed := self.shelves.ingredients(row)) and not any(holds(self._text_of(row), food) for food in barred)
-        ]
-        best = sorted(ranked, key=lambda pair: len(pair[1]))[:_SUGGESTIONS]
+        """Those that use the foods that the command names come first, and then those that lack least."""
+        stock, barred = Stock(self.shelves), [*self.forbidden(), *command.values.get("avoid", ())]
+        parts, having, ranked = self.shelves.all_ingredients(), command.values.get("having", ()), []
+        for id, name in self.shelves.names(RECIPES).items():
+            needed = _swapped(parts.get(id, []), substitutes(parts.get(id, []), self._swaps))
+            if needed and not any(holds(_text_of(name, needed), food) for food in barred):
+                others = [
+                    one
+                    for one in needed
+                    if not any(is_a(food, one["name"]) or is_a(one["name"], food) for food in having)
+                ]
+                lacking = [one["name"] for one in stock.lacking(others)]
+                ranked.append(((len(others) - len(needed), len(lacking)), id, name, lacking))
+        best = sorted(ranked, key=lambda one: one[0])[:_SUGGESTIONS]
         lines = (
-            f"{number}. {row['name']} (needs {', '.join(one['name'] for one in lacking) or 'nothing more'})"
-            for number, (row, lacking) in enumerate(best, 1)
+            f"{number}. {name} (needs {', '.join(lacking) or 'nothing more'})"
+            for number, (_, _, name, lacking) in enumerate(best, 1)
         )
         self.lines.append(Line("cookable", {"rows": "\n".join(lines)}, "rows") if best else Line("nothing_cookable"))
-        self.touched += [labels.entity(self.shelves, RECIPES, row) for row, _ in best]
-        self.lacks_a_recipe |= not best
+        rows = (self.shelves.get(RECIPES, id) for _, id, _, _ in best)
+        self.touched += [labels.entity(self.shelves, RECIPES, row) for row in rows if row]
+        self.lacks_a_recipe |= not best or bool(having and best[0][0][0] == 0)
 
     # Shared with the commands that write
 
@@ -152,39 +165,40 @@ class Looking:
 
     def shortfall(self, recipe: Found) -> list[Row] | None:
         """None, and said, if the recipe lists no ingredients."""
-        if needed := self.shelves.ingredients(recipe.row):
-            return _lacking(needed, self.shelves.rows(INVENTORY))
+        if needed := self.needs(recipe.row):
+            return Stock(self.shelves).lacking(needed)
         self.say("no_ingredients", name=recipe.row["name"])
         return None
+
+    def needs(self, recipe: Row) -> list[Row]:
+        """Its ingredients with the user's substitutions, each of which is said."""
+        return _swapped(self.shelves.ingredients(recipe), self.substituted(recipe))
+
+    def substituted(self, recipe: Row) -> dict[str, str]:
+        found = substitutes(self.shelves.ingredients(recipe), self._swaps) if self.errand.swaps else {}
+        for old, new in found.items():
+            self.say("substituted", name=recipe["name"], old=old, new=new)
+        for new in (new for old, new in self.errand.swaps if (old, new) not in self._swaps):
+            self.say("not_substituted", new=new, variant="warning")
+        return found
+
+    @cached_property
+    def _swaps(self) -> list[tuple[str, str]]:
+        """No substitution overrides an allergy or a diet."""
+        return [swap for swap in self.errand.swaps if not any(holds(swap[1], food) for food in self.forbidden())]
 
     def forbidden(self) -> list[str]:
         stated = self.shelves.preferences()
         return ruled_out([*stated["allergies"], *stated["dietary_restrictions"]])
 
     def clashes(self, recipe: Row) -> list[str]:
-        return [food for food in self.forbidden() if holds(self._text_of(recipe), food)]
-
-    def _text_of(self, recipe: Row) -> str:
-        return " and ".join([recipe["name"], *(one["name"] for one in self.shelves.ingredients(recipe))])
+        text = _text_of(recipe["name"], self.shelves.ingredients(recipe))
+        return [food for food in self.forbidden() if holds(text, food)]
 
 
-def _lacking(needed: Sequence[Row], stock: Sequence[Row]) -> list[Row]:
-    """Each ingredient, or part of one, that is not in stock. Stock in another measure counts as enough."""
-    lacking = []
-    for one in needed:
-        held = [row for row in stock if row["quantity"] and _serves(row["name"], one["name"])]
-        amounts = [convert(row["quantity"], row["unit"], one["unit"]) for row in held]
-        if one["is_optional"] or key_of(one["name"]) - _QUALITIES == key_of("water"):
-            continue
-        if not held:
-            lacking.append(one)
-        elif one["quantity"] and None not in amounts and (short := one["quantity"] - sum(filter(None, amounts))) > 0:
-            lacking.append({**one, "quantity": round(short, 3)})
-    return lacking
+def _text_of(name: str, needed: Sequence[Row]) -> str:
+    return " and ".join([name, *(one["name"] for one in needed)])
 
 
-def _serves(held: str, wanted: str) -> bool:
-    """Basmati rice serves for rice, but neither rice vinegar nor peanut butter serves for anything else."""
-    one, other = key_of(held) - _QUALITIES, key_of(wanted) - _QUALITIES
-    ends_alike = key_of(held.split()[-1]) <= other
-    return bool(other) and (one == other or (other < one and ends_alike and traits(held) == traits(wanted)))
+def _swapped(needed: Sequence[Row], names: dict[str, str]) -> list[Row]:
+    return [{**one, "name": names[one["name"]]} if one["name"] in names else one for one in needed]

@@ -7,9 +7,11 @@ from sqlalchemy import Connection
 from turnchart.engine import Call, InputError, from_json, to_json
 from turnchart.flows._kitchen.commands import Line, Outcome
 from turnchart.flows._kitchen.data import tables
+from turnchart.flows._kitchen.data.history import History
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves
 from turnchart.flows._kitchen.effects import Errand, Look, Perform, Rehearsal, Rehearse
-from turnchart.flows._kitchen.errands.changing import Changing, mark_of
+from turnchart.flows._kitchen.errands.changing import Changing
+from turnchart.flows._kitchen.errands.editing import mark_of
 from turnchart.flows._kitchen.errands.finding import AmbiguousError
 from turnchart.flows._kitchen.errands.looking import Looking
 from turnchart.flows.parts.database import Database
@@ -22,7 +24,7 @@ class Errands:
 
     def look(self, effect: Look, call: Call) -> Outcome | None:
         with self._database.read() as connection:
-            looking = Looking(Shelves(connection, call.owner), effect.errand.meanings, effect.errand.today)
+            looking = Looking(Shelves(connection, call.owner), effect.errand)
             try:
                 looking.run(effect.errand.commands[0])
             except AmbiguousError:
@@ -37,16 +39,20 @@ class Errands:
                 return Rehearsal(phrase=error.phrase, candidates=error.candidates)
             except InputError as error:
                 return Rehearsal(problem=str(error))
+            changes = done.would_change()
         return Rehearsal(
             deletes=tuple(map(mark_of, done.deleted)),
-            inferred=any(one.inferred for one in done.deleted),
-            summary=" and ".join(done.summary),
+            inferred=done.guessed,
             lacks_a_recipe=done.lacks_a_recipe,
+            changes=changes,
+            lines=() if changes else tuple(done.lines),
         )
 
     def perform(self, effect: Perform, call: Call) -> Outcome:
         def work(connection: Connection) -> Any:
-            return to_json(_carry_out(effect.errand, connection, call.owner, frozenset(effect.may_delete)).outcome())
+            done = _carry_out(effect.errand, connection, call.owner, frozenset(effect.may_delete))
+            done.record()
+            return to_json(done.outcome())
 
         try:
             outcome: Outcome = from_json(self._database.write_once(call.owner, call.key, work), Outcome)
@@ -56,7 +62,7 @@ class Errands:
 
 
 def _carry_out(errand: Errand, connection: Connection, owner: str, may_delete: frozenset[str] | None) -> Changing:
-    changing = Changing(Editor(connection, owner, errand.seed), errand.meanings, errand.today, may_delete)
+    changing = Changing(Editor(connection, owner, errand.seed), History(connection, owner), errand, may_delete)
     for command in errand.commands:
         changing.run(command)
     return changing

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from turnchart.engine import Call, from_json, to_json
 from turnchart.engine.models import Completion, Gateway, Prompt
+from turnchart.flows._kitchen.data.history import History
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves
 from turnchart.flows._kitchen.effects import Briefing, ChooseTools, Interpret, MakePlan, Used, UseTools
 from turnchart.flows._kitchen.models import prompts
@@ -68,7 +69,10 @@ class Tools:
 
     def __call__(self, effect: UseTools, call: Call) -> Used:
         def work(connection: Connection) -> Any:
-            return to_json(Toolbox(Editor(connection, call.owner, call.key), effect).use())
+            editor = Editor(connection, call.owner, call.key)
+            used = Toolbox(editor, effect).use()
+            History(connection, call.owner).record(effect.seed or call.key, editor.changes())
+            return to_json(used)
 
         used: Used = from_json(self._database.write_once(call.owner, call.key, work), Used)
         return used

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
+from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, find_numbers, words
 from turnchart.flows._kitchen.phrases.places import MARK, locate, locate_all
 from turnchart.flows._kitchen.subdomains import TASKS
 
@@ -23,21 +23,25 @@ _ASIDES = frozenset(
 _VERBS = r"""add|put|remove|delete|erase|take (?!out the)|cross|scratch|strike|tick|untick|uncheck|mark|clear|show
     |display|tell me|read (?:me|my|the|it|out|back)|list (?:my|the|all|out|what)|include|get rid|forget|rename
     |what|whats|\w+(?: \w+)? (?:removed|deleted|taken off)$|(?:it|they|that) (?:needs?|should|must|has to)
-    |remind me|need|save|replace|swap|i'?m|i am|we'?re|we are|i've|we've
+    |remind me|need|undo|redo|which|can (?:i|we) (?:make|cook)
+    |save|replace|swap|i'?m|i am|we'?re|we are|i've|we've
     |(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
     |cooked|made|also)|do (?:i|we)|is there|are there|how (?:much|many)|don't|do not|never"""
 # These also start what one might put on a to-do list.
 _CHORE_VERBS = r"""check|change|set|update|move|make|use|keep|plan|buy|get|order|suggest|create|give|find|no
-    |without|avoid|write|open|log|rate|send|email|text|call|book|play|print|throw|drop|empty|under|nothing|invent|draft|stick|place"""
+    |shop for|without|avoid|write|open|log|rate|send|email|text|call|book|play|print|throw
+    |drop|empty|under|nothing|invent|draft|stick|place"""
 _JOIN = r"(?:,? (?:and then|and also|and|then|but|so|also|plus|after that),? |[,:] | [-–—] )"
 _RUN_ON = (
     r",? (?=(?:can|could|would|will) you (?:please )?(?:add|put|order|remove|take)\b(?<=.{20})"
     r"|(?:please )?(?:add|put|remove|delete) "
     r"(?:it|that|them|those|some)\b(?! (?:to|on) (?:it|there))|if (?:not|so)\b)"
 )
+SPOILT = r"(?:(?:gone|went) )?(?:off|bad|mou?ldy|stale|rotten|sour|expired|out of date)"
 _REASON = re.compile(
     r",? (?:because|'?cause|cuz|since|as|so that|before|so (?=i (?:don't|can|won't|remember))) ?"
-    r"(?:i|i'm|im|we|we're|it's|there|they)\b[^.;!?]*",
+    r"(?:i|i'm|im|we|we're|it's|there|they)\b[^.;!?]*"
+    rf"|, (?:it|they)(?:'s|'re|'ve| is| are| has| have)? {SPOILT}(?=[.;!]|$)",
     re.I,
 )
 _ROUNDABOUT = re.compile(
@@ -45,6 +49,13 @@ _ROUNDABOUT = re.compile(
     r"|do you think you (?:can|could)|do you mind|(?:what|how) about(?= we | you | adding| putting| removing))\b",
     re.I,
 )
+_KEEPING = re.compile(
+    r"(\b(?:everything|all|clear|empty|wipe)\b[^.;!?]{0,80}?),? (?:but (?:keep|leave|not)|(?:keep|leav)ing"
+    r"|but(?= the |\s[\w ]{1,20}$)(?! (?:use|i|we|do|don't|add|show|what)\b)) ",
+    re.I,
+)
+_WITH_ANOTHER = re.compile(r",? (?:but )?(?:with|using) ((?:[\w'-]+ ){1,3}(?:instead|in place of|rather than)\b)", re.I)
+_EXCEPT = re.compile(r",? (?:except(?: for)?|apart from|other than|besides|aside from|excluding|bar(?= the )) ", re.I)
 _SENTENCE = re.compile(
     r"[;!?]+ ?|(?<!\btbsp)(?<!\btsp)(?<!\boz)(?<!\blb)(?<!\blbs)(?<!\bdr)(?<!\bmrs)(?<!\bmr)\.+(?: |$)", re.I
 )
@@ -53,15 +64,6 @@ _TAIL = re.compile(
     r"|any ?more|asap|ok|okay|real quick|if you (?:can|could|would|don't mind)|will you|would you))+$",
     re.I,
 )
-_DISHES = re.compile(
-    r"\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|salt (?:and|&) vinegar"
-    r"|pork (?:and|&) beans"
-    r"|sweet (?:and|&) sour|cookies (?:and|&) cream|cheese (?:and|&) onion|ben (?:and|&) jerry|m (?:and|&) m"
-    r"|\w+ and a half"
-    r"|head (?:and|&) shoulders|arm (?:and|&) hammer)|\"[^\"]*\"|\([^()]*\)",
-    re.I,
-)
-_SEPARATOR = re.compile(r",? (?:and also|and|&|plus|as well as|along with) |, |(?<!\d),|,(?!\d)", re.I)
 
 
 def _splitter(verbs: str) -> re.Pattern[str]:
@@ -77,7 +79,8 @@ def clauses(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text).translate(str.maketrans("’‘“”", "''\"\"", MARK))
     text = re.sub(r":?\s*\n\s*(?:[-*•] )?", ", ", text.strip())
     text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
-    text = _ROUNDABOUT.sub("please", text)
+    text = _in_digits(_ROUNDABOUT.sub("please", text))
+    text = _KEEPING.sub(r"\1 except ", _WITH_ANOTHER.sub(r", use \1", text))
     found = []
     for sentence in _SENTENCE.split(_REASON.sub(lambda reason: reason[0] * bool(locate(reason[0])[0]), text)):
         place, marked = locate(sentence)
@@ -86,6 +89,24 @@ def clauses(text: str) -> list[str]:
         splitter = _SPLIT_AROUND_CHORES if place and place.table == TASKS else _SPLIT
         found += [_TAIL.sub("", one) for clause in splitter.split(sentence) for one in _unfolded(clause.strip(" ,"))]
     return [clause for clause in found if words(clause)]
+
+
+def take_exception(clause: str) -> tuple[str, str]:
+    """What follows "except", and the clause without it. A place that comes last stays with the clause."""
+    head, *tail = _EXCEPT.split(clause, maxsplit=1)
+    if not tail:
+        return "", clause
+    place = locate(tail[0])[0]
+    where = place and re.search(rf" (?:from|off|on|to|in|into)(?: of)? {re.escape(place.words)}$", tail[0], re.I)
+    return (tail[0][: where.start()], head + where[0]) if where else (tail[0], head)
+
+
+def _in_digits(text: str) -> str:
+    """So that "two hundred and fifty grams" is not cut at its "and"."""
+    for one in reversed(find_numbers(text)):
+        if one.value > 99 and not one.ordinal and " " in text[one.start : one.end]:
+            text = f"{text[: one.start]}{one.value}{text[one.end :]}"
+    return text
 
 
 def _unfolded(clause: str) -> list[str]:
@@ -105,15 +126,6 @@ def _unfolded(clause: str) -> list[str]:
 
 def is_aside(clause: str) -> bool:
     return _ASIDES.issuperset(words(clause))
-
-
-def items(text: str) -> list[str]:
-    """ "Eggs, milk and mac and cheese" is three."""
-    whole = [range(*dish.span()) for dish in _DISHES.finditer(text)]
-    cuts = [cut.span() for cut in _SEPARATOR.finditer(text) if not any(cut.start() in span for span in whole)]
-    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
-    pieces = (text[start:end].strip(' ,"') for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return [piece for piece in pieces if words(piece)]
 
 
 def trimmed(text: str, frame: frozenset[str]) -> str:

@@ -4,8 +4,8 @@ import re
 
 from turnchart.engine.text import words
 from turnchart.flows._kitchen.amounts import read_item
-from turnchart.flows._kitchen.foods import is_grocery
-from turnchart.flows._kitchen.phrases.clauses import items
+from turnchart.flows._kitchen.names import is_grocery, items
+from turnchart.flows._kitchen.phrases.doubts import foods_first
 
 _REQUEST = re.compile(r"\b(?:can|could|would|will|may|please|pls|mind|possible)\b|'d like\b", re.I)
 _STATEMENT = re.compile(
@@ -35,13 +35,22 @@ _INQUIRY = re.compile(
     r"|^(?:is|are) (?!you |it )|\bdo (?:i|we)\b|(?:things?|items|stuff|all) you (?:put|removed|deleted)\b",
     re.I,
 )
-_TERSE = re.compile(r"(?:just )?(?:bought|purchased|picked up|got(?= the )|used(?: up)?) (.+)", re.I)
+_HAVING = re.compile(
+    r"(?:(?:if|so|all) )?(?:(?:i|we)(?: only| just| still)?(?: have got| have|'ve got| got|'ve)(?: is)?"
+    r"|there(?: is| are|'s)|got)"
+    r"(?: only)? (.+?)(?: left)?(?: in (?:the|my) \w+)?",
+    re.I,
+)
+_TERSE = re.compile(
+    r"(?:just )?(?:bought|purchased|picked up|got(?= the | everything)|used(?: up)?|finished|ate) (.+)", re.I
+)
 
 
 def with_subject(clause: str) -> str:
     """ "Bought milk" is "I bought milk". "Bought items" and "used cars" stay as they are."""
     terse = _TERSE.fullmatch(clause)
-    return f"I {clause}" if terse and all(is_grocery(read_item(one).name) for one in items(terse[1])) else clause
+    is_food = terse and (terse[1].startswith("everything") or foods_first(terse[1])[0])
+    return f"I {clause}" if is_food else clause
 
 
 def inquires(clause: str) -> bool:
@@ -51,6 +60,13 @@ def inquires(clause: str) -> bool:
 def may_ask_for_a_change(clause: str) -> bool:
     """True of "give my list a wipe", and false of "did I add tea?"."""
     return bool(_CHANGE.search(clause)) and not inquires(clause)
+
+
+def what_is_had(clause: str) -> list[str]:
+    """The foods of "I have 3 eggs and some spinach"."""
+    found = _HAVING.fullmatch(clause)
+    names = [read_item(one).name for one in items(found[1])] if found else []
+    return names if all(map(is_grocery, names)) else []
 
 
 def only_mentions(clause: str, text: str) -> bool:

@@ -5,12 +5,14 @@ from datetime import date, timedelta
 
 from turnchart.engine.text import words
 from turnchart.flows._kitchen.commands import Command, Scope, Verb
-from turnchart.flows._kitchen.foods import is_grocery, traits
+from turnchart.flows._kitchen.foods import traits
+from turnchart.flows._kitchen.names import is_a_name, is_grocery
 from turnchart.flows._kitchen.phrases.clauses import LEAD, trimmed
 from turnchart.flows._kitchen.phrases.days import take_span
+from turnchart.flows._kitchen.phrases.doubts import names_in
 from turnchart.flows._kitchen.phrases.mood import inquires, may_ask_for_a_change
 from turnchart.flows._kitchen.phrases.places import MARK, Place, locate_all, names_a_strange_list
-from turnchart.flows._kitchen.phrases.pointers import is_pointer
+from turnchart.flows._kitchen.phrases.pointers import is_pointer, is_pronoun
 from turnchart.flows._kitchen.subdomains import HISTORY, INVENTORY, MEALS, PREFERENCES, RECIPES, SHOPPING, TASKS
 
 MEAL_TYPE = re.compile(r"(?:\b(?:for|as|at) )?\b(breakfast|lunch|dinner|supper|snack)\b", re.I)
@@ -59,10 +61,16 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
     (
         "cookable",
         RECIPES,
-        rf"(?:what|(?:what|which) recipes) (?:can|could) {_I} (?:cook|make)(?: (?:today|tonight|for dinner))?"
+        rf"(?:what|(?:what|which) recipes) (?:can|could|should|shall) {_I} (?:cook|make)(?: (?:today|tonight|for dinner))?"
         rf"(?: (?:with|from) (?:what(?:'s| is| {_I} have| {_I}'ve got)(?: in (?:my|the) \w+)?"
         rf"|(?:my|the) (?:pantry|inventory|ingredients)))?",
     ),
+    (
+        "cookable",
+        RECIPES,
+        rf"(?:what|(?:what|which) recipes) (?:can|could) {_I} (?:cook|make|do) (?:with|from|using) (?P<having>.+)",
+    ),
+    ("explain", RECIPES, r"(?:cook|make|start cooking|walk me through|talk me through) (?P<dish>.+)"),
     (
         "missing",
         RECIPES,
@@ -75,6 +83,8 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
         rf"(?:do {_I} have (?:everything|enough|(?:all )?the ingredients|what {_I} need) (?:for|to make)"
         rf"|can {_I} (?:make|cook)) (?P<name>.+)",
     ),
+    ("explain", RECIPES, r"what goes (?:in|into) (?P<dish>.+)"),
+    ("find", INVENTORY, r"(?:is|are) (?P<food>.+?) (?:all )?(?:finished|gone|used up)"),
     ("explain", RECIPES, rf"how (?:do {_I}|do you|to|can {_I}) (?:make|cook|prepare) (?P<name>.+)"),
     (
         "find",
@@ -139,6 +149,7 @@ _COMMANDS = re.compile(
     r"|\b(?:and|then|please|not|so),? (?:add|put|remove|delete|erase)\b",
     re.I,
 )
+_COOKS = re.compile(rf"{LEAD}(?:cook|make) (?!an? |some |me |it \w)(?P<dish>.+)", re.I)
 _EXPIRING = re.compile(
     r"(?:what|anything|show|list|which|is)\b.*\b(?:expir\w+|going (?:off|bad)|use up)\b(?: soon| this week)?", re.I
 )
@@ -152,7 +163,7 @@ _COOKED = re.compile(r"what (?:did|have) (?:i|we) (?:cook|make|eat|cooked|made|e
 
 def read(clause: str, today: date) -> list[Command] | None:
     places, marked = locate_all(clause)
-    if _COMMANDS.search(clause) or (places and may_ask_for_a_change(clause)):
+    if (_COMMANDS.search(clause) and not _COOKS.fullmatch(clause)) or (places and may_ask_for_a_change(clause)):
         return None
     if _EXPIRING.fullmatch(clause):
         return [Command("show", INVENTORY, scope=Scope(until=(today + timedelta(SOON)).isoformat()))]
@@ -168,6 +179,11 @@ def read(clause: str, today: date) -> list[Command] | None:
                 "pointer" in named and not is_pointer(named["pointer"])
             ):
                 continue
+            if "dish" in named and not (is_pointer(named["dish"]) or is_a_name(named["dish"].removeprefix("the "))):
+                continue
+            if "having" in named:
+                foods = [] if is_pronoun(named["having"]) else names_in(named["having"])
+                return [Command(verb, where, values={"having": foods})] if all(map(is_grocery, foods)) else None
             name = next(iter(named.values()), "")
             return [Command(verb, where, name if where in (RECIPES, None) else trimmed(name, _FRAME))]
     if not places or NEEDS_THOUGHT.search(marked) or names_a_strange_list(marked):

@@ -7,13 +7,17 @@ from typing import Literal
 from attrs import field, frozen
 
 from turnchart.engine.text import CARDINAL, POLITE_OPENINGS, fold, words
-from turnchart.flows._kitchen.foods import is_grocery, is_protein
+from turnchart.flows._kitchen.foods import is_protein
+from turnchart.flows._kitchen.names import is_grocery, may_be_bought
 from turnchart.flows._kitchen.phrases.clauses import LEAD
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.subdomains import subdomain_of
 from turnchart.flows.parts import read_answer, read_command
 
 Signal = Literal["reset", "reset_subdomain", "forget", "reject", "confirm", "courtesy", "refrain"]
+
+INSTEAD_OF = "instead of "
+"""The key of a substitution is this and the food that it replaces."""
 
 _RESET = re.compile(
     r"never ?mind|nvm|forget (?:everything|it all|all (?:of )?that)"
@@ -37,9 +41,20 @@ _COURTESY = re.compile(
 _INSTEAD = re.compile(r"\b(?:instead|actually|rather|switch|swap|change)\b", re.I)
 _FOODS = r"(?P<value>[\w' -]{1,60}?(?:, (?!(?:no|for|in|but|make|use|under|please) )[\w' -]{1,60}?){0,6})"
 _END = (
-    r"(?=$|[,.;!?]| (?:please|instead|this time|tonight|today|for|in|but|though|with|that"
+    r"(?=$|[,.;!?]| (?:please|instead|this time|tonight|today|for|in|on|but|though|with|that"
     r"|and (?:no|make|keep|use|add|show)|then)\b)"
 )
+_FOOD = r"(?:the |some )?(?P<%s>[\w' -]{1,40}?)"
+_OLD, _NEW = _FOOD % "old", _FOOD % "new"
+_SWAPS = [
+    re.compile(rf"\b(?<!n't )(?<!not ){pattern}{_END}", re.I)
+    for pattern in (
+        rf"(?:use|using) {_NEW},? (?:instead of|in place of|rather than|not) {_OLD}",
+        rf"(?:swap|replace|switch)(?: out)? {_OLD} (?:for|with|to) {_NEW}",
+        rf"(?:substitute|sub) {_NEW} for {_OLD}",
+        rf"substitute {_OLD} with {_NEW}",
+    )
+]
 _FLAVORS = r"spicy|spicier|mild|milder|sweet|savou?ry|smoky|tangy|creamy|hot|garlicky|zesty"
 _CONSTRAINTS = [
     (key, re.compile(rf"\b(?:{pattern})", re.I))
@@ -77,7 +92,9 @@ _CONSTRAINTS = [
     }.items()
 ]
 _FILLER = frozenset(
-    words(f"{' '.join(POLITE_OPENINGS)} instead rather but id it this time tonight today for no something only")
+    words(
+        f"{' '.join(POLITE_OPENINGS)} instead rather but id it this time tonight today for no something only on in that"
+    )
 )
 
 
@@ -118,6 +135,11 @@ def answer_in(text: str) -> Remark | None:
 def constraints_in(clause: str, *, replacing: bool) -> tuple[Remark, bool]:
     """The clause's constraints, and whether it says nothing else."""
     stated: list[tuple[str, str]] = []
+    for swap in _SWAPS:
+        if (found := swap.search(clause)) and is_grocery(found["old"]) and may_be_bought(found["new"]):
+            old, new = found["old"].lower(), found["new"].lower()
+            stated += [*([("protein", new)] if is_protein(new) else []), (INSTEAD_OF + old, new)]
+            clause = clause[: found.start()] + clause[found.end() :]
     for key, pattern in _CONSTRAINTS:
         while (found := pattern.search(clause)) and (
             pairs := _pairs(key.strip(), found["value"].lower(), found[0] == clause)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import cache
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from turnchart.engine.text import words
 from turnchart.flows._kitchen.commands import Command, Scope, Verb
 from turnchart.flows._kitchen.phrases.clauses import LEAD
+from turnchart.flows._kitchen.phrases.doubts import only_asks
 from turnchart.flows._kitchen.phrases.places import MARK, Place, locate, names_a_strange_list
 from turnchart.flows._kitchen.subdomains import SHOPPING, TASKS
 
@@ -18,7 +20,7 @@ ADD = (
     r"|(?<=also )list)"
 )
 REMOVE = (
-    r"(?:remove|removing|delete|erase|drop|discard|eliminate|scratch|strike|cancel(?=.* §)|trash|nix|ditch|omit"
+    r"(?:remove|removing|delete|erase|drop|discard|eliminate|scratch|strike|cancel(?=.* §)|trash|scrap|nix|ditch|omit"
     r"|exclude|get rid of|throw (?:away|out)|toss(?: out)?|bin|chuck"
     r"|(?:pull|lose)(?= (?!up |the items|everything|what).+ (?:off|from) §))"
 )
@@ -32,8 +34,8 @@ ONTO = (
 )
 FROM = r"(?: (?:(?:off|out) )?(?:from|off|of|on|in|for) (?:§|it|there))"
 WE = (
-    r"(?:i|we)(?:'ve| have|'m| am|'re| are|m|ve)?(?: (?:just|already|also|still|all|almost|nearly|completely|really"
-    r"|now))*"
+    r"(?:i|we)(?:'ve| have|'m| am|'re| are|m|ve)?(?: (?:just|already|also|still|all|completely|totally|really"
+    r"|now|finally))*"
 )
 _NOUN = (
     r"(?!(?:i|i'd|we|you|to|needs?|want|like|get|have|please|can|could|would|list|out|is|was|were|been|what"
@@ -101,6 +103,20 @@ Rule = Callable[[Said], list[Command] | None]
 Rules = list[tuple[str, Rule]]
 
 
+def rule(rules: Rules, *patterns: str) -> Callable[[Rule], Rule]:
+    """Rules are tried in the order in which they are declared."""
+
+    def register(function: Rule) -> Rule:
+        rules.extend((pattern, function) for pattern in patterns)
+        return function
+
+    return register
+
+
+def doubted(commands: list[Command], if_: object = True) -> list[Command]:
+    return [evolve(one, doubtful=True) for one in commands] if if_ else commands
+
+
 def apply(rules: Rules, clause: str, today: date, *, loosely: bool) -> list[Command] | None:
     """`loosely` lets any words but those of a question or a refusal precede the verb, if the clause names a list."""
     place, marked = locate(clause)
@@ -110,11 +126,18 @@ def apply(rules: Rules, clause: str, today: date, *, loosely: bool) -> list[Comm
         rf"(?:(?:on|to|for|in|from) )?§[,:]? ({LEAD}(?:{ADD}|{REMOVE}|i need) .+)", marked, re.I
     ):
         marked = f"{fronted[1]} on §"
+    skipped = ""
     if loosely:
-        verb = re.match(rf"{_LOOSE_LEAD}(?<!\bthe )(?<!\ba )(?={_PLAIN_VERB})", marked, re.I)
-        marked = marked[verb.end() :] if verb else ""
+        if not (verb := re.match(rf"{_LOOSE_LEAD}(?<!\bthe )(?<!\ba )(?={_PLAIN_VERB})", marked, re.I)):
+            return None
+        skipped, marked = verb[0], marked[verb.end() :]
     for pattern, function in rules:
-        found = re.fullmatch(rf"{LEAD}(?:{pattern})", marked, re.I)
+        found = _compiled(pattern).fullmatch(marked)
         if found and (commands := function(Said(found, place, today))):
-            return commands
+            return doubted(commands, not only_asks(skipped + found["lead"]))
     return None
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?P<lead>{LEAD})(?:{pattern})", re.I)

@@ -8,22 +8,27 @@ from attrs import evolve, frozen
 
 from turnchart.engine import InputError
 from turnchart.engine.text import fold, words
-from turnchart.flows._kitchen.amounts import read_item, refuse_ambiguous
+from turnchart.flows._kitchen.amounts import Item, read_item, read_share, refuse_ambiguous
 from turnchart.flows._kitchen.commands import MAX_ITEMS, MAX_STEPS, READS, Command
-from turnchart.flows._kitchen.foods import is_grocery, may_be_bought, stems
+from turnchart.flows._kitchen.foods import stems
+from turnchart.flows._kitchen.names import is_grocery, is_wholly_known, items, may_be_bought
 from turnchart.flows._kitchen.phrases import remarks
-from turnchart.flows._kitchen.phrases.clauses import clauses, is_aside, items
+from turnchart.flows._kitchen.phrases.clauses import clauses, is_aside
 from turnchart.flows._kitchen.phrases.days import take_day
-from turnchart.flows._kitchen.phrases.mood import may_ask_for_a_change, only_mentions
+from turnchart.flows._kitchen.phrases.doubts import is_a_question, is_implausible, names_in, only_asks, qualifies
+from turnchart.flows._kitchen.phrases.mood import may_ask_for_a_change, only_mentions, what_is_had
+from turnchart.flows._kitchen.phrases.pasted import read_pasted
 from turnchart.flows._kitchen.phrases.places import Place, locate, locate_all
 from turnchart.flows._kitchen.phrases.pointers import is_pointer, is_pronoun
 from turnchart.flows._kitchen.phrases.reads import NEEDS_THOUGHT, read
 from turnchart.flows._kitchen.phrases.remarks import Remark
+from turnchart.flows._kitchen.phrases.rules import doubted
 from turnchart.flows._kitchen.phrases.writes import write
 from turnchart.flows._kitchen.subdomains import INVENTORY, SHOPPING, TASKS
 
 LONGEST = 2000
 _LISTS = (SHOPPING, INVENTORY, TASKS)
+_COUNTED = ("add", "buy", "use", "put_away")
 _BINDING = {"allergies": "avoid", "disliked_ingredients": "avoid", "dietary_restrictions": "diet"}
 _NOT_THERE = re.compile(
     r"(?:^|,? )(?:and |but )?(?:if (?:not|no|(?:it|they|that|there|i|we)(?:'s|'re|s| is| are| do| did| have)?"
@@ -69,13 +74,17 @@ class Parse:
     problem: str | None = None
     """Why a request that was read cannot be carried out."""
     steps: int = 0
+    partial: tuple[Command, ...] = ()
+    """What the other clauses ask for, if one is unread. All of it is doubtful."""
 
 
 def parse(text: str, today: date, last: Command | None = None) -> Parse:
     """`last` is the final command of the request before, which gives the topic."""
-    if len(text) > LONGEST:
-        return Parse(unread=text)
     try:
+        if recipe := read_pasted(text):
+            return Parse((recipe,), steps=1)
+        if len(text) > LONGEST:
+            return Parse(unread=text)
         parsed = _parse(text, today, last)
         # What the rules cannot read goes to a model, which would guess too.
         if parsed.unread or any(one.verb not in READS and one.table != TASKS for one in parsed.commands):
@@ -118,7 +127,11 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
     said: list[Remark] = []
     unread: list[str] = []
     place: Place | None = None
-    for clause in (parts := clauses(text)):
+    parts, is_doubtful = clauses(text), False
+    # In "I have 3 eggs, what can I make?", the eggs are part of the question.
+    asks = "?" in text or any(_QUESTION.match(part) for part in parts)
+    having = {part: foods for part in parts if asks and len(parts) > 1 and (foods := what_is_had(part))}
+    for clause in (part for part in parts if part not in having):
         condition = _NOT_THERE.search(clause)
         place = locate(clause)[0] or place
         clause = _NOT_THERE.sub(" ", clause).strip()
@@ -135,6 +148,10 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         if signal or is_all:
             said.append(signal or stated)
         elif commands := (not only_mentions(clause, text) and write(clause, today)) or read(clause, today):
+            commands = doubted(commands, commands[0].verb not in READS and is_a_question(clause, text))
+            if having and commands[0].verb == "cookable":
+                foods = [*commands[0].values.get("having", ()), *(food for had in having.values() for food in had)]
+                commands = [evolve(commands[0], values={"having": foods})]
             if (
                 condition
                 and re.search(r"\b(?:i|we)(?:'m|'re| am| are| have| don't have| do not have)\b", condition[0], re.I)
@@ -145,8 +162,12 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         elif not is_aside(clause):
             said.append(stated)
             unread.append(clause)
+        else:
+            is_doubtful |= qualifies(clause) and not only_asks(clause)
     if any(locate(clause)[0] for clause in set(parts) - set(unread)) and steps:
-        unread = [clause for clause in unread if not _BACKGROUND.fullmatch(clause)]
+        background = [clause for clause in unread if _BACKGROUND.fullmatch(clause)]
+        is_doubtful |= any(not re.search(rf"{re.escape(one)},? so\b", text, re.I) for one in background)
+        unread = [clause for clause in unread if clause not in background]
     if any(remark.signal == "refrain" for remark in said) or re.match(
         r"\W*(?:did|have|should) (?:i|we|you) [^,.?]* and (?:add|put|remove|delete)", text, re.I
     ):
@@ -156,10 +177,17 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         # Nothing is stored, but an allergy that is stated in passing still binds what a model drafts.
         stated_here = (one for step in steps for one in step if one.values.get("column") in _BINDING)
         said.append(Remark(constraints=tuple(f"{_BINDING[one.values['column']]}: {one.name}" for one in stated_here)))
-        return Parse(remarks=tuple(said), unread=unread[0] if unread else text)
+        # An "it" may point into the clause that was not read.
+        known = [one for step in settled for command in step or () for one in _itemised(command, today)]
+        is_whole = unread and None not in settled and not any(is_pointer(one.name) for one in known)
+        partial = doubted(known) if is_whole and len(steps) == 1 and len(known) <= MAX_ITEMS else []
+        return Parse(remarks=tuple(said), unread=unread[0] if unread else text, partial=tuple(partial))
     commands = [item for step in settled for command in step or () for item in _itemised(command, today)]
     if len(steps) > MAX_STEPS or len(commands) > MAX_ITEMS:
         raise InputError(f"One message can have at most {MAX_STEPS} steps and {MAX_ITEMS} items.")
+    if len(steps) > 1 and any(one.verb in ("undo", "redo") for one in commands):
+        raise InputError("Undo and redo need a message of their own.")
+    commands = [evolve(one, doubtful=True) if is_doubtful or is_implausible(one) else one for one in commands]
     return Parse(tuple(commands), tuple(said), steps=len(steps))
 
 
@@ -202,12 +230,14 @@ def _joined(steps: list[list[Command]], step: list[Command], last: Command | Non
                 evolve(
                     command,
                     table=command.table or earlier.table or (SHOPPING if earlier.values.get("implied") else None),
+                    scope=evolve(command.scope, ran_out=earlier.scope.ran_out and command.table != INVENTORY),
                 )
             ],
         ]
     if earlier.verb == "buy":
         if command.table == INVENTORY or command.verb == "put_away":
-            return [*steps[:-1], [evolve(earlier, values={**command.values, "stock": True})]]
+            stocking = evolve(earlier, values={**command.values, "stock": True})
+            return [*steps[:-1], doubted([stocking], command.doubtful)]
         return [*steps[:-1], [command]]
     if earlier.verb == "tick" and command.verb == "put_away":
         command = evolve(command, table=SHOPPING)
@@ -223,7 +253,7 @@ def _settled(step: list[Command], steps: Sequence[list[Command]], last: Command 
         if command.verb != "add" or command.table:
             settled.append(evolve(command, scope=evolve(command.scope, near=None if command.table else near)))
             continue
-        names = [read_item(piece).name for piece in items(command.name)]
+        names = names_in(command.name)
         are_groceries = any(map(is_grocery, names)) and all(map(may_be_bought, names))
         topic = last.table if last and last.table in _LISTS and last.verb in ("show", "add") else None
         if command.values.get("implied"):
@@ -236,7 +266,9 @@ def _settled(step: list[Command], steps: Sequence[list[Command]], last: Command 
             table = near or (SHOPPING if is_pointer(command.name) else topic if may_be_bought(command.name) else None)
         if table is None:
             return None
-        settled.append(evolve(command, table=table, values={}))
+        # With no place named, only foods go anywhere unasked.
+        is_guessed = not near and not is_pointer(command.name) and not all(map(is_wholly_known, names))
+        settled.append(evolve(command, table=table, values={}, doubtful=command.doubtful or is_guessed))
     return settled
 
 
@@ -244,15 +276,18 @@ def _itemised(command: Command, today: date) -> Iterator[Command]:
     """One command for each thing added, with its amount. A name such as "an item" is no name."""
     if command.verb == "add" and _VAGUE.fullmatch(command.name):
         yield evolve(command, name="")
-    elif command.verb not in ("add", "buy", "use") or command.table == TASKS or is_pointer(command.name):
+    elif command.verb not in _COUNTED or not command.name or command.table == TASKS or is_pointer(command.name):
         yield command
     else:
         name, *expiry = re.split(r",? (?:that |which )?(?:expir\w+|use by|best before) ", command.name, maxsplit=1)
         dated = {"expiry_date": take_day(expiry[0], today)[0]} if expiry and command.table == INVENTORY else {}
-        for item in map(read_item, items(name)):
+        for piece in items(name):
+            share, piece = read_share(piece) if command.verb != "add" else (None, piece)
+            item = Item(piece) if is_pointer(piece) else read_item(piece)
             if re.match(r"[-−]\d", item.name) or (item.quantity == 0 and not command.values.get("recount")):
                 raise InputError("A quantity must be more than zero.")
             amount = {"quantity": item.quantity, "unit": item.unit} if item.quantity is not None else {}
+            amount |= {"share": share} if share else {}
             yield evolve(
                 command, name=item.name if fold(item.name) else "", values={**command.values, **dated, **amount}
             )

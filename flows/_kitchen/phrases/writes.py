@@ -1,24 +1,27 @@
 """Clauses that ask for a change. Each rule is a pattern, and a function from its match to commands, or to None."""
 
 import re
-from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
-from turnchart.engine.text import fold
+from attrs import evolve
+
+from turnchart.engine.text import fold, read_number
 from turnchart.flows._kitchen.amounts import read_item
-from turnchart.flows._kitchen.commands import Command, Scope
-from turnchart.flows._kitchen.foods import is_grocery
-from turnchart.flows._kitchen.phrases.clauses import items, trimmed
-from turnchart.flows._kitchen.phrases.days import DAY, read_day, take_day, take_span
+from turnchart.flows._kitchen.commands import MAX_ITEMS, Command, Scope
+from turnchart.flows._kitchen.names import is_grocery, items, may_be_bought
+from turnchart.flows._kitchen.phrases.clauses import take_exception, trimmed
+from turnchart.flows._kitchen.phrases.days import read_day, take_day, take_span
+from turnchart.flows._kitchen.phrases.doubts import is_a_kitchen_chore, names_in, names_things, only_asks
 from turnchart.flows._kitchen.phrases.mood import with_subject
 from turnchart.flows._kitchen.phrases.places import MARK, locate
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.phrases.reads import take_meal_type
+from turnchart.flows._kitchen.phrases.reports import REPORTS
 from turnchart.flows._kitchen.phrases.rules import (
     ADD,
     CLEAR,
-    CUISINES,
     DIET,
     DONE,
     EDGES,
@@ -32,32 +35,76 @@ from turnchart.flows._kitchen.phrases.rules import (
     TICK,
     TICKED,
     WE,
-    Rule,
     Rules,
     Said,
     apply,
+    doubted,
+    rule,
 )
 from turnchart.flows._kitchen.subdomains import HISTORY, INVENTORY, MEALS, PREFERENCES, RECIPES, SHOPPING, TASKS
 
-_RULES: Rules = []
+_PURPOSE = re.compile(
+    r"^(?:for|at|from) (?:the |my |our )?\w+(?: \w+)?$|^(?:expir\w+|use by|best before)$|^when i go\b.*", re.I
+)
+_ORDERS: Rules = []
+order = partial(rule, _ORDERS)
 
 
 def write(clause: str, today: date) -> list[Command] | None:
-    clause = with_subject(clause)
-    return apply(_RULES, clause, today, loosely=False) or apply(_RULES, clause, today, loosely=True)
+    excepting, clause = take_exception(with_subject(clause))
+    commands = apply([*REPORTS, *_ORDERS], clause, today, loosely=False) or apply(_ORDERS, clause, today, loosely=True)
+    if not (commands and excepting):
+        return commands
+    takes_several = all(
+        one.verb in ("clear", "shop_for")
+        or (one.verb in ("tick", "untick", "put_away", "remove") and _is_many(one.name))
+        for one in commands
+    )
+    if not (takes_several and names_things(excepting)):
+        return None
+    return [evolve(one, scope=evolve(one.scope, excepting=excepting)) for one in commands]
 
 
-def rule(*patterns: str) -> Callable[[Rule], Rule]:
-    """Rules are tried in the order of this file."""
-
-    def register(function: Rule) -> Rule:
-        _RULES.extend((pattern, function) for pattern in patterns)
-        return function
-
-    return register
+def _is_many(name: str) -> bool:
+    return not name or bool(re.search(r"\b(?:all|them|those|these)\b", name, re.I))
 
 
-@rule(
+@order(
+    r"(?P<verb>undo|redo|revert|reverse)(?: (?:that|it|this|what (?:i|you) (?:just )?did"
+    r"|(?:the |my |that )?(?:last |previous )?(?:(?P<count>\w+) )??(?:changes?|things?|steps?|one|edits?|actions?)))?"
+    r"(?: (?P<twice>twice))?",
+    r"(?:take|put|change) (?:that|it) back",
+)
+def _undo(said: Said) -> list[Command] | None:
+    count = read_number(said["count"]) if said["count"] else 2 if said["twice"] else 1
+    return [Command("redo" if said["verb"].lower() == "redo" else "undo")] * min(count or 0, MAX_ITEMS + 1)
+
+
+@order(
+    r"(?:add|save|create|enter|dictate|write(?: down| up)?|type(?: in)?|record|store|give you|tell you)"
+    r" (?:an?|another|my|one of my)(?: new| own)? recipes?(?:(?: called| named| for|:) (?P<name>.+))?",
+    r"new recipe(?:(?: called| named| for|:) (?P<name>.+))?",
+)
+def _dictate(said: Said) -> list[Command] | None:
+    """To "create" or "write" a recipe for something is to invent one."""
+    invents = re.search(r"\b(?:create|write(?! down| up))\b", said.found[0], re.I)
+    return None if invents else [Command("write_down", RECIPES, said["name"])]
+
+
+@order(
+    r"(?:replace|swap|switch|change)(?: out)? (?P<old>.+?) (?:with|for|to) (?P<new>.+?) in (?P<name>.+)",
+    r"(?:replace|swap|switch|change)(?: out)? (?P<old>.+?) in (?P<name>.+?) (?:with|for|to) (?P<new>.+)",
+    r"substitute (?P<new>.+?) for (?P<old>.+?) in (?P<name>.+)",
+    r"use (?P<new>.+?) (?:instead of|in place of|rather than) (?P<old>.+?) in (?P<name>.+)",
+)
+def _substitute(said: Said) -> list[Command] | None:
+    old, new = (read_item(said[which]).name for which in ("old", "new"))
+    if said.place or not (is_grocery(old) and may_be_bought(new)):
+        return None
+    return doubted([Command("substitute", RECIPES, said["name"], {"old": old, "new": new})], not is_grocery(new))
+
+
+@order(
     rf"(?:{ADD}|get|buy|shop for) (?:all )?(?:of )?(?:the |any |my )?"
     rf"(?:missing (?:ingredients?|items|things|stuff)|ingredients"
     rf"|what(?:ever)?(?:'s| is| i'm| i am| we're) missing"
@@ -72,7 +119,7 @@ def _shop_for(said: Said) -> list[Command] | None:
     return [Command("shop_for", RECIPES, said["name"] or "that recipe")] if is_for_the_list else None
 
 
-@rule(r"(?:put away|unpack) (?P<name>.+)", r"put (?P<name>.+) away")
+@order(r"(?:put away|unpack) (?P<name>.+)", r"put (?P<name>.+) away")
 def _unpack(said: Said) -> list[Command] | None:
     is_all = (
         TICKED.fullmatch(said["name"])
@@ -82,56 +129,48 @@ def _unpack(said: Said) -> list[Command] | None:
     return [Command("put_away", SHOPPING)] if is_all else None
 
 
-@rule(
-    r"(?P<verb>move|transfer|put|add) (?P<name>.+?)(?: (?:from|off|on|out of) (?P<source>.+?))? "
-    r"(?:in ?to|to|in) (?P<target>.+)"
+@order(
+    r"(?P<verb>move|transfer|shift|put|stick|pop|place|store|add) (?P<name>.+?)"
+    r"(?: (?:from|off|on|out of) (?P<source>.+?))? "
+    r"(?:back |away )?(?:in ?to|to|in|on) (?P<target>.+)",
+    r"(?P<verb>take) (?P<name>.+?) out of (?P<source>.+?) and (?:in ?to|put (?:it|them) in) (?P<target>.+)",
 )
 def _move(said: Said) -> list[Command] | None:
     (source, _), (target, rest), name = locate(said["source"]), locate(said["target"]), said["name"]
     if not target or target.table != INVENTORY or rest != MARK or bool(source) != bool(said["source"]):
         return None
     values = {"location": target.location} if target.location else {}
-    if TICKED.fullmatch(name) or re.fullmatch(r"(?:the |my )?(?:groceries|shopping)", name, re.I):
+    if TICKED.fullmatch(name) or re.fullmatch(r"(?:all )?(?:the |my )?(?:groceries|shopping)", name, re.I):
         return [Command("put_away", SHOPPING, values=values)]
     if source and source.table == SHOPPING:
         return [Command("put_away", SHOPPING, name, values)]
-    is_a_move = source or said["verb"].lower() in ("move", "transfer")
-    return (
-        [Command("put_away", None, name, values, Scope(location=source.shelf if source else None))]
-        if is_a_move
-        else None
+    if (
+        source
+        or said["verb"].lower() in ("move", "transfer", "shift")
+        or re.search(r"\w (?:of )?the ", name.replace(" and ", ","))
+    ):
+        return [Command("put_away", None, name, values, Scope(location=source.shelf if source else None))]
+    # "Put the lemons in the fridge" moves them, and "put 3 lemons in the fridge" brings more.
+    is_more = re.search(r"\b(?:some|more|another|an?)\b", name, re.I) or any(
+        read_item(one).quantity for one in items(name)
     )
-
-
-@rule(rf"{WE} (?:no longer|not) allergic to (?P<name>.+)", rf"{WE} no longer (?:a )?(?P<diet>\S+(?: free)?)")
-def _lift_restriction(said: Said) -> list[Command] | None:
-    return [Command("unprefer", PREFERENCES, said["name"] or said["diet"])]
-
-
-@rule(
-    rf"(?:that )?{WE} allergic to (?P<allergies>.+)|{WE} (?:got )?an? (?P<allergies_>.+) allergy",
-    rf"(?:that )?{WE} (?:an? |gone |going )?(?P<dietary_restrictions>{DIET})",
-    rf"{WE} (?:don't like|do not like|dislike|hate|can't stand) (?P<disliked_ingredients>.+)",
-    rf"{WE} (?:love|like) (?P<favorite_cuisines>{CUISINES})(?: food| cooking| cuisine)?",
-    rf"{WE} (?:an? )?(?P<cooking_skill_level>beginner|intermediate|advanced)(?: cook)?",
-    r"(?:set|change) my (?:cooking )?skill(?: level)? to (?P<cooking_skill_level>\w+)",
-    rf"{WE} (?:own |got )?an? (?P<available_equipment>air fryer|slow cooker|pressure cooker|instant pot|blender"
-    rf"|wok|microwave|food processor|rice cooker|stand mixer)",
-)
-def _prefer(said: Said) -> list[Command] | None:
-    column = said.found.lastgroup or ""
-    names = items(said[column].lower())
-    if column == "disliked_ingredients" and not all(map(is_grocery, names)):
+    if said["verb"].lower() == "add" or is_more or not values or not names_things(name):
         return None
-    return [Command("prefer", PREFERENCES, name, {"column": column.rstrip("_")}) for name in names]
+    return [Command("put_away", None, name, values, Scope(or_add=True))]
 
 
-@rule(r"(?:update|change|edit|set) §")
+@order(r"freeze (?P<name>.+)")
+def _freeze(said: Said) -> list[Command] | None:
+    is_food = is_pointer(said["name"]) or all(map(is_grocery, names_in(said["name"])))
+    return [Command("put_away", None, said["name"], {"location": "freezer"})] if is_food else None
+
+
+@order(r"(?:update|change|edit|set) §")
 def _edit_what(said: Said) -> list[Command] | None:
     return said.command("change")
 
 
-@rule(
+@order(
     r"(?:save|keep(?= (?:it|this|that|them|the \w+ (?:one|recipe))$)) (?P<name>.+?)(?: (?:to|in) §| for later)?",
     r"save",
 )
@@ -141,7 +180,7 @@ def _save(said: Said) -> list[Command] | None:
     return [Command("save", RECIPES, said["name"] or "it")]
 
 
-@rule(
+@order(
     rf"(?:untick|uncheck|unmark|uncross|reopen) (?P<name>.+?){FROM}?",
     rf"mark (?P<name>.+?) (?:as )?(?:not |un)(?:{DONE}){FROM}?",
 )
@@ -149,24 +188,22 @@ def _untick(said: Said) -> list[Command] | None:
     return said.command("untick")
 
 
-@rule(
+@order(
     rf"(?:{TICK} off|cross out|tick(?!.* off\b)|complete|finish) (?P<name>.+?){FROM}?",
     rf"{TICK} (?P<name>.+?) (?:off|(?<!check )out)(?: §|{FROM})?",
     rf"(?:mark|set) (?P<name>.+?){FROM}? (?:as |to )?{DONE}{FROM}?",
 )
 def _tick(said: Said) -> list[Command] | None:
     is_all = EVERYTHING.fullmatch(said["name"]) or said.found["name"] in (MARK, f"all {MARK}")
-    return [Command("tick", said.place.table if said.place else SHOPPING)] if is_all else said.command("tick")
+    if is_all:
+        return [Command("tick", said.place.table if said.place else SHOPPING)]
+    if not said.table and re.search(r"\b(?:finish|complete) ", said.found[0], re.I):
+        return said.command("tick", TASKS)
+    has_amount = said.table != TASKS and not is_pointer(said["name"]) and read_item(said["name"]).quantity
+    return said.command("buy", SHOPPING) if has_amount else said.command("tick")
 
 
-@rule(rf"{WE} (?:bought|purchased|picked up|(?<!'ve )(?<!have )got(?! (?:it|this|that)$)) (?P<name>.+?){FROM}?")
-def _buy(said: Said) -> list[Command] | None:
-    if EVERYTHING.fullmatch(said["name"]):
-        return [Command("tick", SHOPPING)]
-    return said.command("buy", SHOPPING) if said.table in (None, SHOPPING) else None
-
-
-@rule(
+@order(
     rf"(?:{CLEAR}|{REMOVE})(?: out| off| up)? §",
     r"(?:make|make sure) § (?:is )?(?:completely |totally )?(?:blank|empty|clear|cleared)",
     rf"(?:{CLEAR}|{REMOVE})(?: out)? all(?: of)? §",
@@ -177,7 +214,7 @@ def _clear(said: Said) -> list[Command] | None:
     return None if is_housework else said.command("clear")
 
 
-@rule(
+@order(
     rf"(?:{REMOVE}|(?:take|knock) (?:off|out|away)|clear(?: out| off)?(?=.* §|.*\b{DONE})"
     rf"|forget(?: about)?(?=.* §)) (?P<name>.+?)(?:{FROM}(?P<after> .+)?)?",
     rf"(?:take|knock|{CLEAR}) (?P<name>(?!a look|a peek|me ).+?)"
@@ -187,7 +224,7 @@ def _clear(said: Said) -> list[Command] | None:
     r"(?:update|amend|edit) § (?:by removing|by deleting|to remove) (?P<name>.+)",
     rf"(?:{WE} (?:need|want)|like|get|can|have|let) (?P<name>{SUBJECT}) (?:to be |be )?"
     rf"(?:removed|deleted|erased|taken off|taken|off)(?: §|{FROM})",
-    rf"{WE} (?:no longer|don't|do not|dont) (?:need|want)(?: to (?:buy|get))? (?P<name>.+?){FROM}",
+    rf"{WE} (?:no longer|don't|do not|dont) (?:need|want)(?: to (?:buy|get))? (?P<name>.+?) (?:on|in|from) §",
 )
 def _remove(said: Said) -> list[Command] | None:
     name = said["name"]
@@ -223,38 +260,14 @@ def _remove(said: Said) -> list[Command] | None:
         and read_item(name).name
     ):
         return said.command("use")
-    return said.command("remove")
+    # A cook tosses a salad and drops dumplings.
+    may_be_cooking = not said.table and re.match(
+        r"(?:toss|drop) (?!out )", said.found[0].removeprefix(said["lead"]).strip(), re.I
+    )
+    return doubted(said.command("remove"), said["after"] or may_be_cooking)
 
 
-@rule(rf"{WE} (?:no longer|don't|do not|dont) need(?: to (?:buy|get))? (?P<name>.+)")
-def _need_no_more(said: Said) -> list[Command] | None:
-    return said.command("remove", SHOPPING)
-
-
-@rule(
-    rf"{WE} (?:used up|used|ate|eaten|drank|finished(?: off)?|threw (?:out|away)) "
-    rf"(?:all (?:of )?|the (?:last|rest) of )?(?P<name>.+?){FROM}?"
-)
-def _use(said: Said) -> list[Command] | None:
-    if read_item(said["name"]).quantity:
-        return said.command("use", INVENTORY)
-    if not re.search(r"\b(?:used up|finished|threw|all|last|rest)\b", said.found[0], re.I):
-        return None
-    return said.command("remove", INVENTORY) if is_grocery(said["name"]) else said.command("tick", TASKS)
-
-
-@rule(
-    rf"(?:log (?:that )?)?{WE} (?:cooked|made) (?P<name>.+?)"
-    rf"(?:,? (?:and )?(?:it was |give it )?(?P<rating>\d)(?: stars?|/5| out of 5))?",
-    r"rate (?P<name>.+?) (?P<rating>\d)(?: stars?|/5| out of 5)?",
-)
-def _log(said: Said) -> list[Command] | None:
-    day, name = take_day(said["name"], said.today, past=True)
-    values = {"cooked_at": day or said.today.isoformat(), "rating": int(said["rating"]) if said["rating"] else None}
-    return [Command("log", RECIPES, take_meal_type(name)[1], values)]
-
-
-@rule(
+@order(
     rf"(?:replace|swap|switch|substitute)(?: out)? (?P<name>.+?){FROM}? (?:with|for) (?P<new>.+?){FROM}?",
     rf"instead of (?P<name>.+?),? {ADD} (?P<new>.+?) {IN} §",
     rf"{ADD} (?P<new>.+?) {IN} § (?:instead|in place) of (?P<name>.+)",
@@ -266,12 +279,7 @@ def _replace(said: Said) -> list[Command] | None:
     )
 
 
-@rule(rf"(?P<name>(?:\S+ ){{1,4}}?)(?:expires?|goes off|is good until)(?: on)? (?P<day>{DAY})")
-def _expire(said: Said) -> list[Command] | None:
-    return said.command("change", INVENTORY, expiry_date=read_day(said["day"], said.today).isoformat())
-
-
-@rule(
+@order(
     rf"(?P<verb>change|set|update|rename|move|increase|reduce|decrease|correct|reschedule) (?:the )?"
     rf"(?:(?:quantity|amount|number) of |(?P<expiry>expiry(?: date)? (?:of|for|on) ))?(?P<name>.+?)"
     rf"(?: quantity| amount)?{FROM}? to (?P<new>.+?){FROM}?",
@@ -282,30 +290,17 @@ def _change(said: Said) -> list[Command] | None:
     name = said["name"] if not re.fullmatch(r"\w+ (?:ones?|recipe|item|task)", said["name"]) else f"the {said['name']}"
     if verb != "rename" and amount.quantity is not None and fold(amount.name) in ("", fold(name)):
         values: dict[str, Any] = {"quantity": amount.quantity, "unit": amount.unit}
-    elif verb != "rename" and re.fullmatch(DAY, said["new"], re.I):
-        values = {"day": read_day(said["new"], said.today).isoformat()}
+    elif verb != "rename" and (day := read_day(said["new"], said.today)):
+        values = {"day": day}
     elif verb == "rename" or (verb == "change" and (said.table or is_grocery(said["new"])) and "protein" not in name):
         values = {"name": said["new"]}
     else:
         return None
-    return [Command("change", said.table, name, values, said.command("change")[0].scope)]
+    is_odd = "name" in values and verb != "rename" and not names_things(said["new"])
+    return doubted([Command("change", said.table, name, values, said.command("change")[0].scope)], is_odd)
 
 
-@rule(
-    rf"(?:{WE} (?:only )?(?:have|got)|{WE}(?<=ve)|there(?: is| are|'s))(?: only)? (?P<name>.+?)(?: left)?"
-    rf"(?: (?:in|on) §)?(?: left)?"
-)
-def _count_stock(said: Said) -> list[Command] | None:
-    stock = [read_item(piece) for piece in items(said["name"])]
-    if said.table not in (None, INVENTORY) or not all(
-        one.quantity is not None and (said.table or is_grocery(one.name)) for one in stock
-    ):
-        return None
-    location = said.place.location if said.place else None
-    return said.command("add", INVENTORY, location=location, recount=True)
-
-
-@rule(
+@order(
     rf"(?P<verb>plan|schedule|add|put|have|cook|make|{WE} (?:having|making|cooking)) (?P<name>.+?)"
     rf"(?: {IN} §(?P<after> .+)?)?"
 )
@@ -314,13 +309,21 @@ def _plan(said: Said) -> list[Command] | None:
         return None
     day, rest = take_day(f"{said['name']} {said['after']}".strip(), said.today)
     meal_type, name = take_meal_type(rest)
-    is_plain = said.table == MEALS or (day and (meal_type or said["verb"].lower() == "plan"))
+    plans = said["verb"].lower() == "plan"
+    if plans and re.fullmatch(r"(?:an? |the |my )?(?:meal)?", name, re.I):
+        return [Command("plan", RECIPES, "", {"date": day, "meal_type": meal_type})]
+    is_a_dish = is_pointer(name) or is_grocery(name)
+    is_plain = (
+        said.table == MEALS
+        or (day and (meal_type or plans))
+        or (is_a_dish and (plans or (day and said["verb"].lower() == "schedule")))
+    )
     if not is_plain or not name or re.match(r"(?:a|an|some|something|my|me|meals?|\d+)\b", name, re.I):
         return None
-    return [Command("plan", RECIPES, name, {"date": day, "meal_type": meal_type or "dinner"})]
+    return [Command("plan", RECIPES, name, {"date": day, "meal_type": meal_type})]
 
 
-@rule(
+@order(
     rf"(?:{ADD}|remind me)(?P<name>) {IN} §",
     rf"{ADD}(?: down)? {IN} §[,:]? (?:that )?(?:{WE} need (?:to (?:buy|get) )?)?(?P<name>.+)",
     r"(?:update|amend) § (?:with|to include|to have|by adding) (?P<name>.+)",
@@ -369,30 +372,16 @@ def _add(said: Said) -> list[Command] | None:
         if said.place and table == INVENTORY
         else {}
     )
-    return [Command("add", table, name, {column: value for column, value in values.items() if value})]
+    commands = [Command("add", table, name, {column: value for column, value in values.items() if value})]
+    return doubted(commands, not only_asks(_PURPOSE.sub("", after)))
 
 
-@rule(r"(?:add|create|new|make)(?: an?)?(?: new)? (?:task|to-?do|reminder)(?: to|:|,| called)? (?P<name>.+)")
+@order(r"(?:add|create|new|make)(?: an?)?(?: new)? (?:task|to-?do|reminder)(?: to|:|,| called)? (?P<name>.+)")
 def _add_task(said: Said) -> list[Command] | None:
     day, name = take_day(said["name"], said.today)
     return [Command("add", TASKS, name, {"due_date": day} if day else {})]
 
 
-@rule(
-    r"(?:remind me|remember|don't (?:let me )?forget|need|have|got) to (?:buy|get|pick up|purchase) "
-    r"(?P<name>.+?)(?: (?:next time|when|at the|from the|while|on my way|tomorrow|today)\b.*)?",
-    rf"{WE} (?:(?:running|getting|run|ran) )?(?:out of|low on|short of|short on) (?P<name>.+)",
-    rf"{WE} (?:need|could use) (?P<name>(?!to |you ).+?)(?: from the (?:store|shop))?",
-    rf"(?:{WE} (?:have no|don't have any|do not have any)|there(?:'s| is| are) no)(?: more)? (?P<name>.+?)(?: left)?",
-    r"(?P<name>(?!i |we )(?:\S+ ){1,3}?)(?:(?:is|are) (?:all |almost |running )?(?:gone|low|out|finished|empty)"
-    r"|(?:has |have )?r[au]n out)",
-    r"buy (?P<name>(?!me ).+)",
-)
-def _lack(said: Said) -> list[Command] | None:
-    """It goes on the list only if it is a grocery, or another clause says so."""
-    return None if said.place else [Command("add", None, said["name"], {"implied": True})]
-
-
-@rule(r"remind me to (?P<name>.+)")
+@order(r"remind me to (?P<name>.+)")
 def _remind(said: Said) -> list[Command] | None:
-    return _add_task(said)
+    return doubted(_add_task(said) or [], not is_a_kitchen_chore(said["name"]))

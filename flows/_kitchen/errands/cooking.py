@@ -1,0 +1,53 @@
+"""What a recipe needs, once the user's substitutions are made, and how much of that is in stock."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from turnchart.flows._kitchen.amounts import convert
+from turnchart.flows._kitchen.data.rows import Row
+from turnchart.flows._kitchen.data.shelves import Shelves
+from turnchart.flows._kitchen.foods import is_protein, stems
+from turnchart.flows._kitchen.names import heads, is_a
+from turnchart.flows._kitchen.subdomains import INVENTORY
+
+_FLAVOURINGS = frozenset(stems("stock broth sauce paste fat bouillon worcestershire anchovy egg gelatin gelatine"))
+
+
+class Stock:
+    def __init__(self, shelves: Shelves) -> None:
+        self._by_head: dict[str, list[tuple[str, str, float, str]]] = {}
+        for id, name, quantity, unit in shelves.columns(INVENTORY, "id", "name", "quantity", "unit"):
+            for head in heads(name) if quantity else ():
+                self._by_head.setdefault(head, []).append((id, name, quantity, unit))
+        self._held = cache(self._total)
+
+    def lacking(self, needed: Sequence[Row]) -> list[Row]:
+        """Each ingredient, or part of one, that is not in stock."""
+        lacking = []
+        for one in needed:
+            if one["is_optional"] or is_a(one["name"], "water"):
+                continue
+            held = self._held(one["name"], one["unit"])
+            if not held:
+                lacking.append(one)
+            elif (short := round((one["quantity"] or 0) - held, 3)) > 0:
+                lacking.append({**one, "quantity": short})
+        return lacking
+
+    def _total(self, wanted: str, unit: str | None) -> float:
+        """Stock in another measure counts as enough."""
+        rows = {row for head in heads(wanted) for row in self._by_head.get(head, ())}
+        amounts = (convert(quantity, held, unit) for _, name, quantity, held in sorted(rows) if is_a(name, wanted))
+        return sum(float("inf") if amount is None else amount for amount in amounts)
+
+
+def substitutes(needed: Sequence[Row], swaps: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """The name of each ingredient that the swaps replace, with what replaces it."""
+    names, found = [one["name"] for one in needed], {}
+    for old, new in swaps:
+        if old:
+            found |= {name: new for name in names if is_a(name, old)}
+        elif not any(is_a(name, new) for name in names):
+            proteins = (name for name in names if is_protein(name) and _FLAVOURINGS.isdisjoint(stems(name)))
+            found |= {name: new for name in list(proteins)[:1] if name not in found}
+    return found

@@ -1,0 +1,61 @@
+import pytest
+
+from turnchart.flows._kitchen.effects import Perform
+
+
+def test_each_kind_of_change_is_undone_and_redone_exactly(home):
+    exports, chat = [home.export()], home.chat()
+    for said in (
+        ["we're out of rice"],
+        ["tick off everything"],
+        ["put the groceries away"],
+        ["I'm allergic to sesame"],
+        ["plan honey glazed cod for Friday"],
+        ["delete honey glazed cod"],
+        ["clear my pantry", "yes"],
+    ):
+        for text in said:
+            chat.say(text)
+        assert home.export() not in exports
+        exports.append(home.export())
+    later = home.chat()
+    for text, expected in [*(("undo", one) for one in exports[-2::-1]), *(("redo", one) for one in exports[1:])]:
+        later.say(text)
+        assert home.export() == expected
+
+
+def test_a_new_change_leaves_nothing_to_redo(home):
+    chat = home.chat("add tea to my list", "undo", "add jam to my list", "redo")
+    assert chat.last.text == "There is nothing to redo."
+
+
+def test_neither_an_import_nor_another_owners_change_is_undone(home):
+    home.chat("add tea to my list", owner="guest")
+    assert home.chat("undo").last.text == "There is nothing to undo."
+
+
+def test_an_undo_does_not_overwrite_what_was_imported_since(home):
+    chat = home.chat("set the rice to 5 kg")
+    home.load({"inventory": [{**home.export()["inventory"][0], "quantity": 9}]})
+    assert "can't undo" in chat.say("undo").text
+    assert home.export()["inventory"][0]["quantity"] == 9
+
+
+@pytest.mark.parametrize(("text", "left"), [("undo", ["tea"]), ("undo the last two changes", [])])
+def test_an_undo_that_runs_twice_happens_once(empty, text, left):
+    chat = empty.chat("add tea to my list", "add jam to my list")
+    perform = chat.services[Perform]
+    chat.services[Perform] = lambda effect, call: perform(effect, call) and perform(effect, call)
+    chat.say(text)
+    assert empty.names("shopping_list") == left
+
+
+def test_all_that_a_model_did_for_one_request_is_one_change(home):
+    step = {"description": "Add", "step_type": "write", "subdomain": "shopping"}
+    calls = [[("db_create", {"table": "shopping_list", "data": {"name": name}})] for name in ("figs", "brie")]
+    before = home.export()
+    script = [{}, {"decision": "plan_direct", "steps": [step]}, *calls, "Done."]
+    chat = home.chat("add whatever suits a cheese board to my list", script=script)
+    assert home.names("shopping_list")[3:] == ["figs", "brie"]
+    chat.say("undo")
+    assert home.export() == before
