@@ -92,7 +92,7 @@ TIMED = (
 
 def speed(folder):
     """The median processor time of a whole turn on an engine, with its store and the kitchen in memory."""
-    foods = "rice beans flour pasta tea honey lentils oats vinegar mustard".split()
+    foods = ["rice", "beans", "flour", "pasta", "tea", "honey", "lentils", "oats", "vinegar", "mustard"]
     times = {text: [] for text in TIMED}
     for size in (300, 3000):
         names = [f"brand{number} {foods[number % len(foods)]}" for number in range(size - 1)]

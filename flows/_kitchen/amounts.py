@@ -110,6 +110,8 @@ def refuse_ambiguous(text: str) -> None:
 
 def convert(quantity: float, unit: str | None, into: str | None) -> float | None:
     """None if the two units measure different things."""
+    if unit == into:
+        return quantity
     one, other = (_UNITS.get(fold(name or PIECE), name) for name in (unit, into))
     if one == other:
         return quantity

@@ -47,10 +47,11 @@ _QUALITIES = frozenset(
     peeled""")
 )
 _SORTS = frozenset(
-    stems("""red green yellow white brown black dark light wild dried frozen canned tinned smoked ground raw cooked roasted
-    pickled skimmed skim semi low fat full reduced double single heavy whipping mature mild strong hot sparkling instant
-    greek italian french thai basmati jasmine arborio balsamic sunflower rapeseed canola maple dijon caster granulated
-    self raising rising purpose wholemeal wholegrain sourdough kidney iceberg romaine cottage goat sea rolled shredded""")
+    stems("""red green yellow white brown black dark light wild dried frozen canned tinned smoked ground raw cooked
+    roasted pickled skimmed skim semi low fat full reduced double single heavy whipping mature mild strong hot sparkling
+    instant greek italian french thai basmati jasmine arborio balsamic sunflower rapeseed canola maple dijon caster
+    granulated self raising rising purpose wholemeal wholegrain sourdough kidney iceberg romaine cottage goat sea rolled
+    shredded""")
 )
 _CUTS = frozenset(stems("breast thigh wing leg drumstick fillet chop loin clove leaf leaves slice cube floret stalk"))
 # With one of these before it, a food is another food.
@@ -119,10 +120,9 @@ def is_a(specific: str, general: str) -> bool:
     return one[-1] in _KINDS or (extra.isdisjoint(KNOWN) and extra.isdisjoint(_ANOTHER))
 
 
-def heads(name: str) -> set[str]:
-    """Two names share one of these if either `is_a` the other."""
-    core = _core(name)
-    return {core[-1], _without_kind(core)[-1]} if core else set()
+def essence(name: str) -> tuple[str, ...]:
+    """The stems that are in the name of any food that `is_a` this one."""
+    return _without_kind(_core(name))
 
 
 @lru_cache(maxsize=50_000)

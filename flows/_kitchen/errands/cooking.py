@@ -1,5 +1,6 @@
 """What a recipe needs, once the user's substitutions are made, and how much of that is in stock."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -7,7 +8,7 @@ from turnchart.flows._kitchen.amounts import convert
 from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows._kitchen.data.shelves import Shelves
 from turnchart.flows._kitchen.foods import is_protein, stems
-from turnchart.flows._kitchen.names import heads, is_a
+from turnchart.flows._kitchen.names import essence, is_a, key_of
 from turnchart.flows._kitchen.subdomains import INVENTORY
 
 _FLAVOURINGS = frozenset(stems("stock broth sauce paste fat bouillon worcestershire anchovy egg gelatin gelatine"))
@@ -15,10 +16,10 @@ _FLAVOURINGS = frozenset(stems("stock broth sauce paste fat bouillon worcestersh
 
 class Stock:
     def __init__(self, shelves: Shelves) -> None:
-        self._by_head: dict[str, list[tuple[str, str, float, str]]] = {}
-        for id, name, quantity, unit in shelves.columns(INVENTORY, "id", "name", "quantity", "unit"):
-            for head in heads(name) if quantity else ():
-                self._by_head.setdefault(head, []).append((id, name, quantity, unit))
+        self._by_word: dict[str, list[tuple[str, float, str]]] = defaultdict(list)
+        for name, quantity, unit in shelves.columns(INVENTORY, "name", "quantity", "unit"):
+            for word in key_of(name) if quantity else ():
+                self._by_word[word].append((name, quantity, unit))
         self._held = cache(self._total)
 
     def lacking(self, needed: Sequence[Row]) -> list[Row]:
@@ -36,8 +37,8 @@ class Stock:
 
     def _total(self, wanted: str, unit: str | None) -> float:
         """Stock in another measure counts as enough."""
-        rows = {row for head in heads(wanted) for row in self._by_head.get(head, ())}
-        amounts = (convert(quantity, held, unit) for _, name, quantity, held in sorted(rows) if is_a(name, wanted))
+        rows = min((self._by_word[word] for word in essence(wanted)), key=len, default=[])
+        amounts = (convert(quantity, held, unit) for name, quantity, held in rows if is_a(name, wanted))
         return sum(float("inf") if amount is None else amount for amount in amounts)
 
 

@@ -61,7 +61,8 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
     (
         "cookable",
         RECIPES,
-        rf"(?:what|(?:what|which) recipes) (?:can|could|should|shall) {_I} (?:cook|make)(?: (?:today|tonight|for dinner))?"
+        rf"(?:what|(?:what|which) recipes) (?:can|could|should|shall) {_I} (?:cook|make)"
+        r"(?: (?:today|tonight|for dinner))?"
         rf"(?: (?:with|from) (?:what(?:'s| is| {_I} have| {_I}'ve got)(?: in (?:my|the) \w+)?"
         rf"|(?:my|the) (?:pantry|inventory|ingredients)))?",
     ),
