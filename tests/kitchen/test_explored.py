@@ -119,7 +119,7 @@ def test_every_transition_is_reached_and_no_rule_is_broken():
             nothing_is_written_while_a_reference_is_open,
         ],
         has_model=(False, True),
-        limit=200,
+        limit=350,
     )
     # The states inside a task are the library's, and are explored by its own tests.
     ours = [edge for edge in found.missed if "task" not in edge.source + edge.transition.trigger]

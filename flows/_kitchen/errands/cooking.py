@@ -44,7 +44,8 @@ class Stock:
 
 def substitutes(needed: Sequence[Row], swaps: Sequence[tuple[str, str]]) -> dict[str, str]:
     """The name of each ingredient that the swaps replace, with what replaces it."""
-    names, found = [one["name"] for one in needed], {}
+    names = [one["name"] for one in needed]
+    found: dict[str, str] = {}
     for old, new in swaps:
         if old:
             found |= {name: new for name in names if is_a(name, old)}
