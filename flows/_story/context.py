@@ -5,7 +5,7 @@ from attrs import Factory, frozen
 from turnchart.engine import Turn
 from turnchart.engine.text import counted
 from turnchart.flows._story.request import Request
-from turnchart.flows._story.values import Draft, Focus, Heading, Node
+from turnchart.flows._story.values import Draft, Focus, Heading, Node, Section
 from turnchart.flows.parts.entities import Entities
 
 
@@ -21,6 +21,10 @@ class Job:
     sections: tuple[Heading, ...] = ()
     anchor: str | None = None
     drafts: tuple[Draft, ...] = ()
+    outline: tuple[Section, ...] = ()
+    """A model's proposal for a new document."""
+    starter: tuple[str, ...] = ()
+    """The outline that the document was created with, as it was shown."""
 
     @property
     def node(self) -> Node:

@@ -6,7 +6,7 @@ from attrs import Factory, frozen
 
 from turnchart.engine import Effect, Retry, Write
 from turnchart.flows._story.request import Position, Request
-from turnchart.flows._story.values import Draft, Focus, Heading, Node
+from turnchart.flows._story.values import Draft, Focus, Heading, Node, Section
 
 # The gateway has its own, shorter, limit.
 _MODEL_TIMEOUT = 900.0
@@ -47,6 +47,8 @@ class Found:
     """The folded words that are left to name a section."""
     others: tuple[Node, ...] = ()
     """Some of what the canvas does hold, if nothing matches."""
+    unread: str = ""
+    """Words that describe the document, and fit none."""
 
 
 @frozen
@@ -123,6 +125,19 @@ class Answer(Effect[str]):
 
 
 @frozen
+class DraftOutline(Effect[tuple[Section, ...]]):
+    """Have a model propose an outline. It changes no document."""
+
+    timeout = _MODEL_TIMEOUT
+    asks_model = ("structured",)
+
+    document: str
+    wish: str
+    count: int | None = None
+    earlier: tuple[Section, ...] = ()
+
+
+@frozen
 class Changed:
     node: Node
     what: str
@@ -139,6 +154,15 @@ class Change(Write[Changed]):
 class CreateDocument(Change):
     id: str
     request: Request
+
+
+@frozen
+class SaveOutline(Change):
+    """It is refused if the document's outline is no longer `replaces`, or has text in it."""
+
+    document: str
+    sections: tuple[Section, ...]
+    replaces: tuple[str, ...]
 
 
 @frozen

@@ -34,16 +34,21 @@ def would_lose_text(turn: StoryTurn) -> bool:
     return turn.context.job.request.operation == "remove" and turn.event.result.sections[0].words > 0
 
 
+def note_place(turn: StoryTurn) -> StoryTurn:
+    place: Place = turn.event.result
+    return jobs.update(turn, candidates=(place.node,), sections=place.sections, anchor=place.anchor)
+
+
 def keep_place(turn: StoryTurn) -> StoryTurn:
     """Work in a document opens it, and writing in a section selects that. A question moves nothing."""
     place: Place = turn.event.result
     request = turn.context.job.request
-    turn = jobs.update(turn, candidates=(place.node,), sections=place.sections, anchor=place.anchor)
+    turn = note_place(turn)
     if request.intent in ("answer_question", "general_chat"):
         return turn
     selects = place.named and request.intent != "modify_structure" and not place.problem
     section = place.sections[0] if selects else None
-    just_opens = request.intent == "open_and_write" and not place.sections and not place.problem
+    just_opens = request.intent == "open_and_write" and not (place.sections or place.problem or request.kind)
     if just_opens or turn.context.focus.document != place.node.id:
         turn = _open(turn, place.node, section, place.outline if just_opens else ())
     return _select(turn, section) if section else turn
@@ -67,7 +72,7 @@ def tell_what_is_there(turn: StoryTurn) -> StoryTurn:
         return tell(turn, "outline", name=name, sections=count, outline=lines(place.outline))
     if request.operation == "where":
         return tell(turn, "where", document=str(place.node), section=section.name if section else "")
-    if request.operation == "show" and section:
+    if request.operation == "show" and (section or request.kind):
         return tell(turn, "text" if place.text else "no_text", name=name, words=counted(words, "word"), text=place.text)
     return turn
 
@@ -80,7 +85,11 @@ def tell_created(turn: StoryTurn) -> StoryTurn:
     changed: Changed = turn.event.result
     node = changed.node
     turn = _restructured(turn, "created", kind=node.kind)
-    return jobs.mention(turn, node).set(focus=Focus(node.id))
+    return jobs.mention(jobs.update(turn, candidates=(node,), starter=changed.outline), node).set(focus=Focus(node.id))
+
+
+def tell_outlined(turn: StoryTurn) -> StoryTurn:
+    return _restructured(turn, "outlined")
 
 
 def delete(turn: StoryTurn) -> effects.DeleteDocument:

@@ -32,7 +32,8 @@ def find(effect: FindDocuments, nodes: Sequence[Node], opened: Document | None) 
         # Whatever the words were, they name less than a document.
         operation = "improve" if read_removal(part) == "improve" else "remove"
     others = () if matches else tuple(nodes[:MOST_LISTED])
-    return Found(operation, matches[:MOST_LISTED], len(matches), part, others)
+    mention = find_mention(fold(effect.target), nodes, reach_of(operation)) if matches else None
+    return Found(operation, matches[:MOST_LISTED], len(matches), part, others, mention.unread if mention else "")
 
 
 def _resolve(
@@ -66,6 +67,8 @@ def _resolve(
         return operation, _narrow(mention, effect), _part(mention, operation)
     if effect.anchor and (mention := find_mention(fold(effect.anchor), nodes, reach)) and mention.nodes:
         return operation, _narrow(mention, effect), said
+    if operation == "show" and here and re.fullmatch(r"everything|all|it all|all of it|the whole thing", said):
+        return operation, here, WHOLE
     if _EVERYTHING.fullmatch(said) and operation in _NAMES_WHOLE_DOCUMENTS:
         return operation, nodes, ""
     if reach == "whole" and not _may_be_section(said):

@@ -12,13 +12,13 @@ from turnchart.flows._story.wording import WORDING
 from turnchart.flows.parts.entities import Entities, Entity
 
 _REMEMBERED = 300
-_FORCE = "model:"
+FORCE = "model:"
 
 
 def begin(turn: StoryTurn) -> StoryTurn:
     text = turn.event.text.strip()
-    if text[: len(_FORCE)].lower() == _FORCE:
-        return turn.set(job=Job(text[len(_FORCE) :].strip(), forced=True), unfinished="")
+    if text[: len(FORCE)].lower() == FORCE:
+        return turn.set(job=Job(text[len(FORCE) :].strip(), forced=True), unfinished="")
     return turn.set(job=Job(text, turn.event.force_model), unfinished="")
 
 
@@ -59,11 +59,15 @@ def fail(turn: StoryTurn) -> StoryTurn:
     failure: Failed = turn.event
     if failure.type.startswith("nothing_to_"):
         return tell(turn, failure.type)
-    return turn.report(failure).set(unfinished=turn.context.job.text if failure.retryable else "")
+    return turn.report(failure).set(
+        unfinished=turn.context.job.text if failure.retryable and not turn.context.job.starter else ""
+    )
 
 
 def stop(turn: StoryTurn) -> StoryTurn:
-    return turn.say("stopped", variant="info").set(unfinished=turn.context.job.text)
+    job = turn.context.job
+    is_created = job.request.operation == "create" and job.starter  # To try again would make a second document.
+    return turn.say("stopped", variant="info").set(unfinished="" if is_created else job.text)
 
 
 def forget(turn: StoryTurn) -> StoryTurn:

@@ -5,23 +5,26 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from attrs import frozen
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from turnchart.engine import Call, ServiceError
 from turnchart.engine.models import Gateway, Prompt
-from turnchart.engine.text import counted, words
+from turnchart.engine.text import counted, tidy, words
 from turnchart.flows._story.canvas import Canvas
 from turnchart.flows._story.canvas.desk import Desk
-from turnchart.flows._story.effects import Analyse, Analysis, Answer, Compose, Prose
+from turnchart.flows._story.effects import Analyse, Analysis, Answer, Compose, DraftOutline, Prose
 from turnchart.flows._story.finding import MOST_LISTED
+from turnchart.flows._story.formats import DEFAULT, FORMATS
 from turnchart.flows._story.locating import outline_of
 from turnchart.flows._story.outline import index_of
 from turnchart.flows._story.request import Intent
-from turnchart.flows._story.values import LONGEST_NAME, Document, Draft, count_words
+from turnchart.flows._story.templates import sections_of
+from turnchart.flows._story.values import LONGEST_NAME, OUTLINE_SIZES, Document, Draft, Section, count_words
 
 MOST_REWRITTEN = 6000
 """Words. A model must see and return the whole of a section that it rewrites."""
 _NEARBY = 4000
+_LONGEST_SUMMARY = 400
 _EXCERPT, _EXCERPTS = 1500, 8
 _FENCED = re.compile(r"```(?:markdown|md|text|plaintext)?\n(.*)```", re.S)
 
@@ -49,6 +52,22 @@ _ANSWER = (
     "You assist a writer. Reply briefly to `message`. For facts about their work, use only `canvas`, `outline` and "
     "`excerpts`, and say so if they do not tell. This reply changes no document, so never say that it does."
 )
+_OUTLINE = (
+    "Plan the outline of a writer's new document, as `wish` asks and in its language. Give from 3 to 20 sections in "
+    "order, or exactly `count` if that is given. Each has a short name, a summary of one sentence, and a level: 1 at "
+    "the top, 2 inside the section before, and so on. `kinds` are the format's kinds of section, outermost first. "
+    "If there is an `earlier_outline`, the writer wants it changed."
+)
+
+
+class _Entry(BaseModel):
+    name: str
+    summary: str
+    level: int
+
+
+class _Outline(BaseModel):
+    sections: list[_Entry] = Field(min_length=OUTLINE_SIZES[0], max_length=OUTLINE_SIZES[-1])
 
 
 class _Reading(BaseModel):
@@ -84,6 +103,27 @@ class Models:
             for text in (read.document, read.section, read.name, read.anchor)
         )
         return Analysis(read.intent, document, section, name, read.change or "", read.position or "", anchor)
+
+    def outline(self, effect: DraftOutline, call: Call) -> tuple[Section, ...]:
+        with self.canvas.reading(call.owner) as desk:
+            document = desk.require(effect.document)
+        format = document.format or DEFAULT
+        data = {
+            "title": document.label,
+            "format": format,
+            "kinds": FORMATS[format].levels,
+            "wish": effect.wish,
+            "count": effect.count,
+            "earlier_outline": [f"{part.name}: {part.summary}" for part in effect.earlier],
+        }
+        entries = self.gateway.ask(Prompt(_OUTLINE, data, max_tokens=4096), _Outline, call).sections
+        rows = [
+            (tidy(_storable(one.name))[:LONGEST_NAME], one.level, tidy(_storable(one.summary))[:_LONGEST_SUMMARY])
+            for one in entries
+        ]
+        if not all(name for name, _, _ in rows):
+            raise ServiceError("unfinished", "A section of the model's outline had no name.")
+        return sections_of(f"{document.id}-outline", format, rows)
 
     def compose(self, effect: Compose, call: Call) -> Prose:
         replaces = effect.operation in ("improve", "rewrite")

@@ -1,11 +1,12 @@
 """Changes to an outline. Each gives a new document, or raises the reason why it cannot."""
 
+import re
 from collections.abc import Sequence
 
 from attrs import evolve
 
 from turnchart.engine import ServiceError
-from turnchart.flows._story.formats import FORMATS, kind_of
+from turnchart.flows._story.formats import CLOSINGS, FORMATS, kind_of
 from turnchart.flows._story.phrases.numbers import number_in
 from turnchart.flows._story.request import Position
 from turnchart.flows._story.values import DEEPEST, Document, Section
@@ -30,6 +31,10 @@ def add(document: Document, id: str, kind: str, name: str, position: Position, a
     kind = kind or kind_of(name, document.format)
     if position == "inside" and anchor is not None and document.sections[anchor].kind == kind == "section":
         kind = "subsection"
+    if position == "last" and anchor is None and kind == "chapter":
+        # The last chapter still comes before an epilogue.
+        closes = (at for at, part in enumerate(document.sections) if re.match(CLOSINGS, part.name, re.I))
+        position = "" if any(not document.sections[at].kind for at in closes) else position
     if position and (anchor is not None or position in ("first", "last")):
         at, level = _place(document, position, anchor, kind)
     elif alike := [at for at, part in enumerate(document.sections) if part.kind == kind != ""]:

@@ -18,6 +18,7 @@ from turnchart.flows._story.understanding import adopt
 from turnchart.flows.parts import Question, read_answer
 
 NEEDS_ONE_DOCUMENT = ("open", "show", "delete", "outline", *COMPOSING, *RESTRUCTURING, *DICTATING)
+_LONGEST_QUOTED = 2000
 _PLACE_IN_LIST = re.compile(rf"(?:the )?(?:{ORDINAL})(?: one)?|(?:number )?\d+")
 
 
@@ -66,6 +67,7 @@ def keep_matches(turn: StoryTurn) -> StoryTurn:
     request = turn.context.job.request
     keeps_its_words = found.operation in ("create", "restore", "how")
     request = evolve(request, operation=found.operation, target=request.target if keeps_its_words else found.part)
+    request = request.leaving(found.unread)
     turn = jobs.update(adopt(turn, request), candidates=found.nodes, matches=found.total)
     is_about_them = found.operation in (*NEEDS_ONE_DOCUMENT, "length", "list") or (
         found.operation == "ask" and found.total == 1
@@ -122,4 +124,6 @@ def reply_by_rule(turn: StoryTurn) -> StoryTurn:
         return tell(turn, "no_question", "info")
     if operation == "how":
         return tell(turn, "how_to_delete" if re.search(rf"\b(?:{DELETE})\b", fold(job.text)) else "help", "info")
+    if operation in ("chat", "unclear", "unread"):
+        return tell(turn, f"not_understood.{operation}", "info", text=job.text[:_LONGEST_QUOTED])
     return tell(turn, "nothing_open" if operation == "where" else operation, "info")

@@ -1,17 +1,22 @@
-"""The two questions: which document, and whether to delete."""
+"""The questions: which document, whether to delete, and whether a message meant a change."""
 
 import re
 
-from turnchart.engine import Followed, Reading, Refusal
+from attrs import evolve
+
+from turnchart.engine import Followed, Message, Reading, Refusal
 from turnchart.engine.text import counted, fold, words
 from turnchart.flows._story import jobs
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES
 from turnchart.flows._story.phrases import vocabulary as v
+from turnchart.flows._story.phrases.creation import read_naming
 from turnchart.flows._story.phrases.documents import options_of
-from turnchart.flows._story.phrases.requests import read_request
+from turnchart.flows._story.phrases.messages import read_request, without_courtesy
+from turnchart.flows._story.request import COMPOSING
 from turnchart.flows.parts import Clarification, Question, read_commands, read_consent
 
+_LONGEST_QUOTED = 120
 _DELETING = ("delete", "remove", "trash", "erase", "get rid")
 _OPENING = ("open", "show", "work on", "in")
 _CLOSES = re.compile(rf"(?:please )?close(?: it| (?:the|this|my) (?:{FORMAT_NAMES}|{ANY_DOCUMENT}))?(?: please)?")
@@ -20,6 +25,8 @@ _PUZZLED = re.compile(r"(?:which|what do you mean|whats the difference)\b.*|\w+"
 
 def read_command(turn: StoryTurn, text: str) -> Reading:
     """With no question open, "undo" is a request, and only "quit" and "exit" leave."""
+    if turn.unprompted and (turn.state != "ready" or any(map(_is_a_setback, turn.messages))):
+        return Refusal("left_over", {"text": text[:_LONGEST_QUOTED]})
     if _CLOSES.fullmatch(fold(text[:100])):
         return "close_document" if turn.state == "ready" else "go_back"
     command = read_commands(turn, text)
@@ -28,6 +35,12 @@ def read_command(turn: StoryTurn, text: str) -> Reading:
     if command == "go_back":
         return None if "undo" in words(text) else command
     return command if {"quit", "exit"} & set(words(text)) else Refusal("nothing_to_cancel")
+
+
+def _is_a_setback(message: Message) -> bool:
+    """A later request may count on the one before it, as in "open Salt and add a chapter"."""
+    done = message.params.get("data") if message.category == "action" else None
+    return message.category == "error" or bool(done and done["payload"].get("type") in ("info", "error"))
 
 
 def is_request(turn: StoryTurn, text: str) -> bool:
@@ -84,8 +97,63 @@ def chosen_by_model(turn: StoryTurn) -> bool:
     return turn.inferred
 
 
+def is_in_doubt(turn: StoryTurn) -> bool:
+    request = turn.context.job.request
+    changes = request.intent not in ("answer_question", "general_chat", "clarify_intent")
+    can_be_done = turn.has_model or request.operation not in COMPOSING
+    return changes and can_be_done and bool(request.unread or request.guessed)
+
+
+def ask_to_change(turn: StoryTurn) -> StoryTurn:
+    job = turn.context.job
+    request, names = job.request, [section.name for section in job.sections]
+    label = job.node.label if job.candidates else ""
+    key = "compose" if request.operation in COMPOSING else request.operation
+    if request.operation in ("create", "add") and not request.value:
+        key += "_unnamed"
+    turn = turn.say("partly_read", variant="info", words=request.unread) if request.unread else turn
+    return turn.say(
+        f"confirm.{key}",
+        label=label,
+        name=names[0] if len(names) == 1 else label,
+        value=request.value[:_LONGEST_QUOTED] + "…" * (len(request.value) > _LONGEST_QUOTED),
+        kind=request.kind.replace("-", " ") or "section",
+        place=" ".join(filter(None, (request.position, request.anchor))),
+    )
+
+
+def agree(turn: StoryTurn) -> StoryTurn:
+    request = evolve(turn.context.job.request, unread="", guessed=False)
+    return restate(jobs.update(turn, request=request, sections=()))
+
+
+def _new_name(turn: StoryTurn, text: str) -> str:
+    """ "No, call it Salt" is about what was proposed, and not about what is open."""
+    name = turn.context.job.request.operation in ("create", "add", "rename") and read_naming(without_courtesy(text))
+    return name.value if name else ""
+
+
+def read_new_name(turn: StoryTurn, text: str) -> Reading:
+    return "submit_text" if _new_name(turn, text) else None
+
+
+def gives_a_new_name(turn: StoryTurn) -> bool:
+    return bool(_new_name(turn, turn.event.text))
+
+
+def take_new_name(turn: StoryTurn) -> StoryTurn:
+    request = evolve(turn.context.job.request, value=_new_name(turn, turn.event.text), unread="", guessed=True)
+    return jobs.update(turn, request=request).ask_again()
+
+
+def read_new_request(turn: StoryTurn, text: str) -> Reading:
+    """A request that is no answer replaces the question."""
+    return "submit_text" if read_consent(text) is None and is_request(turn, text) else None
+
+
 def ask_to_delete(turn: StoryTurn) -> StoryTurn:
     job = turn.context.job
+    turn = turn.say("partly_read", variant="info", words=job.request.unread) if job.request.unread else turn
     if job.sections:
         [section] = job.sections
         return turn.say(

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 Intent = Literal[
     "write_content",
@@ -35,6 +35,8 @@ OPERATIONS: dict[Intent, tuple[str, ...]] = {
 COMPOSING = ("write", "open_to_write", "improve", "rewrite", "fill")
 RESTRUCTURING = ("add", "rename", "move", "remove")
 DICTATING = ("dictate", "replace")
+REVERTING = ("undo", "redo", "restore")
+_MOST_UNREAD = 120
 _INTENTS = {operation: intent for intent, operations in OPERATIONS.items() for operation in operations}
 
 
@@ -52,9 +54,16 @@ class Request:
     anchor: str = ""
     """The words that name the section that `position` is relative to."""
     left_over: str = ""
-    """A second request in the same message, which is not carried out."""
+    """The further requests of the same message."""
     doubtful: bool = False
-    by: Literal["pattern", "model"] = "pattern"
+    by: Literal["pattern", "model", "meaning"] = "pattern"
+    unread: str = ""
+    """The start of what the message says besides its requests."""
+    guessed: bool = False
+    """Whether the words could also mean something else. With this or `unread`, a change is asked about first."""
+
+    def leaving(self, *words: str) -> "Request":
+        return evolve(self, unread=" ".join(filter(None, (self.unread, *words)))[:_MOST_UNREAD])
 
     @property
     def intent(self) -> Intent:

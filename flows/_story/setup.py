@@ -17,11 +17,20 @@ def _services(database: "Database", gateway: "Gateway | None") -> Services:
     canvas = Canvas(database)
     rules = canvas.services()
     if not gateway:
-        return {**rules, **no_model(effects.Analyse, effects.Compose, effects.Answer, error="needs_model")}
+        return {
+            **rules,
+            **no_model(effects.Analyse, effects.Compose, effects.Answer, effects.DraftOutline, error="needs_model"),
+        }
     from turnchart.flows._story.models import Models
 
     models = Models(gateway, canvas)
-    return {**rules, effects.Analyse: models.analyse, effects.Compose: models.compose, effects.Answer: models.answer}
+    return {
+        **rules,
+        effects.Analyse: models.analyse,
+        effects.Compose: models.compose,
+        effects.Answer: models.answer,
+        effects.DraftOutline: models.outline,
+    }
 
 
 def _data(database: "Database") -> OwnerData:

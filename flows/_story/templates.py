@@ -1,10 +1,12 @@
 """Starter outlines. In one, "|" ends a section and each leading ">" takes it a level deeper."""
 
 import re
+from collections.abc import Iterable
 
 from turnchart.engine.text import fold
 from turnchart.flows._story.formats import FORMATS, kind_of
-from turnchart.flows._story.values import Section
+from turnchart.flows._story.request import Request
+from turnchart.flows._story.values import DEEPEST, Section
 
 
 def _numbered(kind: str, names: str) -> str:
@@ -85,17 +87,35 @@ _TEMPLATES = {
 }
 
 
+TEMPLATE_NAMES = "|".join(["blank|empty", *(name for names in _TEMPLATES.values() for name in names if name)])
+
+
+def names_a_template(request: Request) -> bool:
+    names = "|".join(["blank|empty", *filter(None, _TEMPLATES[request.kind])])
+    return bool(re.search(rf"\b(?:{names})\b", _without_topic(request.target)))
+
+
 def starter_outline(document: str, format: str, wish: str, count: int | None = None) -> tuple[Section, ...]:
     """The template that `wish` names, or `count` numbered sections, or else the format's usual outline."""
-    usual, wish = FORMATS[format].usual, fold(wish)
+    wish = _without_topic(wish)
     if re.search(r"\b(?:blank|empty)\b", wish):
         return ()
     named = next(rows for name, rows in _TEMPLATES[format].items() if not name or re.search(rf"\b(?:{name})\b", wish))
+    rows = (_run(FORMATS[format].usual.title(), 1, count) if count else named).split("|")
+    return sections_of(document, format, [(row.lstrip(">"), row.count(">") + 1, "") for row in rows])
+
+
+def sections_of(prefix: str, format: str, rows: Iterable[tuple[str, int, str]]) -> tuple[Section, ...]:
+    """Each row is a name, a level and a summary. No level is skipped."""
     sections: list[Section] = []
-    for number, row in enumerate((_run(usual.title(), 1, count) if count else named).split("|"), 1):
-        name = row.lstrip(">")
-        level = len(row) - len(name) + 1
+    for number, (name, wanted, summary) in enumerate(rows, 1):
+        level = max(1, min(wanted, sections[-1].level + 1 if sections else 1, DEEPEST))
         kind = kind_of(name, format, next((up.kind for up in reversed(sections) if up.level < level), ""))
-        target = FORMATS[format].words if kind == usual else None
-        sections.append(Section(f"{document}-{number}", name, kind, level, target_words=target))
+        target = FORMATS[format].words if kind == FORMATS[format].usual else None
+        sections.append(Section(f"{prefix}-{number}", name, kind, level, summary, target))
     return tuple(sections)
+
+
+def _without_topic(wish: str) -> str:
+    """In "a novel about an empty house", nothing after "about" names a template."""
+    return re.sub(r"(?<!based )\b(?:about|on|where|set in) .+?(?= using | with |$)", "", fold(wish))

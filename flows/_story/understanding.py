@@ -4,22 +4,69 @@ import re
 
 from attrs import evolve
 
+from turnchart.engine import Followed, Intent, Reading
 from turnchart.engine.text import fold
-from turnchart.flows._story.context import StoryTurn
+from turnchart.flows._story.context import Job, StoryTurn, Writing
 from turnchart.flows._story.effects import Analyse, Analysis
 from turnchart.flows._story.formats import DEFAULT, FORMAT_NAMES, KINDS, format_named
-from turnchart.flows._story.jobs import referent, update
+from turnchart.flows._story.jobs import FORCE, referent, update
 from turnchart.flows._story.phrases import vocabulary as v
-from turnchart.flows._story.phrases.requests import is_negated, read_removal, read_request
-from turnchart.flows._story.request import DICTATING, OPERATIONS, Request
+from turnchart.flows._story.phrases.messages import is_negated, read_request
+from turnchart.flows._story.phrases.names import is_title
+from turnchart.flows._story.phrases.requests import read_removal
+from turnchart.flows._story.request import DICTATING, OPERATIONS, REVERTING, Request
 from turnchart.flows.parts import read_answer
 
 _MOST_ANALYSED = 4000
 _HARMLESS = ("answer_question", "general_chat", "clarify_intent")
 
+INTENTS: list[Intent[Writing]] = [
+    Intent(label, {"type": "mean", "operation": operation}, examples.split("|"))
+    for operation, label, examples in (
+        (
+            "list",
+            "List my documents",
+            "which stories have I got|remind me what I am writing|all my manuscripts",
+        ),
+        ("outline", "Show the outline", "how is the book organised|remind me of the chapters|the plan of this story"),
+        (
+            "length",
+            "Count the words",
+            "how far along is the manuscript|how many pages is my draft|the book's size",
+        ),
+        ("show", "Read it back", "recite the chapter|play back my dictation|remind me how the text goes"),
+        ("where", "Where am I?", "which chapter are we in|I've lost my place in the book|where did I stop writing"),
+        (
+            "create",
+            "Start a new novel",
+            "I have an idea for another book|begin a fresh manuscript|a fresh story",
+        ),
+        ("undo", "Undo", "that edit was a mistake|reverse the last edit|I preferred the text as it was before"),
+    )
+]
+
+
+def read_message(turn: StoryTurn, text: str) -> Reading:
+    """Several requests are taken in turn. Only what the patterns cannot read is left to the sentence encoder."""
+    request = read_request(text, has_selection=turn.context.focus.section is not None)
+    if request.left_over and not request.unread and text.rstrip().endswith(request.left_over):
+        first = re.sub(r"(?:,? and(?: then)?|,? then|,| [—–-])?\s*$", "", text.rstrip().removesuffix(request.left_over))
+        return Followed({"type": "submit_text", "text": first}, request.left_over)
+    is_a_name = is_title(text.strip())  # It may be that of a document or a section.
+    is_unread = request.operation == "chat" and not is_a_name and not text.lower().startswith(FORCE)
+    return None if is_unread else "submit_text"
+
+
+def begin_by_meaning(turn: StoryTurn) -> StoryTurn:
+    operation = turn.event.operation
+    request = Request(operation, kind=DEFAULT if operation == "create" else "", by="meaning", guessed=True)
+    return turn.set(job=Job(request=request), unfinished="")
+
 
 def match_patterns(turn: StoryTurn) -> StoryTurn:
     job = turn.context.job
+    if job.request.by == "meaning":
+        return adopt(turn, job.request)
     if job.forced and not turn.has_model:
         turn = turn.say("forced_without_model", variant="info")
     return adopt(turn, read_request(job.text, has_selection=turn.context.focus.section is not None))
@@ -36,7 +83,8 @@ def analyse(turn: StoryTurn) -> Analyse:
 
 def take_analysis(turn: StoryTurn) -> StoryTurn:
     job = turn.context.job
-    return adopt(turn, evolve(bounded(turn.event.result, job.request, job.text), by="model"))
+    request = bounded(turn.event.result, job.request, job.text)
+    return adopt(turn, evolve(request, by="model", guessed=request.guessed or request.intent != job.request.intent))
 
 
 def fall_back(turn: StoryTurn) -> StoryTurn:
@@ -55,7 +103,7 @@ def bounded(analysis: Analysis, seen: Request, text: str) -> Request:
     """The request that a model's analysis may become, given what the patterns saw in the same text."""
     intent, said = analysis.intent, fold(text[:_MOST_ANALYSED])
     is_talk = seen.operation == "decline" or (seen.intent == "answer_question" and not seen.doubtful)
-    if seen.operation in (*DICTATING, "undo", "redo", "restore") or (is_talk and intent not in _HARMLESS):
+    if seen.operation in (*DICTATING, *REVERTING) or (is_talk and intent not in _HARMLESS):
         return seen
     removal = re.search(rf"\b(?:{v.DELETE})\b(.*)", said)
     if intent == "clarify_intent" and not is_talk:

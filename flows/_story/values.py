@@ -6,6 +6,8 @@ from turnchart.engine.text import counted
 
 DEEPEST = 5
 LONGEST_NAME = 200
+OUTLINE_SIZES = range(3, 21)
+"""How many sections a model's outline may have."""
 
 
 def count_words(text: str) -> int:

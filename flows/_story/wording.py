@@ -5,6 +5,15 @@ from turnchart.engine import Wording
 _NAME_A_MODEL = "Name one with --model or TURNCHART_MODEL."
 _DICTATE = "Put your text after a colon, as in “add to chapter 2: The rain had stopped.”"
 
+_NOT_UNDERSTOOD: Wording = {
+    "chat": (
+        "I didn't find a request in that. Say “help” to see what I can do.",
+        f"Free conversation takes a language model. {_NAME_A_MODEL}",
+    ),
+    "unclear": "I'm not sure what you'd like. Shall I open, write, improve or restructure something?",
+    "unread": "Say it another way, or say “help” to see what I can do.",
+}
+
 WORDING: Wording = {
     "greeting": "Hello! Say “create a novel called …”, “list my documents” or “help”.",
     "help": (
@@ -18,16 +27,12 @@ WORDING: Wording = {
         "At any time: “undo”, “redo”, “restore the report”, “go back”, “quit”.",
     ),
     "greet": "I'm here when you need me. Say “help” to see what I can do.",
-    "chat": (
-        "I didn't find a request in that. Say “help” to see what I can do.",
-        f"Free conversation takes a language model. {_NAME_A_MODEL}",
-    ),
-    "unclear": "I'm not sure what you'd like. Shall I open, write, improve or restructure something?",
-    "unread": "Say it another way, or say “help” to see what I can do.",
+    **_NOT_UNDERSTOOD,  # Stored conversations may hold the bare keys.
+    **{f"not_understood.{key}": words for key, words in _NOT_UNDERSTOOD.items()},
     "no_question": "I have no question open just now. Say “help” to see what I can do.",
     "decline": "All right, nothing has changed.",
     "hold_back": "I won't delete on a guess. Name what should go, as in “delete the report”.",
-    "left_over": "I take one request at a time, so I haven't done “{text}”.",
+    "left_over": "I haven't done “{text}”. Say it again if you still want it.",
     "stopped": "Stopped. Your text is as it was.",
     "kept": "All right, I've kept it.",
     "dropped": "All right, I've left that.",
@@ -45,6 +50,27 @@ WORDING: Wording = {
     "how.move": "Say where it goes, as in “move chapter 3 before chapter 1”, “… up” or “… to the end”.",
     "how.dictate": _DICTATE,
     "how.replace": _DICTATE,
+    # Asking first
+    "partly_read": "I'm not sure what to make of “{words}”.",
+    "confirm.create": "Create a new {kind} called “{value}”?",
+    "confirm.create_unnamed": "Create a new {kind}?",
+    "confirm.add": "Add “{value}” to “{label}”?",
+    "confirm.add_unnamed": "Add a new {kind} to “{label}”?",
+    "confirm.rename": "Rename “{name}” to “{value}”?",
+    "confirm.move": "Move “{name}” ({place})?",
+    "confirm.remove": "Remove “{name}” from “{label}”?",
+    "confirm.dictate": "Add “{value}” to the text of “{name}”?",
+    "confirm.replace": "Replace the text of “{name}” with “{value}”?",
+    "confirm.compose": "Have the model write that into “{name}”?",
+    "confirm.undo": "Undo the last change?",
+    "confirm.redo": "Redo the change that was undone?",
+    "confirm.restore": "Restore the deleted document?",
+    # A model's outline
+    "outlining": "Asking the model for an outline…",
+    "approve_outline": ("The model suggests this for “{label}”:", "{outline}", "Use this outline?"),
+    "outlined": ("“{label}” has the new outline. “Undo” brings the first one back.", "{outline}"),
+    "outline_declined": "All right, it keeps the outline that it has.",
+    "outline_failed": ("The model gave no usable outline, so “{label}” keeps the one that it has.", "{advice}"),
     # Documents
     "empty_canvas": "Your canvas is empty. Start with “create a novel called …”.",
     "no_match": ("I looked for “{wanted}”.", "Your canvas holds:", "{documents}"),

@@ -2,7 +2,7 @@
 
 from turnchart.engine import Chart
 from turnchart.flows._story import questions
-from turnchart.flows._story.actions import SubmitText
+from turnchart.flows._story.actions import Mean, SubmitText
 from turnchart.flows._story.context import Writing
 from turnchart.flows._story.setup import wiring
 from turnchart.flows._story.wording import WORDING
@@ -16,8 +16,8 @@ chart = Chart(
     STATES,
     TRANSITIONS,
     context=Writing,
-    actions=[SubmitText, Choose],
-    # Only the writer can agree to a deletion, or close what is open.
+    actions=[SubmitText, Choose, Mean],
+    # Only the writer can agree to a change, or close what is open.
     unmistakable=["yes", "start_over"],
     commands=questions.read_command,
     wording=WORDING,

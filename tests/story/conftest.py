@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from turnchart.engine import ReadText
+from turnchart.engine import ReadText, ServiceError
 from turnchart.engine.models import Reply, Shape
 from turnchart.engine.testing import Driver, Fake
 from turnchart.flows._story.canvas import Canvas
-from turnchart.flows._story.effects import Analyse, Answer, Compose
+from turnchart.flows._story.effects import Analyse, Answer, Compose, DraftOutline
 from turnchart.flows._story.files import StoryData
 from turnchart.flows._story.models import Models
 from turnchart.flows.parts.database import Database
@@ -37,7 +37,10 @@ class Scripted:
         self.answers, self.prompts = list(answers), []
 
     def ask(self, prompt, shape, call):
-        return Shape.of(shape).read(json.dumps(self._next(prompt)))
+        try:
+            return Shape.of(shape).read(json.dumps(self._next(prompt)))
+        except ValueError as error:
+            raise ServiceError("server_error", str(error)) from error
 
     def reply(self, prompt, call, on_text):
         answer = self._next(prompt)
@@ -93,6 +96,7 @@ class Studio:
         if answers or choice:
             models = Models(self.model, self.canvas)
             given |= {Analyse: models.analyse, Compose: models.compose, Answer: models.answer, ReadText: Fake(choice)}
+            given[DraftOutline] = models.outline
         return Writer(chart, given | (services or {}), **options)
 
 

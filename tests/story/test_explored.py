@@ -1,12 +1,13 @@
 from turnchart.engine.testing import explore
 from turnchart.flows._story import effects
-from turnchart.flows._story.values import Draft, Heading, Node
+from turnchart.flows._story.values import Draft, Heading, Node, Section
 from turnchart.machines.story import chart
 
 A, B = Node("a", "A"), Node("b", "B")
 ONE, TWO = Heading("1", "One", 5), Heading("2", "Two")
 DELETIONS = ["delete it", "remove chapter 1", "don't delete it", "how do I delete it?"]
 OTHERS = ["open the novel", "create a novel", "write: x", "fix continuity", "who is she?", "undo", "rename it", "hm"]
+OTHERS += ["maybe create a novel", "call it Salt", "make it darker", "maybe add a chapter"]
 CHANGES = (effects.CreateDocument, effects.DeleteDocument, effects.Restructure, effects.Dictate, effects.SaveDrafts)
 
 
@@ -21,7 +22,8 @@ RESULTS = {
     effects.Locate: places,
     effects.Compose: lambda effect: [effects.Prose("Text.", Draft(effect.section, "key", 1))],
     effects.Answer: ["So."],
-    **{kind: [effects.Changed(A, "changing", ONE)] for kind in (*CHANGES, effects.Revert)},
+    effects.DraftOutline: [(Section("1", "One"),)],
+    **{kind: [effects.Changed(A, "changing", ONE)] for kind in (*CHANGES, effects.Revert, effects.SaveOutline)},
 }
 
 
@@ -43,7 +45,7 @@ def talk_of_deleting_asks_for_no_deletion(trail):
 
 
 RULES = [nothing_is_deleted_without_the_writers_yes_or_choice, talk_of_deleting_asks_for_no_deletion]
-OFF_THE_LIST = [{"type": "choose", "numbers": [9]}]
+OFF_THE_LIST = [{"type": "choose", "numbers": [9]}, {"type": "mean", "operation": "undo"}]
 
 
 def test_every_transition_is_reached_and_no_rule_is_broken():

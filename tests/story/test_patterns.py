@@ -1,7 +1,7 @@
 import pytest
 
+from turnchart.flows._story.phrases.messages import read_request
 from turnchart.flows._story.phrases.numbers import number_in
-from turnchart.flows._story.phrases.requests import read_request
 
 INTENTS = {
     "write_content": "write chapter 2|expand it|continue|add more|flesh out the ending|fill in scene 3|develop this"

@@ -90,7 +90,9 @@ def test_an_option_that_a_model_picks_still_needs_a_yes_which_it_cannot_give(stu
 
 def test_a_model_may_restructure_within_the_same_rules(studio):
     chat = studio.chat({"intent": "modify_structure", "change": "rename", "section": "Chapter 2", "name": "Ashore"})
-    chat.says(OPEN, "Ashore suits the landing better")
+    assert "Rename “Chapter 2” to “Ashore”?" in chat.says(OPEN, "Ashore suits the landing better").text
+    assert "Ashore" not in studio.sections("short")
+    chat.say("yes")
     assert "Ashore" in studio.sections("short")
 
 

@@ -20,6 +20,7 @@ from turnchart.flows._story.effects import (
     Restructure,
     Revert,
     SaveDrafts,
+    SaveOutline,
 )
 from turnchart.flows._story.finding import find
 from turnchart.flows._story.locating import outline_of
@@ -34,17 +35,22 @@ _LONGEST_TOPIC = 60
 
 def create(desk: Desk, effect: CreateDocument) -> Changed:
     request = _checked(effect.request)
-    topic = re.search(r"\b(?:about|on) .+", request.target)
+    topic = re.search(r"(?<!based )\b(?:about|on|set in) .+", request.target)
     label = request.kind.replace("-", " ").capitalize()
     if topic and len(topic[0]) <= _LONGEST_TOPIC:
         label = f"{label} {topic[0]}"
-    # In "a novel about an empty house", nothing after "about" names a template.
-    wish = re.sub(r"\b(?:about|on) .+?(?= using | with |$)", "", request.target)
-    sections = starter_outline(effect.id, request.kind, wish, request.count)
+    sections = starter_outline(effect.id, request.kind, request.target, request.count)
     document = Document(
         effect.id, request.value or label, request.kind, summary=topic[0] if topic else "", sections=sections
     )
     return _save(desk, document, f"creating “{document.label}”", outline=True)
+
+
+def save_outline(desk: Desk, effect: SaveOutline) -> Changed:
+    document = desk.require(effect.document)
+    if document.node.words or outline_of(document) != effect.replaces:
+        raise refusal(f"“{document.label}” has changed since that outline was drafted, so it stays as it is.")
+    return _save(desk, evolve(document, sections=effect.sections), f"outlining “{document.label}”", outline=True)
 
 
 def delete(desk: Desk, effect: DeleteDocument) -> Changed:
@@ -112,6 +118,7 @@ def revert(desk: Desk, effect: Revert) -> Changed:
 
 CHANGES: dict[type[Change], Callable[[Desk, Any], Changed]] = {
     CreateDocument: create,
+    SaveOutline: save_outline,
     DeleteDocument: delete,
     Restructure: restructure,
     Dictate: dictate,

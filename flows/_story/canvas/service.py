@@ -44,10 +44,15 @@ class Canvas:
         with self.reading(call.owner) as desk:
             document = desk.require(effect.document)
             place = locate(effect, document)
-            if effect.request.operation != "show" or not place.sections:
+            if effect.request.operation != "show" or place.problem or not (place.sections or effect.request.kind):
                 return place
-            span = document.span(index_of(document, place.sections[0].id))
-            text = desk.text([key for at in span for key in document.sections[at].passages]).strip()
+            places = range(len(document.sections))
+            span = document.span(index_of(document, place.sections[0].id)) if place.sections else places
+            text = ""
+            for section in (document.sections[at] for at in span):
+                if section.words and len(text) <= _MOST_SHOWN:
+                    text += f"{section.name}\n" * (len(span) > 1) + f"{desk.text(section.passages)}\n\n"
+            text = text.strip()
         return evolve(place, text=text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]} …")
 
     def _once(self, change: Callable[[Desk, Any], Changed]) -> Service:

@@ -2,27 +2,54 @@
 
 import re
 
+from turnchart.flows._story.formats import CLOSINGS, KINDS, OPENINGS
+from turnchart.flows._story.phrases.numbers import NUMBER, ORDINAL
 from turnchart.flows._story.request import Request
 
-_THIS = r"(?: (?:down|this|these|that|the|following|text|words|lines?|paragraph|sentence|exactly|verbatim|here)){0,4}"
-_VERB = r"(?:dictate|append|type|write|add|put|insert)"
-_WHERE = r"(?:at the end of|to the end of|into|in|to|under|for)"
-_AFTER_COLON = re.compile(rf"{_VERB}{_THIS}(?: {_WHERE} (?P<target>[^:\n]{{1,200}}?))?{_THIS} ?:\s*", re.I)
-_PLACE_FIRST = re.compile(rf"{_WHERE} (?P<target>[^:\n]{{1,200}}?),? {_VERB}{_THIS} ?:\s*", re.I)
-_REPLACING = re.compile(
-    rf"(?:replace|overwrite)(?: the (?:text|contents?) (?:of|in))? (?P<target>[^:\n]{{1,200}}?) with{_THIS} ?:\s*", re.I
+_THIS = (
+    r"(?: (?:down|this|these|that|the|an?|some|more|new|another|following|text|words|lines?|paragraph|sentence|passage"
+    r"|exactly|verbatim|here)){0,4}"
 )
-_QUOTE_OPENS = re.compile(rf"{_VERB}{_THIS}(?: {_WHERE} (?P<target>[^\"“\n]{{1,200}}?),?)? [\"“]", re.I)
-_QUOTE_CLOSES = re.compile(rf"[\"”](?: {_WHERE} (?P<target>[^\"”\n]{{1,200}}?))?[.?]?$", re.I)
-_PLAIN = re.compile(rf"dictate (?!{_WHERE}\b)", re.I)
+_VERB = r"(?:dictate|append|type|write|add|put|insert|paste|take(?=(?: this)? down)|jot|here(?:['’]s| is))"
+_WHERE = r"(?:(?:at|to|onto) the (?:end|bottom) of|into|onto|in|to|under|for)"
+_ANY = r"(?P<target>[^:\n]{1,200}?)"
+_SECTION = (
+    rf"(?P<target>(?:the |this )?(?:(?:{KINDS}|ch\.?) ?(?:{NUMBER})|(?:{ORDINAL}|next|previous) (?:{KINDS})"
+    rf"|{OPENINGS}|{CLOSINGS})\b(?: (?:of|in) [^:\n]{{1,100}}?(?= ?:))?)"
+)
+_QUOTE_OPENS = re.compile(rf"{_VERB}{_THIS}(?: {_WHERE} (?P<target>[^\"“:\n]{{1,200}}?),?)? [\"“]", re.I)
+_QUOTE_CLOSES = re.compile(rf"[\"”](?: {_WHERE} (?P<target>[^\"”\n]{{1,200}}?))?(?:,? please)?[.?]?$", re.I)
+
+# The operation, whether it is a guess, and what comes before the text.
+_FORMS = [
+    (operation, guessed, re.compile(pattern, re.I))
+    for operation, guessed, pattern in (
+        ("dictate", False, rf"{_VERB}{_THIS}(?: {_WHERE} {_ANY})?{_THIS}(?:,? please)? ?:\s*"),
+        ("dictate", False, rf"{_WHERE} {_ANY},? {_VERB}{_THIS} ?:\s*"),
+        ("dictate", False, rf"(?:dictate|append) {_SECTION}{_THIS} ?:\s*"),
+        ("dictate", False, rf"(?:continue|end|finish) {_ANY} with{_THIS} ?:\s*"),
+        ("replace", False, rf"(?:replace|overwrite)(?: the (?:text|contents?) (?:of|in))? {_ANY} with{_THIS} ?:\s*"),
+        # These may as well be a title, or a brief for the model.
+        ("dictate", True, rf"(?:(?:write|type|{_WHERE}) )?{_SECTION} ?:\s*(?=\S)"),
+        ("replace", True, rf"{_SECTION} should (?:say|read) ?:\s*"),
+    )
+]
+_UNMARKED = [
+    (False, re.compile(rf"dictate(?: {_WHERE})? {_SECTION}(?:,| [—–-]| ?\n)\s*", re.I)),
+    (False, re.compile(r"dictate (?P<target>[^\s:]+(?: [^\s:]+){0,7}?) ?:\s+", re.I)),
+    (True, re.compile(rf"dictate(?: {_WHERE})? {_SECTION}\.?\s*", re.I)),
+    (True, re.compile(rf"dictate (?!{_WHERE}\b)(?P<target>)", re.I)),
+]
 
 
 def read_dictation(text: str) -> Request | None:
-    for operation, pattern in (("dictate", _AFTER_COLON), ("dictate", _PLACE_FIRST), ("replace", _REPLACING)):
+    for operation, guessed, pattern in _FORMS:
         if found := pattern.match(text):
-            return Request(operation, found["target"] or "", text[found.end() :])
-    if (opens := _QUOTE_OPENS.match(text)) and (closes := _QUOTE_CLOSES.search(text, opens.end())):
+            return Request(operation, found["target"] or "", text[found.end() :], guessed=guessed)
+    opens = _QUOTE_OPENS.match(text) or re.match(rf"dictate {_SECTION},? [\"“]", text, re.I)
+    if opens and (closes := _QUOTE_CLOSES.search(text, opens.end())):
         return Request("dictate", opens["target"] or closes["target"] or "", text[opens.end() : closes.start()])
-    if found := _PLAIN.match(text):
-        return Request("dictate", "", text[found.end() :])
+    for guessed, pattern in _UNMARKED:
+        if found := pattern.match(text):
+            return Request("dictate", found["target"], text[found.end() :], guessed=guessed)
     return Request("dictate") if re.match(r"dictate\b", text, re.I) else None

@@ -31,6 +31,8 @@ class Mention:
     """`title`, `kind`, or `pointer` for words such as "that node", which every document fits."""
     points: bool = False
     """Whether the words, as "this novel" does, prefer the document in focus."""
+    unread: str = ""
+    """Words such as "credit" in "my credit report", which describe no document."""
 
     @property
     def rest(self) -> str:
@@ -113,4 +115,7 @@ def _by_kind(said: str, nodes: Sequence[Node], reach: Reach) -> Mention | None:
         is_definite and not is_plural and bool(is_any or re.search(r"\b(?:this|that|current|open)\b", found["named"]))
     )
     before, after = said[: found.start()].strip(), said[found.end() :].strip()
-    return Mention(narrowed or fitting, before, after, "pointer" if is_any and not narrowed else "kind", points)
+    unknown = "" if narrowed else " ".join(word for word in marks.split() if not _VAGUE.match(word))
+    return Mention(
+        narrowed or fitting, before, after, "pointer" if is_any and not narrowed else "kind", points, unknown
+    )

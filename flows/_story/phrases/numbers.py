@@ -13,6 +13,9 @@ _ENDS = {
     "penultimate": -2,
     "second last": -2,
     "second to last": -2,
+    "next to last": -2,
+    "third to last": -3,
+    "latest": -1,
 }
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 

@@ -45,6 +45,13 @@ def read_question(body: str) -> Request:
         return Request("list", found[1] or found[2])
     if found := re.fullmatch(rf"what(?:s| is) in ((?:the|my) (?:{FORMAT_NAMES}))", said):
         return Request("outline", found[1])
+    if found := re.fullmatch(
+        rf"what does (.+) say|what(?:s| is)(?: written)? in ((?:the )?(?:\w+ )?{v.SECTION}(?: \w+)?)"
+        r"|what (?:did|have) i(?: just)? (?:write|written|dictated?|got)(?: so far)? (?:in|for) (.+?)(?: so far)?"
+        r"|what did i(?: just)? (?:write|dictate)",
+        said,
+    ):
+        return Request("show", next(filter(None, found.groups()), ""), kind="text")
     if found := re.match(_LIST, said):
         return Request("list", next(filter(None, found.groups()), ""))
     if re.fullmatch(r"how (?:much|many words) have i (?:written|got)(?: so far| in total| altogether)?", said):

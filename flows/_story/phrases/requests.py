@@ -1,50 +1,44 @@
-"""The patterns that turn a message into a request.
-
-A verb counts only at the head of the message, once its politeness is gone, and the verb's object decides what it
-means. Dictation is read first, since its text may say anything. A negation or a question never acts.
-"""
+"""One clause that gives an order. The verb's object decides what the verb means."""
 
 import re
-import unicodedata
-
-from attrs import evolve
 
 from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS
 from turnchart.flows._story.phrases import vocabulary as v
-from turnchart.flows._story.phrases.dictation import read_dictation
-from turnchart.flows._story.phrases.questions import read_listing, read_question
+from turnchart.flows._story.phrases.creation import read_creation
+from turnchart.flows._story.phrases.names import is_title, qualifiers
+from turnchart.flows._story.phrases.questions import read_listing
 from turnchart.flows._story.phrases.sections import NUMBERED
-from turnchart.flows._story.phrases.structure import read_creation, read_restructuring, read_undo
-from turnchart.flows._story.request import Request
+from turnchart.flows._story.phrases.structure import read_restructuring, read_undo
+from turnchart.flows._story.request import COMPOSING, Request
+from turnchart.flows.parts import unread
 
-_LONGEST = 2000
-_LONGEST_ASIDE = 200
-_COURTESY = re.compile(rf"(?:(?:(?P<asks>{v.ASKS_POLITELY})|(?P<leave>{v.ASKS_LEAVE})|{v.FILLER})[,.!]? ){{0,8}}", re.I)
-_TRAILING = re.compile(rf"(?:,? (?:{v.TRAILING})){{0,3}}$")
 _DOCUMENT = rf"(?:{FORMAT_NAMES}|{ANY_DOCUMENT})s?"
+_OF_THE_WORK = re.compile(
+    rf"^(?:$|about |more\b|{v.PRONOUN}(?: |$))"
+    rf"|\b(?:{v.SECTION}|{v.TEXT}|{_DOCUMENT}|opening|ending|middle|prose|pacing)s?\b"
+)
+# These shape an instruction, which the model is given whole.
+_SHAPING = ("but", "without", "only", "instead", "before", "after", "when", "or", "not", "no", "except")
+_BACK = (
+    r"(?: (?:back|out loud|aloud|out|to me|over|so far|again|from the (?:top|start|beginning)))+(?= (?:in|of|from) |$)"
+)
+_LATEST = (
+    r"^(?:what|the (?:last )?(?:thing|bit)) (?:i|we)(?:'ve| have)?(?: just)?"
+    r" (?:wrote|written|dictated|said|added|got|have)"
+)
 
 
-def read_request(text: str, *, has_selection: bool = False) -> Request:
-    """`doubtful` marks what a model should look at: no match, two matches, or a pronoun with no noun."""
-    text = text.strip()
-    courtesy = _COURTESY.match(text)
-    if dictated := read_dictation(text[courtesy.end() if courtesy else 0 :]):
-        return dictated
-    text = " ".join(unicodedata.normalize("NFC", text[:_LONGEST]).replace("’", "'").split())
-    request = _read_sentence(text, has_selection)
-    if request is None and len(text) <= _LONGEST_ASIDE and not is_negated(text):
-        # The request may follow an aside: "I'm done with it, delete the report".
-        later = (_read_sentence(text[pause.end() :], has_selection) for pause in re.finditer(r"[,.;!] ", text))
-        request = next((evolve(found, doubtful=True) for found in later if found), None)
-    if request is None:
-        return Request("chat", text, doubtful=True)
-    is_bare_pronoun = re.fullmatch(rf"{v.PRONOUN}(?: (?!{_DOCUMENT}|{KINDS})\w+){{0,2}}", fold(request.target))
-    return evolve(request, doubtful=True) if is_bare_pronoun else request
-
-
-def is_negated(text: str) -> bool:
-    return bool(re.search(r"\b(?:not|never|dont|wont|shouldnt|didnt|cant|cannot)\b", fold(text[:_LONGEST])))
+def read_order(body: str, has_selection: bool) -> Request | None:
+    request = _read_verb(body, has_selection)
+    if request is None or request.operation not in COMPOSING:
+        return request
+    # "Fix my bike" has a verb of editing, and nothing in it of the writer's work.
+    is_of_the_work = (
+        request.operation == "rewrite" or _OF_THE_WORK.search(fold(request.target)) or is_title(request.target)
+    )
+    held_back = (word for word in qualifiers(body) if word.lower() not in _SHAPING)
+    return request.leaving(*(held_back if is_of_the_work else unread(request.target)))
 
 
 def read_removal(target: str) -> str:
@@ -60,45 +54,7 @@ def read_removal(target: str) -> str:
     return "remove" if re.search(rf"\b{v.SECTION}s?\b", head) or NUMBERED.search(head) else "delete"
 
 
-def _read_sentence(text: str, has_selection: bool) -> Request | None:
-    courtesy = _COURTESY.match(text)
-    assert courtesy
-    body = _TRAILING.sub("", text[courtesy.end() :].rstrip(" .!?…"))
-    asks = text.rstrip(" !").endswith("?") and not (courtesy["asks"] or courtesy["leave"])
-    if re.fullmatch(r"(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks|thank you)(?: there)?", fold(text)):
-        return Request("greet")
-    if re.match(rf"(?:{v.QUESTION})\b", body, re.I):
-        return read_question(body)
-    if re.match(rf"(?:{v.NEGATION})\b", body, re.I) and not asks:
-        verbs = "|".join((v.DELETE, v.OPEN, v.SHOW, v.WRITE, v.IMPROVE, v.CREATE, v.RENAME, "add|move|undo|touch"))
-        return Request("decline") if re.search(rf"\b(?:{verbs})\b", body, re.I) else None
-    request = _read_commands(body, has_selection)
-    if request and (re.search(v.RETRACTION, body, re.I) or re.match(r"(?:nothing|none|neither|no)\b", request.target)):
-        return request if request.intent in ("write_content", "create_structure") else Request("decline")
-    if request and request.operation == "delete":
-        return Request("how", body) if courtesy["leave"] else request
-    if asks and not (request and request.intent == "answer_question"):
-        question = read_question(body)
-        return evolve(question, doubtful=True) if request else question
-    return request
-
-
-def _read_commands(body: str, has_selection: bool) -> Request | None:
-    """One request. A second, after "and", is left over, unless it is to write in what the first opens."""
-    for joint in list(re.finditer(r"(?:,? and(?: then)?|,? then|[.;]) (?=[a-z])", body))[:3]:
-        first = _read_command(body[: joint.start()], has_selection)
-        second = _read_command(body[joint.end() :], has_selection)
-        if not (first and second) or first.operation in ("write", "improve", "rewrite", "fill"):
-            continue
-        if first.intent == second.intent == "open_and_write":
-            return Request("open", f"{second.target} in {first.target}")
-        if first.intent == "open_and_write" and second.operation == "write":
-            return Request("open_to_write", f"{second.target} in {first.target}".strip())
-        return evolve(first, left_over=body[joint.end() :], doubtful=True)
-    return _read_command(body, has_selection)
-
-
-def _read_command(body: str, has_selection: bool) -> Request | None:
+def _read_verb(body: str, has_selection: bool) -> Request | None:
     def object_of(verbs: str) -> str | None:
         found = re.match(rf"(?:{verbs})(?:[ ,:]+|$)", body, re.I)
         return body[found.end() :] if found else None
@@ -112,6 +68,8 @@ def _read_command(body: str, has_selection: bool) -> Request | None:
         ):
             return Request("fill", written)
     creation = read_creation(body)
+    if creation and (creation.value or re.search(r"\b(?:new|another)\b", creation.target)):
+        return creation
     if written is not None and (has_selection or not creation) and not re.match(v.OPEN, body, re.I):
         into_document = re.fullmatch(rf"(?:in|on|into) (?:the|my|our|that|this) (?:\w+ )?{_DOCUMENT}", fold(written))
         if into_document and not has_selection:
@@ -123,20 +81,24 @@ def _read_command(body: str, has_selection: bool) -> Request | None:
         return Request("improve", shortened[1] or shortened[2])
     thrown = re.fullmatch(r"throw (.+) (?:away|out)", body, re.I)
     if (target := thrown[1] if thrown else object_of(v.DELETE)) is not None:
-        target = re.split(r",? (?:but|not|instead of|except|because|since|and keep)\b|[,;] ", target)[0]
+        aside = re.search(r"(?:,? (?:but|not|instead of|except|because|since|and keep)\b|[,;] ).*|$", target)
+        assert aside
+        target = target[: aside.start()]
         target = re.sub(r" (?:from|off|on) (?:the|my) canvas$", "", target, flags=re.I)
         both = re.fullmatch(rf"(.*\b{_DOCUMENT}) and ((?:the|my) {_DOCUMENT})", target)
         target, left_over = (both[1], f"delete {both[2]}") if both else (target, "")
         # "The Last Word" is a title until the canvas says otherwise, and "the dragon from the novel" may be text.
-        is_title = re.fullmatch(r"(?:[A-Z][a-z']+ )+[A-Z][a-z']+", target) and not NUMBERED.search(fold(target))
-        operation = "delete" if is_title else read_removal(target)
-        return Request(operation, target, left_over=left_over, doubtful=operation == "delete" and " from " in target)
+        is_name = re.fullmatch(r"(?:[A-Z][a-z']+ )+[A-Z][a-z']+", target) and not NUMBERED.search(fold(target))
+        operation = "delete" if is_name else read_removal(target)
+        doubtful = operation == "delete" and " from " in target
+        return Request(operation, target, left_over=left_over, doubtful=doubtful).leaving(aside[0].strip(",; "))
     if found := read_undo(body) or read_listing(body):
         return found
     if (target := object_of(v.OPEN)) is not None:
         return Request("open", target)
     if (target := object_of(v.SHOW)) is not None:
-        return Request("show", re.sub(r"^the (?:text|contents?) (?:of|in) ", "", target, flags=re.I))
+        target = re.sub(rf"^the (?:text|contents?) (?:of|in) |{_LATEST}|{_BACK}", "", target, flags=re.I).strip()
+        return Request("show", target, kind="text" if re.match(r"(?:re-?)?read|hear", body, re.I) else "")
     if found := creation or read_restructuring(body):
         return found
     if (target := object_of(v.IMPROVE)) is not None:
@@ -149,6 +111,10 @@ def _read_command(body: str, has_selection: bool) -> Request | None:
     if target := object_of("add|insert|include"):
         return Request("write", target)
     said = fold(body)
+    if said in ("next", "previous", "next one", "previous one"):
+        return Request("open", said)
+    if step := re.fullmatch(rf"(?:(?:go|skip|move) )?(back|forward|on|ahead) (?:one|an?) ({KINDS})", said):
+        return Request("open", f"{'previous' if step[1] == 'back' else 'next'} {step[2]}")
     if NUMBERED.search(said) and not re.sub(r"\b(?:the|of|in)\b", "", NUMBERED.sub("", said)).strip():
         return Request("open", body)
     return None

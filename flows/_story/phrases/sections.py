@@ -12,11 +12,13 @@ from turnchart.flows._story.values import Document
 Reach = Literal["whole", "object", "anywhere"]
 """How much of the words must be the name: all, the object of the verb or of a preposition, or any part."""
 
-NUMBERED = re.compile(rf"\b(?:({KINDS}|ch) ?(?:number |no )?({NUMBER})|({ORDINAL}|next|previous) ({KINDS}))\b")
+NUMBERED = re.compile(
+    rf"\b(?:({KINDS}|ch) ?(?:number |no )?({NUMBER})|({ORDINAL}|next|previous|following|preceding) ({KINDS}))\b"
+)
 LEAD = r"(?:^|\b(?:in|into|inside|of|for|to|on|from|at|under) )(?:(?:the|my|our|this|that) )?"
 
 _FILLER = (
-    r"\b(?:the|my|our|this|that|it|here|one|current|selected|whole|entire|called|named|titled"
+    r"\b(?:the|my|our|this|that|it|here|one|current|selected|whole|entire|very|called|named|titled"
     rf"|in|of|at|to|on|from|{KINDS})\b"
 )
 _SHORT = {"intro": "introduction", "ending": "end"}
@@ -33,6 +35,13 @@ def find_sections(said: str, document: Document, selected: str | None, reach: Re
     names = [_bare(fold(section.name)) for section in document.sections]
     if exact := [at for at, name in enumerate(names) if name == _bare(said) != ""]:
         return _nearest(exact, document, selected)
+    if beside := re.fullmatch(rf"(?:the )?({KINDS}|one) (after|before) (.+)", said):
+        here = [] if (at := document.index(selected)) is None else [at]
+        others = here if points_at_selection(beside[3]) else find_sections(beside[3], document, selected, "whole")
+        way = f"{'next' if beside[2] == 'after' else 'previous'} {beside[1]}"
+        return (
+            find_sections(way, document, document.sections[others[0]].id, "whole") if others and not others[1:] else []
+        )
     lead = r"\b" if reach == "anywhere" else LEAD
     numbered = list(NUMBERED.finditer(said))
     while numbered and reach != "whole" and not re.search(f"{lead}$", said[: numbered[0].start()]):
@@ -50,9 +59,15 @@ def find_sections(said: str, document: Document, selected: str | None, reach: Re
         inner = [at for top in found for at in document.span(top) if set(rest) <= set(names[at].split())]
         return inner[:1] if inner and inner[0] in found else inner
     found = _by_name(said, names, lead, reach)
-    if not found and (alone := re.fullmatch(rf"(?:the )?({NUMBER})|(?:the )?({ORDINAL})(?: one)?", said)):
+    if not found and (alone := re.fullmatch(rf"(?:the )?({NUMBER})|(?:the )?({ORDINAL}|next|previous)(?: one)?", said)):
         usual = FORMATS[document.format].usual if document.format else "section"
         return _of_kind(document, range(len(names)), usual, alone[1], alone[2], selected)
+    if (
+        not found
+        and names
+        and (end := re.fullmatch(r"(?:the )?(?:very )?(?:(beginning|start|opening)|end|ending)", said))
+    ):
+        return [0 if end[1] else len(names) - 1]
     return _nearest(found, document, selected) or None
 
 
@@ -100,11 +115,11 @@ def _of_kind(
     document: Document, among: Sequence[int], kind: str, number: str | None, ordinal: str | None, selected: str | None
 ) -> list[int]:
     alike = [at for at in among if document.sections[at].kind == kind]
-    if kind == "section" and not alike:
+    if kind in ("section", "chapter") and not alike:
         alike = list(among)
-    if ordinal in ("next", "previous"):
+    if ordinal in ("next", "previous", "following", "preceding"):
         here = document.index(selected)
-        if ordinal == "next":
+        if ordinal in ("next", "following"):
             return [at for at in alike if here is None or at > here][:1]
         return [at for at in alike if here is not None and at < here][-1:]
     wanted = value_of(number or ordinal or "0")

@@ -1,25 +1,28 @@
-"""Requests to create a document, to change an outline, and to undo."""
+"""Requests to change an outline, and to undo."""
 
 import re
 
 from turnchart.engine.text import fold
-from turnchart.flows._story.formats import ANY_DOCUMENT, CLOSINGS, DEFAULT, FORMAT_NAMES, KINDS, OPENINGS, format_named
+from turnchart.flows._story.formats import ANY_DOCUMENT, CLOSINGS, FORMAT_NAMES, KINDS, OPENINGS
 from turnchart.flows._story.phrases import vocabulary as v
+from turnchart.flows._story.phrases.names import CALLED, QUOTED, Name, qualifiers, read_name
 from turnchart.flows._story.phrases.numbers import COUNT, NUMBER, ORDINAL, value_of
 from turnchart.flows._story.request import Position, Request
+from turnchart.flows.parts import unread
 
-_QUOTED = r"\"[^\"]+\"|“[^”]+”|'[^']+'(?!\w)"
-_CALLED = r"(?:called|named|titled|entitled|with the (?:title|name)|and call it)"
-_ENDS_THE_OBJECT = r"about|on|for|from|of|to|in|into|based|using|with|where|that|called|named|titled|entitled|and"
-_NEW = re.compile(
-    rf"(?:(?:{v.CREATE}|(?:write|draft|add|i (?:want|need)|i(?:'d| would) like)(?: me)?(?= (?:an?|another|new) ))"
-    r" (?!(?:the|this|that|it)\b|my (?!new|first|next))|(?:an? )?(?=new ))",
-    re.I,
+_SECTION = rf"(?:(?:{KINDS}) (?:{NUMBER})|(?:the |this |my )?(?:(?:{ORDINAL}|next|previous) )?{v.SECTION})"
+# A name runs up to a place. "Letters to Anna" and "The Calm before the Storm" hold none.
+_AFTER_NAME = (
+    rf",? (?:(?:right |just )?(?:before|after|between) (?:(?i:{_SECTION}s?|{v.PRONOUN})\b|[A-Z])"
+    r"|at the (?:start|beginning|end)\b"
+    rf"|(?:to|in|into|under) (?:the |my |this )?(?i:{KINDS}|{FORMAT_NAMES}|story|end)\b)"
 )
 _PLACE = re.compile(
-    r"(?:^| )(?:(?:(?:to|at) the |right at the )(?:(?P<first>start|beginning|top|front)|(?P<last>end|bottom|back))"
+    r"(?:^| )(?:(?:(?:to|at) the |right at the )(?:very )?"
+    r"(?:(?P<first>start|beginning|top|front)|(?P<last>end|bottom|back))"
     r"(?: of (?P<whole>.+))?|(?P<way>up|down|earlier|later|first|last)(?: one)?"
-    r"|(?:to |so it comes |just |right )?(?P<by>before|above|ahead of|in front of|after|below|behind|into|inside|under"
+    r"|(?:to |so it comes )?(?:just |right )?"
+    r"(?P<by>before|above|ahead of|in front of|after|below|behind|into|inside|under"
     r"|in|to) (?P<anchor>.+))$",
     re.I,
 )
@@ -42,37 +45,7 @@ def read_undo(body: str) -> Request | None:
         return Request("redo")
     back = r"(?:restore|undelete|recover|bring back|undo delet\w+(?: of)?)(?: (.+))?|(?:bring|get) (.+) back"
     found = re.fullmatch(back, said)
-    return Request("restore", found[1] or found[2] or "") if found else None
-
-
-def read_creation(body: str) -> Request | None:
-    """The format is the verb's own object, and not a source that is named later."""
-    if not (verb := _NEW.match(body)):
-        return Request("create", kind=DEFAULT) if fold(body) == "create" else None
-    wish = body[verb.end() :]
-    head = re.split(rf"\b(?:{_ENDS_THE_OBJECT})\b(?<!how to)", fold(re.split(r"[\"“:]", wish)[0]))[0].strip()
-    noun = re.search(
-        rf"\b(?:({FORMAT_NAMES})|{ANY_DOCUMENT}|one|something)(?: (?:outline|structure|{ANY_DOCUMENT}))?$", head
-    )
-    if not noun or (noun[0] in ("one", "something") and not re.match(r"create|start a new", body, re.I)):
-        return None
-    if (
-        re.search(rf"\b(?:in|into|for|to) (?:the |this )?(?:\w+ )?(?:{KINDS})\b", wish, re.I)
-        and verb[0].lower() != "create "
-    ):
-        return None
-    named = re.search(
-        rf"(?:{_CALLED}:?|:) ({_QUOTED}|.+?(?= about | using | with (?:{COUNT}) |$))|({_QUOTED})", wish, re.I
-    )
-    count = re.search(rf"\b({COUNT}) (?:chapter|scene|section|segment)s?\b", fold(wish))
-    formats = re.findall(rf"\b(?:{FORMAT_NAMES})\b", head)
-    return Request(
-        "create",
-        (wish.replace(named[0], "") if named else wish).strip(),
-        _unquoted(named[1] or named[2]) if named else "",
-        kind=(format_named(formats[-1]) if formats else None) or DEFAULT,
-        count=value_of(count[1]) if count else None,
-    )
+    return Request("restore", found[1] or found[2] or "").leaving(*qualifiers(said)) if found else None
 
 
 def read_restructuring(body: str) -> Request | None:
@@ -81,58 +54,63 @@ def read_restructuring(body: str) -> Request | None:
 
 def _read_addition(body: str) -> Request | None:
     found = re.match(
-        rf"(?:(?:add|insert|append|create|make|start)(?: me)? "
+        rf"(?:(?:add|insert|append|create|make|start|begin|"
+        r"(?:(?:put|stick|slot|pop|tack|throw)(?: in| on)?|give (?:it|me)|(?:i|we|it) needs?|i want|i'd like)"
+        rf"(?= (?:an?|another|{COUNT}) ))(?: me)? "
         rf"(?:(?:an?|another|one more|the) |(?P<count>{COUNT}) (?:more )?)?"
         rf"(?:new |empty |blank )?|(?:an? )?new )(?:(?:(?P<mark>(?!(?:to|in|more|the|this)\b)[\w'-]+) )??"
         rf"(?P<kind>{KINDS})s?(?: (?P<number>{NUMBER}))?|(?P<fixed>{OPENINGS}|{CLOSINGS})(?: section)?"
-        rf"|(?P<quoted>{_QUOTED}))(?=$|[ :,])",
+        rf"|(?P<quoted>{QUOTED}))(?=$|[ :,])",
         body,
         re.I,
     )
     if not found:
         return None
-    rest, name = body[found.end() :], ""
+    rest, named = body[found.end() :], Name("")
     if body.lower().startswith("make") and not re.match(r"make(?: me)? (?:an?|another|\d+) ", body, re.I):
         return None
-    # A name runs up to a place, and "Letters to Anna" holds none.
-    place = (
-        r" (?:before|after|at the (?:start|beginning|end)\b"
-        rf"|(?:to|in|into|under) (?:the |my |this )?(?:{KINDS}|{FORMAT_NAMES}|end)\b)"
-    )
-    if named := re.search(rf"(?:,? {_CALLED}:?|:) ({_QUOTED}|.+?(?=(?-i:{place})|$))|^ ({_QUOTED})", rest, re.I):
-        rest, name = rest.replace(named[0], "", 1), _unquoted(named[1] or named[2])
-    elif topic := re.match(rf" (?:about|on|where) (.+?)(?={place}|$)", rest, re.I):
-        rest, name = rest[topic.end() :], topic[1][0].upper() + topic[1][1:]
-    kind, mark = (found["kind"] or "").lower(), found["mark"] or ""
+    if called := re.search(rf"(?:,? (?:{CALLED}):?|:) |^ (?={QUOTED})", rest, re.I):
+        named = read_name(rest[called.end() :], _AFTER_NAME)
+        rest = rest[: called.start()] + named.rest
+    elif topic := re.match(rf" (?:about|on|where) (.+?)(?={_AFTER_NAME}|$)", rest):
+        rest, named = rest[topic.end() :], Name(topic[1][0].upper() + topic[1][1:], "", bool(qualifiers(topic[1])))
+    name, kind, mark = named.value, (found["kind"] or "").lower(), (found["mark"] or "").lower()
+    guessed = named.guessed or bool(qualifiers(mark))
     if found["number"]:
         name = f"{kind.title()} {found['number']}" + f": {name}" * bool(name)
-    elif not name and mark and mark.lower() not in ("final", "last", "extra", "further", "second", "third", "short"):
-        name = mark.title() if kind == "section" else f"{mark.title()} {kind.title()}"
-    name = name or (found["fixed"] or "").title() or _unquoted(found["quoted"] or "")
+    elif not name and mark and not re.fullmatch(rf"{ORDINAL}|extra|further|short", mark):
+        name, guessed = (mark.title(), guessed) if kind == "section" else (f"{mark} {kind}".title(), True)
+    name = name or (found["fixed"] or "").title() or read_name(found["quoted"] or "").value
+    rest = re.sub(rf" between (?:({KINDS})s\b)?(.+?) and .+", r" after \1\2", rest)
+    rest = re.sub(r"^ (?:in|on)(?=$| (?:right |just )?(?:before|after|at) )", "", rest)
     position, anchor = _read_place(rest)
-    if not position and re.fullmatch(OPENINGS, name, re.I):
+    place = _PLACE.search(rest)
+    if not position and (mark in ("first", "opening") or re.fullmatch(OPENINGS, found["fixed"] or "", re.I)):
         position = "first"
-    elif not position and re.fullmatch(CLOSINGS, name, re.I):
+    elif not position and re.fullmatch(CLOSINGS, found["fixed"] or name, re.I):
         position = "last"
     count = value_of(found["count"]) if found["count"] else None
-    return Request("add", anchor, name, kind=kind, count=count, position=position)
+    if found["fixed"] and named.value:
+        name = f"{found['fixed'].title()}: {name}"
+    request = Request("add", anchor, name, kind=kind, count=count, position=position, guessed=guessed)
+    return request.leaving(*unread(rest[: place.start()] if place else rest))
 
 
 def _read_renaming(body: str) -> Request | None:
     owned = r"(?:change|set|update) (?:the (?:name|title) of (.+?)|(.+?)(?:'s)? (?:name|title))"
+    thing = rf"it|this one|{_SECTION}|(?:the|this|my) (?:{FORMAT_NAMES}|{ANY_DOCUMENT})"
     found = (
-        re.fullmatch(rf"(?:{owned}|(?:rename|retitle) (.+?)) (?:to|as) ({_QUOTED})", body, re.I)
-        or re.fullmatch(rf"(?:{owned}|(?:rename|retitle)(?: ({_QUOTED}|.+?))??) (?-i:to|as) (.+)", body, re.I)
-        or re.fullmatch(
-            rf"()()(?:{v.RENAME}) (it|(?:{KINDS}) (?:{NUMBER})"
-            rf"|(?:the|this|my) (?:{KINDS}|{FORMAT_NAMES}|{ANY_DOCUMENT}))"
-            r":?(?: to| as)? (.+)",
-            body,
-            re.I,
-        )
+        re.fullmatch(rf"(?:{owned}|(?:rename|retitle) (.+?)) (?:to|as) ({QUOTED})", body, re.I)
+        or re.fullmatch(rf"(?:{owned}|(?:rename|retitle)(?: ({QUOTED}|.+?))??) (?-i:to|as):? (.+)", body, re.I)
+        or re.fullmatch(rf"()()(?:{v.RENAME}) ({thing}):?(?: to| as)? (.+)", body, re.I)
+        or re.fullmatch(rf"()()({thing}) should be (?:{CALLED}) (.+)", body, re.I)
+        or re.fullmatch(rf"()()give ({thing}) the (?:title|name) (.+)", body, re.I)
     )
     if found:
-        return Request("rename", found[1] or found[2] or found[3] or "", _unquoted(found[4]))
+        name, target = read_name(found[4]), found[1] or found[2] or found[3] or ""
+        is_idiom = body.lower().startswith(("call", "name")) and found[4].islower()  # "Call it a day."
+        request = Request("rename", "" if target == "the" else target, name.value, guessed=name.guessed or is_idiom)
+        return request.leaving(*unread(name.rest))
     unnamed = re.fullmatch(r"(?:rename|retitle)(?: (.+))?", body, re.I)
     return Request("rename", unnamed[1] or "") if unnamed else None
 
@@ -141,6 +119,8 @@ def _read_move(body: str) -> Request | None:
     if found := re.fullmatch(r"(?:swap|switch|exchange) (.+?) (?:and|with|for) (.+)", body, re.I):
         plural = re.match(rf"({KINDS})s ", found[1], re.I)
         first, second = (found[1].replace("s ", " ", 1), f"{plural[1]} {found[2]}") if plural else found.groups()
+        if shared := re.fullmatch(rf"(?:the )?(?:{ORDINAL}) ({KINDS})s", second, re.I):
+            first, second = f"{first} {shared[1]}", second[:-1]
         return Request("move", first, position="swap", anchor=second)
     if found := re.fullmatch(
         rf"(?:move (.+) to (?:position|place|slot) ({COUNT})|make (.+) the ({ORDINAL}) (?:{KINDS}|one))", body, re.I
@@ -152,7 +132,10 @@ def _read_move(body: str) -> Request | None:
     said = found[2] or ""
     # "Scene 2 in act 1 before scene 1": the plainest word of place ends the name.
     plain = re.search(
-        r" (?:to )?(?:before|after|above|below) | (?:to|at) the (?:start|beginning|top|end|bottom)\b", said, re.I
+        r" (?:to |so it comes )?(?:just |right )?(?:before|after|above|below) "
+        r"| (?:to|at) the (?:very )?(?:start|beginning|top|end|bottom)\b",
+        said,
+        re.I,
     )
     place = _PLACE.search(said, plain.start() if plain else 1)
     if not place:
@@ -169,8 +152,3 @@ def _read_place(text: str) -> tuple[Position, str]:
     if found["first"] or found["last"]:
         return "first" if found["first"] else "last", found["whole"] or ""
     return _POSITIONS.get((found["way"] or found["by"]).lower(), "inside"), found["anchor"] or ""
-
-
-def _unquoted(name: str) -> str:
-    name = name.strip()
-    return name[1:-1].strip() if re.fullmatch(_QUOTED, name) else name

@@ -8,11 +8,15 @@ ASKS_POLITELY = (
 )
 ASKS_LEAVE = r"(?:can|could|may) i"
 FILLER = (
-    rf"{'|'.join(POLITE_OPENINGS)}|next(?=,)|no(?=,)|yes"
+    rf"{'|'.join(POLITE_OPENINGS)}|next(?=,)|no(?=,)|yes|right(?=,)|alright|first(?=,)|finally|after that"
     r"|instead|never ?mind|wait|thanks|great|(?:it'?s )?time to|help me(?: to)?|try to"
-    r"|i(?: really| just)? (?:want|need|wish|have)(?: you)? to|i(?:'?d| would) (?:like|love)(?: you)? to"
-    r"|i(?:'?d| would) rather(?! not)|(?:i think )?(?:we|i|you) should(?! not)|i'?ll|we need to|i'?m ready to"
+    r"|i(?: really| just)? (?:want|need|wish)(?: you)? to|i(?:['’]?d| would) (?:like|love)(?: you)? to|i'?m ready to"
 )
+MUSING = (
+    r"i(?:'?d| would) rather(?! not)|(?:i think )?(?:we|i|you) should(?! not)|i'?ll|we need to|i have to"
+    r"|maybe|perhaps|i'?m going to"
+)
+"""Openings that may only be thinking aloud. What follows is read, and they stay unread."""
 TRAILING = rf"{'|'.join(POLITE_CLOSINGS)}|instead|again|for good|permanently|forever"
 NEGATION = (
     r"(?:(?:i|we|you) )?(?:don'?t|do not|never|not|no need|didn'?t|did not|won'?t|will not|shouldn'?t|should not"
@@ -34,10 +38,11 @@ DELETE = (
 )
 OPEN = (
     r"(?:re-?)?open(?:ing)?(?: up)?|(?:(?:continue|keep|start|resume) )?work(?:ing)? (?:on|in|with)|craft (?:in|on)"
-    r"|(?:go|jump|switch|get|move|skip|turn|return|navigate)(?: back| on| over)? to|back to|take me to|select|load"
+    r"|(?:go|jump|switch|get|move|skip|turn|return|navigate|flip|head|hop)(?: back| on| over)? to"
+    r"|(?:back|on|over) to|take me(?: back)? to|select|load"
     r"|(?:pull|bring) up|get (?:some )?content (?:to|in|into|for)|focus on|resume"
 )
-SHOW = r"show(?: me)?|display|read(?: me| out| back)?|view|see|look at|print"
+SHOW = r"show(?: me)?|display|(?:re-?)?read(?: me| out| back| aloud| through){0,3}|view|see|hear|look at|print"
 WRITE = (
     r"(?:start|begin|keep|continue|carry on|resume) writing|write|writing|draft|compose|expand(?: on)?"
     r"|continue(?: with)?|add (?:some )?more|develop|extend|fill (?:in|out)|flesh (?:\w+ )?out|elaborate(?: on)?"
@@ -53,7 +58,9 @@ COHERENCE = (
     rf"|\b(?:update|adjust|fix|rewrite|revise)\b.{{0,20}}\b(?:earlier|later|previous|other|related|following|all|every)"
     rf" (?:of )?(?:the )?(?:{KINDS})s?\b"
 )
-CREATE = r"creat(?:e|ing)|make(?: me)?|start(?: writing)?|begin(?: writing)?|set up|generate|build|plan|outline"
+CREATE = (
+    r"creat(?:e|ing)|make(?: me)?|start(?: writing| on)?|kick off|begin(?: writing)?|set up|generate|build|plan|outline"
+)
 RENAME = r"rename|retitle|re-?name|call|name|title"
 
 SECTION = rf"(?:{KINDS}|{OPENINGS}|{CLOSINGS})"
