@@ -92,6 +92,7 @@ def test_dictation_goes_to_the_named_section_and_is_read_back(studio, place, nam
         ("add a chapter at the end", "P|1|2|3|4|E"),
         ("slot a chapter in between the prologue and chapter 1", "P|4|1|2|3|E"),
         ("we need two more chapters", "P|1|2|3|4|5|E"),
+        ("swap chapter 1 and chapter 3", "P|3|2|1|E"),
         ("swap the first and last chapters", "P|3|2|1|E"),
         ("move the last chapter to right after the first one", "P|1|3|2|E"),
         ("call the next to last chapter Dawn", "P|1|Dawn|3|E"),

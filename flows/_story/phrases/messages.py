@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from attrs import evolve
 
@@ -37,6 +38,7 @@ _CORRECTS = re.compile(r"^(?:\w+,? ){0,2}?(?:actually|no|wait|sorry|oops|instead
 _TALK = ("ask", "how", "decline", "greet")
 
 
+@lru_cache(maxsize=64)  # A reader, a guard and a handler may each ask about one message.
 def read_request(text: str, *, has_selection: bool = False) -> Request:
     """The first request. `doubtful` marks what a model should look at: no match, two, or a pronoun with no noun."""
     text = text.strip()
@@ -103,6 +105,8 @@ def _clauses(text: str, has_selection: bool) -> Iterator[tuple[int, str]]:
 
 def _are_apart(before: str, after: str, has_selection: bool) -> bool:
     first, second = _read_clause(before, has_selection), _read_clause(after, has_selection)
+    if second and second.operation == "open" and second.target == without_courtesy(after):
+        return False  # With no verb, "and chapter 3" goes on with the same request.
     if first is None:
         return bool(second and second.operation not in _TALK and len(before) <= _LONGEST_ASIDE) and not (
             is_negated(before) or _COURTESY.fullmatch(f"{before} ")

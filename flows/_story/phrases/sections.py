@@ -62,11 +62,7 @@ def find_sections(said: str, document: Document, selected: str | None, reach: Re
     if not found and (alone := re.fullmatch(rf"(?:the )?({NUMBER})|(?:the )?({ORDINAL}|next|previous)(?: one)?", said)):
         usual = FORMATS[document.format].usual if document.format else "section"
         return _of_kind(document, range(len(names)), usual, alone[1], alone[2], selected)
-    if (
-        not found
-        and names
-        and (end := re.fullmatch(r"(?:the )?(?:very )?(?:(beginning|start|opening)|end|ending)", said))
-    ):
+    if not found and names and (end := re.fullmatch(r"(?:the )?(?:very )?(?:(beginning|start)|end)", said)):
         return [0 if end[1] else len(names) - 1]
     return _nearest(found, document, selected) or None
 
