@@ -26,6 +26,7 @@ from turnchart.engine._runtime.listeners import Listeners
 from turnchart.engine._runtime.log import Log
 from turnchart.engine._runtime.vault import Vault
 from turnchart.engine.stores import Row, Store
+from turnchart.engine.stores._forks import delaying_forks
 
 CONFIRM_WITHIN = 3.0
 """Seconds spent finding out whether a commit landed, once its connection is lost."""
@@ -63,6 +64,7 @@ class Committer:
     vault: Vault | None = None
     """None if the chart takes no secrets."""
 
+    @delaying_forks()  # A handler may hold a lock, or be half-way through an import.
     def apply(
         self, loaded: Loaded, input: Input, blobs: Mapping[str, bytes] | None = None
     ) -> tuple[Loaded | None, Step]:

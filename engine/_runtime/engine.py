@@ -95,6 +95,8 @@ class _Assembly:
             key = os.environ.get(KEY_VARIABLE) if secret_key is None else secret_key
             vault = SharedVault(self.store, clock, secret_ttl, key) if key else Vault(self.store, clock, secret_ttl)
             self._vault, services = vault, {kind: lending(service, vault) for kind, service in services.items()}
+        for action in (*chart.actions.values(), *chart.signals.values()):
+            action.model_rebuild()  # On first use, pydantic would take a global lock that a fork could copy while held.
         self._log = open_log(log, redact, log_unread)
         self._dispatcher = Dispatcher(chart, self.store, clock, self._log, services)
         self._dispatcher.committer.vault = self._vault

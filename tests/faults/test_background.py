@@ -3,6 +3,8 @@
 import asyncio
 import contextvars
 import queue
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -94,6 +96,31 @@ def test_an_effect_that_is_resumed_or_started_by_a_timer_sees_no_values(is_async
 def test_an_engine_made_before_a_fork_serves_parent_and_children(victim, till):
     assert victim("forked").hear_all() == [[[0, 0], "idle", 1]]
     assert till.sold == sorted(["before", *(f"{owner}{n}" for owner in "abp" for n in range(5))])
+
+
+@pytest.mark.slow
+def test_a_fork_waits_for_a_step_that_holds_a_lock():
+    program = """if True:
+        import os, signal, threading, time
+        from turnchart.engine import Chart, Engine, Transition
+
+        lock, is_held = threading.Lock(), threading.Event()
+
+        def slowly(turn):
+            with lock:
+                is_held.set()
+                time.sleep(0.3)
+            return turn
+
+        engine = Engine(Chart("c", ["a"], [Transition("go", "a", None, before=slowly)]))
+        threading.Thread(target=engine.send, args=("parent", {"type": "go"})).start()
+        is_held.wait()
+        if not os.fork():
+            signal.alarm(20)
+            os._exit(engine.send("child", {"type": "go"}).outcome != "accepted")
+        assert os.wait()[1] == 0
+    """
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
 
 
 def test_an_async_engine_outlasts_the_loop_of_its_first_call():
