@@ -11,6 +11,7 @@ from turnchart.engine._chart import machine
 from turnchart.engine._chart.actions import Action, Signal, SubmitImage, SubmitText, action_of, type_of, validate
 from turnchart.engine._chart.effects import Effect, MatchText, ReadText
 from turnchart.engine._chart.hierarchy import Hierarchy, Node
+from turnchart.engine._chart.locales import Locales
 from turnchart.engine._chart.migration import Migration, check_chain, check_fallback, check_targets
 from turnchart.engine._chart.states import ENGINE_TRIGGERS, State, Transition
 from turnchart.engine._chart.turn import C, Reader, Saying, say
@@ -37,6 +38,7 @@ class Chart(Generic[C]):
     - `signals`: classes for the triggers that only the host can fire.
     - `unmistakable`: actions that a model may never choose for the user, such as one that destroys data.
     - `commands`: a reader that hears text in every state, before the state's own readers.
+    - `locales`: wording by language tag. The `locale` fact chooses one, and `wording` has whatever it lacks.
     - `version`, `migrations`: how stored conversations follow a change. Those that cannot go to the state `fallback`.
     - `services`, `data`: build the default services, and the owner's data for `import` and `export`.
     """
@@ -60,6 +62,7 @@ class Chart(Generic[C]):
         services: "Callable[[Setup], Services] | None" = None,
         data: "Callable[[Setup], OwnerData] | None" = None,
         signals: Iterable[type[Signal]] = (),
+        locales: Mapping[str, Wording] | None = None,
     ) -> None:
         root = State(name, children=states, transitions=transitions, initial=initial)
         if not root.children:
@@ -68,6 +71,7 @@ class Chart(Generic[C]):
         self.commands, self.services, self.data = commands, services, data
         self.hierarchy = Hierarchy(root)
         self.wording: Wording = {**ENGINE_WORDING, **(wording or {})}
+        self.locales = Locales(f"Chart {name!r}", self.wording, locales or {})
         self.aliases = dict(aliases or {})
         self.unmistakable = frozenset(unmistakable)
         self.declared_actions = {type_of(kind): kind for kind in actions}

@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
 from turnchart.engine._chart.actions import Signal, type_of
-from turnchart.engine._chart.wording import Message, placeholders
+from turnchart.engine._chart.wording import ENGINE_WORDING, Language, Message, is_literal, placeholders
 from turnchart.engine._codec import check_fields, to_json
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import ChartError
@@ -71,6 +71,7 @@ class Turn(Generic[C, E]):
     seed: str = ""
     secrets: "Mapping[str, str | Refusal]" = field(factory=dict)
     """What was taken out of this step's action, by name: a reference, or why the value was refused."""
+    _language: Language = field(default=Language(ENGINE_WORDING), eq=False, repr=False)
 
     messages: tuple[Message, ...] = ()
     understood: Any = None
@@ -88,6 +89,17 @@ class Turn(Generic[C, E]):
         """The date in the user's time zone, or in UTC if the host gave none."""
         zone = self.facts.get("timezone")
         return (self.now.astimezone(ZoneInfo(zone)) if zone else self.now).date()
+
+    @property
+    def locale(self) -> str:
+        """The tag of the locale that the reply will be in, such as "de-AT". It is "en" for the default wording."""
+        return self._language.locale
+
+    def translate(self, text: str, /, **params: Any) -> str:
+        """A key, a sentence or a label in the words of `locale`, for where a message cannot stand."""
+        language = self._language
+        is_said = params or (text in language.default and not is_literal(text))
+        return language.sentence(text, to_json(params)) if is_said else language.label(text)
 
     def set(self, **changes: Any) -> Self:
         """Change fields of the context. Raises ChartError for a value that would not be loaded as it was set."""

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from string import Formatter
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
+
+from turnchart.engine._chart.formats import DEFAULT, FORMATS, PLURALS, plural
 
 Wording = Mapping[str, str | tuple[str, ...]]
 """Format strings by key. In a tuple of lines, a line is dropped if one of its parameters is empty.
 
 `<key>.one` is used when the parameter `count` is 1, and a chip's label is translated by using it as a key.
+A placeholder may have the format `date`, `time`, `number`, `money` or `label`, which follow the locale.
 """
 
 ENGINE_WORDING: Wording = {
@@ -45,6 +49,8 @@ ENGINE_WORDING: Wording = {
     "error.reference": "(Reference {reference})",
 }
 _KEY = re.compile(r"[a-z_][\w.]*(?<!\.)", re.ASCII)
+_LOCAL_FORMAT = re.compile(rf":(?:{'|'.join(FORMATS)}|label)}}")
+_LONGEST_MATCHED = 300
 
 
 @frozen
@@ -56,7 +62,7 @@ class Message:
 
     def in_words(self, wording: Wording) -> str:
         """The text that a user would see, for a handler that keeps what it has said."""
-        return put_into_words(self, {**ENGINE_WORDING, **wording})
+        return Language({**ENGINE_WORDING, **wording}).put_into_words(self)
 
 
 @lru_cache(maxsize=4096)
@@ -64,39 +70,119 @@ def placeholders(template: str) -> tuple[str, ...]:
     return tuple(name for _, name, _, _ in Formatter().parse(template) if name)
 
 
-def put_into_words(message: Message, wording: Wording) -> str:
-    """Raises KeyError if the wording lacks the message's key, or the message lacks a parameter."""
-    key, params = message.key, message.params
-    if message.category == "error":
-        parts = (_fill(wording.get(key) or wording["error"], params), params.get("advice"))
-        return " ".join(filter(None, (*parts, _fill(wording["error.reference"], params))))
-    if "cause" in params:
-        params = _with_cause_reworded(params, wording)
-    if params.get("count") == 1 and f"{key}.one" in wording:
-        key = f"{key}.one"
-    if key in wording:
-        return _fill(wording[key], params)
-    if is_literal(key):
-        return _fill(key, params) if params else key
-    raise KeyError(f"the wording has no key {key!r}")
-
-
-def _with_cause_reworded(params: Mapping[str, Any], wording: Wording) -> Mapping[str, Any]:
-    """A `cause` is a sentence, and so a key in its turn; or `cause_key` is, if it has parameters. So is its `label`."""
-    keys = {"cause": params.get("cause_key", params["cause"]), "label": params.get("label")}
-    known = {name: key for name, key in keys.items() if isinstance(key, str) and is_literal(key) and key in wording}
-    return {**params, **{name: _fill(wording[key], params) for name, key in known.items()}}
-
-
 def is_literal(key: str) -> bool:
     """Whether text that the wording lacks is its own wording. A key is one ASCII name that starts in lower case."""
     return not _KEY.fullmatch(key)
 
 
-def _fill(template: str | tuple[str, ...], params: Mapping[str, Any]) -> str:
-    if isinstance(template, tuple):
-        kept = (line for line in template if all(params.get(name) not in (None, "", []) for name in placeholders(line)))
-        return "\n".join(_fill(line, params) for line in kept)
-    return template.format_map(
-        {name: ", ".join(map(str, value)) if isinstance(value, list) else value for name, value in params.items()}
-    )
+def singular(key: str) -> str:
+    """The key without a plural category."""
+    base, _, category = key.rpartition(".")
+    return base if base and category in PLURALS else key
+
+
+@frozen(eq=False, slots=False)
+class Language:
+    """The words for one locale: its `own`, and the chart's `default` wording for whatever those lack."""
+
+    default: Wording
+    own: Wording = field(factory=dict)
+    locale: str = DEFAULT
+
+    def put_into_words(self, message: Message) -> str:
+        """Raises KeyError if the wording lacks the message's key, or the message lacks a parameter."""
+        key, params = message.key, message.params
+        if message.category == "error":
+            told = self._fill(self._template(key, params) or self._template("error", params) or "", params)
+            advice, reference = self.label(params.get("advice") or ""), self.sentence("error.reference", params)
+            return " ".join(filter(None, (told, advice, reference)))
+        if "cause" in params:
+            params = self._with_cause_reworded(params)
+        elif self.own and key == "chips":
+            params = {**params, "labels": [self.label(label) for label in params["labels"]]}
+        return self.sentence(key, params)
+
+    def sentence(self, key: str, params: Mapping[str, Any]) -> str:
+        if (template := self._template(key, params)) is not None:
+            return self._fill(template, params)
+        if not is_literal(key):
+            raise KeyError(f"the wording has no key {key!r}")
+        return self._fill(key, params) if params and ("{" in key or "}" in key) else self.label(key)
+
+    def label(self, text: str) -> str:
+        """Text that is in the default's words already, such as a chip's label, in this locale's if it has them."""
+        if not self.own:
+            return text
+        if text in self._labels:
+            return self._labels[text]
+        for pattern, names, template in self._patterns if len(text) <= _LONGEST_MATCHED else ():
+            if found := pattern.fullmatch(text):
+                with suppress(KeyError, TypeError, ValueError):
+                    return self._fill(template, dict(zip(names, found.groups(), strict=True)))
+        return text
+
+    def _template(self, key: str, params: Mapping[str, Any]) -> str | tuple[str, ...] | None:
+        """Each table is read by its own language's rule for plurals."""
+        count = params.get("count")
+        if self.own:
+            forms = () if count is None else (f"{key}.{plural(count, self.locale)}",)
+            for name in (*forms, key, f"{key}.other"):
+                if name in self.own:
+                    return self.own[name]
+        return self.default.get(f"{key}.one" if count == 1 and f"{key}.one" in self.default else key)
+
+    def _with_cause_reworded(self, params: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A `cause` is a sentence, and so a key in its turn; or `cause_key` is, if it has parameters. So is `label`."""
+        reworded = dict(params)
+        for name, key in (("cause", params.get("cause_key", params["cause"])), ("label", params.get("label"))):
+            if isinstance(key, str) and is_literal(key) and (template := self._template(key, params)) is not None:
+                reworded[name] = self._fill(template, params)
+            elif isinstance(params.get(name), str):
+                reworded[name] = self.label(params[name])
+        return reworded
+
+    def _fill(self, template: str | tuple[str, ...], params: Mapping[str, Any]) -> str:
+        if isinstance(template, tuple):
+            kept = (line for line in template if all(params.get(it) not in (None, "", []) for it in placeholders(line)))
+            return "\n".join(self._fill(line, params) for line in kept)
+        if ":" in template and _LOCAL_FORMAT.search(template):
+            return _LocalFormatter(self).vformat(template, (), params)
+        return template.format_map(
+            {name: ", ".join(map(str, value)) if isinstance(value, list) else value for name, value in params.items()}
+        )
+
+    @cached_property
+    def _labels(self) -> Mapping[str, str]:
+        """By the default's words. So a label "help" is not taken for the key of that name."""
+        plain = {key: it.format() for key, it in self.own.items() if isinstance(it, str) and not placeholders(it)}
+        reworded = {shown: it for key, it in plain.items() if isinstance(shown := self.default.get(key), str)}
+        return reworded | {key: it for key, it in plain.items() if is_literal(key) or key not in self.default}
+
+    @cached_property
+    def _patterns(self) -> list[tuple[re.Pattern[str], tuple[str, ...], str | tuple[str, ...]]]:
+        """For a sentence that came with its placeholders filled, as a service's advice does. The longest go first."""
+        patterns = []
+        for key in sorted(self.own, key=len, reverse=True):
+            with suppress(ValueError):
+                pieces = list(Formatter().parse(key))
+                if 0 < len(placeholders(key)) <= 3 and re.search(r"\w{3}", " ".join(piece[0] for piece in pieces)):
+                    source = "".join(re.escape(text) + ("(.+?)" if name else "") for text, name, _, _ in pieces)
+                    patterns.append((re.compile(source), placeholders(key), self.own[key]))
+        return patterns
+
+
+class _LocalFormatter(Formatter):
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list):
+            return ", ".join(self.format_field(item, format_spec) for item in value)
+        if format_spec == "label":
+            return self._language.label(str(value))
+        if format_spec not in FORMATS:
+            return format(value, format_spec)
+        try:
+            return FORMATS[format_spec](value, self._language.locale)
+        except (ArithmeticError, KeyError, TypeError, ValueError):
+            return str(value)  # It is in words already, or is the dash for an empty value.

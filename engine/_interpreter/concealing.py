@@ -16,12 +16,24 @@ def conceal(
     """The input as it may be recorded. `refer` gives the reference for a value."""
     if input["kind"] != "action" or not chart.hierarchy.secrets:
         return input
+    phrases, text = chart.locales.phrases(input.get("facts", snapshot.facts)), input["action"].get("text")
+    if phrases and input["action"]["type"] == "submit_text" and (english := phrases.meaning(str(text))):
+        # A word such as "abbrechen" is no secret wherever its English is none.
+        trial = _conceal(chart, snapshot, {**input, "action": {**input["action"], "text": english}}, now, str)
+        if not any(isinstance(taken, str) for taken in trial.get("secrets", {}).values()):
+            return trial if "secrets" in trial else input
+    return _conceal(chart, snapshot, input, now, refer)
+
+
+def _conceal(
+    chart: Chart, snapshot: Snapshot, input: Mapping[str, Any], now: float, refer: Callable[[str], str]
+) -> Mapping[str, Any]:
     kept: dict[str, str | Refusal | None] = {}
 
     def keep(name: str, value: str | Refusal) -> None:
         kept[name] = value if kept.get(name, value) == value else None  # Of two values, neither is taken.
 
-    turn = turn_at(snapshot, now, bool(input.get("model")), bool(input.get("meaning")))
+    turn = turn_at(chart, snapshot, now, bool(input.get("model")), bool(input.get("meaning")))
     action, active = input["action"], chart.hierarchy.nodes[snapshot.state].lineage
     action = {**action, "type": chart.aliases.get(action["type"], action["type"])}
     # The state that asked goes first, since only it knows that the whole of a text is secret.
@@ -35,7 +47,7 @@ def asks_for_secret(chart: Chart, snapshot: Snapshot, now: float) -> bool:
     if not chart.hierarchy.secrets or snapshot.effect or snapshot.parked:
         return False
     active = (chart.hierarchy.secrets.get(path) for path in chart.hierarchy.nodes[snapshot.state].lineage)
-    return any(secrets and secrets.is_asked(turn_at(snapshot, now)) for secrets in active)
+    return any(secrets and secrets.is_asked(turn_at(chart, snapshot, now)) for secrets in active)
 
 
 def spent(chart: Chart, snapshot: Snapshot, now: float) -> set[str]:
@@ -43,4 +55,6 @@ def spent(chart: Chart, snapshot: Snapshot, now: float) -> set[str]:
     if snapshot.effect or snapshot.parked:
         return set()
     over = (path for path, reach in chart.hierarchy.reach.items() if snapshot.state not in reach)
-    return {reference for path in over for reference in chart.hierarchy.secrets[path].held(turn_at(snapshot, now))}
+    return {
+        reference for path in over for reference in chart.hierarchy.secrets[path].held(turn_at(chart, snapshot, now))
+    }

@@ -27,7 +27,7 @@ class Run:
     def __init__(self, chart: Chart, snapshot: Snapshot, now: float, has_model: bool, has_meaning: bool) -> None:
         self.chart, self.before, self.now = chart, snapshot, now
         self.state = snapshot.state
-        self.turn = turn_at(snapshot, now, has_model, has_meaning)
+        self.turn = turn_at(chart, snapshot, now, has_model, has_meaning)
         self.effect, self.timers, self.parked = snapshot.effect, dict(snapshot.timers), snapshot.parked
         self.path: list[str] = []
         self.edges: list[Edge] = []

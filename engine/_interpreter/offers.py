@@ -16,7 +16,7 @@ def offers(chart: Chart, turn: Turn, chips: Sequence[LiveChip]) -> tuple[Offer, 
     if "submit_text" in legal and not chips:
         return ()
     barred = {"submit_text", "submit_image", "cancel_request", *chart.unmistakable, *_confirmations(chart, turn.state)}
-    return tuple(_offer(name, chart.actions[name], chips) for name in legal if name not in barred)
+    return tuple(_offer(name, chart.actions[name], chips, turn) for name in legal if name not in barred)
 
 
 def is_an_answer(chart: Chart, leaf: str, action: str) -> bool:
@@ -32,7 +32,7 @@ def _confirmations(chart: Chart, leaf: str) -> set[str]:
     return {edge.trigger for edge in edges if edge.dest and hierarchy.writes(hierarchy.leaf_entered(edge.dest))}
 
 
-def _offer(name: str, kind: type[Action], chips: Sequence[LiveChip]) -> Offer:
+def _offer(name: str, kind: type[Action], chips: Sequence[LiveChip], turn: Turn) -> Offer:
     schema = kind.model_json_schema()
     del schema["properties"]["type"]
     schema["required"].remove("type")
@@ -41,6 +41,6 @@ def _offer(name: str, kind: type[Action], chips: Sequence[LiveChip]) -> Offer:
     for chip in chips:
         if chip.action["type"] == name:
             payload = "".join(f", {key}={value!r}" for key, value in chip.action.items() if key != "type")
-            meanings.append(f'the button "{chip.label}"{payload}')
+            meanings.append(f'the button "{turn._language.label(chip.label)}"{payload}')
     fields = {key: value for key, value in schema.items() if key not in ("title", "description")}
     return Offer(name, "; ".join(meanings), fields)

@@ -9,8 +9,8 @@ from attrs import frozen
 from turnchart.engine._chart.actions import Action
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.states import Chip
-from turnchart.engine._chart.turn import Turn
-from turnchart.engine._chart.wording import ENGINE_WORDING, Message, placeholders, put_into_words
+from turnchart.engine._chart.turn import FACTS, Turn
+from turnchart.engine._chart.wording import ENGINE_WORDING, Message, placeholders
 from turnchart.engine._copying import changed
 from turnchart.engine._interpreter.snapshot import Snapshot
 from turnchart.engine._interpreter.writes import has_landed
@@ -26,7 +26,7 @@ class LiveChip:
     primary: bool = False
 
 
-def turn_at(snapshot: Snapshot, now: float, has_model: bool = False, has_meaning: bool = False) -> Turn:
+def turn_at(chart: Chart, snapshot: Snapshot, now: float, has_model: bool = False, has_meaning: bool = False) -> Turn:
     """The view of a conversation at the start of its next step."""
     return Turn(
         context=snapshot.context,
@@ -37,10 +37,19 @@ def turn_at(snapshot: Snapshot, now: float, has_model: bool = False, has_meaning
         misses=snapshot.misses,
         notes=snapshot.notes,
         seed=f"{snapshot.seed}/{snapshot.turn + 1}",
+        language=chart.locales.language(snapshot.facts),
     )
 
 
+def in_locale(snapshot: Snapshot, facts: Mapping[str, Any] | None) -> Snapshot:
+    """The snapshot as it is shown to a request with these facts. A refusal keeps none, but is in their locale."""
+    if facts is None or facts.get("locale") == snapshot.facts.get("locale"):
+        return snapshot
+    return changed(snapshot, notes={**snapshot.notes, FACTS: {**snapshot.facts, "locale": facts.get("locale")}})
+
+
 def live_chips(chart: Chart, snapshot: Snapshot, turn: Turn) -> list[LiveChip]:
+    """Their labels are in the default wording, as the journal keeps them."""
     if snapshot.parked:
         return [
             LiveChip(translate(chart, "Continue" if has_landed(snapshot) else "Try Again"), {"type": "retry"}, True)
@@ -77,7 +86,7 @@ def ask(chart: Chart, snapshot: Snapshot, turn: Turn) -> tuple[Message, ...]:
 
 
 def in_words(chart: Chart, snapshot: Snapshot, turn: Turn) -> str:
-    return "\n".join(put_into_words(message, chart.wording) for message in ask(chart, snapshot, turn))
+    return "\n".join(turn._language.put_into_words(message) for message in ask(chart, snapshot, turn))
 
 
 def legal_actions(chart: Chart, turn: Turn) -> Iterator[str]:

@@ -4,6 +4,7 @@ The last two are effects of the engine's own, so their answers are recorded and 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from turnchart.engine._chart.actions import Action, SubmitText, action_of, spelt_out
@@ -18,6 +19,7 @@ from turnchart.engine._interpreter.firing import Run
 from turnchart.engine._interpreter.offers import is_an_answer, offers
 from turnchart.engine._interpreter.question import NARROWED, LiveChip
 from turnchart.engine._interpreter.snapshot import Pending
+from turnchart.engine._interpreter.translated import read_translated
 from turnchart.engine.text import pick
 
 REST = "engine.rest"
@@ -28,7 +30,7 @@ _LONGEST_MATCHED = 500
 def read(run: Run, typed: SubmitText, chips: Sequence[LiveChip]) -> Action | Refusal | None:
     """The action that rules find, or else `typed` itself. None if the text has been dealt with here."""
     was_narrowed = NARROWED in run.before.notes
-    tapped = _pick(typed.text, chips, exact=not was_narrowed)
+    tapped = _pick(run, typed.text, chips, exact=not was_narrowed)
     reading = tapped or _ask_readers(run, typed.text) or _pick_by_words(run, typed.text)
     if isinstance(reading, Refusal):
         return reading
@@ -79,6 +81,11 @@ def conclude(run: Run, effect: Pending, answer: Any) -> None:
 
 
 def _ask_readers(run: Run, text: str) -> Reading:
+    phrases = run.chart.locales.phrases(run.turn.facts)
+    return read_translated(phrases, text, partial(_read, run), run.turn) if phrases else _read(run, text)
+
+
+def _read(run: Run, text: str) -> Reading:
     chart = run.chart
     if chart.commands and (command := chart.commands(run.turn, text)) is not None:
         # A ready-made reader of commands knows more of them than most charts do.
@@ -87,8 +94,8 @@ def _ask_readers(run: Run, text: str) -> Reading:
     return next((reading for reading in readings if reading is not None), None)
 
 
-def _pick(text: str, chips: Sequence[LiveChip], *, exact: bool = False, about: str = "") -> Reading:
-    labels = [chip.label for chip in chips]
+def _pick(run: Run, text: str, chips: Sequence[LiveChip], *, exact: bool = False, about: str = "") -> Reading:
+    labels = [run.turn._language.label(chip.label) for chip in chips]
     picked = [chips[index] for index in pick(text, labels, about=about, exact=exact)] if chips else []
     if len(picked) > 1:
         return Ambiguous([(chip.label, chip.action) for chip in picked])
@@ -104,7 +111,9 @@ def _pick_by_words(run: Run, text: str) -> Reading:
         return None
     prompt = run.chart.hierarchy.nodes[run.state].prompt
     asked = prompt(run.turn).messages[len(run.turn.messages) :] if prompt else ()
-    return _pick(text, chips, about=" ".join(message.in_words(run.chart.wording) for message in asked))
+    picked = _pick(run, text, chips, about=" ".join(map(run.turn._language.put_into_words, asked)))
+    phrases = None if picked else run.chart.locales.phrases(run.turn.facts)
+    return _pick(run, phrases.meaning(text) or "", chips) if phrases else picked
 
 
 def _keeps_text(run: Run) -> Iterator[bool]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.wording import Message, put_into_words
+from turnchart.engine._chart.wording import Message
 from turnchart.engine._interpreter.question import live_chips, turn_at
 from turnchart.engine._interpreter.step import Input, Step
 
@@ -17,11 +17,12 @@ def record_of(
 ) -> Record:
     """`before` and `after` are dumped snapshots. Whatever would be empty or unchanged is left out."""
     old, new = before["context"], after["context"]
+    language = chart.locales.language(step.snapshot.facts)
     optional = {
         "path": list(step.path),
         "understood": step.understood,
         "messages": [_fields(message) for message in step.messages],
-        "wording": step.messages and _digest(put_into_words(message, chart.wording) for message in step.messages),
+        "wording": step.messages and _digest(map(language.put_into_words, step.messages)),
         "chips": _chips(chart, step, input, now),
         "effect": step.started and after["effect"],
         "context": {name: value for name, value in new.items() if name not in old or old[name] != value},
@@ -49,7 +50,7 @@ def _chips(chart: Chart, step: Step, input: Input, now: float) -> str | None:
     """A digest of what the chips on offer would send, which tells a new label from a new choice."""
     if not step.messages or step.messages[-1].category != "chips":
         return None
-    chips = live_chips(chart, step.snapshot, turn_at(step.snapshot, now, bool(input.get("model"))))
+    chips = live_chips(chart, step.snapshot, turn_at(chart, step.snapshot, now, bool(input.get("model"))))
     return _digest(f"{key}={value}" for chip in chips for key, value in chip.action.items())
 
 

@@ -32,7 +32,7 @@ from turnchart.engine._chart.hierarchy import ROOT, Edge
 from turnchart.engine._chart.secrets import GONE, REFERENCE
 from turnchart.engine._chart.states import DONE, FAILED, TIMEOUT
 from turnchart.engine._chart.turn import FACTS, SCHEDULED, Done, Failed, Refusal, Timeout
-from turnchart.engine._chart.wording import Message
+from turnchart.engine._chart.wording import Language, Message
 from turnchart.engine._codec import from_json
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import ChartError, InputError
@@ -89,10 +89,12 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
     if "facts" in input:
         earlier = {snapshot.effect.key: snapshot.effect_facts} if snapshot.effect else None
         run.turn = run.turn.note(FACTS, input["facts"] or None).note(EFFECT_FACTS, earlier)
+        run.turn = changed(run.turn, _language=chart.locales.language(run.turn.facts))
     try:
         _INPUTS[input["kind"]](run, input)
     except _RefusedError as refused:
-        asked = question.ask(chart, snapshot, question.turn_at(snapshot, now, has_model))
+        shown = question.in_locale(snapshot, input.get("facts"))
+        asked = question.ask(chart, shown, question.turn_at(chart, shown, now, has_model))
         return Step(refused.outcome, snapshot, (refused.message, *asked), guards=tuple(run.guards), guarded=run.guarded)
     run.pass_through()
     while reading.REST in run.turn.notes and not (run.effect or run.parked):
@@ -153,7 +155,7 @@ def _act(run: Run, input: Input) -> None:
     if running and (running.write or isinstance(action, SubmitText)):
         raise _RefusedError("rejected", "busy")
     chips = question.live_chips(run.chart, run.before, run.turn)
-    run.turn = changed(run.turn, messages=_echo(action, input["action"], chips))
+    run.turn = changed(run.turn, messages=_echo(action, input["action"], chips, run.turn._language))
     if taken := input.get("secrets"):
         secrets = {name: it if isinstance(it, str) else Refusal(**it) for name, it in taken.items()}
         run.turn = changed(run.turn, secrets=secrets)
@@ -180,10 +182,16 @@ def _act(run: Run, input: Input) -> None:
         raise _RefusedError("rejected", reason)
 
 
-def _echo(action: Action, sent: Mapping[str, Any], chips: list[question.LiveChip]) -> tuple[Message, ...]:
+def _echo(
+    action: Action, sent: Mapping[str, Any], chips: list[question.LiveChip], language: Language
+) -> tuple[Message, ...]:
     if isinstance(action, SubmitImage):
         return (Message("user", "image", "picture", {"picture": action.picture}),)
-    said = [action.text] if isinstance(action, SubmitText) else [chip.label for chip in chips if chip.action == sent]
+    said = (
+        [action.text]
+        if isinstance(action, SubmitText)
+        else [language.label(chip.label) for chip in chips if chip.action == sent]
+    )
     return tuple(Message("user", "text", "said", {"text": text}) for text in said[:1])
 
 

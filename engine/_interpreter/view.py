@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from turnchart.engine._chart.chart import Chart
-from turnchart.engine._chart.wording import Message, Wording, put_into_words
+from turnchart.engine._chart.wording import Language, Message
 from turnchart.engine._copying import changed
 from turnchart.engine._interpreter import upgrade
 from turnchart.engine._interpreter.question import NARROWED, LiveChip, legal_actions, live_chips, turn_at
@@ -23,26 +23,31 @@ class Said:
     data: Mapping[str, Any]
 
 
-def said(message: Message, wording: Wording) -> Said:
+def said(message: Message, language: Language) -> Said:
     try:
-        text = put_into_words(message, wording)
+        text = language.put_into_words(message)
     except (KeyError, ValueError, TypeError):
         # The journal outlives wording: an old message may have a key or parameters that are no longer used.
         text = " ".join([message.key, *map(str, message.params.values())])
-    return Said(message.role, message.category, text, message.params.get("data", message.params))
+    data = message.params.get("data", message.params)
+    if language.own and message.key == "chips":
+        data = {**data, "labels": [language.label(label) for label in data["labels"]]}
+    return Said(message.role, message.category, text, data)
 
 
 def transcript(chart: Chart, step: Step | Record) -> list[Said]:
-    """The messages of a step, or of its record in a journal or log, in today's words."""
-    return [said(it, chart.wording) for it in (step.messages if isinstance(step, Step) else messages_of(step))]
+    """The messages of a step, or of its record in a journal or log, in today's words. A record's are the default's."""
+    language = chart.locales.language(step.snapshot.facts if isinstance(step, Step) else {})
+    return [said(it, language) for it in (step.messages if isinstance(step, Step) else messages_of(step))]
 
 
 def offered_chips(chart: Chart, snapshot: Snapshot, now: float, has_model: bool = False) -> tuple[LiveChip, ...]:
     """The chips of a `Reply`. Each action holds the turn of its question, so that a late tap is stale."""
     if not (chart.hierarchy.nodes[snapshot.state].state.chips or snapshot.parked or NARROWED in snapshot.notes):
         return ()
-    chips = live_chips(chart, snapshot, turn_at(snapshot, now, has_model))
-    return tuple([LiveChip(chip.label, {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips])
+    chips = live_chips(chart, snapshot, turn_at(chart, snapshot, now, has_model))
+    label = chart.locales.language(snapshot.facts).label
+    return tuple([LiveChip(label(chip.label), {**chip.action, "turn": snapshot.asked}, chip.primary) for chip in chips])
 
 
 def accepted_actions(chart: Chart, snapshot: Snapshot, now: float, has_model: bool = False) -> list[str]:
@@ -50,7 +55,7 @@ def accepted_actions(chart: Chart, snapshot: Snapshot, now: float, has_model: bo
     running = snapshot.running
     if running and running.write:
         return []
-    actions = list(legal_actions(chart, turn_at(snapshot, now, has_model)))
+    actions = list(legal_actions(chart, turn_at(chart, snapshot, now, has_model)))
     actions += ["retry"] if snapshot.parked else ["cancel_request"] if running and running.is_reading else []
     return [action for action in dict.fromkeys(actions) if not (running and action == "submit_text")]
 

@@ -9,12 +9,12 @@ from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.wording import Message
 from turnchart.engine._codec import loads, to_json
 from turnchart.engine._interpreter.concealing import asks_for_secret
-from turnchart.engine._interpreter.question import LiveChip
+from turnchart.engine._interpreter.question import LiveChip, in_locale
 from turnchart.engine._interpreter.record import messages_of
 from turnchart.engine._interpreter.step import Outcome
 from turnchart.engine._interpreter.view import Said, offered_chips, said
 from turnchart.engine._runtime.commit import Loaded
-from turnchart.engine._runtime.dispatch import Dispatcher, Status
+from turnchart.engine._runtime.dispatch import Dispatcher, Facts, Status
 
 HISTORY = 30
 
@@ -56,9 +56,12 @@ class _Told(NamedTuple):
     understood: Any
 
 
-def reply_of(dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int | None, began: int) -> Reply:
+def reply_of(
+    dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int | None, began: int, facts: Facts = None
+) -> Reply:
     """Messages are those after turn `since`, or the last 30 for None. The path is of the steps after turn `began`."""
-    chart, snapshot = dispatcher.chart, loaded.snapshot
+    chart, snapshot = dispatcher.chart, in_locale(loaded.snapshot, facts)
+    language = chart.locales.language(snapshot.facts)
     first = min(began, snapshot.turn - HISTORY if since is None else since)
     steps = _told(dispatcher, loaded, first)
     messages = _history(dispatcher, loaded, steps, first) if since is None else []
@@ -79,14 +82,14 @@ def reply_of(dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int 
         phase=chart.hierarchy.nodes[snapshot.state].phase,
         input_enabled=snapshot.running is None,
         path=tuple(path),
-        messages=tuple([said(message, chart.wording) for message in (*messages, *status.messages, *later)]),
+        messages=tuple([said(message, language) for message in (*messages, *status.messages, *later)]),
         chips=offered_chips(chart, snapshot, dispatcher.clock(), dispatcher.has_model),
         understood=understood,
         secret=asks_for_secret(chart, snapshot, dispatcher.clock()),
     )
 
 
-def reply_unread(chart: Chart, conversation: str, status: Status, turn: int) -> Reply:
+def reply_unread(chart: Chart, conversation: str, status: Status, turn: int, facts: Facts) -> Reply:
     """For a conversation that the store cannot give. Its state is not known, and is left empty."""
     return Reply(
         conversation=conversation,
@@ -96,7 +99,7 @@ def reply_unread(chart: Chart, conversation: str, status: Status, turn: int) -> 
         phase="",
         input_enabled=True,
         path=(),
-        messages=tuple(said(message, chart.wording) for message in status.messages),
+        messages=tuple(said(message, chart.locales.language(facts or {})) for message in status.messages),
         chips=(),
         understood=None,
     )

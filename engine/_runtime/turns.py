@@ -107,11 +107,11 @@ class Turns:
         # Reply with what those steps said.
         self._latest = loaded
         try:
-            reply = reply_of(dispatcher, loaded, status, since, began)
+            reply = reply_of(dispatcher, loaded, status, since, began, facts)
         except StoreError as error:
             status, turn = self._delayed(conversation, status, error), loaded.row.turn
             # The turn stays behind, so that a caller who reads on from it is given what this reply lacks.
-            reply = evolve(reply_of(dispatcher, loaded, status, turn, turn), turn=since or 0)
+            reply = evolve(reply_of(dispatcher, loaded, status, turn, turn, facts), turn=since or 0)
         yield reply
 
     def _delayed(self, conversation: str, status: Status, error: StoreError) -> Status:
@@ -124,5 +124,5 @@ class Turns:
         (_, conversation, owner, _, since, *_), latest = request, self._latest
         status = self._dispatcher.store_failure(conversation, error)
         if latest and (latest.row.id, latest.row.owner) == (conversation, owner) and since in (None, latest.row.turn):
-            return reply_of(self._dispatcher, latest, status, latest.row.turn, latest.row.turn)
-        return reply_unread(self._dispatcher.chart, conversation, status, since or 0)
+            return reply_of(self._dispatcher, latest, status, latest.row.turn, latest.row.turn, request.facts)
+        return reply_unread(self._dispatcher.chart, conversation, status, since or 0, request.facts)

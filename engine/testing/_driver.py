@@ -102,7 +102,7 @@ class Driver:
 
     def send(self, action: Sendable, *, facts: Facts = None) -> Reply:
         admitted = None if facts is None else admit_facts(facts)
-        return self._play(lambda: self._dispatcher.act(self._loaded, action, admitted)[1])
+        return self._play(lambda: self._dispatcher.act(self._loaded, action, admitted)[1], admitted)
 
     def signal(self, signal: Signal | Mapping[str, Any], *, id: str | int | None = None) -> Reply:
         return self._play(lambda: self._dispatcher.deliver(self._loaded, admit_signal(self.chart, signal, id))[1])
@@ -145,20 +145,20 @@ class Driver:
         input = ending(row.effect)
         return self._play(lambda: self._dispatcher.finish(self._loaded, input))
 
-    def _play(self, move: Callable[[], object]) -> Reply:
+    def _play(self, move: Callable[[], object], facts: Facts = None) -> Reply:
         began = self._loaded.row.turn
         status = move()
-        self.last = self._reply(status if isinstance(status, Status) else ACCEPTED, began, began)
+        self.last = self._reply(status if isinstance(status, Status) else ACCEPTED, began, began, facts)
         return self.last
 
-    def _reply(self, status: Status, since: int | None, began: int) -> Reply:
+    def _reply(self, status: Status, since: int | None, began: int, facts: Facts = None) -> Reply:
         while True:
             self._dispatcher.fire_timers(self._loaded.row.id)
             self._loaded = self._dispatcher.reload(self._loaded)
             if self._errors and self._raises:
                 raise self._errors.pop()
             if not self.pending or not self.services.get(type(self.pending)):
-                return reply_of(self._dispatcher, self._loaded, status, since, began)
+                return reply_of(self._dispatcher, self._loaded, status, since, began, facts)
             self._dispatcher.finish(self._loaded, self._fulfil(self.pending, self.services[type(self.pending)]))
 
     def _fulfil(self, effect: Effect, service: Service) -> Input:

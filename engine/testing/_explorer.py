@@ -11,13 +11,13 @@ from attrs import frozen
 
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._chart.hierarchy import Edge
-from turnchart.engine._chart.wording import put_into_words
 from turnchart.engine._codec import dumps
 from turnchart.engine._interpreter import snapshot as snapshots
 from turnchart.engine._interpreter.firing import name_of
 from turnchart.engine._interpreter.question import live_chips, turn_at
 from turnchart.engine._interpreter.snapshot import Snapshot
 from turnchart.engine._interpreter.step import Step, step, unstarted
+from turnchart.engine._runtime.admission import admit_facts
 from turnchart.engine.testing._clock import VirtualClock
 from turnchart.engine.testing._moves import Move, Results, Samples
 
@@ -89,6 +89,7 @@ def explore(
     variety: int | None = 1,
     limit: int = 5_000,
     meaning: bool = False,
+    facts: Mapping[str, Any] | None = None,
 ) -> Exploration:
     """Try every offered chip, plain action, sample, effect result, failure and timeout, from every snapshot reached.
 
@@ -98,17 +99,18 @@ def explore(
     - `results`: for each kind of effect, sample results or `ServiceError`s, or a function from the effect to them.
     - `has_model`: give `(False, True)` to explore with a model as well as without.
     - `meaning`: text that no rule reads is matched to each intent in turn, to two, and to none. No encoder is used.
+    - `facts`: those that the conversation starts with, such as its `locale`.
     - `variety`: snapshots are alike if the same edge led to them and they offer the same chips. The search takes the
       unfamiliar first, and ends once all transitions are taken and this many of each kind are explored, or at
       `limit` snapshots. With None it goes on until none is left, which makes a proof.
     """
     samples, rules = Samples(chart, texts, actions, results or {}, meaning), tuple(rules)
-    search = _Search(samples, rules, has_model, variety)
+    search = _Search(samples, rules, has_model, variety, facts)
     search.run(limit)
     broken = search.broken
     if broken and variety is not None:
         # Only a search in order of length is sure to meet the shortest conversation first.
-        in_order = _Search(samples, rules, has_model, None)
+        in_order = _Search(samples, rules, has_model, None, facts)
         in_order.run(limit, depth=max(len(found.conversation) for found in broken.values()))
         broken = {**broken, **in_order.broken}
     edges = chart.hierarchy.edges
@@ -118,7 +120,9 @@ def explore(
 
 
 class _Search:
-    def __init__(self, samples: Samples, rules: Sequence[Rule], has_model: Sequence[bool], variety: int | None) -> None:
+    def __init__(
+        self, samples: Samples, rules: Sequence[Rule], has_model: Sequence[bool], variety: int | None, facts: object
+    ) -> None:
         self.samples, self.chart, self.rules, self.variety = samples, samples.chart, rules, variety
         self.queue: list[tuple[int, int, int, Trail, bool]] = []
         self.seen: set[Hashable] = set()
@@ -126,8 +130,9 @@ class _Search:
         self.taken: set[Edge] = set()
         self.broken: dict[str, Violation] = {}
         self.explored = 0
+        told = {"facts": admit_facts(facts)} if facts else {}
         for model in has_model:
-            start = Move("start with a model" if model else "start", {"kind": "start"}, VirtualClock()())
+            start = Move("start with a model" if model else "start", {"kind": "start", **told}, VirtualClock()())
             self._visit(None, start, model)
 
     def run(self, limit: int, depth: float = math.inf) -> None:
@@ -155,7 +160,7 @@ class _Search:
         try:
             taken = step(self.chart, snapshot, {**move.input, **at_hand}, move.at)
             for message in taken.messages:
-                put_into_words(message, self.chart.wording)
+                self.chart.locales.language(taken.snapshot.facts).put_into_words(message)
             fingerprint = self._fingerprint(taken.snapshot, move.at) if taken.outcome == "accepted" else None
         except Exception as error:
             self._break("no handler raises", (*(before.words if before else ()), move.words), repr(error))
@@ -180,7 +185,7 @@ class _Search:
         if self.variety is None:
             return 0
         here = trail.step.snapshot
-        chips = live_chips(self.chart, here, turn_at(here, trail.move.at, has_model, self.samples.meaning))
+        chips = live_chips(self.chart, here, turn_at(self.chart, here, trail.move.at, has_model, self.samples.meaning))
         labels, effect = tuple(chip.label for chip in chips), here.effect and here.effect.name
         kind = (has_model, here.state, trail.step.edges[-1:], labels, effect)
         self.alike[kind] += 1

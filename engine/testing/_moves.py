@@ -43,7 +43,7 @@ class Samples:
             yield evolve(move, input=conceal(self.chart, snapshot, move.input, now, lambda value: _ANY_SECRET))
 
     def _moves(self, snapshot: Snapshot, now: float, has_model: bool) -> Iterator[Move]:
-        chips = live_chips(self.chart, snapshot, turn_at(snapshot, now, has_model, self.meaning))
+        chips = live_chips(self.chart, snapshot, turn_at(self.chart, snapshot, now, has_model, self.meaning))
         for chip in chips:
             yield Move(f"tap {chip.label!r}", _action(chip.action), now, chip=True)
         if effect := snapshot.running:

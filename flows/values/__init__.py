@@ -3,6 +3,7 @@
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values._choices import Choice, YesNo
 from turnchart.flows.values._date import Date
+from turnchart.flows.values._gloss import in_english
 from turnchart.flows.values._kind import Found, Kind
 from turnchart.flows.values._numbers import Amount, Integer, Money, Number
 from turnchart.flows.values._reading import Heard, Wanted, read_values
@@ -24,5 +25,6 @@ __all__ = [
     "Time",
     "Wanted",
     "YesNo",
+    "in_english",
     "read_values",
 ]

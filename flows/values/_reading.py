@@ -1,16 +1,19 @@
 """One message, shared among the slots of a form or a task."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from types import MappingProxyType
 from typing import Any, Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from turnchart.engine import Refusal
+from turnchart.engine import Refusal, Turn
 from turnchart.engine.text import words
+from turnchart.flows.values._choices import Choice
 from turnchart.flows.values._counts import share_lone_person
+from turnchart.flows.values._gloss import gloss
 from turnchart.flows.values._lexicon import FUNCTION, NEGATIONS, POLITE, QUESTION_WORDS, listed, stem, stems
 from turnchart.flows.values._names import share_names
 from turnchart.flows.values._phrases import quotations
@@ -73,12 +76,16 @@ def read_values(
     asked: str | None = None,
     values: Mapping[str, Any] = MappingProxyType({}),
     topic: str = "",
+    turn: Turn | None = None,
 ) -> Heard:
     """The values that `text` gives to the `wanted` slots. A value may be missed, but one in doubt is never given.
 
     `asked` names the slot whose question is on screen, and `values` are those so far. `topic` says what the slots are
-    for: its words are not taken for names.
+    for: its words are not taken for names. With a `turn`, its locale's words count too.
     """
+    if turn and turn.locale != "en":
+        read = partial(read_values, today=today, asked=asked, values=values, topic=topic)
+        return _read_in_locale(turn, text, [_translated(turn, slot) for slot in wanted], asked, read)
     slot = next((slot for slot in wanted if slot.name == asked), None)
     if len(text) > _LONGEST:
         takes_it = slot and isinstance(slot.kind, Text) and text.strip()
@@ -103,6 +110,29 @@ def read_values(
     elif not aside and ("asked" in share.stance or said[len(said) - 1] == "?"):
         aside = "question"
     return Heard(share.values, share.problems, _unread(share), aside, share.guessed)
+
+
+def _read_in_locale(
+    turn: Turn, text: str, wanted: Sequence[Wanted], asked: str | None, read: Callable[[str, Sequence[Wanted]], Heard]
+) -> Heard:
+    kept = {word for slot in wanted if isinstance(slot.kind, Choice) for name in slot.kind._names for word in name}
+    english = gloss(text, turn.locale, kept | {f"{word}s" for word in kept})
+    heard = read(english.text, wanted)
+    free = {slot.name for slot in wanted if isinstance(slot.kind, Text)}
+    values = {name: english.as_typed(it) if name in free else it for name, it in heard.values.items()}
+    if asked in free and values.keys() == {asked} and heard.unread and _WEIGHTY.isdisjoint(heard.unread):
+        return read(text, wanted)  # A small word has cut a name in two, as in "Weingut am Stein".
+    return evolve(heard, values=values)
+
+
+def _translated(turn: Turn, slot: Wanted) -> Wanted:
+    kind = slot.kind
+    if type(kind) is Choice:
+        synonyms = {option: [turn.translate(option)] for option in kind.options}
+        for name, option in kind._names.items():
+            synonyms[option].append(" ".join(name))
+        kind = Choice(*kind.options, synonyms=synonyms)
+    return Wanted(slot.name, kind, f"{slot.about} {turn.translate(slot.about)}")
 
 
 def _whole(slot: Wanted, text: str) -> Heard:

@@ -88,7 +88,7 @@ def test_a_results_data_is_exactly_the_tools_and_its_text_reads_alone():
         before, result = desk.project, desk.tool(name, **args)
         made = [each.get("itemId") or each.get("sheetId") for each in result.get("results", [result])]
         assert result == tools.call(before, iter([*made, "spare"]), name, args)[1]
-        text = said(desk.steps[-1].messages[0], desk.chart.wording).text
+        text = said(desk.steps[-1].messages[0], desk.chart.locales.default).text
         assert re.match(r"[A-Z]", text), name
         assert not re.search(r"[{}]|tool\.", text), text
 

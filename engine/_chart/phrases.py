@@ -1,0 +1,72 @@
+"""A locale's words for yes, no, cancel and the like, each of which stands for the English that the readers know.
+
+A message counts only if all of it is listed. So a negation, a condition or an unforeseen word is never passed over.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from attrs import frozen
+
+from turnchart.engine._chart.wording import Wording
+from turnchart.engine.text import words
+
+WORDS = "words."
+"""The key `words.go_back` lists the phrases that mean "go back". Those of `words.filler` mean nothing."""
+YES, NO, MAYBE, _FILLER = "yes", "no", "maybe", "filler"
+
+_LONGEST = 200
+_ONLY_WORDS = re.compile(r"[\w\s\u0300-\u036f,.;:!?…'’—–👍-]*")
+_PAUSE = re.compile(r"[,.;:!—–]")
+_DOUBT = re.compile(r"\?|…|\.\.")
+
+
+@frozen
+class Phrases:
+    meanings: Mapping[tuple[str, ...], str]
+    filler: frozenset[tuple[str, ...]]
+
+    @classmethod
+    def of(cls, tables: Iterable[Wording]) -> "Phrases | None":
+        """A later table adds to the earlier ones, and may give one of their phrases another meaning."""
+        listed = [
+            (tuple(words(phrase)), key.removeprefix(WORDS).replace("_", " "))
+            for table in tables
+            for key, lines in table.items()
+            if key.startswith(WORDS)
+            for phrase in (lines if isinstance(lines, str) else ",".join(lines)).split(",")
+            if words(phrase)
+        ]
+        filler = frozenset(phrase for phrase, meaning in listed if meaning == _FILLER)
+        return cls({phrase: meaning for phrase, meaning in listed if meaning != _FILLER}, filler) if listed else None
+
+    def knows(self, english: str) -> bool:
+        return english in self.meanings.values()
+
+    def meaning(self, text: str) -> str | None:
+        """The English for the whole of `text`. A yes that is asked, trails off or comes with a no is "maybe"."""
+        if len(text) > _LONGEST or not _ONLY_WORDS.fullmatch(text):
+            return None
+        said = tuple(words(text)) or ((YES,) if "👍" in text else ())
+        found = {self.meanings[said]} if said in self.meanings else self._each(said)
+        if MAYBE in found or (YES in found and (len(found) > 1 or _DOUBT.search(text))):
+            return MAYBE
+        found -= {NO} if len(found) > 1 else set()  # "No, cancel"
+        return found.pop() if len(found) == 1 else None
+
+    def opening(self, text: str) -> str | None:
+        """What an answer with more after it comes to, if no reader can use the more."""
+        first = self.meaning(_PAUSE.split(text[:_LONGEST], maxsplit=1)[0])
+        return {YES: MAYBE, MAYBE: MAYBE, NO: NO}.get(first or "")
+
+    def _each(self, said: tuple[str, ...]) -> set[str]:
+        """The meanings of the longest phrases that make up `said`. There are none if any word is left over."""
+        found, at = set(), 0
+        while at < len(said):
+            runs = (said[at:end] for end in range(len(said), at, -1))
+            if not (phrase := next((run for run in runs if run in self.meanings or run in self.filler), None)):
+                return set()
+            if phrase not in self.filler:
+                found.add(self.meanings[phrase])
+            at += len(phrase)
+        return found

@@ -1,0 +1,1 @@
+"""The translations of turnchart's own sentences, a file for each language."""
