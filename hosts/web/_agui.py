@@ -17,12 +17,13 @@ from turnchart.engine import InputError, Reply, StoreError
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._assistant import Assistant, MissingError
 from turnchart.hosts.web._border import STORE_DOWN
+from turnchart.hosts.web._facts import Facts
 from turnchart.hosts.web._feed import Cursor, follow
 
 _NO_HISTORY = 2**62
 
 
-async def run(assistant: Assistant, owner: str, body: bytes) -> Response:
+async def run(assistant: Assistant, owner: str, body: bytes, facts: Facts) -> Response:
     try:
         given = await asyncio.to_thread(core.RunAgentInput.model_validate_json, body)
     except ValidationError as error:
@@ -37,10 +38,10 @@ async def run(assistant: Assistant, owner: str, body: bytes) -> Response:
         row = await assistant.find(conversation, owner)
         cursor: Cursor | None = Cursor(row.turn)
     except MissingError:
-        await assistant.open(conversation, owner)
+        await assistant.open(conversation, owner, facts)
         row, cursor = await assistant.find(conversation, owner), None
         await assistant.wait_for_effects(row)
-    reply = await assistant.send(row, action, _NO_HISTORY) if action else None
+    reply = await assistant.send(row, action, _NO_HISTORY, facts) if action else None
     # A client that only looks, or that lost the answer to its first run, is given the history.
     cursor = _last_seen(given, conversation) or (cursor if reply and reply.outcome != "duplicate" else None)
 

@@ -25,6 +25,7 @@ from turnchart.engine.text import tidy
 from turnchart.hosts.web import _agui as agui
 from turnchart.hosts.web._assistant import Assistant, MissingError
 from turnchart.hosts.web._border import INERT, read_body
+from turnchart.hosts.web._facts import Facts
 from turnchart.hosts.web._feed import Cursor, earlier, follow
 from turnchart.hosts.web._history import conversations
 from turnchart.hosts.web._inspector.diagrams import pictures
@@ -32,6 +33,7 @@ from turnchart.hosts.web._inspector.steps import inspection
 from turnchart.hosts.web._openapi import MOST_ROWS, MOST_SEARCH, STATUS, describe
 
 Owner = Callable[[Request], Awaitable[str | None] | str | None]
+FactsOf = Callable[[Request], Awaitable[Mapping[str, Any] | None] | Mapping[str, Any] | None]
 Endpoint = Callable[[Request, Assistant, str], Awaitable[Response]]
 
 _LIMITS = f"text may be {MAX_TEXT:,} characters, a picture 25 MB, and any other action 1 MB"
@@ -50,8 +52,8 @@ _PICTURE_TYPES = {
 
 
 class Api:
-    def __init__(self, assistants: Mapping[str, Assistant], owner: Owner, inspects: bool) -> None:
-        self._assistants, self._owner, self._inspects = assistants, owner, inspects
+    def __init__(self, assistants: Mapping[str, Assistant], owner: Owner, facts: FactsOf | None, inspects: bool) -> None:
+        self._assistants, self._owner, self._facts, self._inspects = assistants, owner, facts, inspects
 
     def routes(self) -> list[Route]:
         one = "conversations/{conversation}"
@@ -76,19 +78,25 @@ class Api:
             owner = await self._owner_of(request)
             if (assistant := self._assistants.get(request.path_params["chart"])) is None:
                 raise HTTPException(404, "There is no such chart.")
+            if request.method == "POST":
+                request.state.turnchart_facts = await self._facts_of(request)
             return await by_method[request.method.replace("HEAD", "GET")](request, assistant, owner)
 
         return serve
 
     async def _owner_of(self, request: Request) -> str:
-        owner = self._owner
-        found = owner(request) if inspect.iscoroutinefunction(owner) else await run_in_threadpool(owner, request)
-        name = await found if inspect.isawaitable(found) else found
+        name = await _ask(self._owner, request)
         if not name:
             raise HTTPException(401, "Sign in first.")
         if not isinstance(name, str):
             raise TypeError(f"The owner function must give text or None, and gave {type(name).__name__}.")
         return name
+
+    async def _facts_of(self, request: Request) -> Facts:
+        given = await _ask(self._facts, request) if self._facts else None
+        if not isinstance(given, Mapping | None):
+            raise TypeError(f"The facts function must give a mapping or None, and gave {type(given).__name__}.")
+        return Facts(given, request.headers)
 
     async def _charts(self, request: Request) -> Response:
         await self._owner_of(request)
@@ -107,6 +115,11 @@ class Api:
         return describe([assistant.chart for assistant in self._assistants.values()], self._inspects)
 
 
+async def _ask(function: Callable[[Request], Any], request: Request) -> Any:
+    found = function(request) if inspect.iscoroutinefunction(function) else await run_in_threadpool(function, request)
+    return await found if inspect.isawaitable(found) else found
+
+
 async def _list(request: Request, assistant: Assistant, owner: str) -> Response:
     limit = 50 if (asked := _number(request, "limit")) is None else asked
     wanted = _text(request, "search"), _number(request, "offset") or 0, limit
@@ -115,7 +128,7 @@ async def _list(request: Request, assistant: Assistant, owner: str) -> Response:
 
 async def _start(request: Request, assistant: Assistant, owner: str) -> Response:
     waits = _flag(request, "wait", True)
-    reply = await assistant.open(None, owner)
+    reply = await assistant.open(None, owner, request.state.turnchart_facts)
     if waits and not reply.input_enabled:
         reply = await _after_effects(assistant, await assistant.find(reply.conversation, owner), reply)
     return JSONResponse(reply.as_json(), 201)
@@ -136,7 +149,7 @@ async def _act(request: Request, assistant: Assistant, owner: str) -> Response:
     waits, since = _flag(request, "wait", True), _number(request, "since")
     most = MAX_LINE if "submit_image" in assistant.chart.actions else _MOST_WITHOUT_PICTURES
     action = await read_body(request, most, _LIMITS)
-    reply = await assistant.send(row, action, since)
+    reply = await assistant.send(row, action, since, request.state.turnchart_facts)
     if waits and reply.outcome == "accepted" and not reply.input_enabled:
         reply = await _after_effects(assistant, row, reply)
     return JSONResponse(reply.as_json(), STATUS[reply.outcome])
@@ -206,7 +219,7 @@ async def _page(request: Request, assistant: Assistant, owner: str) -> Response:
 
 
 async def _agui(request: Request, assistant: Assistant, owner: str) -> Response:
-    return await agui.run(assistant, owner, await read_body(request, MAX_LINE, _LIMITS))
+    return await agui.run(assistant, owner, await read_body(request, MAX_LINE, _LIMITS), request.state.turnchart_facts)
 
 
 async def _inspection(request: Request, assistant: Assistant, owner: str) -> Response:

@@ -14,7 +14,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from turnchart.engine import AsyncEngine, ConversationError, Engine, InputError, StoreError
-from turnchart.hosts.web._api import Api, Owner
+from turnchart.hosts.web._api import Api, FactsOf, Owner
 from turnchart.hosts.web._assistant import Assistant
 from turnchart.hosts.web._border import STORE_DOWN, Border, problem
 
@@ -31,6 +31,7 @@ class WebApp:
         engines: Sequence[Engine | AsyncEngine],
         own: ExitStack,
         owner: Owner,
+        facts: FactsOf | None,
         *,
         page: bool,
         inspect: bool,
@@ -38,7 +39,7 @@ class WebApp:
     ) -> None:
         self._own = own
         self._assistants = {engine.chart.name: Assistant(engine) for engine in engines}
-        routes = Api(self._assistants, owner, inspect).routes() + (_page() if page else [])
+        routes = Api(self._assistants, owner, facts, inspect).routes() + (_page() if page else [])
         errors = dict.fromkeys((HTTPException, ClientDisconnect, ConversationError, InputError, StoreError), _explain)
         self._app = Border(Starlette(routes=routes, exception_handlers=errors, lifespan=self.lifespan), origins)
         atexit.register(self.close)

@@ -3,15 +3,17 @@
 import asyncio
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from turnchart.engine import AsyncEngine, Committed, ConversationError, Engine, OwnerData, Reply, Sendable, Setup
-from turnchart.engine.interpreter import Record
+from turnchart.engine import AsyncEngine, Committed, ConversationError, Engine, InputError, OwnerData, Reply, Sendable, Setup
+from turnchart.engine.interpreter import Record, preview
 from turnchart.engine.stores import Row
+from turnchart.hosts.web._facts import Facts
 from turnchart.hosts.web._live import Live
 
 _WATCHED = 5
@@ -48,14 +50,16 @@ class Assistant:
             raise MissingError
         return row
 
-    async def open(self, conversation: str | None, owner: str) -> Reply:
-        reply = await _call(self.engine.open, conversation, owner=owner)
+    async def open(self, conversation: str | None, owner: str, facts: Facts) -> Reply:
+        reply = await _with_facts(partial(_call, self.engine.open, conversation, owner=owner), facts.choices(dict))
         if reply.outcome == "failed":
             raise HTTPException(503, reply.text)
         return reply
 
-    async def send(self, row: Row, action: Sendable, since: int | None) -> Reply:
-        return await self._unless_deleted(row, self.engine.send, action, since=since, start=False)
+    async def send(self, row: Row, action: Sendable, since: int | None, facts: Facts) -> Reply:
+        send = partial(self._unless_deleted, row, self.engine.send, action, since=since, start=False)
+        choices = facts.choices(lambda: preview(self.chart, json.loads(row.snapshot), self.engine.clock()).facts)
+        return await _with_facts(send, choices)
 
     async def read(self, row: Row, since: int | None) -> Reply:
         return await self._unless_deleted(row, self.engine.read, since=since)
@@ -91,6 +95,14 @@ class Assistant:
         except ConversationError:
             await self.find(row.id, row.owner)
             raise
+
+
+async def _with_facts(call: Callable[..., Awaitable[Reply]], choices: Iterable[Mapping[str, Any] | None]) -> Reply:
+    *fuller, plain = choices
+    for choice in fuller:
+        with suppress(InputError):  # Only bad facts raise it, and before anything is done.
+            return await call(facts=choice)
+    return await call(facts=plain)
 
 
 async def _call(method: Callable[..., Any], *args: Any, **options: Any) -> Reply:

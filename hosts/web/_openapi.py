@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from turnchart.engine import Action, Chart
 from turnchart.engine.limits import MAX_TEXT
+from turnchart.hosts.web._facts import HEADERS
 from turnchart.hosts.web._feed import CURSOR
 
 Schema = dict[str, Any]
@@ -80,6 +81,10 @@ _ID = _parameter("conversation", "path", {**_TEXT, "minLength": 1}, "The id that
 _WAIT = _parameter("wait", "query", {**_FLAG, "default": True}, "Answer only once no effect is running.")
 _SINCE = _parameter("since", "query", _COUNT, "Give the messages after this turn.")
 _EVENT_ID = {**_TEXT, "pattern": f"^{CURSOR}$"}
+_FACTS = [
+    _parameter(header, "header", _TEXT, f"The user's {fact}, unless the host names one. A bad one is ignored.")
+    for fact, header in HEADERS.items()
+]
 _TITLE = {"type": ["string", "null"], "description": "The first thing that the user said."}
 _OFFSET = _parameter("offset", "query", {**_COUNT, "default": 0}, "How many to pass over.")
 _SEARCH = _parameter("search", "query", {**_TEXT, "maxLength": MOST_SEARCH}, "Words that each must hold.")
@@ -147,21 +152,21 @@ def _paths(name: str, inspects: bool) -> dict[str, Schema]:
     paths = {
         "conversations": {
             "get": _operation("list", "List the owner's conversations", {"200": rows}, limit, _OFFSET, _SEARCH),
-            "post": _operation("start", "Start a conversation", {"201": {**_REPLY, "links": links}}, _WAIT),
+            "post": _operation("start", "Start a conversation", {"201": {**_REPLY, "links": links}}, _WAIT, *_FACTS),
         },
         one: {
             "get": _operation("read", "Read a conversation", {"200": _REPLY}, _ID, _SINCE),
             "delete": _operation("delete", "Delete a conversation", {"204": {"description": "Deleted."}}, _ID),
         },
         f"{one}/actions": {
-            "post": _operation("act", "Send an action", outcomes, _ID, _WAIT, _SINCE, body=_ref(name + ".Action"))
+            "post": _operation("act", "Send an action", outcomes, _ID, _WAIT, _SINCE, *_FACTS, body=_ref(name + ".Action"))
         },
         f"{one}/events": {"get": _operation("events", "Follow a conversation", stream, _ID, *resuming, _OTHERS)},
         f"{one}/messages": {"get": _EARLIER},
         f"{one}/pictures/{{picture}}": {"get": _operation("picture", "Get a picture", anything, _ID, picture)},
         "data": {"get": _operation("data", "Export the owner's data", anything, format)},
         "data/{name}": {"get": _PAGE},
-        "agui": {"post": _operation("agui", "Run as an AG-UI agent", stream, body=_RUN)},
+        "agui": {"post": _operation("agui", "Run as an AG-UI agent", stream, *_FACTS, body=_RUN)},
     }
     if inspects:
         inspected = {"200": _body("For the inspector.", _OBJECT)}

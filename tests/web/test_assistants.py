@@ -54,7 +54,7 @@ def test_a_wine_goes_through_the_forms_into_the_cellar(visit, url):
     page.get_by_role("button", name="Fit").click()
     expect(page.locator(".frame svg")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="bottle_submit").last.click()
-    expect(page.locator(".guards [data-taken]").first).to_contain_text("bottle_submit")
+    expect(page.locator(".guards li").first).to_have_text("step2: bottle_submit → staysunless is_valid: yes")
 
 
 def test_a_task_shows_what_it_has_so_far_and_how_it_ended(visit, url):

@@ -70,7 +70,10 @@ def _guards(taken: Step) -> list[dict[str, Any]]:
             "source": edge.source or "*",
             "dest": edge.dest,
             "taken": edge in taken.edges,
-            "answers": [answer for _, answer in asked],
+            "answers": [
+                [f"{'if' if place < len(edge.transition.conditions) else 'unless'} {name}", holds]
+                for place, (_, (name, holds)) in enumerate(asked)
+            ],
         }
         for edge, asked in groupby(zip(taken.guarded, taken.guards, strict=True), key=lambda pair: pair[0])
     ]

@@ -1,5 +1,10 @@
 // Addresses are relative, so that the page works under any prefix.
 
+const FACTS = {
+  "turnchart-locale": navigator.language,
+  "turnchart-timezone": Intl.DateTimeFormat().resolvedOptions().timeZone ?? "",
+};
+
 export class Refused extends Error {
   constructor(status, text) {
     super(text);
@@ -11,7 +16,7 @@ export const address = (...parts) => ["api", ...parts.map(encodeURIComponent)].j
 
 /** The response's JSON. A reply is returned whatever its outcome, and any other error is thrown. */
 export async function request(url, method = "GET", body = undefined) {
-  const headers = body ? { "content-type": "application/json" } : {};
+  const headers = body ? { ...FACTS, "content-type": "application/json" } : FACTS;
   const response = await fetch(url, { method, headers, body: body && JSON.stringify(body) });
   if (response.status === 204) return null;
   const data = await response.json().catch(() => null);
