@@ -52,7 +52,9 @@ _PICTURE_TYPES = {
 
 
 class Api:
-    def __init__(self, assistants: Mapping[str, Assistant], owner: Owner, facts: FactsOf | None, inspects: bool) -> None:
+    def __init__(
+        self, assistants: Mapping[str, Assistant], owner: Owner, facts: FactsOf | None, inspects: bool
+    ) -> None:
         self._assistants, self._owner, self._facts, self._inspects = assistants, owner, facts, inspects
 
     def routes(self) -> list[Route]:

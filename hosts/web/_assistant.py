@@ -10,7 +10,17 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from turnchart.engine import AsyncEngine, Committed, ConversationError, Engine, InputError, OwnerData, Reply, Sendable, Setup
+from turnchart.engine import (
+    AsyncEngine,
+    Committed,
+    ConversationError,
+    Engine,
+    InputError,
+    OwnerData,
+    Reply,
+    Sendable,
+    Setup,
+)
 from turnchart.engine.interpreter import Record, preview
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._facts import Facts

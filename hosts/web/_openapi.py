@@ -159,7 +159,9 @@ def _paths(name: str, inspects: bool) -> dict[str, Schema]:
             "delete": _operation("delete", "Delete a conversation", {"204": {"description": "Deleted."}}, _ID),
         },
         f"{one}/actions": {
-            "post": _operation("act", "Send an action", outcomes, _ID, _WAIT, _SINCE, *_FACTS, body=_ref(name + ".Action"))
+            "post": _operation(
+                "act", "Send an action", outcomes, _ID, _WAIT, _SINCE, *_FACTS, body=_ref(name + ".Action")
+            )
         },
         f"{one}/events": {"get": _operation("events", "Follow a conversation", stream, _ID, *resuming, _OTHERS)},
         f"{one}/messages": {"get": _EARLIER},

@@ -154,7 +154,7 @@ def test_conversations_are_found_by_their_words_and_a_long_one_loads_its_start(t
     tab.page.get_by_role("button", name="Show more").click()
     expect(links).to_have_count(32)
     tab.page.get_by_role("searchbox").fill("ladle")
-    expect(links).to_contain_text([MARKUP])
+    expect(links.locator("span")).to_have_text([MARKUP])
     links.click()
     expect(tab.log.locator(".user")).to_have_text(["No", "whisk"])
     earlier = tab.page.get_by_role("button", name="Show earlier messages")
