@@ -43,7 +43,7 @@ class AddContact(Write[None]):
 transfer = Task("transfer", "Send money to someone", ["pay Ana 50 dollars", "make a transfer", "wire Bob $20"], [
     Slot("payee", "Who should get it?", check=KnownPayee),
     Slot("amount", "How much?", Money("USD"), check=Affordable),
-    Slot("on", "When?", Date(), default="today"),
+    Slot("on", "When?", Date(upcoming=True), default="today"),
 ], confirm="Send {amount} to {payee} on {on}?", effect=Transfer, done="Sent. Your reference is {result}.")
 balance = Task("balance", "Check your balance", ["what's my balance", "how much do I have", "money left"],
                effect=Balance, done="You have {result}.")

@@ -14,6 +14,7 @@ from turnchart.flows._tasks.stack import Frame
 from turnchart.flows.parts._invalid import refusal_of
 from turnchart.flows.parts._secret import MASK, Reference, Secret, without_mentions
 from turnchart.flows.values import Heard, Wanted, read_values
+from turnchart.flows.values._date import in_time
 
 
 class Plan:
@@ -97,7 +98,7 @@ class Plan:
     def as_json(self, slot: Slot, given: Any, today: date) -> Any:
         """`given` is in JSON form, or is words that hold the value and nothing else. Raises InputError."""
         try:
-            return slot.kind.to_json(slot.kind.from_json(given))
+            return slot.kind.to_json(in_time(slot.kind, slot.kind.from_json(given), today))
         except InputError:
             if isinstance(given, str):
                 heard = read_values(given, [self._wanted[slot.name]], today=today, asked=slot.name)

@@ -26,6 +26,7 @@ from turnchart.flows.values import (
     YesNo,
     read_values,
 )
+from turnchart.flows.values._date import in_time
 
 Values = Mapping[str, str]
 
@@ -158,7 +159,7 @@ def raised(problem: Refusal) -> InvalidValue:
 
 def _found(field: Field, text: str, turn: Turn) -> str:
     with suppress(InputError):
-        return stored(field, loaded(field, text))
+        return stored(field, in_time(field.kind, loaded(field, text), turn.today))
     heard = read_values(text, [field._slot], today=turn.today, asked=field.name)
     if field.name in heard.values:
         return stored(field, heard.values[field.name])

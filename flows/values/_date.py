@@ -22,7 +22,7 @@ from turnchart.flows.parts._dates import (
     weekdays,
 )
 from turnchart.flows.parts._invalid import InvalidValue
-from turnchart.flows.values._kind import Found, attempt
+from turnchart.flows.values._kind import Found, V, attempt
 from turnchart.flows.values._lexicon import is_noun, is_verb
 from turnchart.flows.values._sentence import Sentence, phrase, sentence
 
@@ -35,13 +35,28 @@ _PLACED = re.compile(
 _RANGE = {"to", "until", "till", "through", "thru", "-", "–", "and", "or"}
 
 
+def in_time(kind: object, value: V, today: date) -> V:
+    """The one check of a value that `from_json` cannot make, since it is not told the date."""
+    if isinstance(kind, Date) and kind.upcoming and isinstance(value, date) and value < today:
+        raise InvalidValue("That day has passed. Give today or a later one.")
+    return value
+
+
 @frozen
 class Date:
-    """A day, as a `datetime.date`. "Monday" and "3 May" are the next ones, or the last ones if `past`."""
+    """A day, as a `datetime.date`. "Monday" and "3 May" are the next ones, or the last ones if `past`.
+
+    With `upcoming`, a day before today is refused.
+    """
 
     past: bool = False
+    upcoming: bool = False
 
     def find(self, text: str, today: date, asked: bool) -> Iterator[Found[date]]:
+        for found in self._find(text, today, asked):
+            yield attempt(found.start, found.end, in_time, self, found.value, today) if found.value else found
+
+    def _find(self, text: str, today: date, asked: bool) -> Iterator[Found[date]]:
         said, found, bare = sentence(text), [], []
         numbered: dict[int, date] = {}
         for match, first, stop in said.matches(_pattern()):

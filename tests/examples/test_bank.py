@@ -62,3 +62,36 @@ def test_the_explorer_finds_no_dead_end_and_no_unconfirmed_write():
     )
     assert not found.violations, str(found)
     assert found.coverage > 0.85, str(found)
+
+
+@pytest.mark.parametrize(
+    "correction", ["not Bob, Ana", "Ana, not Bob", "no, not Bob but Ana", "not to Bob. Ana please"]
+)
+def test_a_denied_name_is_replaced(correction):
+    chat = Driver(bank.chart)
+    chat.say("pay Bob $5")
+    assert "Send $5.00 to Ana" in chat.say(correction).text
+
+
+@pytest.mark.parametrize("remark", ["not Bob", "not Bob, sorry", "not Bob, Ana is away", "not Bob, and not Ana"])
+def test_a_denial_alone_names_nobody(remark):
+    chat = Driver(bank.chart)
+    chat.say("pay Bob $5")
+    chat.say(remark)
+    assert chat.data("task")[-1]["values"].get("payee") in ("Bob", None)
+
+
+@pytest.mark.parametrize("number", ["50", "fifty", "12.50"])
+def test_a_number_is_no_payee(number):
+    chat = Driver(bank.chart)
+    chat.say("send 5 dollars")
+    assert "I need a name" in chat.say(number).text
+
+
+@pytest.mark.parametrize(
+    "asked", ["pay Bob $5 yesterday", {"type": "start_task", "task": "transfer", "values": {"on": "2001-03-01"}}]
+)
+def test_a_day_that_has_passed_is_asked_for_again(asked):
+    chat = Driver(bank.chart)
+    assert "That day has passed" in chat.send(asked).text
+    assert chat.data("task")[-1]["asking"] == "on"
