@@ -14,7 +14,7 @@ from turnchart.flows._tasks.requests import Requests
 from turnchart.flows._tasks.stack import Frame
 from turnchart.flows.parts import read_command, read_consent, unread
 from turnchart.flows.parts._secret import BY_ITSELF, LONGEST, MASK, Secret, as_typed, mentions, strays, without_frame
-from turnchart.flows.values import Text, Wanted, read_values
+from turnchart.flows.values import Choice, Text, Wanted, YesNo, read_values
 
 Keep = Callable[[str, str | Refusal], None]
 Sent = Mapping[str, Any]
@@ -72,7 +72,7 @@ class Concealer:
                 return {**envelope, "text": aside}
             if len(text.split()) > 1 and (other := self._other_business(turn, text, plan, asked)):
                 return other
-            found = mentions(list(plan.secrets.values()), text, turn.today)[1]
+            found = mentions(list(plan.secrets.values()), text, turn.today)[1] if len(text.split()) > 1 else []
             if any(secret is not asked or isinstance(value, str) for secret, value in found):
                 for secret, value in found:
                     keep(secret.key, value)
@@ -133,7 +133,8 @@ class Concealer:
                     keep(secret.key, BY_ITSELF)
                 return text.strip().removesuffix(bare) + MASK
             return text
-        is_alone = len(given) == 1 and without_frame(masked.strip()).rstrip(".") == MASK
+        rivals = [slot for slot in plan.task.slots if not isinstance(slot.kind, Choice | YesNo)]
+        is_alone = len(rivals) == 1 and without_frame(masked.strip()).rstrip(".") == MASK
         for secret in given if not frame.asking else ():
             keep(secret.key, secret.answered(bare, turn.today) if is_alone else BY_ITSELF)
         # "Yes ••••" would pick the chip Yes, for the value that it replaces.

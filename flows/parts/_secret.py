@@ -34,8 +34,10 @@ _OF = r"(?: (?:number|code))?(?: (?:for|of|on)(?: [^\W\d]+){1,4}?(?= (?:is|was|t
 _IS = r"(?:['’]s\b| (?:is|was|should be|will be|would be)\b| ?[:=])"
 _TOKEN = rf'{MASK}|"[^"]{{1,200}}"|“[^”]{{1,200}}”|\d++(?:[ -]\d++)*+(?![^\s,.;!?)])|(?=\S{{0,99}}\d)\S++'
 _STATES = """wrong incorrect right correct locked blocked lost stolen forgotten expired invalid gone missing not no too
-    still broken weak old new compromised needed required what the a an that this it being going"""
-_WORDS = rf"(?!(?:{'|'.join(_STATES.split())})\b)\S++(?: (?!(?:and|but|so|then|please)\b)(?<![,;.?] )\S++)*+"
+    still broken weak old new compromised needed required what the a an that this it being going please again now
+    reset change number code"""
+_NO_STATE = rf"(?!(?:{'|'.join(_STATES.split())})\b)"
+_WORDS = rf"{_NO_STATE}\S++(?: (?!(?:and|but|so|then|please)\b)(?<![,;.?] )\S++)*+"
 
 
 class Reference:
@@ -99,7 +101,7 @@ class Secret:
             return self.checked(quoted[1] or quoted[2], today)
         if isinstance(self.kind, Integer) or _NUMERIC.intersection(words(self.name.replace("_", " "))):
             spelt = [_DIGITS.get(word) for word in words(text)]
-            text = "".join(map(str, spelt)) if spelt and all(spelt) else text.rstrip(".!")
+            text = "".join(map(str, spelt)) if spelt and all(spelt) else text.rstrip(".!?")
             is_sentence = " " in text or fold(text) in ("yes", "no", "ok", "okay")
             if isinstance(self.kind, Text) and is_sentence and not _GROUPS.fullmatch(text):
                 return BY_ITSELF
@@ -131,8 +133,8 @@ def mentions(secrets: Sequence[Secret], text: str, today: date) -> tuple[str, li
     found: list[tuple[Secret, str | Refusal]] = []
 
     def mask(match: re.Match[str]) -> str:
-        part = next(name for name in ("token", "words", "first") if match[name])
-        typed, label = match[part].rstrip(",.;!?") or match[part], (match["label"] or match["last"]).lower()
+        part = next(name for name in ("token", "words", "first", "word") if match[name])
+        typed, label = match[part].rstrip(",.;!?") or match[part], (match["label"] or match["last"] or match["bare"]).lower()
         if typed == MASK:
             return match[0]
         named = [it for it in secrets if it.name.lower().replace("_", " ") == label]
@@ -140,7 +142,7 @@ def mentions(secrets: Sequence[Secret], text: str, today: date) -> tuple[str, li
         # It is read back as a mask, so the user could not see a wrong guess. A closing "!" may be part of a password.
         is_whole = typed == match[part] or _GROUPS.fullmatch(typed) or _QUOTED.fullmatch(typed)
         is_even = _QUOTED.fullmatch(typed) or len({len(group) for group in typed.split()}) == 1
-        is_sure = part != "words" and is_whole and is_even and not match["doubt"]
+        is_sure = part in ("token", "first") and is_whole and is_even and not match["doubt"]
         is_sure = is_sure and not re.match(r"(?i) or\b", match.string[match.end() : match.end() + 4])
         if is_sure and len({it.name for it in named}) == 1:
             found.extend((it, it.answered(typed, today)) for it in named)
@@ -200,4 +202,7 @@ def _mention(secrets: Sequence[Secret], lead: str = "") -> re.Pattern[str]:
     link = rf"(?:{_IS}| to\b| of\b|,| -)?(?: (?:now|actually|still)\b)?"
     link += r"(?P<doubt> not\b| isn['’]?t\b| maybe\b| from\b)? ?"
     after = rf"\b{lead}(?P<label>{label})(?![^\W\d]){_OF}(?:{link}(?P<token>{_TOKEN})|{_IS} ?(?P<words>{_WORDS}))"
-    return re.compile(rf"(?i){after}|(?<!\S)(?<!\d )(?P<first>{_TOKEN}) (?:is|as) (?:my|the) (?P<last>{label})\b")
+    before = rf"(?<!\S)(?<!\d )(?P<first>{_TOKEN}) (?:is|as) (?:my|the) (?P<last>{label})\b"
+    bare = rf"(?:,|\bwith|\busing|\band) (?:my |the )?(?P<bare>{label}) "
+    bare += rf"(?P<word>{_NO_STATE}[^\s\d{MASK[0]},;]++)(?=$|[,;])"
+    return re.compile(rf"(?i){after}|{before}|{bare}")

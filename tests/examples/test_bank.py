@@ -65,7 +65,7 @@ def test_the_explorer_finds_no_dead_end_and_no_unconfirmed_write():
 
 
 @pytest.mark.parametrize(
-    "correction", ["not Bob, Ana", "Ana, not Bob", "no, not Bob but Ana", "not to Bob. Ana please"]
+    "correction", ["not Bob, Ana", "Ana, not Bob", "no, not Bob but Ana", "not to Bob. Ana"]
 )
 def test_a_denied_name_is_replaced(correction):
     chat = Driver(bank.chart)

@@ -77,6 +77,21 @@ def test_it_is_forgotten_at_the_end(chart, lines, end):
         assert not engine.store.secrets("c", 0)
 
 
+@pytest.mark.parametrize(
+    ("chart", "lines", "again"),
+    [(DESK, [START, PIN, "yes"], "retry"), (ENROLMENT, [BEGIN, "Ana", PIN, "30", YES], YES)],
+)
+def test_a_write_cut_off_by_a_crash_keeps_its_key(chart, lines, again):
+    chat, keys = Driver(chart, conversation="c"), []
+    for line in lines:
+        chat.send(line)
+    chat.store.renew(row := chat.store.load("c"), 0.0)
+    with Engine(chart, {Unlock: lambda it, call: keys.append(call.key)}, store=chat.store) as engine:
+        assert (engine.open("c").secret, keys) == (True, [])
+        play(engine, PIN, again)
+    assert keys == [row.effect]
+
+
 def test_a_reference_is_no_use_in_another_conversation():
     got = []
 

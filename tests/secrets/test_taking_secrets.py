@@ -87,7 +87,7 @@ def test_a_field_however_it_is_given(lines):
 
 @pytest.mark.parametrize(
     ("typed", "kept"),
-    [("Tr0ub4dor&3!", None), ("correct  horse staple", None), ('"cancel"', "cancel"), ("my password is ox", "ox")],
+    [("password123", None), ("Tr0ub4dor&3!", None), ("correct  horse staple", None), ('"cancel"', "cancel"), ("my password is ox", "ox")],
 )
 def test_a_password_is_kept_as_it_was_typed(typed, kept):
     @frozen
@@ -108,6 +108,15 @@ def test_the_other_values_of_a_sentence_are_still_read():
     assert "$1,200.00" in watched.chat.last.text
     watched.play("yes")
     assert (watched.got, watched.leaked()) == ([PIN], [])
+
+
+def test_a_guess_that_the_user_could_not_see_is_asked_about():
+    slots = [Slot("payee", "To whom?"), Slot("amount", "How much?", Money()), Slot("pin", "Your PIN?", secret=True)]
+    chart = assistant("till", [Task("pay", "Pay a bill", slots=slots, effect=Unlock)])
+    watched = Watched(chart, "pay a bill of $5 to Ana with pin marmalade")
+    assert watched.chat.last.secret
+    assert watched.play(PIN, f"no, it's {OTHER}").secret
+    assert not watched.leaked("marmalade", OTHER)
 
 
 def test_the_kind_checks_it_and_zeros_survive():
