@@ -134,7 +134,10 @@ def mentions(secrets: Sequence[Secret], text: str, today: date) -> tuple[str, li
 
     def mask(match: re.Match[str]) -> str:
         part = next(name for name in ("token", "words", "first", "word") if match[name])
-        typed, label = match[part].rstrip(",.;!?") or match[part], (match["label"] or match["last"] or match["bare"]).lower()
+        typed, label = (
+            match[part].rstrip(",.;!?") or match[part],
+            (match["label"] or match["last"] or match["bare"]).lower(),
+        )
         if typed == MASK:
             return match[0]
         named = [it for it in secrets if it.name.lower().replace("_", " ") == label]

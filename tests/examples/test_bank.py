@@ -64,9 +64,7 @@ def test_the_explorer_finds_no_dead_end_and_no_unconfirmed_write():
     assert found.coverage > 0.85, str(found)
 
 
-@pytest.mark.parametrize(
-    "correction", ["not Bob, Ana", "Ana, not Bob", "no, not Bob but Ana", "not to Bob. Ana"]
-)
+@pytest.mark.parametrize("correction", ["not Bob, Ana", "Ana, not Bob", "no, not Bob but Ana", "not to Bob. Ana"])
 def test_a_denied_name_is_replaced(correction):
     chat = Driver(bank.chart)
     chat.say("pay Bob $5")

@@ -87,7 +87,13 @@ def test_a_field_however_it_is_given(lines):
 
 @pytest.mark.parametrize(
     ("typed", "kept"),
-    [("password123", None), ("Tr0ub4dor&3!", None), ("correct  horse staple", None), ('"cancel"', "cancel"), ("my password is ox", "ox")],
+    [
+        ("password123", None),
+        ("Tr0ub4dor&3!", None),
+        ("correct  horse staple", None),
+        ('"cancel"', "cancel"),
+        ("my password is ox", "ox"),
+    ],
 )
 def test_a_password_is_kept_as_it_was_typed(typed, kept):
     @frozen
