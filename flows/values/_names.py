@@ -9,7 +9,16 @@ from turnchart.engine import Refusal
 from turnchart.flows.values._cues import distinctive
 from turnchart.flows.values._frames import CALLED, CERTAIN, FRAMED, LABELLED, frame_of, score
 from turnchart.flows.values._labels import share_labelled
-from turnchart.flows.values._lexicon import ARTICLES, AUXILIARIES, FUNCTION, POLITE, PREPOSITIONS, SUBJECTS, is_verb, listed
+from turnchart.flows.values._lexicon import (
+    ARTICLES,
+    AUXILIARIES,
+    FUNCTION,
+    POLITE,
+    PREPOSITIONS,
+    SUBJECTS,
+    is_verb,
+    listed,
+)
 from turnchart.flows.values._phrases import Phrase, Sign, phrases
 from turnchart.flows.values._sentence import sentence
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted, which_slot
