@@ -59,6 +59,8 @@ class Copy:
         try:
             self._db.execute("ATTACH ? AS store", [f"{Path(file).as_uri()}?mode=rw"])
             self._db.execute("PRAGMA store.synchronous = FULL")
+            # Some builds would write zeros over the notes of every slice, under the lock.
+            self._db.execute("PRAGMA store.secure_delete = FAST")
             for schema in ("main", "temp", "store"):
                 self._db.execute(f"PRAGMA {schema}.cache_size = -{_CACHE_KIB}")
             with slices.settled(self._db, owner, "BEGIN"):

@@ -14,10 +14,10 @@ from typing import Self
 
 from turnchart.engine._errors import StoreError
 
-ROWS = 5000
+ROWS = 2000
 ABANDONED_AFTER = 5.0
 """Seconds without a new slice. A landing that was only slow then fails, and leaves nothing."""
-_HOLD = 0.05
+_HOLD = 0.04
 _PAUSE = 0.11
 """A writer that waits for SQLite's lock tries again every 0.1 seconds at the longest."""
 _NOTES = """CREATE TABLE IF NOT EXISTS store.data_slices (
