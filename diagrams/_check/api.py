@@ -16,9 +16,9 @@ from turnchart.diagrams._check.names import Index
 from turnchart.diagrams._check.report import Problem, Report
 from turnchart.diagrams._lint import lint
 from turnchart.diagrams._mermaid.decoding import read_text
-from turnchart.diagrams._sources import graph_of
+from turnchart.diagrams._sources import graph_of, machine_of
 from turnchart.diagrams._specs import diagrams_in
-from turnchart.engine import InputError
+from turnchart.engine import Chart, InputError
 
 _EXACT = re.compile(r"^[ \t>]*+(?:%%|<!--|')[ \t]*+turnchart:[ \t]*+exact\b", re.MULTILINE | re.IGNORECASE)
 
@@ -39,11 +39,21 @@ def check(
     for problem in lint(moves, machine, drawn_as_ends=ends):
         at = next(iter((*problem.states, *(arrow.source for arrow in problem.arrows))), "")
         found.append(evolve(problem, file=places[at][0], line=places[at][1]) if at in places else problem)
+    found += _untranslated(machine_of(machine))
     return Report(
         tuple(problem for problem in found if not problem.is_warning),
         tuple(problem for problem in found if problem.is_warning),
         tuple(drawing.placement() for drawing in drawings),
     )
+
+
+def _untranslated(machine: object) -> list[Problem]:
+    lacking = machine.untranslated() if isinstance(machine, Chart) else {}
+    return [
+        Problem("untranslated", f"The locale {tag!r} lacks {key!r}.", is_warning=True)
+        for tag, keys in lacking.items()
+        for key in keys
+    ]
 
 
 def read_specs(path: Path, encoding: str | None = None) -> list[Spec]:

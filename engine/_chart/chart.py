@@ -16,6 +16,7 @@ from turnchart.engine._chart.migration import Migration, check_chain, check_fall
 from turnchart.engine._chart.states import ENGINE_TRIGGERS, State, Transition
 from turnchart.engine._chart.turn import C, Reader, Saying, say
 from turnchart.engine._chart.wording import ENGINE_WORDING, Wording, is_literal
+from turnchart.engine._codec import to_json
 from turnchart.engine._errors import ChartError, InputError
 
 if TYPE_CHECKING:
@@ -115,6 +116,16 @@ class Chart(Generic[C]):
         if isinstance(name, str) and name in self.aliases:
             action = {**action, "type": self.aliases[name]}
         return validate(self.actions, action)
+
+    def translate(self, locale: str | None, text: str, /, **params: Any) -> str:
+        """`Turn.translate`, for a host that has the `locale` fact."""
+        return self.locales.language({"locale": locale}).translate(text, to_json(params))
+
+    def untranslated(self) -> dict[str, list[str]]:
+        """For each locale, the keys, sentences and labels that it lacks, as far as the declaration shows them."""
+        from turnchart.engine._chart.untranslated import untranslated
+
+        return untranslated(self.hierarchy, self.locales)
 
     def _check_names(self) -> None:
         where = f"Chart {self.name!r}"

@@ -76,6 +76,8 @@ class Options(Generic[C]):
 
     action: str
     each: Callable[[Turn[C]], Iterable[tuple[str, Mapping[str, Any]]]]
+    labels: Sequence[str] = field(default=(), kw_only=True)
+    """Those that are known beforehand, so that `check` can tell whether a locale has them."""
 
 
 @frozen

@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
 from turnchart.engine._chart.actions import Signal, type_of
-from turnchart.engine._chart.wording import ENGINE_WORDING, Language, Message, is_literal, placeholders
+from turnchart.engine._chart.wording import ENGINE_WORDING, Language, Message, placeholders
 from turnchart.engine._codec import check_fields, to_json
 from turnchart.engine._copying import changed
 from turnchart.engine._errors import ChartError
@@ -96,10 +96,8 @@ class Turn(Generic[C, E]):
         return self._language.locale
 
     def translate(self, text: str, /, **params: Any) -> str:
-        """A key, a sentence or a label in the words of `locale`, for where a message cannot stand."""
-        language = self._language
-        is_said = params or (text in language.default and not is_literal(text))
-        return language.sentence(text, to_json(params)) if is_said else language.label(text)
+        """A label in the words of `locale`; or, given parameters, a key or sentence. A message needs none of this."""
+        return self._language.translate(text, to_json(params))
 
     def set(self, **changes: Any) -> Self:
         """Change fields of the context. Raises ChartError for a value that would not be loaded as it was set."""

@@ -102,6 +102,9 @@ class Language:
             params = {**params, "labels": [self.label(label) for label in params["labels"]]}
         return self.sentence(key, params)
 
+    def translate(self, text: str, params: Mapping[str, Any]) -> str:
+        return self.sentence(text, params) if params else self.label(text)
+
     def sentence(self, key: str, params: Mapping[str, Any]) -> str:
         if (template := self._template(key, params)) is not None:
             return self._fill(template, params)
@@ -135,10 +138,11 @@ class Language:
         """A `cause` is a sentence, and so a key in its turn; or `cause_key` is, if it has parameters. So is `label`."""
         reworded = dict(params)
         for name, key in (("cause", params.get("cause_key", params["cause"])), ("label", params.get("label"))):
-            if isinstance(key, str) and is_literal(key) and (template := self._template(key, params)) is not None:
-                reworded[name] = self._fill(template, params)
-            elif isinstance(params.get(name), str):
+            if isinstance(params.get(name), str):
                 reworded[name] = self.label(params[name])
+            if isinstance(key, str) and is_literal(key) and (template := self._template(key, params)) is not None:
+                with suppress(KeyError):  # It quotes a user, whose words are by chance those of a template.
+                    reworded[name] = self._fill(template, params)
         return reworded
 
     def _fill(self, template: str | tuple[str, ...], params: Mapping[str, Any]) -> str:
@@ -179,7 +183,8 @@ class _LocalFormatter(Formatter):
         if isinstance(value, list):
             return ", ".join(self.format_field(item, format_spec) for item in value)
         if format_spec == "label":
-            return self._language.label(str(value))
+            whole = self._language.label(str(value))
+            return whole if whole != value else ", ".join(map(self._language.label, whole.split(", ")))
         if format_spec not in FORMATS:
             return format(value, format_spec)
         try:

@@ -134,7 +134,7 @@ class Handlers:
     def finish(self, turn: Turn) -> Turn:
         plan, frame = self._top(turn)
         result = turn.event.result if plan.task.effect and isinstance(turn.event, Done) else None
-        turn = tell(stack.pop(turn), plan, frame, plan.task.done, "done", result=shown_result(result))
+        turn = tell(stack.pop(turn), plan, frame, plan.task.done, "done", result=shown_result(turn, result))
         said = turn.messages[-1]
         turn = turn.note(LAST_SAID, [said.key, {name: it for name, it in said.params.items() if name != "data"}])
         return plan.task.after(turn, {**plan.values(frame), "result": result}) if plan.task.after else turn
@@ -183,6 +183,8 @@ class Handlers:
             frame = plan.take(frame, heard)
             if plan.writes and not plan.confirms:
                 is_sure &= self._requests.is_read_in_full(plan.name, action.text, heard)
+                # Only English is known well enough to tell that no word takes a request back.
+                is_sure &= turn.locale.startswith("en") or self._requests.is_example(action.text)
         if any(action.values.get(name) for name in plan.secrets):
             frame = plan.take(frame, plan.taken(turn))
         return evolve(plan.take_json(frame, action.values, turn.today), doubtful=frame.doubtful or not is_sure)
@@ -244,7 +246,7 @@ class Handlers:
             return tell(turn, plan, frame, f"task.{plan.name}.confirm", "confirming")
         values, details = plan.values(frame), f"task.{plan.name}.details"
         if any(name in values for name, _ in fields_of(self._wording[details])):
-            turn = turn.say(details, **shown(plan, values, ""))
+            turn = turn.say(details, **shown(turn, plan, values, ""))
         return tell(turn, plan, frame, plan.task.confirm, "confirming")
 
     def changeable(self, turn: Turn) -> Chips:

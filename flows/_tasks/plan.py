@@ -60,7 +60,7 @@ class Plan:
 
         def among(slots: list[Slot]) -> Heard:
             wanted = [self._wanted[slot.name] for slot in slots if not slot.secret]
-            return read_values(text, wanted, today=turn.today, asked=asked, values=given, topic=self._topic)
+            return read_values(text, wanted, today=turn.today, asked=asked, values=given, topic=self._topic, turn=turn)
 
         heard = among(before := self.applying(values))
         now = self.applying({**values, **heard.values})

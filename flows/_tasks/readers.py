@@ -88,7 +88,7 @@ class Readers:
             return reading
         if _corrects(plan, frame, heard):
             return _setting(text)
-        answer = read_consent(text, _read_back(plan, frame))
+        answer = read_consent(text, _read_back(turn, plan, frame))
         if answer and answer.kind == "yes":
             return Followed("yes", answer.rest) if answer.rest else "yes"
         if heard.aside == "help":
@@ -135,7 +135,7 @@ class Readers:
         names = [name for name in noted["tasks"] if name in self._plans]
         if (command := read_command(text)) in ("cancel", "repeat", "go_back"):
             return "repeat" if command == "repeat" else "no"
-        picked = [names[at] for at in pick(text, [self._plans[name].task.description for name in names])]
+        picked = [names[at] for at in pick(text, [turn.translate(self._plans[it].task.description) for it in names])]
         if len(picked) == 1:
             return {"type": "start_task", "task": picked[0], "text": noted["text"]}
         answer = read_consent(text)
@@ -221,7 +221,7 @@ class Readers:
             return _setting(lead)
         if not consents or _NOT_YET.search(fold(text)):
             return None
-        answer = read_consent(lead, _read_back(plan, frame))
+        answer = read_consent(lead, _read_back(turn, plan, frame))
         # "Ok, what's my balance?" only acknowledges.
         return "yes" if answer == Answer("yes") and (answer.outright or request.joined) else None
 
@@ -257,10 +257,10 @@ def _starting(turn: Turn, requests: list[Request]) -> Reading:
     return None if turn.has_meaning or turn.has_model else {"type": "clarify_task", "tasks": tasks, "text": text}
 
 
-def _read_back(plan: Plan, frame: Frame) -> str:
+def _read_back(turn: Turn, plan: Plan, frame: Frame) -> str:
     """The words of the question, which an answer may say back."""
     asked = plan.task.confirm if isinstance(plan.task.confirm, str) else plan.task.description
-    return " ".join([asked, *shown(plan, plan.values(frame), "").values()])
+    return " ".join([asked, *shown(turn, plan, plan.values(frame), "").values()])
 
 
 def _unanswerable(turn: Turn, heard: Heard) -> Reading:

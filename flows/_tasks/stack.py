@@ -59,7 +59,7 @@ class Frame:
 
     def refusing(self, slot: str, sentence: str) -> Self:
         # The sentence may quote the user, so it is never a template.
-        frame = self.reopening(slot, Refusal("said", {"text": sentence}))
+        frame = self.reopening(slot, Refusal("{cause}", {"cause": sentence}))
         if Secrets.is_reference(self.values[slot]):  # To check a wrong PIN again would use up a try.
             return frame
         return evolve(frame, refused={**self.refused, slot: self.values[slot]})

@@ -11,6 +11,7 @@ from turnchart.flows._tasks.declaration import Slot, Task, Values
 from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.stack import Frame
 from turnchart.flows.values import Amount, Date, Money, Time
+from turnchart.flows.values._showing import show
 
 WORDING: Wording = {
     "task.greeting": "Hello. What can I do for you?",
@@ -43,7 +44,7 @@ _PREPOSITIONS = {"on", "at", "when", "by", "for", "in"}
 
 def wording_of(task: Task, given: Wording) -> Wording:
     """The task's own sentences, which `given` may replace. A sentence that is one word needs a key like any other."""
-    doing = _escaped(task.description.rstrip(". "))
+    doing = escaped(task.description.rstrip(". "))
     asked = doing if doing[1:2].isupper() else doing[:1].lower() + doing[1:]
     resumed = f"the {task.name}" if _is_noun(task) else f"your earlier request: {asked}"
     wording: dict[str, str | tuple[str, ...]] = {
@@ -52,7 +53,7 @@ def wording_of(task: Task, given: Wording) -> Wording:
         f"task.{task.name}.dropped": f"Cancelled: {asked}.",
         f"task.{task.name}.about": f"This is for your request: {asked}.",
     }
-    lines = {slot.name: f"{_escaped(label_of(slot))}: {{{slot.name}}}" for slot in task.slots}
+    lines = {slot.name: f"{escaped(label_of(slot))}: {{{slot.name}}}" for slot in task.slots}
     if isinstance(task.confirm, str):
         mentioned = {name for name, _ in fields_of(given.get(task.confirm, task.confirm))}
         wording[f"task.{task.name}.details"] = tuple(line for name, line in lines.items() if name not in mentioned)
@@ -61,7 +62,7 @@ def wording_of(task: Task, given: Wording) -> Wording:
         wording[f"task.{task.name}.confirm"] = listed if lines else f"{doing}: shall I go ahead?"
     sentences = [task.done, task.confirm, *(slot.question for slot in task.slots)]
     wording |= {sentence: sentence for sentence in sentences if isinstance(sentence, str)}
-    return wording | {slot.description: _escaped(slot.description) for slot in task.slots if slot.description}
+    return wording | {slot.description: escaped(slot.description) for slot in task.slots if slot.description}
 
 
 def label_of(slot: Slot) -> str:
@@ -76,9 +77,9 @@ def fields_of(template: str | tuple[str, ...]) -> Iterator[tuple[str, str]]:
         yield from ((name, spec or "") for _, name, spec, _ in Formatter().parse(line) if name is not None)
 
 
-def shown(plan: Plan, values: Values, empty: str = _EMPTY) -> dict[str, str]:
+def shown(turn: Turn, plan: Plan, values: Values, empty: str = _EMPTY) -> dict[str, str]:
     """The one way out for values, into the parameters of a message."""
-    return {name: slot.kind.show(values[name]) if name in values else empty for name, slot in plan.slots.items()}
+    return {name: show(turn, slot.kind, values[name]) if name in values else empty for name, slot in plan.slots.items()}
 
 
 def tell(turn: Turn, plan: Plan, frame: Frame, key: str, status: str, /, **more: Any) -> Turn:
@@ -91,12 +92,12 @@ def tell(turn: Turn, plan: Plan, frame: Frame, key: str, status: str, /, **more:
         "status": status,
     }
     is_list = key == f"task.{plan.name}.confirm"  # It drops the line of an empty slot.
-    return turn.say(key, "task", data=data, **shown(plan, values, "" if is_list else _EMPTY), **more)
+    return turn.say(key, "task", data=data, **shown(turn, plan, values, "" if is_list else _EMPTY), **more)
 
 
-def shown_result(result: Any) -> Any:
+def shown_result(turn: Turn, result: Any) -> Any:
     kind = _SHOWN.get(type(result))
-    return kind.show(result) if kind else _EMPTY if result is None else to_json(result)
+    return show(turn, kind, result) if kind else _EMPTY if result is None else to_json(result)
 
 
 def _is_noun(task: Task) -> bool:
@@ -105,5 +106,5 @@ def _is_noun(task: Task) -> bool:
     return any(ending in (["a", task.name], ["an", task.name]) for ending in sentences)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")

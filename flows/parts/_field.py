@@ -27,6 +27,7 @@ from turnchart.flows.values import (
     read_values,
 )
 from turnchart.flows.values._date import in_time
+from turnchart.flows.values._showing import show
 
 Values = Mapping[str, str]
 
@@ -133,11 +134,13 @@ def loaded(field: Field, text: str) -> Any:
         raise
 
 
-def shown(field: Field, text: str) -> str:
+def shown(turn: Turn, field: Field, text: str) -> str:
     """Stored text as it is read back."""
     if field.secret:
         return MASK
-    return field.kind.show(loaded(field, text)) if field.kind and not field.read else text
+    if field.kind and not field.read:
+        return show(turn, field.kind, loaded(field, text))
+    return turn.translate(text) if text in options(field) else text
 
 
 def chosen(field: Field, text: str) -> str | None:
@@ -160,7 +163,7 @@ def raised(problem: Refusal) -> InvalidValue:
 def _found(field: Field, text: str, turn: Turn) -> str:
     with suppress(InputError):
         return stored(field, in_time(field.kind, loaded(field, text), turn.today))
-    heard = read_values(text, [field._slot], today=turn.today, asked=field.name)
+    heard = read_values(text, [field._slot], today=turn.today, asked=field.name, turn=turn)
     if field.name in heard.values:
         return stored(field, heard.values[field.name])
     raise raised(heard.problems[field.name]) if heard.problems else hint(field)

@@ -77,7 +77,8 @@ class Form:
             form_data=values,
             submit=self.submit,
             fields=[
-                {"name": f.name, "label": f.label, "required": f.required, "default": f.default, "choices": options(f)}
+                {"name": f.name, "label": turn.translate(f.label), "required": f.required, "default": f.default}
+                | {"choices": options(f)}
                 | ({"secret": True} if f.secret else {})
                 for f in self.fields
             ],
@@ -103,7 +104,7 @@ class Form:
         asking = self._asking(turn)
         filled = self._fill(turn, self._answers(turn, turn.event.text))
         others = (field for field in self.fields if field is not asking and field.name in filled.texts)
-        if noted := [shown(field, filled.values[field.name]) for field in others if field.name in filled.values]:
+        if noted := [shown(turn, field, filled.values[field.name]) for field in others if field.name in filled.values]:
             turn = turn.say("Noted: {values}.", values=noted)
         turn = _complain(turn, filled.problems)
         if not filled.texts:

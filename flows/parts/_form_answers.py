@@ -10,7 +10,7 @@ from turnchart.engine import InputError, Turn
 from turnchart.engine.text import fold, words
 from turnchart.flows.parts._field import Field, Values, checked, chosen, hint, loaded, raised, stored
 from turnchart.flows.parts._invalid import InvalidValue
-from turnchart.flows.values import Heard, Text, Wanted, YesNo, read_values
+from turnchart.flows.values import Heard, Text, Wanted, YesNo, in_english, read_values
 
 _KEEP = {"skip", "next", "default", "same", "keep"}
 _EMPTY = {"", "none", "nothing", "unknown", "n a", "dont know", "i dont know", "not sure", "no", "no idea"}
@@ -28,20 +28,21 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
     if turn.unprompted:  # it was typed before the question, so it can only mention fields
         mentioned = [field for field in fields if _may_be_mentioned(field, text)]
         slots = [field._slot for field in mentioned]
-        heard = read_values(text, slots, today=turn.today, values=_loaded(fields, values))
+        heard = read_values(text, slots, today=turn.today, values=_loaded(fields, values), turn=turn)
         return Answers({f.name: stored(f, heard.values[f.name]) for f in mentioned if f.name in heard.values})
     if chosen(asking, text):  # a choice such as "No" means itself
         return Answers({asking.name: text})
+    english = in_english(text, turn.locale)
     if asking.kind is None and not asking.choices and fold(asking.default or "") in ("yes", "no"):
-        answer = next(YesNo().find(text, turn.today, True), None)
-        if answer and not words(text[answer.end :]):
+        answer = next(YesNo().find(english, turn.today, True), None)
+        if answer and not words(english[answer.end :]):
             return Answers({asking.name: _like("yes" if answer.value else "no", asking.default or "")})
-    if is_a_pass(text):
-        return Answers({asking.name: None if fold(text[:50]) in _KEEP else ""})
+    if is_a_pass(english) and not (isinstance(asking.kind, YesNo) and fold(english[:50]) == "no"):
+        return Answers({asking.name: None if fold(english[:50]) in _KEEP else ""})
 
     others = [field for field in fields if field is not asking and _may_be_mentioned(field, text)]
     slots = [field._slot for field in fields if field is asking or field in others]
-    heard = read_values(text, slots, today=turn.today, asked=asking.name, values=_loaded(fields, values))
+    heard = read_values(text, slots, today=turn.today, asked=asking.name, values=_loaded(fields, values), turn=turn)
     if heard.aside == "skip":
         return Answers({asking.name: None})
     if heard.aside == "help":
@@ -99,7 +100,7 @@ def _read_whole(asking: Field, text: str, heard: Heard, values: Values, turn: Tu
     except InputError as error:
         if others or (asking.name in heard.values and not heard.unread and not heard.guessed):
             return None
-        bare = read_values(text, [Wanted(asking.name, Text())], today=turn.today, asked=asking.name)
+        bare = read_values(text, [Wanted(asking.name, Text())], today=turn.today, asked=asking.name, turn=turn)
         with suppress(InputError, KeyError):
             if not bare.unread:
                 checked(asking, bare.values[asking.name], values, turn)

@@ -24,7 +24,9 @@ def _listed(text: str) -> frozenset[str]:
 _COURTESY = _listed("""a an the please pls plz kindly thanks thank hi hello hey oh um uh ok okay well so just also too
     actually wait first quickly now really very right id ill im ive i me my mine we us our you your u can could would
     will may want wanna need like let lets help tell know possible able go ahead and or but then that this it its is are
-    am be been do does did to of for some any sorry another again s""")
+    am be been do does did to of for some any sorry another again s
+    ich mir mich mein meine meinen meinem meiner du bitte mal gern gerne mochte kann kannst konntest wurde muss ein eine
+    einen einem einer der die das den dem ist und zu zum zur""")
 _GRAMMAR = _listed("""what whats how hows when whens where wheres who whos why which was were have has had should must
     if in on at by with from about as into up out off over there theres here they them their he she him her his these
     those not no dont cant didnt isnt wont much many more get got make give show see find check look take put use

@@ -9,21 +9,23 @@ from typing import cast
 from turnchart.engine import Engine, InputError, Reply
 from turnchart.engine.limits import MAX_LINE
 from turnchart.engine.text import decode_stream
-from turnchart.hosts._chat.typed import action_for, field_asked
+from turnchart.hosts._chat.typed import Facts, action_for, field_asked
 from turnchart.hosts._printing import complain, plain
 
 
-def speak_json(engine: Engine, conversation: str | None, owner: str) -> None:
+def speak_json(engine: Engine, conversation: str | None, owner: str, facts: Facts = None) -> None:
     """One reply at the start, and exactly one for each line."""
-    reply = engine.open(conversation, owner=owner)
+    reply = engine.open(conversation, owner=owner, facts=facts)
     print(json.dumps(reply.as_json()), flush=True)
     for line in _lines():
-        reply = engine.send(reply.conversation, line, owner=owner, since=reply.turn)
+        reply = engine.send(reply.conversation, line, owner=owner, since=reply.turn, facts=facts)
         print(json.dumps(reply.as_json()), flush=True)
 
 
-def speak_text(engine: Engine, conversation: str | None, owner: str, encoding: str | None = None) -> None:
-    reply = engine.open(conversation, owner=owner)
+def speak_text(
+    engine: Engine, conversation: str | None, owner: str, encoding: str | None = None, facts: Facts = None
+) -> None:
+    reply = engine.open(conversation, owner=owner, facts=facts)
     _print(reply)
     for line in _text_lines(encoding):
         try:
@@ -34,7 +36,7 @@ def speak_text(engine: Engine, conversation: str | None, owner: str, encoding: s
             complain(error)
             continue
         if action is not None:
-            reply = engine.send(reply.conversation, action, owner=owner, since=reply.turn)
+            reply = engine.send(reply.conversation, action, owner=owner, since=reply.turn, facts=facts)
             _print(reply)
 
 

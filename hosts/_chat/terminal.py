@@ -12,7 +12,7 @@ from rich.text import Text
 
 from turnchart.engine import Committed, Engine, Event, InputError, Reply, Streamed
 from turnchart.hosts._chat import cards
-from turnchart.hosts._chat.typed import action_for, field_asked
+from turnchart.hosts._chat.typed import Facts, action_for, field_asked
 from turnchart.hosts._printing import complain, plain
 from turnchart.hosts._reloading import ReloadingEngine, polling
 
@@ -25,10 +25,18 @@ _STREAMED_SHOWN = 600
 
 
 class Terminal:
-    def __init__(self, engine: Engine, conversation: str | None, owner: str, reloading: ReloadingEngine | None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        conversation: str | None,
+        owner: str,
+        reloading: ReloadingEngine | None,
+        facts: Facts = None,
+    ) -> None:
         self._engine, self._owner, self._reloading = engine, owner, reloading
         self._console = Console(highlight=False)
-        self._reply = engine.open(conversation, owner=owner, wait=False)
+        self._reply = engine.open(conversation, owner=owner, wait=False, facts=facts)
+        self._facts = facts
         self._field: dict[str, Any] | None = None
         self._streamed, self._attempt = "", 0
         self._typing = self._is_hidden = False
@@ -37,7 +45,8 @@ class Terminal:
         self._reload_lock = threading.Lock()
 
     def chat(self) -> None:
-        self._console.print("Type a number to pick an option. Ctrl-C stops a request; Ctrl-D leaves.", style="dim")
+        hint = "Type a number to pick an option. Ctrl-C stops a request; Ctrl-D leaves."
+        self._console.print(self._engine.chart.translate((self._facts or {}).get("locale"), hint), style="dim")
         self._engine.listen(self._on_event)
         self._resume()
         with polling(self._reload) if self._reloading else nullcontext():
@@ -91,7 +100,8 @@ class Terminal:
 
     def _send(self, action: str | dict[str, Any]) -> None:
         last = self._reply
-        self._show(self._engine.send(last.conversation, action, owner=self._owner, wait=False, since=last.turn))
+        options: dict[str, Any] = {"owner": self._owner, "wait": False, "since": last.turn, "facts": self._facts}
+        self._show(self._engine.send(last.conversation, action, **options))
 
     def _wait(self) -> None:
         """Spin until the effects end. Ctrl-C cancels the request; if it cannot be cancelled, a second one leaves."""

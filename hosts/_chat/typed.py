@@ -2,12 +2,15 @@
 
 import os
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from turnchart.engine import Chart, InputError, Reply
 from turnchart.engine.limits import MAX_PICTURE
+
+Facts = Mapping[str, str] | None
 
 _PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif"}
 _LONGEST_PATH = 4096

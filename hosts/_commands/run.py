@@ -28,6 +28,12 @@ LogUnreadOption = Annotated[bool, typer.Option("--log-unread", help="Also log th
 MeaningOption = Annotated[
     bool, typer.Option("--meaning", envvar="TURNCHART_MEANING", help="Match text by meaning, with the local encoder.")
 ]
+LocaleOption = Annotated[
+    str | None, typer.Option("--locale", metavar="TAG", help="The user's language, such as de or de-AT.")
+]
+TimezoneOption = Annotated[
+    str | None, typer.Option("--timezone", metavar="NAME", help="The user's time zone, such as Europe/Berlin.")
+]
 ReloadOption = Annotated[bool, typer.Option("--reload", help="Take up the chart again when its files are edited.")]
 
 
@@ -45,10 +51,13 @@ def run(
     log_unread: LogUnreadOption = False,
     meaning: MeaningOption = False,
     reload: ReloadOption = False,
+    locale: LocaleOption = None,
+    timezone: TimezoneOption = None,
 ) -> None:
     """Chat in the terminal, or through piped lines."""
     if json and encoding:
         raise InputError("The line protocol is always UTF-8, so --json takes no --encoding.")
+    facts = facts_of(locale, timezone) or None
     options: dict[str, Any] = {"models": models(model), "log": log, "log_unread": log_unread, "clock": _clock(now)}
     with ExitStack() as stack:
         # The chart is found first, so that a mistyped name creates no store.
@@ -64,15 +73,15 @@ def run(
         if json or not (sys.stdin.isatty() and sys.stdout.isatty()):
             from turnchart.hosts._chat.piped import speak_json, speak_text
 
-            return (
-                speak_json(engine, conversation, owner) if json else speak_text(engine, conversation, owner, encoding)
-            )
+            if json:
+                return speak_json(engine, conversation, owner, facts)
+            return speak_text(engine, conversation, owner, encoding, facts)
         from turnchart.hosts._chat.terminal import Terminal
 
         if conversation is None and not new:
             conversation = next((row.id for row in engine.store.conversations(engine.chart.name, owner, limit=1)), None)
         try:
-            Terminal(engine, conversation, owner, reloading).chat()
+            Terminal(engine, conversation, owner, reloading, facts).chat()
         except StrandedError as error:
             raise InputError(f"{error} To start a new one, pass --new and no --conversation.") from error
 
@@ -80,6 +89,15 @@ def run(
 def models(given: list[str] | None) -> list[str]:
     names = ",".join(given or [os.environ.get("TURNCHART_MODEL", "")]).split(",")
     return [name.strip() for name in names if name.strip()]
+
+
+def facts_of(locale: str | None, timezone: str | None) -> dict[str, str]:
+    """Raises InputError for a bad one, as any engine would, before a store is made or a port is taken."""
+    facts = {name: given for name, given in (("locale", locale), ("timezone", timezone)) if given is not None}
+    if facts:
+        with Engine(Chart("any", ["any"]), sweep=False) as engine:
+            engine.open(facts=facts)
+    return facts
 
 
 def report_error(event: Event) -> None:

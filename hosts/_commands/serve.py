@@ -14,11 +14,14 @@ from turnchart.engine.limits import MAX_NAME
 from turnchart.engine.stores import open_store
 from turnchart.hosts._charts import find_chart, installed
 from turnchart.hosts._commands.run import (
+    LocaleOption,
     LogOption,
     LogUnreadOption,
     MeaningOption,
     ModelsOption,
     ReloadOption,
+    TimezoneOption,
+    facts_of,
     models,
     report_error,
 )
@@ -27,6 +30,7 @@ from turnchart.hosts._reloading import Reloader, polling
 from turnchart.hosts.web import create_app, missing_extra
 
 if TYPE_CHECKING:
+    from starlette.requests import Request
     from starlette.types import ASGIApp, Receive, Scope, Send
 
 _TOKEN = r"[A-Za-z0-9._~-]{16,}"
@@ -48,11 +52,14 @@ def serve(
     log_unread: LogUnreadOption = False,
     meaning: MeaningOption = False,
     reload: ReloadOption = False,
+    locale: LocaleOption = None,
+    timezone: TimezoneOption = None,
 ) -> None:
     """Serve the HTTP API, the chat page and the inspector."""
     try:
         import uvicorn
 
+        from turnchart.hosts.web._facts import HEADERS
         from turnchart.hosts.web._gate import Gate, is_loopback
     except ModuleNotFoundError as error:
         raise missing_extra() from error
@@ -63,6 +70,11 @@ def serve(
         raise InputError("A token is at least 16 letters, digits or the marks . _ ~ -")
     if not (0 < len(owner) <= MAX_NAME and owner.isprintable()):
         raise InputError(f"An owner is from 1 to {MAX_NAME} printable characters.")
+    defaults = facts_of(locale, timezone)
+
+    def facts(request: "Request") -> dict[str, str] | None:
+        return {name: it for name, it in defaults.items() if not request.headers.get(HEADERS[name])} or None
+
     wanted, served = [*dict.fromkeys(charts or installed())], list[str]()
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(_listen(host, port))
@@ -75,7 +87,8 @@ def serve(
             for engine in (engines := [own.enter_context(start(chart)) for chart in found]):
                 engine.listen(report_error)
             served[:] = [chart.name for chart in found]
-            return own.enter_context(closing(create_app(*engines, owner=lambda request: owner, inspect=True)))
+            app = create_app(*engines, owner=lambda request: owner, inspect=True, facts=facts)
+            return own.enter_context(closing(app))
 
         inner = _reloading(Reloader(wanted, build), stack) if reload else build([*map(find_chart, wanted)], stack)
         app = Gate(inner, token)

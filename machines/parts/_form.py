@@ -9,13 +9,14 @@ def form_step(name: str, form: Form) -> State:
     The caller declares the way on: `Transition(form.submit, name, dest, before=form.save)`.
     """
     secrets = secrets_of(form)
+    sentences = [it for field in form.fields for it in (field.label, field.help) if it and it[0].isupper()]
     return State(
         name,
         on_enter=form._begin,
         on_exit=[form._leave] if secrets else [],
         secrets=secrets,
         prompt=form.prompt,
-        says=[f"{form.name}.{field.name}" for field in form.fields],
+        says=[*(f"{form.name}.{field.name}" for field in form.fields), *sentences],
         readers=[form.read],
         transitions=[
             Transition("fill_field", "*", None, before=form.fill),

@@ -15,6 +15,7 @@ from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.readers import Readers
 from turnchart.flows._tasks.requests import Requests
 from turnchart.flows._tasks.stack import TASKS
+from turnchart.flows._tasks.translating import Translations
 from turnchart.flows._tasks.validation import validate
 from turnchart.flows._tasks.wording import WORDING, wording_of
 from turnchart.machines.tasks._states import all_tasks, ways_in
@@ -27,7 +28,7 @@ def assistant(name: str, tasks: Iterable[Task], services: Any = None, **options:
 
     `services` maps effects to their services, or builds that mapping from a `Setup`. `options` are those of `Chart`.
     """
-    kit = _Kit(list(tasks), options, owns_all=True)
+    kit = _Kit(name, list(tasks), options, owns_all=True)
     menu = Menu(kit.tasks)
     idle = State(
         "idle",
@@ -63,7 +64,7 @@ def with_tasks(
     `at` has the paths of the states that hear requests for them, after their own readers. The default is the state
     that the chart starts in. The last task returns to the one that was left, or else to the first of them.
     """
-    kit, root = _Kit(list(tasks), options), State(name, children=states, transitions=transitions)
+    kit, root = _Kit(name, list(tasks), options), State(name, children=states, transitions=transitions)
     own = list(root.children)
     homes = [at] if isinstance(at, str) else list(at) or [options.get("initial") or state.name for state in own[:1]]
     if not homes:
@@ -76,12 +77,16 @@ def with_tasks(
 class _Kit:
     """What both kinds of chart are made from."""
 
-    def __init__(self, tasks: list[Task], options: Mapping[str, Any], owns_all: bool = False) -> None:
+    def __init__(self, name: str, tasks: list[Task], options: Mapping[str, Any], owns_all: bool = False) -> None:
         given, context = options.get("wording") or {}, options.get("context")
         validate(tasks, attrs.fields_dict(context) if context and attrs.has(context) else (), given)
-        self.tasks, self.plans = tasks, {task.name: Plan(task) for task in tasks}
         made = {key: sentence for task in tasks for key, sentence in wording_of(task, given).items()}
         self.wording = {**WORDING, **made, **given}
+        self.tasks, self.locales = tasks, options.get("locales")
+        if self.locales:
+            translations = Translations(name, tasks, self.wording, self.locales)
+            self.locales, heard = translations.locales(), list(map(translations.with_examples, tasks))
+        self.plans = {task.name: Plan(task) for task in (heard if self.locales else tasks)}
         requests = Requests(self.plans)
         self.do, self.read = Handlers(self.plans, requests, self.wording), Readers(self.plans, requests)
         self.secrets = Concealer(self.plans, requests, self.read, owns_all).declared()
@@ -97,6 +102,7 @@ class _Kit:
             rows.append(Transition("start_over", TASKS, homes[0]))
         tasks = all_tasks(self.plans.values(), self.do, self.read, self.intents, homes, self.secrets)
         options.update(actions=[*options.get("actions", ()), *actions_of(self.plans)], wording=self.wording)
+        options["locales"] = self.locales
         return Chart(name, [*states, tasks], rows, **options)
 
 

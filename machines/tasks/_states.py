@@ -12,6 +12,7 @@ from turnchart.flows._tasks.handlers import Handlers
 from turnchart.flows._tasks.plan import Plan
 from turnchart.flows._tasks.readers import Readers
 from turnchart.flows._tasks.stack import TASKS, WAY_BACK, note_origin
+from turnchart.flows._tasks.wording import label_of
 
 HUB, CHOOSING = f"/{TASKS}.switching", f"/{TASKS}.choosing"
 _CANCEL = Chip("Cancel", "cancel")
@@ -83,7 +84,11 @@ def _task(plan: Plan, do: Handlers, read: Readers) -> State:
         ways.append(Transition("next", "deciding", "checking", h.needs_check))
         rows.append(Transition("done", "checking", "deciding", before=do.note_verdict))
     if task.slots:
-        chips = [Options("set_slots", do.answers), *([Options("clear_slot", do.skip)] if plan.optional else [])]
+        labels = [label for slot in task.slots for label in (label_of(slot), *getattr(slot.kind, "options", ()))]
+        chips = [
+            Options("set_slots", do.answers, labels=labels),
+            *([Options("clear_slot", do.skip)] if plan.optional else []),
+        ]
         states.append(State("asking", prompt=do.ask, chips=chips, readers=[read.command, read.answer]))
         ways.append(Transition("next", "deciding", "asking", h.needs_value))
         rows += _repairs(plan, do)
