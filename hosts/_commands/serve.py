@@ -76,6 +76,7 @@ def serve(
         return {name: it for name, it in defaults.items() if not request.headers.get(HEADERS[name])} or None
 
     wanted, served = [*dict.fromkeys(charts or installed())], list[str]()
+    found_once = [] if reload else [*map(find_chart, wanted)]
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(_listen(host, port))
         opened = cache(lambda: stack.enter_context(closing(open_store(store_location(store)))))
@@ -90,7 +91,7 @@ def serve(
             app = create_app(*engines, owner=lambda request: owner, inspect=True, facts=facts)
             return own.enter_context(closing(app))
 
-        inner = _reloading(Reloader(wanted, build), stack) if reload else build([*map(find_chart, wanted)], stack)
+        inner = _reloading(Reloader(wanted, build), stack) if reload else build(found_once, stack)
         app = Gate(inner, token)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         names = ", ".join(served)

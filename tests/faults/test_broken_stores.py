@@ -105,7 +105,8 @@ def test_a_result_that_the_store_refuses_is_kept_until_it_is_taken(impatient, st
         may_end.set()
         reply = engine.open("c")
     assert (reply.outcome, reply.state, errors(reply)) == ("accepted", "quoting", ["store_delay"])
-    assert (engine.open("c").state, till.runs.total()) == ("confirming", 1)
+    eventually(lambda: engine.open("c").state == "confirming")  # A try that began while it was broken may still fail.
+    assert till.runs.total() == 1
     assert_replays(store)
 
 

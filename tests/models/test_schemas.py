@@ -1,12 +1,13 @@
 """The bundled charts' schemas, counted as they reach Anthropic. Each must still be strict there."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from support.command import installed_charts
 from support.vendors import Move, anthropic
-from turnchart.engine import ReadText
+from turnchart.engine import ReadText, Turn
 from turnchart.engine._interpreter.offers import _offer
 from turnchart.engine.models import Prompt, Shape, TextReader
 from turnchart.flows._kitchen.plans import Plan
@@ -44,7 +45,8 @@ def test_all_of_a_charts_actions_fit_on_offer_at_once(provider, make_gateway, ca
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "examples")
     provider.script(Move({"action": None}))
     chart = installed_charts().get(name) or __import__(name).chart
-    offers = tuple(_offer(type, kind, ()) for type, kind in chart.actions.items() if type not in chart.unmistakable)
+    turn = Turn(context=chart.context(), now=datetime.now(UTC), state="")
+    offers = tuple(_offer(type, it, (), turn) for type, it in chart.actions.items() if type not in chart.unmistakable)
     TextReader(make_gateway(CLAUDE))(ReadText("hm", "", offers), call)
     assert_strict(provider)
 
