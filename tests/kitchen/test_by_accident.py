@@ -41,6 +41,12 @@ def test_what_was_understood_is_said_and_a_yes_does_it(home):
     assert home.export()["inventory"][0]["location"] == "freezer"
 
 
+@pytest.mark.parametrize("text", ["I want figs on my list", "I'd like figs added to the list", "be sure to add figs"])
+def test_a_request_that_was_read_in_full_needs_no_yes(home, text):
+    home.chat(text)
+    assert home.names("shopping_list")[3:] == ["figs"]
+
+
 def test_a_clause_that_was_not_read_is_named(home):
     chat = home.chat("add tea to my list and book a table")
     assert (chat.state, "book a table" in chat.last.text) == ("proposal", True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnchart.engine import InputError
+from turnchart.engine.text import tidy
 from turnchart.flows._kitchen.amounts import read_item
 from turnchart.flows._kitchen.data.lines import ingredient, minutes_in
 from turnchart.flows._kitchen.names import is_grocery, items
@@ -110,7 +111,7 @@ def _lines(text: str) -> list[str]:
         title = re.search(r"(?m)^title:.*", front[1])
         rest = text[front.end() :]
         text = rest if not title or rest.lstrip().startswith("# ") else f"{title[0]}\n{rest}"
-    plain = (_MARKUP.sub(r"\1", " ".join(line.split())).strip() for line in text.replace("’", "'").splitlines())
+    plain = (_MARKUP.sub(r"\1", " ".join(tidy(line).split())).strip() for line in text.replace("’", "'").splitlines())
     return [one for line in plain for one in ([line] if _BULLET.match(line) else _split(line)) if one]
 
 

@@ -17,7 +17,8 @@ from turnchart.flows.parts import unread
 _WAYS_TO_ASK = re.compile(
     r"\b(?:(?:don't|dont|do not) (?:let me )?forget(?: to)?"
     r"|(?:remember|remind me|be sure|make sure|help me)(?: to| you)?"
-    r"|(?:i|we)(?:'ll| will)?(?: also| just| really| still)? (?:need|want|have to|must)(?: you)?(?: to)?|needs? to"
+    r"|(?:i|we)(?:'ll| will)?(?: also| just| really| still)? (?:need|want|have to|must)(?:(?: for)? you)?(?: to)?"
+    r"|needs?(?: to)?"
     r"|(?:i'd|i would|we'd) (?:like|love|appreciate)(?: it)?(?: if| for)?(?: you)?(?: could| would)?(?: to)?"
     r"|do me a favou?r|mind|alfred|right|quickly|yes|yeah|yep|sure|but|let me|time to)\b",
     re.I,

@@ -134,7 +134,9 @@ def apply(rules: Rules, clause: str, today: date, *, loosely: bool) -> list[Comm
     for pattern, function in rules:
         found = _compiled(pattern).fullmatch(marked)
         if found and (commands := function(Said(found, place, today))):
-            return doubted(commands, not only_asks(skipped + found["lead"]))
+            # In "I need tea on my list", the verb is one of the words of asking.
+            verb_too = re.match(r"(?:need|want|like)\b|", marked[found.end("lead") :], re.I)
+            return doubted(commands, not only_asks(skipped + found["lead"] + (verb_too[0] if verb_too else "")))
     return None
 
 

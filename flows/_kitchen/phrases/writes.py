@@ -10,8 +10,9 @@ from attrs import evolve
 from turnchart.engine.text import fold, read_number
 from turnchart.flows._kitchen.amounts import read_item
 from turnchart.flows._kitchen.commands import MAX_ITEMS, Command, Scope
-from turnchart.flows._kitchen.names import is_grocery, items, may_be_bought
+from turnchart.flows._kitchen.names import is_grocery, items
 from turnchart.flows._kitchen.phrases.clauses import take_exception, trimmed
+from turnchart.flows._kitchen.phrases.cookery import COOKERY
 from turnchart.flows._kitchen.phrases.days import read_day, take_day, take_span
 from turnchart.flows._kitchen.phrases.doubts import is_a_kitchen_chore, names_in, names_things, only_asks
 from turnchart.flows._kitchen.phrases.mood import with_subject
@@ -44,7 +45,9 @@ from turnchart.flows._kitchen.phrases.rules import (
 from turnchart.flows._kitchen.subdomains import HISTORY, INVENTORY, MEALS, PREFERENCES, RECIPES, SHOPPING, TASKS
 
 _PURPOSE = re.compile(
-    r"^(?:for|at|from) (?:the |my |our )?\w+(?: \w+)?$|^(?:expir\w+|use by|best before)$|^when i go\b.*", re.I
+    r"^(?:for|at|from) (?:the |my |our )?\w+(?: \w+)?$|^(?:expir\w+|use by|best before)$|^when i go\b.*"
+    r"|^(?:i|we)\S*(?: am| are| just| all)* (?:(?:ran )?out|used the last)(?: of (?:it|them))?$",
+    re.I,
 )
 _ORDERS: Rules = []
 order = partial(rule, _ORDERS)
@@ -52,7 +55,8 @@ order = partial(rule, _ORDERS)
 
 def write(clause: str, today: date) -> list[Command] | None:
     excepting, clause = take_exception(with_subject(clause))
-    commands = apply([*REPORTS, *_ORDERS], clause, today, loosely=False) or apply(_ORDERS, clause, today, loosely=True)
+    orders = [*COOKERY, *_ORDERS]
+    commands = apply([*REPORTS, *orders], clause, today, loosely=False) or apply(orders, clause, today, loosely=True)
     if not (commands and excepting):
         return commands
     takes_several = all(
@@ -78,45 +82,6 @@ def _is_many(name: str) -> bool:
 def _undo(said: Said) -> list[Command] | None:
     count = read_number(said["count"]) if said["count"] else 2 if said["twice"] else 1
     return [Command("redo" if said["verb"].lower() == "redo" else "undo")] * min(count or 0, MAX_ITEMS + 1)
-
-
-@order(
-    r"(?:add|save|create|enter|dictate|write(?: down| up)?|type(?: in)?|record|store|give you|tell you)"
-    r" (?:an?|another|my|one of my)(?: new| own)? recipes?(?:(?: called| named| for|:) (?P<name>.+))?",
-    r"new recipe(?:(?: called| named| for|:) (?P<name>.+))?",
-)
-def _dictate(said: Said) -> list[Command] | None:
-    """To "create" or "write" a recipe for something is to invent one."""
-    invents = re.search(r"\b(?:create|write(?! down| up))\b", said.found[0], re.I)
-    return None if invents else [Command("write_down", RECIPES, said["name"])]
-
-
-@order(
-    r"(?:replace|swap|switch|change)(?: out)? (?P<old>.+?) (?:with|for|to) (?P<new>.+?) in (?P<name>.+)",
-    r"(?:replace|swap|switch|change)(?: out)? (?P<old>.+?) in (?P<name>.+?) (?:with|for|to) (?P<new>.+)",
-    r"substitute (?P<new>.+?) for (?P<old>.+?) in (?P<name>.+)",
-    r"use (?P<new>.+?) (?:instead of|in place of|rather than) (?P<old>.+?) in (?P<name>.+)",
-)
-def _substitute(said: Said) -> list[Command] | None:
-    old, new = (read_item(said[which]).name for which in ("old", "new"))
-    if said.place or not (is_grocery(old) and may_be_bought(new)):
-        return None
-    return doubted([Command("substitute", RECIPES, said["name"], {"old": old, "new": new})], not is_grocery(new))
-
-
-@order(
-    rf"(?:{ADD}|get|buy|shop for) (?:all )?(?:of )?(?:the |any |my )?"
-    rf"(?:missing (?:ingredients?|items|things|stuff)|ingredients"
-    rf"|what(?:ever)?(?:'s| is| i'm| i am| we're) missing"
-    rf"|(?:what(?:ever)?|everything|ingredients|things) (?:i|we) (?:need|don't have|lack))"
-    rf"(?: (?:needed )?(?:for|from|of|in|to make) (?P<name>.+?))?(?: {IN} §)?",
-    rf"{ADD} (?P<name>.+?)(?:'s|(?<=it)s|(?= missing))(?: missing)? ingredients(?: {IN} §)?",
-    rf"{ADD} (?:the )?(?:missing )?ingredients {IN} § for (?P<name>.+)",
-    r"(?:shop|(?:make|create|build) §) for (?P<name>.+)",
-)
-def _shop_for(said: Said) -> list[Command] | None:
-    is_for_the_list = said.table in (None, SHOPPING) and not locate(said["name"])[0]
-    return [Command("shop_for", RECIPES, said["name"] or "that recipe")] if is_for_the_list else None
 
 
 @order(r"(?:put away|unpack) (?P<name>.+)", r"put (?P<name>.+) away")
