@@ -98,6 +98,7 @@ def test_only_one_read_of_one_subdomain_is_quick(home, text, subdomain):
         "go ahead and double the eggs on my list",
         "read my list then wipe it",
         "have the shopping list cleared",
+        "make my shopping list",
     ],
 )
 def test_a_write_in_unusual_words_is_not_taken_for_a_read(home, text):

@@ -164,7 +164,9 @@ _COOKED = re.compile(r"what (?:did|have) (?:i|we) (?:cook|make|eat|cooked|made|e
 
 def read(clause: str, today: date) -> list[Command] | None:
     places, marked = locate_all(clause)
-    if (_COMMANDS.search(clause) and not _COOKS.fullmatch(clause)) or (places and may_ask_for_a_change(clause)):
+    if (_COMMANDS.search(clause) and (places or not _COOKS.fullmatch(clause))) or (
+        places and may_ask_for_a_change(clause)
+    ):
         return None
     if _EXPIRING.fullmatch(clause):
         return [Command("show", INVENTORY, scope=Scope(until=(today + timedelta(SOON)).isoformat()))]
