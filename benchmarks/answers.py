@@ -10,13 +10,10 @@ import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from turnchart.engine import InputError
 from turnchart.engine.text import find_numbers, fold, pick
-from turnchart.flows._wine.phrases import read_wine_answer
 from turnchart.flows.parts import read_answer, read_command, read_consent, unread
 
 MOST_WORDS = 6
-YEAR = 2026
 GROUPS = {
     "yes": "yes general_affirm affirm affirm_intent affirm_with_question",
     "no": "no general_negate negate negate_intent negate_thanks negate_with_correction",
@@ -45,13 +42,6 @@ def rows_of(*paths):
 
 def half_of(key):
     return "held-out" if zlib.crc32(key.encode()) % 2 else "development"
-
-
-def wine_answer(text):
-    try:
-        return read_wine_answer(text, YEAR)
-    except InputError:
-        return "refused"
 
 
 def report(title, readings):
@@ -87,7 +77,7 @@ def consent(cases, utterances):
 
 def short_answers(utterances):
     short = [row for row in utterances if len(row["text"].split()) <= MOST_WORDS]
-    for read in (read_answer, wine_answer, read_command):
+    for read in (read_answer, read_command):
         found = [(half_of(fold(row["text"])), GROUP_OF.get(row["label"], "other"), read(row["text"])) for row in short]
         report(f"{read.__name__}, up to {MOST_WORDS} words", found)
 

@@ -1,6 +1,6 @@
 """The wine actions that carry a payload. The rest are just their triggers' names."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StrictFloat, StrictInt, StringConstraints
 
@@ -41,12 +41,57 @@ class BottleNext(Action):
     size: str | None = None
     location: str | None = None
     source: str | None = None
+    quantity: str | StrictInt | None = None
 
 
 class BottleSubmit(Action):
     price: str | StrictInt | StrictFloat | None = None
     currency: str | None = None
     purchase_date: str | None = None
+
+
+class ManualSubmit(Action):
+    producer: str | None = None
+    wine_name: str | None = None
+    vintage: str | StrictInt | None = None
+    region: str | None = None
+    wine_type: str | None = None
+    grapes: str | None = None
+
+
+_Sentence = Annotated[str, StringConstraints(max_length=500)]
+
+
+class AddBottles(Action):
+    """Adds the wine on screen to the cellar. `text` may say how many bottles, and where they go."""
+
+    text: _Sentence = ""
+
+
+class SearchCellar(Action):
+    """Lists or counts the user's own bottles. `text` is their question, word for word."""
+
+    text: _Sentence = ""
+    shelf: Literal["held", "consumed", "remembered"] = "held"
+
+
+class ChangeCellar(Action):
+    """Asks the user to confirm a change to bottles that they own. `text` is their request, word for word."""
+
+    kind: Literal["drink", "give", "move", "correct", "remove", "restock", "add", "forget"]
+    text: _Sentence = ""
+
+
+class PickBottles(Action):
+    """Picks one of the choices on screen, counted from 0."""
+
+    option: StrictInt
+
+
+class AmendChange(Action):
+    """Completes or alters the change on screen: which bottles, how many, when or where to."""
+
+    text: _Sentence
 
 
 _BottleId = Annotated[StrictInt, Field(ge=0, lt=2**63)]

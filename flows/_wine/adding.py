@@ -1,20 +1,48 @@
 """Handlers and guards from "Add to Cellar" to the stored bottle."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Literal
 
 from attrs import evolve
 
-from turnchart.engine import Done
+from turnchart.engine import Done, InputError
+from turnchart.flows._wine import showing
 from turnchart.flows._wine.actions import SelectMatch
-from turnchart.flows._wine.bottle_form import STEP1
-from turnchart.flows._wine.context import Draft, WineTurn
+from turnchart.flows._wine.checks import checked
+from turnchart.flows._wine.context import Draft, Recent, WineTurn
 from turnchart.flows._wine.effects import AddBottle, FindDuplicate, FindMatches
+from turnchart.flows._wine.forms import STEP1
+from turnchart.flows._wine.phrases.follow_ups import read_additions
 from turnchart.flows._wine.values import Bottle, Match
 
 
+def note_wish(turn: WineTurn) -> WineTurn:
+    """Keep what a sentence says of the bottles. Whatever cannot be used is asked for by the form."""
+    texts = read_additions(re.sub(r"(?i)\b(?:yes|no)\b", "", turn.event.text), turn.today).texts
+    wanted = {"quantity": "1", **turn.context.wanted}
+    for name, text in texts.items():
+        with suppress(InputError):
+            wanted |= checked(name, text, turn.today)
+    return turn.set(wanted=wanted)
+
+
+def preset_price(turn: WineTurn) -> WineTurn:
+    fields = {name: text for name, text in note_wish(turn).context.wanted.items() if name in ("price", "currency")}
+    noted = [showing.value(turn, "price", fields)] if fields else []
+    return (STEP1.preset(turn, fields).say("Noted: {values}.", values=noted) if noted else turn).ask_again()
+
+
 def start_draft(turn: WineTurn) -> WineTurn:
-    return STEP1.clear(turn).set(draft=Draft(turn.fresh_id("bottle"))).say("adding", variant="info")
+    wanted = dict(turn.context.wanted)
+    count = int(wanted.pop("quantity", 1))
+    turn = STEP1.preset(STEP1.clear(turn), wanted | ({"quantity": str(count)} if count > 1 else {}))
+    return renew_draft(turn).set(wanted={}).say("adding", variant="info", count=count)
+
+
+def renew_draft(turn: WineTurn) -> WineTurn:
+    return turn.set(draft=Draft(turn.fresh_id("bottle")))
 
 
 def drop_draft(turn: WineTurn) -> WineTurn:
@@ -54,7 +82,9 @@ def find_matches(turn: WineTurn) -> FindMatches:
 
 def needs_choice(turn: WineTurn) -> bool:
     matches: tuple[Match, ...] = turn.event.result
-    return len(matches) > 1 or any(not match.exact for match in matches)
+    exact = [match for match in matches if match.exact]
+    is_plain = len(exact) == 1 or any(match.name == find_matches(turn).name for match in exact)
+    return bool(matches) and not is_plain
 
 
 def keep_matches(turn: WineTurn) -> WineTurn:
@@ -83,7 +113,7 @@ def is_offered(turn: WineTurn) -> bool:
 def resolve_match(turn: WineTurn) -> WineTurn:
     """Take the one exact match, or the user's choice. With neither, the entry is made new when the bottle is saved."""
     event = turn.event
-    found = event.result[0].id if isinstance(event, Done) and event.result else None
+    found = next((match.id for match in event.result if match.exact), None) if isinstance(event, Done) else None
     return _draft(
         turn, matches=(), **{f"{_kind(turn)}_id": event.match_id if isinstance(event, SelectMatch) else found}
     )
@@ -95,13 +125,17 @@ def needs_no_details(turn: WineTurn) -> bool:
 
 def add_bottle(turn: WineTurn) -> AddBottle:
     context, draft = turn.context, turn.context.draft
-    bottle = Bottle(**STEP1.values(turn))
+    values = dict(STEP1.values(turn))
+    quantity, bottle = int(values.pop("quantity", 1)), Bottle(**values)
     ids = draft.wine_id, draft.region_id, draft.producer_id
-    return AddBottle(draft.id, context.wine, bottle, _region(turn), *ids, context.enrichment, draft.duplicate is None)
+    return AddBottle(
+        draft.id, context.wine, bottle, _region(turn), *ids, context.enrichment, draft.duplicate is None, quantity
+    )
 
 
 def say_added(turn: WineTurn) -> WineTurn:
-    return turn.say("added", variant="success", wine=turn.context.wine.title, count=turn.event.result)
+    title = turn.context.wine.title
+    return turn.set(recent=Recent(title)).say("added", variant="success", wine=title, count=turn.event.result)
 
 
 def _kind(turn: WineTurn) -> Literal["region", "producer"]:

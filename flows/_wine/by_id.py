@@ -5,15 +5,16 @@ from turnchart.flows._wine.actions import DrinkBottle, EditBottle
 from turnchart.flows._wine.checks import all_checked
 from turnchart.flows._wine.context import Errand, WineTurn
 from turnchart.flows._wine.effects import ChangeBottles
+from turnchart.flows._wine.errands import is_idle
 
 ACTIONS = ("edit_bottle", "drink_bottle", "remove_bottle")
 
 
 def begin(turn: WineTurn) -> WineTurn:
-    change = _change(turn)
+    change, idle = _change(turn), is_idle(turn)
     if isinstance(change, Refusal):
-        return turn.say(change.key, variant="warning", **change.params)
-    return turn.set(errand=Errand(change=change))
+        return turn.set(errand=Errand(idle=idle)).say(change.key, variant="warning", **change.params)
+    return turn.set(errand=Errand(idle=idle, change=change))
 
 
 def _change(turn: WineTurn) -> ChangeBottles | Refusal:

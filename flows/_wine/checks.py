@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 from turnchart.engine import InputError, Refusal
 from turnchart.engine.text import fold, tidy, words
-from turnchart.flows._wine.phrases.vintages import read_vintage
 from turnchart.flows._wine.sizes import read_size
 from turnchart.flows._wine.values import MAX_LENGTH, TYPES
+from turnchart.flows._wine.vintages import read_vintage
 from turnchart.flows.parts import read_currency, read_date, read_price
 from turnchart.flows.values import InvalidValue
 

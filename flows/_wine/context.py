@@ -6,6 +6,7 @@ from attrs import Factory, frozen
 
 from turnchart.engine import Turn
 from turnchart.flows._wine.effects import ChangeBottles
+from turnchart.flows._wine.holdings import Holding, Shelf
 from turnchart.flows._wine.values import Duplicate, Enrichment, Match, NearMatch, Wine
 
 Request = Literal["identify", "enrich", "add", "remember"]
@@ -40,7 +41,37 @@ class Draft:
 class Errand:
     """A request about bottles that the cellar holds."""
 
+    kind: str = ""
+    """`find`, or the kind of change."""
+    words: str = ""
+    shelf: Shelf = "held"
+    offset: int = 0
+    details: bool = False
+    count: int | None = None
+    every: bool = False
+    fields: dict[str, str] = Factory(dict)
+    narrowing: str = ""
+    """Words that were given to choose among those `found`."""
+    found: Holding = Factory(Holding)
+    id: str = ""
+    otherwise: str = ""
+    """What to identify if the cellar has no such wine."""
+    idle: bool = False
+    """Whether there is no question to go back to."""
     change: ChangeBottles | None = None
+    """One that a page has confirmed already."""
+
+
+@frozen
+class Recent:
+    """The bottles that were last mentioned, which "it", "the second one" and "more" refer to."""
+
+    words: str = ""
+    shelf: Shelf = "held"
+    listed: tuple[str, ...] = ()
+    offset: int = 0
+    details: bool = False
+    has_more: bool = False
 
 
 @frozen
@@ -63,7 +94,10 @@ class Tasting:
     unfinished: Request | None = None
     """The request that last failed or was cancelled."""
     retryable: bool = False
+    wanted: dict[str, str] = Factory(dict)
+    """What was said of the bottles to add before the form was reached."""
     errand: Errand = Errand()
+    recent: Recent = Recent()
 
 
 WineTurn = Turn[Tasting]

@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import Factory, frozen
 
 from turnchart.engine import Effect, Retry, Write
+from turnchart.flows._wine.holdings import Holding, Shelf
 from turnchart.flows._wine.values import Bottle, Changed, Duplicate, Enrichment, Match, NearMatch, Wine
 
 
@@ -75,6 +76,22 @@ class AddBottle(Write[int]):
     quantity: int = 1
 
 
+@frozen
+class FindBottles(Effect[Holding]):
+    """The bottles, or remembered wines, that a person's `words` ask for. The page starts at the batch `offset`.
+
+    With `exact`, as before a change, a word that means nothing is passed over only beside a name.
+    """
+
+    words: str
+    today: str
+    shelf: Shelf = "held"
+    offset: int = 0
+    exact: bool = False
+    place: str = ""
+    """A place whose spelling in the cellar is wanted."""
+
+
 ChangeKind = Literal["drink", "give", "move", "correct", "remove", "restock"]
 
 
@@ -84,6 +101,7 @@ class ChangeBottles(Write[Changed]):
 
     `drink` and `give` keep them as consumed on `day`. `move` and `correct` set `fields`, where "" empties one.
     `restock` adds `quantity` bottles of the first one's wine, size and place, and sets `fields` on those.
+    The same change under the same `request` is made once, even if the user agrees again after a failure that saved.
     """
 
     retry = Retry(attempts=3)
@@ -93,11 +111,21 @@ class ChangeBottles(Write[Changed]):
     fields: dict[str, str] = Factory(dict)
     day: str | None = None
     quantity: int = 1
+    request: str = ""
 
 
 @frozen
 class Remember(Write[None]):
     """Put a wine on the owner's list of remembered wines, unless it is there."""
+
+    retry = Retry(attempts=3)
+
+    wine: Wine
+
+
+@frozen
+class Forget(Write[None]):
+    """Take a wine off the owner's list of remembered wines, if it is there."""
 
     retry = Retry(attempts=3)
 

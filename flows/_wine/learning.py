@@ -3,7 +3,7 @@
 from typing import Literal
 
 from turnchart.engine import to_json
-from turnchart.flows._wine.context import WineTurn
+from turnchart.flows._wine.context import Recent, WineTurn
 from turnchart.flows._wine.effects import Enrich
 from turnchart.flows._wine.values import Enrichment, NearMatch
 
@@ -20,7 +20,7 @@ def choose_cache(turn: WineTurn) -> WineTurn:
 
 
 def enrich(turn: WineTurn) -> Enrich:
-    return Enrich(turn.context.wine, turn.now.date().isoformat(), turn.context.cache)
+    return Enrich(turn.context.wine, turn.today.isoformat(), turn.context.cache)
 
 
 def needs_approval(turn: WineTurn) -> bool:
@@ -61,4 +61,5 @@ def is_not_enriched(turn: WineTurn) -> bool:
 
 
 def say_remembered(turn: WineTurn) -> WineTurn:
-    return turn.say("remembered", variant="success", wine=turn.context.wine.title)
+    title = turn.context.wine.title
+    return turn.set(recent=Recent(title, "remembered")).say("remembered", variant="success", wine=title)

@@ -10,6 +10,10 @@ def for_a_wine(turn: WineTurn) -> WineTurn:
     return turn.say("add_more", text=_quoted(kept)) if kept else turn.say("which_wine")
 
 
+def again_if_asking(turn: WineTurn) -> WineTurn:
+    return turn if turn.state in ("greeting", "awaiting_input") else turn.ask_again()
+
+
 def about_new_search(turn: WineTurn) -> WineTurn:
     return turn.say("search_new", text=_quoted(turn.context.unsent), wine=turn.context.wine.title)
 

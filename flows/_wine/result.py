@@ -5,8 +5,10 @@ from typing import Any
 
 from attrs import asdict, evolve
 
-from turnchart.engine import InputError
+from turnchart.engine import InputError, Refusal
+from turnchart.flows._wine.checks import refusal
 from turnchart.flows._wine.context import WineTurn
+from turnchart.flows._wine.forms import MANUAL
 from turnchart.flows._wine.phrases import read_vintage
 from turnchart.flows._wine.reference import place
 from turnchart.flows._wine.values import HIGH_CONFIDENCE, MAX_LENGTH, Wine
@@ -27,7 +29,13 @@ def with_fields(wine: Wine, fields: Mapping[str, str]) -> Wine:
 def show(turn: WineTurn) -> WineTurn:
     wine = turn.context.wine
     origin = ", ".join(dict.fromkeys(filter(None, (wine.appellation, wine.region, wine.country))))
-    return turn.say("wine_result", "wine_result", **asdict(wine), title=wine.title, origin=origin)
+    return turn.say(
+        "wine_result" if wine.confidence else "wine_entered",
+        "wine_result",
+        **asdict(wine),
+        title=wine.title,
+        origin=origin,
+    )
 
 
 # A guard is asked before the handlers run, so these judge the result as the action would leave it.
@@ -48,6 +56,27 @@ def amend(turn: WineTurn) -> WineTurn:
     return turn if turn.event.type == "correct" else show(turn)
 
 
+def start_form(turn: WineTurn) -> WineTurn:
+    """With what is known of a result on screen."""
+    wine = turn.context.wine
+    known = {**asdict(wine), "wine_type": wine.type, "grapes": ", ".join(wine.grapes)}
+    return MANUAL.preset(MANUAL.clear(turn), {one.name: known[one.name] for one in MANUAL.fields if known[one.name]})
+
+
+def take_form(turn: WineTurn) -> WineTurn:
+    typed = {name.replace("wine_type", "type"): value for name, value in MANUAL.values(turn).items()}
+    return show(MANUAL.clear(turn).set(wine=with_fields(Wine(), typed), typed=typed, enrichment=None))
+
+
+def is_wanted(turn: WineTurn) -> bool:
+    return bool(turn.context.wanted)
+
+
+def ask_what_next(turn: WineTurn) -> WineTurn:
+    wanted = turn.context.wanted
+    return turn.say("add_them", count=int(wanted["quantity"])) if wanted else turn.say("what_next")
+
+
 def confirm(turn: WineTurn) -> WineTurn:
     return turn.set(confirmed=True)
 
@@ -63,8 +92,8 @@ def has_bad_vintage(turn: WineTurn) -> bool:
 
 
 def explain_bad_value(turn: WineTurn) -> WineTurn:
-    if cause := _vintage_problem(turn):
-        turn = turn.say("bad_value", variant="warning", cause=cause)
+    if problem := _vintage_problem(turn):
+        turn = turn.say(problem.key, variant="warning", **problem.params)
     elif lacks_only_vintage(turn):
         turn = turn.say("not_a_vintage", variant="warning")
     else:
@@ -150,7 +179,7 @@ def ask_for_correction(turn: WineTurn) -> WineTurn:
 def _entered(turn: WineTurn) -> dict[str, str]:
     if turn.event.type == "nv_vintage":
         return {"vintage": "NV"}
-    fields = turn.event.model_dump(exclude={"type"}, exclude_none=True)
+    fields = turn.event.model_dump(exclude={"type", "text"}, exclude_none=True)
     return {name.replace("wine_type", "type"): value for name, value in fields.items()}
 
 
@@ -163,11 +192,11 @@ def _amended(turn: WineTurn) -> Wine:
     return with_fields(wine, _entered(turn))
 
 
-def _vintage_problem(turn: WineTurn) -> str:
+def _vintage_problem(turn: WineTurn) -> Refusal | None:
     """Why the vintage in a `set_fields` or `submit_text` cannot be right, if it cannot."""
     text = turn.event.text if turn.event.type == "submit_text" else turn.event.vintage
     try:
-        read = read_vintage(text or "", turn.now.year)
+        read = read_vintage(text or "", turn.today.year)
     except InputError as error:
-        return str(error)
-    return f"{text} is not a vintage." if text and not read and turn.event.type == "set_fields" else ""
+        return refusal(error)
+    return Refusal("not_a_vintage") if text and not read and turn.event.type == "set_fields" else None

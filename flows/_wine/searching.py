@@ -5,16 +5,18 @@ from attrs import asdict, evolve
 from turnchart.engine import SubmitImage
 from turnchart.engine.text import fold, words
 from turnchart.flows._wine import result
-from turnchart.flows._wine.bottle_form import STEP1
+from turnchart.flows._wine.checks import all_checked
 from turnchart.flows._wine.context import Search, Tasting, WineTurn
 from turnchart.flows._wine.effects import Identify
+from turnchart.flows._wine.forms import MANUAL, STEP1
+from turnchart.flows._wine.phrases.changes import Request, read_change
 from turnchart.flows._wine.values import Wine
 
 _LINES_KEPT = 10
 
 
 def forget(turn: WineTurn) -> WineTurn:
-    return STEP1.clear(evolve(turn, context=Tasting()))
+    return MANUAL.clear(STEP1.clear(evolve(turn, context=Tasting())))
 
 
 def is_one_word(turn: WineTurn) -> bool:
@@ -34,7 +36,15 @@ def keep_word(turn: WineTurn) -> WineTurn:
 
 
 def search_held_text(turn: WineTurn) -> WineTurn:
-    return forget(turn).set(search=Search((turn.context.unsent,)))
+    text, wanted = turn.context.unsent, {}
+    purchase = read_change(text, turn.today)
+    if isinstance(purchase, Request) and purchase.kind in ("add", "restock") and purchase.words:
+        fields = all_checked(purchase.texts, turn.today)
+        text, wanted = (
+            purchase.words,
+            {"quantity": str(purchase.count or 1)} | (fields if isinstance(fields, dict) else {}),
+        )
+    return forget(turn).set(search=Search((text,)), wanted=wanted)
 
 
 def new_search(turn: WineTurn) -> WineTurn:
@@ -73,7 +83,7 @@ def try_harder(turn: WineTurn) -> WineTurn:
 def identify(turn: WineTurn) -> Identify:
     search = turn.context.search
     text = search.query or "\n".join(" ".join(line.split()) for line in search.lines)
-    return Identify(text, turn.now.year, search.picture, search.harder, search.rejected)
+    return Identify(text, turn.today.year, search.picture, search.harder, search.rejected)
 
 
 def found_a_name(turn: WineTurn) -> bool:

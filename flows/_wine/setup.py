@@ -29,6 +29,8 @@ def _services(database: "Database", gateway: "Gateway | None") -> Services:
         effects.FindMatches: cellar.find_matches,
         effects.AddBottle: cellar.add_bottle,
         effects.ChangeBottles: cellar.change_bottles,
+        effects.FindBottles: cellar.find_bottles,
+        effects.Forget: cellar.forget,
         effects.Remember: cellar.remember,
     }
 

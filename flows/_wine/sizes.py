@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from turnchart.engine import InputError
 from turnchart.engine.text import words
 from turnchart.flows._wine.values import LITRES
+from turnchart.flows.values import InvalidValue
 
 _LONGEST = 80
 _OTHER_NAMES = {
@@ -19,7 +19,7 @@ _OTHER_NAMES = {
     "Balthazar": "balthasar",
     "Nebuchadnezzar": "nabuchodonosor",
 }
-_NAMES = {size.lower(): size for size in LITRES} | {
+SIZE_NAMES = {size.lower(): size for size in LITRES} | {
     name: size for size, names in _OTHER_NAMES.items() for name in names.split(", ")
 }
 _FILLER = {"a", "the", "it", "its", "is", "size", "sized", "bottle", "bottles", "bouteille", "btl", "please"}
@@ -39,7 +39,7 @@ def read_size(text: str) -> str:
     if len(sizes) == 1 and (size := sizes.pop()):
         return size
     listed = ", ".join(f"{size} ({litres:g} l)" for size, litres in LITRES.items())
-    raise InputError(f"That is not a bottle size I know. Choose from {listed}.")
+    raise InvalidValue("That is not a bottle size I know. Choose from {options}.", options=listed)
 
 
 def _sizes(text: str) -> set[str | None]:
@@ -47,7 +47,7 @@ def _sizes(text: str) -> set[str | None]:
     sizes = {_by_volume(volume) for volume in _VOLUME.finditer(text)}
     said = words(_VOLUME.sub(" ", text))
     if name := " ".join(word for word in said if word not in _FILLER):
-        return sizes | {_NAMES.get(name)}
+        return sizes | {SIZE_NAMES.get(name)}
     return sizes or {"Standard" if "bottle" in said else None}
 
 

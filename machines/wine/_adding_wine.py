@@ -1,9 +1,11 @@
 """The `adding_wine` phase: from the duplicate check to the stored bottle."""
 
-from turnchart.engine import Chip, Options, State, Transition, Turn, say
-from turnchart.flows._wine import adding, learning, readers, requests
-from turnchart.flows._wine.bottle_form import STEP1, STEP2
-from turnchart.machines.parts import form_step, yes_no
+from attrs import evolve
+
+from turnchart.engine import Chip, Options, Reader, State, Transition, Turn, say
+from turnchart.flows._wine import adding, cellar_readers, learning, readers, requests, result
+from turnchart.flows._wine.forms import STEP1, STEP2
+from turnchart.machines.parts import Form, form_step, yes_no
 
 _lookup_failed = say("lookup_failed", variant="warning")
 
@@ -15,7 +17,6 @@ def _match(name: str, then: str) -> State:
         effect=adding.find_matches,
         prompt=adding.ask_which_match,
         chips=[Options("select_match", adding.match_options), Chip("Add New", "add_new")],
-        readers=[readers.match_by_name],
         transitions=[
             Transition("done", name, None, adding.needs_choice, before=adding.keep_matches),
             Transition("done", name, then, before=adding.resolve_match),
@@ -26,6 +27,13 @@ def _match(name: str, then: str) -> State:
         ],
     )
 
+
+def _step(name: str, form: Form, *more: Reader) -> State:
+    """What is said of the wine, or asked of the cellar, is never a bottle's place."""
+    return evolve(form_step(name, form), readers=[readers.explicit_fields, cellar_readers.question, *more, form.read])
+
+
+_WAITING = ["confirm", "entity_matching", "bottle_details", "enrichment.enrich_choice"]
 
 _STATES = [
     State(
@@ -41,7 +49,7 @@ _STATES = [
         "entity_matching",
         children=[_match("match_region", "match_producer"), _match("match_producer", "match_wine"), "match_wine"],
     ),
-    State("bottle_details", children=[form_step("step1", STEP1), form_step("step2", STEP2)]),
+    State("bottle_details", children=[_step("step1", STEP1, readers.price_ahead), _step("step2", STEP2)]),
     State(
         "enrichment",
         children=[
@@ -50,7 +58,7 @@ _STATES = [
                 "enrich_first",
                 Chip("Yes, Enrich Now", "enrich_now", primary=True),
                 Chip("No, Add Quickly", "add_quickly"),
-                readers=[readers.answer("enrich_now", "add_quickly"), readers.enrich_choice],
+                corrections=[readers.enrich_choice],
             ),
             State("enriching", on_enter=say("enriching", variant="info"), effect=learning.enrich),
             State("submitting", on_enter=requests.begin, effect=adding.add_bottle),
@@ -89,7 +97,17 @@ _TRANSITIONS = [
         "/confirming.action_selection",
         before=adding.drop_draft,
     ),
+    Transition(
+        "cancel",
+        _WAITING,
+        "/confirming.action_selection",
+        before=[adding.drop_draft, say("form_cancelled", variant="info")],
+    ),
+    Transition("add_bottles", "bottle_details.step1", None, before=adding.preset_price),
+    # The corrected wine may be one that the cellar has, so the checks start again. The form keeps its values.
+    Transition("set_fields", "bottle_details", None, result.has_bad_vintage, before=result.explain_bad_value),
+    Transition("set_fields", "bottle_details", "confirm", before=[result.amend, adding.renew_draft]),
     Transition("next", "complete", "/complete", before=adding.drop_draft),
 ]
 
-ADDING_WINE = State("adding_wine", children=_STATES, transitions=_TRANSITIONS)
+ADDING_WINE = State("adding_wine", children=_STATES, transitions=_TRANSITIONS, readers=[cellar_readers.question])

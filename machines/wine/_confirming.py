@@ -3,14 +3,20 @@
 The states that wait for more words are children of this one, but report the phase `awaiting_input`.
 """
 
+from attrs import evolve
+
 from turnchart.engine import Chip, Guard, State, Transition, Turn, say
-from turnchart.flows._wine import adding, learning, prompts, readers, requests, result, searching
+from turnchart.flows._wine import adding, cellar_readers, learning, prompts, readers, requests, result, searching
 from turnchart.flows._wine.effects import Remember
-from turnchart.flows._wine.readers import another_wine, answer, explicit_fields
+from turnchart.flows._wine.forms import MANUAL
+from turnchart.flows._wine.readers import a_name, another_wine, correction, explicit_fields, follow_up, verdict
 from turnchart.flows.parts import any_text, has_model
-from turnchart.machines.parts import ask_again, detour, yes_no
+from turnchart.machines.parts import ask_again, detour, form_step, yes_no
 
 _WAITING = "awaiting_input"
+_ASIDES = [cellar_readers.request, readers.by_hand]
+_OF_THE_RESULT = [follow_up, cellar_readers.request, a_name, correction]
+
 
 _STATES = [
     State("result_shown", on_enter=result.show),
@@ -19,7 +25,7 @@ _STATES = [
         "is_it_right",
         Chip("Correct", "correct", primary=True),
         Chip("Not Correct", "not_correct"),
-        readers=[answer("correct", "not_correct", corrects=True), explicit_fields, another_wine],
+        readers=[*_OF_THE_RESULT, verdict("correct", "not_correct"), another_wine],
     ),
     State("missing_fields", phase=_WAITING),
     State(
@@ -37,7 +43,7 @@ _STATES = [
             Chip("Search Again", "provide_more", result.lacks_more_than_vintage),
             Chip("Try Harder", "try_opus", result.could_do_better),
         ],
-        readers=[explicit_fields, readers.missing_field],
+        readers=[explicit_fields, follow_up, cellar_readers.question, readers.missing_field],
         transitions=ask_again("unsure", saying="need_details"),
     ),
     State(
@@ -48,7 +54,7 @@ _STATES = [
             Chip("Continue As-Is", "continue_as_is"),
             Chip("Not Correct", "not_correct"),
         ],
-        readers=[answer("unsure", "not_correct", corrects=True), explicit_fields, another_wine],
+        readers=[*_OF_THE_RESULT, verdict("unsure", "not_correct"), another_wine],
         transitions=ask_again("unsure", saying="which_of_the_two"),
     ),
     State("correction_mode", phase=_WAITING, on_enter=result.reject),
@@ -63,20 +69,20 @@ _STATES = [
             Chip("Try Harder", "try_opus", result.could_do_otherwise),
             Chip("Start Over", "start_over"),
         ],
-        readers=[explicit_fields, answer("unsure", "unsure"), any_text],
+        readers=[explicit_fields, *_ASIDES, readers.only_an_answer, any_text],
         transitions=ask_again("unsure", saying="need_details"),
     ),
     State(
         "action_selection",
         on_enter=result.confirm,
-        prompt="what_next",
+        prompt=result.ask_what_next,
         chips=[
             Chip("Add to Cellar", "add_to_cellar", primary=True),
             Chip("Learn More", "learn", learning.is_not_enriched),
             Chip("Remember", "remember"),
             Chip("New Search", "start_over", learning.is_enriched),
         ],
-        readers=[answer("unsure", "not_correct", corrects=True), explicit_fields, another_wine],
+        readers=[*_OF_THE_RESULT, readers.what_next, another_wine],
         transitions=ask_again("unsure", saying="which_of_the_two"),
     ),
     yes_no(
@@ -84,23 +90,24 @@ _STATES = [
         prompts.about_new_search,
         Chip("Search New", "confirm_new_search", primary=True),
         Chip("Keep Current", "continue_current"),
-        readers=[explicit_fields, answer("confirm_new_search", "continue_current"), another_wine],
+        corrections=[explicit_fields, *_ASIDES, readers.not_an_answer],
     ),
     yes_no(
         "cache_confirm",
         learning.ask_about_cache,
         Chip("Yes, use cached data", "confirm_cache_match", primary=True),
         Chip("No, search online", "force_refresh"),
-        readers=[explicit_fields, answer("confirm_cache_match", "force_refresh"), another_wine],
+        corrections=[explicit_fields, *_ASIDES, readers.not_an_answer],
     ),
     yes_no(
         "brief_confirm",
         prompts.about_one_word,
         Chip("Search Anyway", "confirm_brief_search", primary=True),
         Chip("I'll Add More", "add_more_detail"),
-        readers=[answer("confirm_brief_search", "add_more_detail"), any_text],
+        corrections=[*_ASIDES, readers.not_an_answer],
         phase=_WAITING,
     ),
+    evolve(form_step("manual_entry", MANUAL), phase=_WAITING, readers=[cellar_readers.question, MANUAL.read]),
     State("remembering", on_enter=requests.begin, effect=Remember),
 ]
 
@@ -149,6 +156,12 @@ _TRANSITIONS = [
         "try_opus", _UNSETTLED, None, unless=has_model, before=[say("needs_model", variant="info"), Turn.ask_again]
     ),
     Transition("try_opus", _UNSETTLED, "identifying", searching.can_try_harder, before=searching.try_harder),
+    # By hand
+    Transition("manual_entry", "*", "manual_entry", before=result.start_form),
+    Transition("manual_submit", "manual_entry", "action_selection", before=[MANUAL.save, result.take_form]),
+    Transition(
+        "cancel", "manual_entry", "awaiting_input", before=[searching.forget, say("form_cancelled", variant="info")]
+    ),
     # Another wine
     *detour(
         "submit_text",
@@ -166,12 +179,20 @@ _TRANSITIONS = [
     Transition("submit_image", "*", "identifying", before=searching.new_search),
     # Acting
     Transition("add_to_cellar", "action_selection", "adding_wine", before=adding.start_draft),
-    Transition("learn", "action_selection", "enriching", before=learning.choose_cache),
+    Transition(
+        "add_bottles",
+        _SHOWING,
+        "adding_wine",
+        result.is_complete,
+        before=[result.confirm, adding.note_wish, adding.start_draft],
+    ),
+    Transition("add_bottles", "awaiting_confirmation", "missing_fields", before=adding.note_wish),
+    Transition("learn", _SHOWING, "enriching", result.is_complete, before=[result.confirm, learning.choose_cache]),
     Transition("retry", "action_selection", "enriching", requests.can_retry("enrich")),
     Transition("confirm_cache_match", "cache_confirm", "enriching", before=learning.choose_cache),
     Transition("force_refresh", "cache_confirm", "enriching", before=learning.choose_cache),
     Transition("go_back", "cache_confirm", "action_selection"),
-    Transition("remember", "action_selection", "remembering"),
+    Transition("remember", _SHOWING, "remembering", result.is_complete, before=result.confirm),
     Transition("done", "remembering", "complete", before=learning.say_remembered),
     Transition("failed", "remembering", "error", before=requests.ended_early("remember")),
 ]

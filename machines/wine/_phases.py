@@ -1,17 +1,16 @@
 """The phases of the wine conversation, and the ways between them."""
 
 from turnchart.engine import Chip, State, Transition, Turn, say
-from turnchart.flows._wine import adding, learning, prompts, requests, result, searching
+from turnchart.flows._wine import adding, cellar_readers, learning, prompts, readers, requests, result, searching
 from turnchart.flows._wine.requests import can_retry, ended_early
-from turnchart.flows.parts import any_text
 from turnchart.machines.parts import global_commands
 from turnchart.machines.wine._adding_wine import ADDING_WINE
-from turnchart.machines.wine._cellar import CELLAR, WAYS
+from turnchart.machines.wine._cellar import AT_REST, CELLAR, WAYS
 from turnchart.machines.wine._confirming import CONFIRMING
 
 STATES = [
-    State("greeting", prompt=say("greeting", variant="greeting")),
-    State("awaiting_input", prompt=prompts.for_a_wine),
+    State("greeting", prompt=say("greeting", variant="greeting"), readers=AT_REST, intents=cellar_readers.INTENTS),
+    State("awaiting_input", prompt=prompts.for_a_wine, readers=AT_REST, intents=cellar_readers.INTENTS),
     State("identifying", on_enter=[requests.begin, say("identifying", variant="info")], effect=searching.identify),
     CONFIRMING,
     ADDING_WINE,
@@ -24,13 +23,19 @@ STATES = [
             Chip("Start Over", "start_over", requests.something_else_failed),
             Chip("Cancel", "go_back", requests.add_failed),
         ],
-        readers=[any_text],
+        readers=AT_REST,
     ),
-    State("complete", chips=[Chip("Identify Another", "start_over", primary=True)], readers=[any_text]),
+    State(
+        "complete",
+        chips=[Chip("Identify Another", "start_over", primary=True)],
+        readers=[readers.follow_up, *AT_REST],
+        intents=cellar_readers.INTENTS,
+    ),
     CELLAR,
 ]
 
 _IDLE = ["greeting", "awaiting_input", "error", "complete", "cellar.browsing"]
+_REPLIES = {"greet": "hello", "thank": "welcome", "remark": "only_a_remark", "stray_answer": "nothing_asked"}
 _ACTIONS = "confirming.action_selection"
 _SUBMITTING = "adding_wine.enrichment.submitting"
 
@@ -48,6 +53,9 @@ TRANSITIONS = [
     ),
     Transition("submit_text", _IDLE, "identifying", before=searching.new_search),
     Transition("submit_image", _IDLE, "identifying", before=searching.join_kept_word),
+    Transition("manual_entry", _IDLE, "confirming.manual_entry", before=[searching.forget, result.start_form]),
+    *(Transition(action, "*", None, before=[say(key), prompts.again_if_asking]) for action, key in _REPLIES.items()),
+    Transition("close", "*", None, before=say("farewell", variant="info", close=True)),
     # Identifying
     Transition("done", "identifying", "confirming", searching.found_a_name, before=searching.keep_result),
     Transition(
@@ -71,6 +79,7 @@ TRANSITIONS = [
     Transition("failed", "identifying", "error", before=ended_early("identify")),
     Transition("cancel_request", "identifying", "awaiting_input", before=ended_early("identify")),
     # Enriching
+    Transition("learn", "complete", "enriching", before=learning.choose_cache),
     Transition(
         "done", "enriching", "confirming.cache_confirm", learning.needs_approval, before=learning.keep_near_match
     ),

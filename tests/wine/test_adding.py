@@ -132,6 +132,7 @@ def test_a_bad_second_step_is_asked_again(fields, asked):
         ({}, None, None),
         ({"price": 19.99}, "19.99", "GBP"),
         ({"price": 0}, "0", "GBP"),
+        ({"price": "€40", "currency": "GBP"}, "40", "EUR"),
         ({"currency": "EUR"}, None, None),
     ],
 )
@@ -222,3 +223,10 @@ def test_a_remembered_wine_is_exported_but_is_no_bottle(store):
         ["Grange"],
         [],
     )
+
+
+def test_a_region_typed_exactly_is_not_asked_about():
+    matches = Fake((Match(7, "South Australia", exact=True), Match(8, "Australia")), ())
+    chat = fill_in(at_form({FindMatches: matches, AddBottle: (add := Fake(1))}))
+    chat.tap("No, Add Quickly")
+    assert add.requests[0].region_id == 7

@@ -232,3 +232,17 @@ def test_reset_clears_the_history():
     chat.tap("Remember")
     chat.do("reset")
     assert [said.data.get("variant") for said in Driver(chart, store=chat.store).last.messages] == ["greeting"]
+
+
+def test_a_missing_name_is_taken_out_of_its_sentence():
+    chat = given(grapes=("Malbec",))
+    for text in ("skip", "what do you mean?", "it's made by Low Farm", "it's called Top Field"):
+        chat.say(text)
+    assert title(chat) == "Low Farm Top Field"
+
+
+@pytest.mark.parametrize(
+    ("text", "state"), [("tell me more", "enriching"), ("yes, and remember it", "confirming.remembering")]
+)
+def test_a_result_is_followed_up_in_words(text, state):
+    assert shown().say(text).path[0] == state

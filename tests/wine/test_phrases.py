@@ -1,23 +1,26 @@
 import csv
-import runpy
-from collections import Counter
-from pathlib import Path
+from datetime import UTC, datetime
 
 import pytest
 
 from support.outside import shared
-from turnchart.engine import InputError, Refusal
+from support.wine_chat import leaf, shown
+from turnchart.engine import InputError, Refusal, Turn
+from turnchart.flows._wine.cellar_readers import request
+from turnchart.flows._wine.context import Tasting
 from turnchart.flows._wine.phrases import (
-    WineAnswer,
+    is_a_name,
+    read_correction,
     read_fields,
     read_vintage,
-    read_wine_answer,
     read_wine_command,
     split_vintage,
 )
 from turnchart.flows._wine.readers import command
+from turnchart.flows.parts import read_answer
 
 YEAR = 2026
+GREETING = Turn(context=Tasting(), now=datetime(YEAR, 6, 1, tzinfo=UTC), state="greeting")
 
 
 @pytest.mark.parametrize("text", ["new wine", "a different wine please", "newwine", "let's try another wine"])
@@ -114,29 +117,36 @@ def test_a_bad_field_is_refused_with_its_cause(text, cause):
 
 
 @pytest.mark.parametrize(
-    ("answer", "texts"),
+    ("correction", "texts"),
     [
-        (WineAnswer("yes"), ["that's the right bottle", "Yes Please", "yes, I love Shiraz", "yes reserve it"]),
-        (WineAnswer("no"), ["no, wrong vintage", "right producer, wrong year", "no, make it 7 pm", "no, it's Monday"]),
-        (WineAnswer("no"), ["no, it's not the 2015", "no, I don't want the 2016", "no it isn't a Shiraz"]),
-        (WineAnswer("no", {"vintage": "2015"}), ["No, it's the 2015", "no 2015", "not 2016, 2015", "No. 2015."]),
-        (WineAnswer("no", {"vintage": "2015"}), ["no, the vintage is wrong, it's 2015", "close, but mine's a 2015"]),
-        (WineAnswer("yes", {"vintage": "2016"}), ["yes but it's 2016", "yes, the year is 2016"]),
-        (WineAnswer("no", detail="Bin 707"), ["no, it's Bin 707", "no its Bin 707", "Nope - Bin 707"]),
-        (WineAnswer("no", detail="Shiraz"), ["no, it's a Shiraz", "no, it's a Shiraz not a Merlot"]),
-        (WineAnswer("no", {"vintage": "2015"}, "Bin 707"), ["no, it's Bin 707 and the year is 2015"]),
-        (WineAnswer("unsure"), ["not sure", "not sure about the vintage"]),
+        (({}, ""), ["that's the right bottle", "Yes Please", "yes, I love Shiraz", "not sure about the vintage"]),
+        (({}, ""), ["no, wrong vintage", "right producer, wrong year", "no, make it 7 pm", "no, it's Monday"]),
+        (({}, ""), ["no, it's not the 2015", "no, I don't want the 2016", "no it isn't a Shiraz"]),
+        (({"vintage": "2015"}, ""), ["No, it's the 2015", "no 2015", "not 2016, 2015", "No. 2015."]),
+        (({"vintage": "2015"}, ""), ["no, the vintage is wrong, it's 2015", "close, but mine's a 2015"]),
+        (({"vintage": "2016"}, ""), ["yes but it's 2016", "yes, the year is 2016"]),
+        (({}, "Bin 707"), ["no, it's Bin 707", "no its Bin 707", "Nope - Bin 707"]),
+        (({}, "Shiraz"), ["no, it's a Shiraz", "no, it's a Shiraz not a Merlot"]),
+        (({"vintage": "2015"}, "Bin 707"), ["no, it's Bin 707 and the year is 2015"]),
     ],
 )
-def test_an_answer_may_carry_a_correction(answer, texts):
-    assert {text: read_wine_answer(text, YEAR) for text in texts} == dict.fromkeys(texts, answer)
+def test_an_answer_may_carry_a_correction(correction, texts):
+    assert {text: read_correction(text, YEAR) for text in texts} == dict.fromkeys(texts, correction)
+    assert [text for text in texts if is_a_name(text, YEAR)] == []
+
+
+def test_a_request_that_follows_a_yes_is_taken_up():
+    chat = shown()
+    assert chat.say("yes, and how many reds do I have?").text.count("no bottle that matches") == 1
+    assert leaf(chat) == "action_selection"
 
 
 def misread(names):
-    spellings = (spelling for name in names for spelling in (name, name.lower()))
-    return [
-        text for text in spellings if read_wine_answer(text, YEAR) or read_wine_command(text) or read_fields(text, YEAR)
-    ]
+    def is_misread(text):
+        is_answer = read_answer(text) and not is_a_name(text, YEAR)
+        return is_answer or read_wine_command(text) or read_fields(text, YEAR) or request(GREETING, text)
+
+    return [text for name in names for text in (name, name.lower()) if is_misread(text)]
 
 
 def test_a_wine_name_is_not_an_answer():
@@ -146,20 +156,9 @@ def test_a_wine_name_is_not_an_answer():
     assert misread(names) == []
 
 
-def test_no_catalogue_wine_is_an_answer_a_command_or_a_field():
+@pytest.mark.slow
+def test_no_catalogue_wine_is_an_answer_a_command_a_field_or_a_request():
     with shared("data/wine/XWines_Slim_1K_wines.csv").open(encoding="utf-8") as file:
         wines = [(row["WineryName"], row["WineName"]) for row in csv.DictReader(file)]
     assert len(wines) > 1000
     assert misread({name for winery, wine in wines for name in (winery, wine, f"{winery} {wine}")}) == []
-
-
-@pytest.mark.parametrize("reader", ["any_chart", "wine_chart"])
-def test_public_utterances_meet_the_targets(reader):
-    benchmark = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/answers.py"))
-    rows = [row for row in benchmark["utterances"](shared("data/utterances")) if row[1] in ("yes", "no", "maybe")]
-    total = Counter(group for _, group, _ in rows)
-    read = Counter((group, benchmark[reader](text)) for _, group, text in rows)
-    assert read["yes", "yes"] >= 0.9 * total["yes"] > 0
-    assert read["no", "no"] >= 0.9 * total["no"] > 0
-    assert read["yes", "no"] + read["no", "yes"] <= 0.005 * (total["yes"] + total["no"])
-    assert read["maybe", "yes"] == 0

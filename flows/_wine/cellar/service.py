@@ -9,8 +9,18 @@ from turnchart.engine import Call
 from turnchart.flows._wine.catalogue import Catalogue
 from turnchart.flows._wine.cellar import tables
 from turnchart.flows._wine.cellar.changes import change
+from turnchart.flows._wine.cellar.finding import find
 from turnchart.flows._wine.cellar.shelves import Shelves, StoredBottle, StoredWine, same_colour
-from turnchart.flows._wine.effects import AddBottle, ChangeBottles, FindDuplicate, FindMatches, Remember
+from turnchart.flows._wine.effects import (
+    AddBottle,
+    ChangeBottles,
+    FindBottles,
+    FindDuplicate,
+    FindMatches,
+    Forget,
+    Remember,
+)
+from turnchart.flows._wine.holdings import Holding
 from turnchart.flows._wine.names import key, overlap, similar
 from turnchart.flows._wine.values import Changed, Duplicate, Match
 from turnchart.flows.parts.database import Database
@@ -52,15 +62,25 @@ class Cellar:
 
         return self._database.write_once(call.owner, f"wine bottle {effect.draft}", add)
 
+    def find_bottles(self, effect: FindBottles, call: Call) -> Holding:
+        with self._database.read() as connection:
+            return find(connection, call.owner, effect)
+
     def change_bottles(self, effect: ChangeBottles, call: Call) -> Changed:
         def write(connection: Connection) -> dict[str, Any]:
             return asdict(change(Shelves(connection, call.owner), self._catalogue, effect))
 
-        return Changed(**self._database.write_once(call.owner, f"wine change {call.key}", write))
+        return Changed(
+            **self._database.write_once(call.owner, f"wine change {effect if effect.request else call.key}", write)
+        )
 
     def remember(self, effect: Remember, call: Call) -> None:
         with self._database.write(call.owner) as connection:
             Shelves(connection, call.owner).remember(effect.wine)
+
+    def forget(self, effect: Forget, call: Call) -> None:
+        with self._database.write(call.owner) as connection:
+            Shelves(connection, call.owner).forget(effect.wine)
 
 
 def _joined(shelves: Shelves, effect: AddBottle) -> StoredWine | None:

@@ -19,9 +19,9 @@ from turnchart.flows._wine.cellar.tables import (
     wines,
 )
 from turnchart.flows._wine.names import key
+from turnchart.flows._wine.reference.entry import CELLAR
 from turnchart.flows._wine.values import Bottle, Enrichment, Wine
 
-SOURCE = "your cellar"
 UNKNOWN_REGION = "Unknown Region"
 HELD = bottles.c.gone.is_(None)
 CONSUMED = bottles.c.gone.in_(["drunk", "given"])
@@ -116,7 +116,7 @@ class Shelves:
 
     def announce(self, catalogue: Catalogue, held: Iterable[Wine]) -> None:
         """Put these wines in the catalogue, where the identifier looks."""
-        catalogue.add(self._connection, self._owner, (entry(wine, SOURCE) for wine in held))
+        catalogue.add(self._connection, self._owner, (entry(wine, CELLAR) for wine in held))
 
     def bottles(self, *which: ColumnElement[bool]) -> Iterator[StoredBottle]:
         """Those that are held, unless conditions say which."""
@@ -158,10 +158,10 @@ class Shelves:
         self._connection.execute(remembered.insert(), values)
         return True
 
-    def forget(self, wine: Wine) -> bool:
-        """Take the wine off the list, and say whether it was there."""
-        this = remembered.delete().where(self._owns(remembered), remembered.c.identity == identity(wine))
-        return bool(self._connection.execute(this).rowcount)
+    def forget(self, wine: Wine) -> None:
+        self._connection.execute(
+            remembered.delete().where(self._owns(remembered), remembered.c.identity == identity(wine))
+        )
 
     def _owns(self, table: Table) -> ColumnElement[bool]:
         return table.c.owner == self._owner

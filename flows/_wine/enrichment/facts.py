@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from turnchart.flows._wine.catalogue import Entry
-from turnchart.flows._wine.cellar.shelves import SOURCE, StoredWine, entry
+from turnchart.flows._wine.cellar.shelves import StoredWine, entry
 from turnchart.flows._wine.enrichment.merging import without
 from turnchart.flows._wine.names import key
 from turnchart.flows._wine.reference import place
+from turnchart.flows._wine.reference.entry import CELLAR
 from turnchart.flows._wine.reference.lists import SOURCE as REFERENCE
 from turnchart.flows._wine.values import DrinkWindow, Enrichment, GrapeShare, Wine
 
 IDENTIFICATION = "the details shown when this wine was identified"
 # How far each source is trusted: an order of merit, and no measurement.
-_CONFIDENCE = {REFERENCE: 0.7, SOURCE: 0.7, IDENTIFICATION: 0.4}
+_CONFIDENCE = {REFERENCE: 0.7, CELLAR: 0.7, IDENTIFICATION: 0.4}
 _PUBLISHED = 0.9
 
 
@@ -27,7 +28,7 @@ def entries_for(wine: Wine, entries: list[Entry]) -> list[Entry]:
         rivals = [one for one in entries if one.source == source]
         if len({_place(one) for one in rivals} - {""}) > 1:
             entries = [one for one in entries if one.source != source or "" != _place(one) == _place(wine)]
-    return sorted(entries, key=lambda one: (one.source == SOURCE, one.source == REFERENCE, one.source))
+    return sorted(entries, key=lambda one: (one.source == CELLAR, one.source == REFERENCE, one.source))
 
 
 def as_identified(wine: Wine) -> Entry:
@@ -68,7 +69,7 @@ def kept(stored: StoredWine, year: int) -> Enrichment:
             details,
             drink_window=DrinkWindow(window.start, window.end, "declining" if late else "young" if early else "ready"),
         )
-    return evolve(details, sources=(SOURCE, *details.sources))
+    return evolve(details, sources=(CELLAR, *details.sources))
 
 
 def _place(wine: Wine | Entry) -> str:

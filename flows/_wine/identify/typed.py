@@ -7,6 +7,7 @@ from turnchart.flows._wine.identify.fit import Fit, distinctive, ranked, untitle
 from turnchart.flows._wine.identify.query import Query
 from turnchart.flows._wine.identify.tokens import Token
 from turnchart.flows._wine.reference import Entry
+from turnchart.flows._wine.reference.entry import CELLAR
 from turnchart.flows._wine.reference.lists import vocabulary
 from turnchart.flows._wine.reference.mentions import everyday
 from turnchart.flows._wine.values import HIGH_CONFIDENCE, Wine
@@ -15,6 +16,7 @@ Lookup = Callable[[Mapping[str, float]], list[Entry]]
 """Gives the listed wines that a query's probes point to."""
 
 GUESS = 55
+_OWNED = 78
 
 
 def read(tokens: Sequence[Token], year: int, lookup: Lookup, *, expected: bool = False) -> list[Wine]:
@@ -44,6 +46,18 @@ def _is_the_estate_wine(fit: Fit) -> bool:
 
 def _confidence(fit: Fit) -> int:
     """Seventy or more only if the query singles the wine out, and says nothing that points elsewhere."""
+    return _by_its_words(fit) or (_OWNED if _is_owned_but_for_a_word(fit) else 0)
+
+
+def _is_owned_but_for_a_word(fit: Fit) -> bool:
+    """People shorten the names of their own bottles."""
+    said = untitled(dict.fromkeys(fit.producer.seen + fit.name.seen))
+    missing = fit.name.missing + fit.producer.missing
+    is_telling = set(distinctive(said)) - everyday() and (len(said) > 1 or fit.query.dated)
+    return fit.entry.source == CELLAR and len(set(untitled(missing))) == 1 and bool(is_telling) and not fit.unexplained
+
+
+def _by_its_words(fit: Fit) -> int:
     name, producer = fit.name, fit.producer
     own_name = [word for word in distinctive(name.seen) if word not in producer.seen]
     if distinctive(name.missing) or (untitled(name.missing) and not own_name) or fit.unexplained:

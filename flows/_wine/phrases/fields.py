@@ -1,12 +1,13 @@
 """Fields that the user states outright: "region is Barossa, producer: Penfolds and year = 2015"."""
 
 import re
+from datetime import date
 
 from turnchart.engine import InputError
-from turnchart.engine.text import fold, words
-from turnchart.flows._wine.phrases.vintages import read_vintage
+from turnchart.engine.text import words
+from turnchart.flows._wine.checks import checked
 from turnchart.flows._wine.reference import names_a_wine
-from turnchart.flows._wine.values import MAX_LENGTH, TYPES
+from turnchart.flows._wine.vintages import read_vintage
 from turnchart.flows.parts import read_answer
 
 _NAMES = {
@@ -19,10 +20,10 @@ _NAMES = {
     "type": "wine type, type, colour, color",
     "grapes": "grape varieties, grape variety, grapes, grape, varieties, variety, varietals, varietal",
 }
-_FIELDS = {name: field for field, names in _NAMES.items() for name in names.split(", ")}
-FIELD_WORDS = frozenset(word for name in _FIELDS for word in words(name)) | {"bottle", "label"}
+FIELDS = {name: field for field, names in _NAMES.items() for name in names.split(", ")}
+FIELD_WORDS = frozenset(word for name in FIELDS for word in words(name)) | {"bottle", "label"}
 
-_NAME = "|".join(sorted(_FIELDS, key=len, reverse=True))
+_NAME = "|".join(sorted(FIELDS, key=len, reverse=True))
 _STATED = re.compile(
     rf"\b(?:({_NAME})(?: ?[:=]|(?:['’]s name)? (?:is|are|was|should be)\b:?)"
     rf"|(?:change|set|correct|update) (?:the )?({_NAME}) to\b"
@@ -40,16 +41,7 @@ _CONTRAST = re.compile(
 _NOT_BUT = re.compile(
     r"(?:not|wrong|incorrect)\b[^,;]*?(?:[,;.] (?:it['’]?s|it is|it should be|should be)|,? but) ", re.I
 )
-_TYPES = {fold(name): name for name in TYPES} | {
-    **dict.fromkeys(("rouge", "tinto", "rosso"), "Red"),
-    **dict.fromkeys(("blanc", "blanco", "bianco"), "White"),
-    **dict.fromkeys(("rosado", "rosato", "pink"), "Rosé"),
-    **dict.fromkeys(("fizz", "bubbly", "sparkling white", "sparkling rose", "sparkling red"), "Sparkling"),
-    **dict.fromkeys(("port", "sherry", "madeira"), "Fortified"),
-    "sweet": "Dessert",
-}
 _LONGEST = 5000
-_LONGEST_GRAPES = 255
 
 
 def read_fields(text: str, year: int) -> dict[str, str]:
@@ -61,7 +53,7 @@ def read_fields(text: str, year: int) -> dict[str, str]:
         return {}
     fields = {}
     for match, end in zip(stated, [*(later.start() for later in stated[1:]), len(text)], strict=True):
-        field = _FIELDS.get((match[1] or match[2] or match[3]).lower())
+        field = FIELDS.get((match[1] or match[2] or match[3]).lower())
         if field and (value := _checked(field, _trimmed(text[match.end() : end]), year)):
             fields[field] = value
     return fields
@@ -70,10 +62,6 @@ def read_fields(text: str, year: int) -> dict[str, str]:
 def before_fields(text: str) -> str:
     """What `text` says before the first field that it states."""
     return _unjoined(_STATED.split(text, maxsplit=1)[0])
-
-
-def _type(text: str) -> str | None:
-    return _TYPES.get(" ".join(word for word in words(text) if word not in ("a", "the", "wine", "one")))
 
 
 def _leads_in(text: str) -> bool:
@@ -112,16 +100,7 @@ def _checked(field: str, value: str, year: int) -> str | None:
         return None
     if field == "vintage":
         return _vintage_within(value, year)
-    if field == "type":
-        if kind := _type(value):
-            return kind
-        raise InputError(f"That is not a type of wine I know. Choose from {', '.join(TYPES)}.")
-    limit = MAX_LENGTH.get(field, _LONGEST_GRAPES)
-    if len(value) > limit:
-        raise InputError(f"That is too long for the {field.replace('_', ' ')}: the limit is {limit} characters.")
-    if field == "grapes":
-        return ", ".join(filter(None, map(str.strip, re.split(r"[,;/&+]| and ", value))))
-    return value
+    return checked(field, value, date(year, 1, 1))[field]
 
 
 def _vintage_within(value: str, year: int) -> str | None:

@@ -2,6 +2,9 @@
 
 from attrs import frozen
 
+CELLAR = "your cellar"
+"""The source of the wines that the owner holds."""
+
 
 @frozen
 class Entry:

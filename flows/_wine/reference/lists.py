@@ -50,6 +50,12 @@ def places() -> dict[str, Place]:
 
 
 @cache
+def adjectives() -> dict[str, str]:
+    """The place that a word such as "Tuscan" stands for."""
+    return {word: name for name, said in _rows("adjectives", 2) for word in said.split("|")}
+
+
+@cache
 def grapes() -> dict[str, tuple[str, str]]:
     """By key, the name to show and the key of the variety."""
     found: dict[str, tuple[str, str]] = {}

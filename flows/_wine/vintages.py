@@ -2,9 +2,9 @@
 
 import re
 
-from turnchart.engine import InputError
 from turnchart.engine.text import fold
 from turnchart.flows._wine.values import EARLIEST_VINTAGE
+from turnchart.flows.values import InvalidValue
 
 _LONGEST = 80
 _FILLER = (
@@ -40,9 +40,8 @@ def read_vintage(text: str, year: int) -> str | None:
             else None
         )
     if not _plausible(digits, year):
-        raise InputError(
-            f"{digits} is not a plausible vintage. Give a year from {EARLIEST_VINTAGE} to {year + 1}, or NV."
-        )
+        sentence = "{given} is not a plausible vintage. Give a year from {min} to {max}, or NV."
+        raise InvalidValue(sentence, given=digits, min=EARLIEST_VINTAGE, max=year + 1)
     return str(int(digits))
 
 

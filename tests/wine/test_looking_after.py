@@ -1,0 +1,203 @@
+"""Living with a cellar, by typing."""
+
+import json
+from datetime import date
+
+import pytest
+
+from support.wine_chat import ACTIONS, leaf
+from turnchart.engine import Call, ServiceError
+from turnchart.engine.testing import Driver
+from turnchart.flows._wine.cellar.shelves import Shelves
+from turnchart.flows._wine.files.ours import export
+from turnchart.flows._wine.phrases.changes import Request, read_change
+from turnchart.flows._wine.setup import wiring
+from turnchart.flows.parts.database import Database
+from turnchart.machines.wine import AddBottle, Bottle, ChangeBottles, Wine, chart
+
+STOCK = [
+    (Wine("Ridge", "Monte Bello", "2012", "California", None, "United States", "Red", ("Cabernet Sauvignon",)),
+     Bottle("Magnum", "Bin 1", "Tanners", "310", "USD", "2025-03-02"), 1),
+    (Wine("Ridge", "Monte Bello", "2015", "California", None, "United States", "Red", ("Cabernet Sauvignon",)),
+     Bottle("Standard", "Bin 2"), 1),
+    (Wine("Fèlsina", "Rancia", "2019", "Tuscany", "Chianti Classico", None, "Red", ("Sangiovese",)),
+     Bottle("Standard", "Shed", None, "41.50", "EUR"), 3),
+    (Wine("Dönnhoff", "Tonschiefer", "2021", "Nahe", None, "Germany", "White", ("Riesling",)),
+     Bottle("Standard", "Kitchen fridge", None, "19", "EUR"), 2),
+    (Wine("Jamet", "Côte-Rôtie", "1998", "Rhône", None, "France", "Red", ("Syrah",)), Bottle("Standard", "Bin 2"), 1),
+]  # fmt: skip
+
+
+class Collector(Driver):
+    def __init__(self, stock=STOCK):
+        self.database = Database(None)
+        services = wiring.services_on(self.database)
+        for number, (wine, bottle, count) in enumerate(stock):
+            services[AddBottle](AddBottle(str(number), wine, bottle, wine.region, quantity=count), Call("key"))
+        super().__init__(chart, services)
+
+    def tell(self, *lines):
+        return [self.say(line) for line in lines][-1]
+
+    def export(self):
+        with self.database.read() as connection:
+            return json.loads(json.dumps(export(Shelves(connection, "local"))))
+
+    def held(self, name, *fields):
+        return [tuple(one[f] for f in fields) for one in self.export()["bottles"] if one["wine_name"] == name]
+
+
+@pytest.fixture
+def chat():
+    return Collector()
+
+
+def test_bottles_are_found_by_any_of_their_facts(chat):
+    totals = {
+        "what do I own?": 8,
+        "Italian reds": 3,
+        "any felsina?": 3,
+        "have we got any Donhoff left": 2,
+        "how many rieslings are there?": 2,
+        "do I have a shiraz?": 1,
+        "any Chianti?": 3,
+        "show me my Californians": 2,
+        "what's in bin 2?": 2,
+        "what's in bin 3?": 0,
+        "anything in the fridge?": 2,
+        "any reds in the attic?": 0,
+        "which wines are from Germany or France?": 3,
+        "have I got a Monte Bello 2012 or 2019?": 1,
+        "list the reds that are not Italian": 3,
+        "anything older than 2015?": 2,
+        "any bottles from the nineties?": 1,
+        "which bottles cost over €40?": 3,
+        "what's my youngest bottle?": 2,
+        "where are the magnums?": 1,
+        "what did I buy last year?": 1,
+        "is there any Sancerre?": 0,
+    }
+    found = {text: chat.say(text) and [data["total"] for data in chat.data("cellar")] for text in totals}
+    assert found == {text: [total] for text, total in totals.items()}
+
+
+def test_a_list_has_the_exports_bottles_and_a_total_for_each_currency(chat):
+    assert "Paid in all: €162.50, $310.00\n2 of the bottles have no price." in chat.say("what have I spent?").text
+    assert all(bottle in chat.export()["bottles"] for bottle in chat.data("cellar")[0]["bottles"])
+
+
+def test_a_long_list_is_paged_and_counts_all():
+    chat = Collector([(Wine("Hill", "Top", str(2000 + n), "Kent"), Bottle(), 1) for n in range(12)])
+    chat.say("list my wines")
+    assert (len(chat.data("cellar")[0]["bottles"]), chat.data("cellar")[0]["total"]) == (10, 12)
+    assert "Hill Top 2011" in chat.say("more").text
+    assert "1 × Hill Top 2011" in chat.say("I drank the second one").text
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "count", "texts"),
+    [
+        ("we got through two bottles of Rancia on Monday", "drink", 2, {"consumed_on": "2026-06-08"}),
+        ("last night Jo and I opened the Rancia, it was superb", "drink", None, {"consumed_on": "2026-06-09"}),
+        ("found the Rancia and drank it", "drink", None, {}),
+        ("a Rancia was drunk at lunch", "drink", 1, {}),
+        ("gave Jo a Rancia", "give", 1, {}),
+        ("could you put the Rancia under the stairs?", "move", None, {"location": "stairs"}),
+        ("the price of the Rancia should be €45", "correct", None, {"price": "45 EUR"}),
+        ("I don't have the Rancia any more", "remove", None, {}),
+        ("bought half a case of Rancia for £30 each", "add", 6, {"price": "30 GBP"}),
+        ("add two more Rancia", "restock", 2, {}),
+    ],
+)
+def test_a_change_is_read_in_many_shapes(text, kind, count, texts):
+    request = read_change(text, date(2026, 6, 10))
+    assert (request.kind, request.words.removeprefix("the "), request.count, request.texts) == (
+        kind,
+        "Rancia",
+        count,
+        texts,
+    )
+
+
+def test_a_remark_is_no_request():
+    remarks = ["I almost opened the Jamet", "we might drink the Jamet", "I never gave the Jamet away"]
+    remarks += ["move the Jamet to the shed if it gets cold", "I'd like to drink the Jamet", "did I sell the Jamet?"]
+    remarks += ["I'm opening the Jamet tomorrow", "Jo says I drank the Jamet", "the Jamet isn't finished"]
+    assert [text for text in remarks if isinstance(read_change(text, date(2026, 6, 10)), Request)] == []
+
+
+def test_only_a_plain_yes_makes_a_change_and_only_once(chat):
+    before = chat.export()
+    chat.tell("I drank a Monte Bello", "is the magnum better?", "the magnum", "hmm, maybe", "yes, if it is the 2015")
+    assert (leaf(chat), chat.export()) == ("checking", before)
+    yes = chat.last.chips[0].action
+    assert [chat.send(yes).outcome, chat.send(yes).outcome, leaf(chat)] == ["accepted", "stale", "browsing"]
+    chat.say("yes")
+    assert [(one["vintage"], one["consumed_on"]) for one in chat.export()["consumed"]] == [("2012", "2026-01-15")]
+
+
+def test_a_question_at_the_read_back_drops_the_change(chat):
+    before = chat.export()
+    chat.tell("remove the Jamet", "how many reds do I have?", "yes")
+    assert chat.export() == before
+
+
+def test_a_read_back_can_be_corrected(chat):
+    chat.tell("move the Rancia to the loft", "no, just two", "no, into bin 1", "yes")
+    assert chat.held("Rancia", "location") == [("Bin 1",), ("Bin 1",), ("Shed",)]
+
+
+def test_it_means_the_bottles_last_mentioned(chat):
+    chat.tell("where's the Jamet?", "it's actually a 1999", "yes", "another bottle of that", "yes")
+    assert chat.held("Côte-Rôtie", "vintage", "location") == [("1999", "Bin 2")] * 2
+
+
+def test_a_save_whose_answer_was_lost_is_not_made_twice(chat):
+    real = chat.services[ChangeBottles]
+
+    def lose_the_answer(effect, call):
+        real(effect, call)
+        raise ServiceError("timeout", retryable=True)
+
+    chat.services[ChangeBottles] = lose_the_answer
+    chat.tell("I bought one more Jamet", "yes")
+    chat.services[ChangeBottles] = real
+    chat.say("yes")
+    assert len(chat.held("Côte-Rôtie")) == 2
+
+
+def test_a_case_is_added_with_what_the_sentence_said(chat):
+    chat.tell("I bought a case of Opus One 2017 for $300 each", "yes", "yes", "halves, in the loft")
+    chat.tell("skip", "skip", "skip", "skip", "no")
+    assert chat.held("Opus One", "size", "location", "price", "currency") == [("Demi", "loft", "300", "USD")] * 12
+
+
+def test_remembered_wines_are_listed_added_and_forgotten(chat):
+    assert "Opus One 2017" in chat.tell("Opus One 2017", "remember it", "what's on my wishlist?").text
+    assert (chat.say("add it to my cellar") and leaf(chat), chat.context.wine.title) == ("step1", "Opus One 2017")
+    chat.tell("start over", "forget the Opus One", "yes")
+    assert chat.export()["remembered"] == []
+
+
+def test_a_wine_is_entered_by_hand(chat):
+    chat.say("let me enter it manually")
+    assert chat.data("form")[0]["form_type"] == "manual_entry"
+    chat.tell("it's made by Low Farm", "skip", "it's called Top Field", "2019", "skip", "it's a white", "skip")
+    assert (chat.context.wine, chat.labels) == (Wine("Low Farm", "Top Field", "2019", type="White"), ACTIONS)
+
+
+def test_what_is_said_of_the_wine_in_the_form_is_not_its_place(chat):
+    chat.tell("Opus One 2017", "add it", "skip", "vintage is 2016")
+    assert (chat.context.wine.vintage, chat.data("form")[-1]["form_data"]) == ("2016", {"size": "Standard"})
+
+
+def test_a_cancelled_form_is_dead_and_quitting_keeps_it(chat):
+    chat.tell("Opus One 2017", "add it", "quit")
+    assert leaf(chat) == "step1"
+    chat.say("cancel")
+    assert (chat.labels, chat.do("bottle_next", location="Loft").outcome) == (ACTIONS, "rejected")
+
+
+def test_an_owned_wine_is_known_with_a_word_left_out(chat):
+    for text in ("Ridge Monte 2015", "Ridge Bello 2015"):
+        assert "already lists Ridge Monte Bello 2015" in chat.tell("start over", text, "yes", "add it").text
