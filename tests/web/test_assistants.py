@@ -43,7 +43,7 @@ def test_a_wine_goes_through_the_forms_into_the_cellar(visit, url):
     expect(tab.log).to_contain_text("Size: Magnum Location: Rack 2")
     page.get_by_label("Price").fill("lots")
     tab.tap("Continue")
-    expect(tab.log).to_contain_text("That is not a price")
+    expect(tab.log).to_contain_text("Give an amount")
     page.get_by_label("Price").fill("€400")
     tab.tap("Continue")
     tab.tap("No, Add Quickly")
