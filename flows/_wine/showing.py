@@ -50,7 +50,7 @@ def value(turn: WineTurn, name: str, fields: Mapping[str, str]) -> str:
     if text and name == "price":
         return _money(turn, text, fields.get("currency"))
     if text and name in ("purchase_date", "consumed_on"):
-        return Date().show(date.fromisoformat(text), _locale(turn))
+        return Date().show(date.fromisoformat(text), turn.locale)
     return text
 
 
@@ -63,8 +63,4 @@ def _line(turn: WineTurn, batch: Batch, details: bool) -> str:
 
 
 def _money(turn: WineTurn, amount: str, currency: str | None) -> str:
-    return Money().show(Amount(Decimal(amount), currency or None), _locale(turn))
-
-
-def _locale(turn: WineTurn) -> str:
-    return str(turn.facts.get("locale") or "en")
+    return Money().show(Amount(Decimal(amount), currency or None), turn.locale)
