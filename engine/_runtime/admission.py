@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from turnchart.engine._chart.actions import Action, Signal, validate
 from turnchart.engine._chart.chart import Chart
 from turnchart.engine._codec import loads, strict_dumps
-from turnchart.engine._errors import InputError
+from turnchart.engine._errors import ConversationError, InputError
 from turnchart.engine.limits import (
     MAX_ACTION,
     MAX_DEPTH,
@@ -53,6 +53,24 @@ def admit(raw: object) -> tuple[dict[str, Any], dict[str, bytes]]:
         raise InputError('"turn" is a whole number.')
     _check_id(keys.get("id", 0))
     return {"kind": "action", "action": action, **keys}, blobs
+
+
+def admit_action(chart: Chart, raw: object) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """Like `admit`, and the action must be one of the chart's."""
+    input, blobs = admit(raw)
+    if not isinstance(raw, str):
+        chart.parse(input["action"])
+    return input, blobs
+
+
+def admit_names(conversation: object, owner: object, *, start: bool) -> None:
+    """Raises ConversationError. Only a call that cannot start a conversation may leave its owner open."""
+    for kind, name in (
+        ("A conversation id", conversation),
+        ("An owner", "anyone" if owner is None and not start else owner),
+    ):
+        if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()):
+            raise ConversationError(f"{kind} is from 1 to {MAX_NAME} printable characters.")
 
 
 def admit_signal(chart: Chart, signal: object, id: str | int | None) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """One input into the store: step, commit by compare-and-swap, log, and tell the listeners."""
 
+import json
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -63,6 +64,8 @@ class Committer:
     on_commit: Callable[[Loaded, Loaded, Step], None] = lambda before, after, step: None
     vault: Vault | None = None
     """None if the chart takes no secrets."""
+    most_bytes: int | None = None
+    """Of a snapshot and its record together, as strings in JSON, for a host that carries them so."""
 
     @delaying_forks()  # A handler may hold a lock, or be half-way through an import.
     def apply(
@@ -91,6 +94,8 @@ class Committer:
             dumped = snapshots.dump(self.chart, taken.snapshot)
             record = compact(record_of(self.chart, loaded.dumped, dumped, input, now, taken), loaded.dumped)
             saved, text = dumps(dumped), dumps(record)
+            if self.most_bytes and len(json.dumps([saved, text])) > self.most_bytes:
+                raise ChartError(f"The step and its snapshot take more than this host's {self.most_bytes:,} bytes.")
             # Read back, so that nothing is committed that cannot be loaded, and later steps here see what others would.
             snapshot = snapshots.read_back(self.chart, saved, text)
             steps = (*loaded.steps[-_STEPS_KEPT:], taken)

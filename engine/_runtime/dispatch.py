@@ -37,14 +37,13 @@ from turnchart.engine._interpreter.snapshot import HELD, MisfitError, Snapshot
 from turnchart.engine._interpreter.step import Input, Outcome, Step, unstarted, warning
 from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime import leases
-from turnchart.engine._runtime.admission import admit
+from turnchart.engine._runtime.admission import admit_action, admit_names
 from turnchart.engine._runtime.commit import Committer, HandlerError, Loaded
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.streams import accounts_for
 from turnchart.engine._runtime.listeners import Listeners
 from turnchart.engine._runtime.log import Log
 from turnchart.engine._services import Call
-from turnchart.engine.limits import MAX_NAME
 from turnchart.engine.stores import Row, Store
 
 Facts = Mapping[str, Any] | None
@@ -106,12 +105,7 @@ class Dispatcher:
         self, conversation: str, owner: str | None, *, start: bool = True, facts: Facts = None
     ) -> tuple[Loaded, int]:
         """The conversation, started if it is new, and its turn before this call."""
-        for kind, name in (
-            ("A conversation id", conversation),
-            ("An owner", "anyone" if owner is None and not start else owner),
-        ):
-            if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()):
-                raise ConversationError(f"{kind} is from 1 to {MAX_NAME} printable characters.")
+        admit_names(conversation, owner, start=start)
         while (loaded := self.load(conversation, owner)) is None:
             if not start or owner is None:
                 raise ConversationError(f"There is no conversation {conversation!r}.")
@@ -134,11 +128,9 @@ class Dispatcher:
     def act(self, loaded: Loaded, raw: object, facts: Facts = None) -> tuple[Loaded, Status]:
         """The checks run in this order: invalid, duplicate, overdue timers, stale, rejected."""
         try:
-            input, blobs = admit(raw)
-            if not isinstance(raw, str):
-                self.chart.parse(input["action"])
+            input, blobs = admit_action(self.chart, raw)
         except InputError as error:
-            return loaded, Status("invalid", (warning("invalid", cause=str(error)),))
+            return loaded, invalid(str(error))
         return self.deliver(loaded, input, facts, blobs)
 
     def deliver(
@@ -157,7 +149,7 @@ class Dispatcher:
                         return self._release_signals(after), ACCEPTED
                 loaded = self.reload(loaded)
         except HandlerError as raised:
-            return loaded, _failure("server_error", raised.reference)
+            return loaded, failure("server_error", raised.reference)
         except StoreError as error:
             return loaded, self.store_failure(loaded.row.id, error)
 
@@ -197,12 +189,16 @@ class Dispatcher:
         held = changed(loaded, row=changed(row, fence=row.fence + 1, lease=now + leases.LEASE))
         if not leases.is_exhausted(row):
             return held
-        error = ServiceError("interrupted", f"{leases.takeovers(held.row)} workers began the effect, and none ended it")
-        self.listeners.tell(Raised(row.id, error, reference := results.new_reference()))
-        is_write = bool(loaded.snapshot.effect and loaded.snapshot.effect.write)
-        error = results.unconfirmed(error) if is_write else error
-        self.finish(held, results.failed(row.effect, error, reference, in_doubt=is_write))
+        self.give_up(held, f"{leases.takeovers(held.row)} workers began the effect, and none ended it")
         return None
+
+    def give_up(self, held: Loaded, cause: str) -> None:
+        """Fail the running effect as `interrupted`."""
+        error = ServiceError("interrupted", cause)
+        self.listeners.tell(Raised(held.row.id, error, reference := results.new_reference()))
+        is_write = bool(held.snapshot.effect and held.snapshot.effect.write)
+        error = results.unconfirmed(error) if is_write else error
+        self.finish(held, results.failed(held.row.effect or "", error, reference, in_doubt=is_write))
 
     def context_of(self, held: Loaded) -> contextvars.Context:
         """For an effect whose sender is gone: empty, but for the trace of the step that started it."""
@@ -239,7 +235,7 @@ class Dispatcher:
     def store_failure(self, conversation: str, error: StoreError, type: str = "") -> Status:
         reference = results.new_reference()
         self.listeners.tell(Raised(conversation, error, reference))
-        return _failure(type or ("unconfirmed" if isinstance(error, UnconfirmedError) else "store_error"), reference)
+        return failure(type or ("unconfirmed" if isinstance(error, UnconfirmedError) else "store_error"), reference)
 
     def _migrate(self, row: Row, dumped: Mapping[str, Any]) -> Loaded | None:
         """None if another writer got there first."""
@@ -305,6 +301,10 @@ def _with_facts(input: Input, before: Snapshot, facts: Facts) -> Input:
     return input if facts is None or facts == before.facts else {**input, "facts": facts}
 
 
-def _failure(type: str, reference: str) -> Status:
+def invalid(cause: str) -> Status:
+    return Status("invalid", (warning("invalid", cause=cause),))
+
+
+def failure(type: str, reference: str) -> Status:
     data = {"type": type, "retryable": True, "reference": reference}
     return Status("failed", (Message("agent", "error", f"error.{type}", data),))

@@ -50,6 +50,12 @@ def services_for(chart: Chart, given: Services | None, setup: Setup, *, meaning:
     return services
 
 
+def check_served(chart: Chart, services: Services) -> None:
+    for kind in chart.effects.values():
+        if kind not in services and kind not in (ReadText, MatchText):
+            raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
+
+
 class _Assembly:
     """The constructor of both engines, which puts the runtime's parts together."""
 
@@ -87,9 +93,7 @@ class _Assembly:
         self.store = store if isinstance(store, Store) else open_store(store)
         models = (models,) if isinstance(models, str) else tuple(models)
         services = services_for(chart, services, Setup(self.store.location, models), meaning=meaning)
-        for kind in chart.effects.values():
-            if kind not in services and kind not in (ReadText, MatchText):
-                raise ChartError(f"{chart.name} has no service for the effect {kind.__name__}. Pass one in `services`.")
+        check_served(chart, services)
         self._vault: Vault | None = None
         if chart.hierarchy.secrets:
             key = os.environ.get(KEY_VARIABLE) if secret_key is None else secret_key

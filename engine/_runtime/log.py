@@ -85,6 +85,10 @@ class Log(ForkAware):
             unread = {"id": secrets.token_hex(8), "at": now, "state": before.state, "text": text}
             self._logger.info("turnchart.unread", **self._event(row, {"seed": before.seed}, {"unread": unread}))
 
+    def write(self, level: str, name: str, fields: Mapping[str, Any]) -> None:
+        """An event that another log has made, and redacted."""
+        (self._logger.error if level == "error" else self._logger.info)(name, **fields)
+
     def close(self) -> None:
         if self._file:
             self._file.close()
