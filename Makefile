@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 LOWEST := VIRTUAL_ENV=build/lowest build/lowest/bin/uv --quiet pip
 
-.PHONY: run encoder test test-lowest test-model lint diagrams bench chaos constraints
+.PHONY: run encoder test test-lowest test-model test-temporal lint diagrams bench chaos constraints
 
 # Chat in the terminal. For example: make run CHART=story ARGS="--model ollama_chat/llama3.2"
 run: .venv/.run
@@ -23,6 +23,14 @@ test: .venv/.dev
 # A conversation with each assistant, through a real model on Ollama. The first run downloads 3.4 GB. Not part of CI.
 test-model: .venv/.dev
 	$(BIN)/pytest -q -s tests/models/end_to_end.py $(ARGS)
+
+# The Temporal host, on a real development server and two workers. Not part of CI.
+TEMPORAL ?= $(or $(shell command -v temporal),build/temporal/bin/temporal)
+test-temporal: .venv/.dev $(TEMPORAL)
+	TURNCHART_TEST_TEMPORAL=$(abspath $(TEMPORAL)) $(BIN)/pytest -q tests/temporal/end_to_end.py $(ARGS)
+
+build/temporal/bin/temporal:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/temporal --override-channels --channel conda-forge temporalio-cli
 
 # `make test` on the lowest versions that pyproject.toml allows. llm and ocr would raise some of them: try those apart.
 test-lowest: EXTRAS ?= postgres,svg,web

@@ -1,11 +1,12 @@
 """`turnchart worker`."""
 
+import asyncio
 import math
 import signal
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, suppress
 from queue import Empty, SimpleQueue
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,12 +30,21 @@ def worker(
     model: ModelsOption = None,
     log_unread: LogUnreadOption = False,
     meaning: MeaningOption = False,
+    temporal: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Run the conversations that this Temporal server keeps.")
+    ] = None,
 ) -> None:
     """Fire timers and finish the effects that other processes left, until SIGTERM or Ctrl-C."""
     if keep_days is not None and not math.isfinite(keep_days):
         raise InputError("--keep-days needs a number of days.")
+    if keep_days is not None and temporal is not None:
+        raise InputError("--keep-days prunes a store, and with --temporal no conversation is kept there.")
     found, location = [find_chart(name) for name in dict.fromkeys(charts or installed())], store_location(store)
     with closing(open_store(location)) as opened, _stop_signals() as stopped, ExitStack() as engines:
+        if temporal is not None:
+            options = {"models": models(model), "log": log, "log_unread": log_unread, "meaning": meaning}
+            asyncio.run(_work_for_temporal(found, temporal, stopped, store=opened.location, **options))
+            return
         for chart in found:
             engine = Engine(chart, store=opened, models=models(model), log=log, log_unread=log_unread, meaning=meaning)
             engines.enter_context(engine).listen(report_error)
@@ -45,6 +55,17 @@ def worker(
             with suppress(Empty):
                 stopped.get(timeout=PRUNE_EVERY)
                 return
+
+
+async def _work_for_temporal(charts: Sequence[Chart], address: str, stopped: SimpleQueue[int], **options: Any) -> None:
+    from turnchart.hosts import temporal
+
+    async with AsyncExitStack() as workers:
+        for chart in charts:
+            await workers.enter_async_context(temporal.worker(chart, address, listener=report_error, **options))
+        note(f"Working on {', '.join(chart.name for chart in charts)} for Temporal at {address}.")
+        while stopped.empty():
+            await asyncio.sleep(0.2)
 
 
 @contextmanager

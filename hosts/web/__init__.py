@@ -14,13 +14,14 @@ from turnchart.engine import AsyncEngine, Chart, Engine, InputError, Logger
 if TYPE_CHECKING:
     from starlette.requests import Request
 
+    from turnchart.hosts.temporal import TemporalEngine
     from turnchart.hosts.web._app import WebApp
 
 __all__ = ["create_app"]
 
 
 def create_app(
-    *assistants: Chart | Engine | AsyncEngine,
+    *assistants: "Chart | Engine | AsyncEngine | TemporalEngine",
     owner: "Callable[[Request], Awaitable[str | None] | str | None]",
     store: str | Path | None = None,
     models: Sequence[str] = (),

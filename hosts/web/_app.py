@@ -5,6 +5,7 @@ import atexit
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -18,6 +19,9 @@ from turnchart.hosts.web._api import Api, FactsOf, Owner
 from turnchart.hosts.web._assistant import Assistant
 from turnchart.hosts.web._border import STORE_DOWN, Border, problem
 
+if TYPE_CHECKING:
+    from turnchart.hosts.temporal import TemporalEngine
+
 _STATIC = Path(__file__).with_name("static")
 # Named here because Python's own table comes from the system, where .js is sometimes text/plain.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -28,7 +32,7 @@ class WebApp:
 
     def __init__(
         self,
-        engines: Sequence[Engine | AsyncEngine],
+        engines: "Sequence[Engine | AsyncEngine | TemporalEngine]",
         own: ExitStack,
         owner: Owner,
         facts: FactsOf | None,

@@ -6,7 +6,7 @@ import json
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from starlette.exceptions import HTTPException
 
@@ -26,6 +26,9 @@ from turnchart.engine.stores import Row
 from turnchart.hosts.web._facts import Facts
 from turnchart.hosts.web._live import Live
 
+if TYPE_CHECKING:
+    from turnchart.hosts.temporal import TemporalEngine
+
 _WATCHED = 5
 
 
@@ -37,7 +40,7 @@ class MissingError(HTTPException):
 
 
 class Assistant:
-    def __init__(self, engine: Engine | AsyncEngine) -> None:
+    def __init__(self, engine: "Engine | AsyncEngine | TemporalEngine") -> None:
         self.engine, self.chart, self.store = engine, engine.chart, engine.store
         self.live = Live(engine.store)
         self.closed = False
