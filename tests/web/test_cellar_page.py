@@ -123,7 +123,7 @@ def test_a_form_keeps_what_was_entered_ignores_a_second_enter_and_dies_when_canc
     tab.tap("Cancel")
     expect(tab.log.locator(".user").last).to_have_text("Cancel")
     expect(tab.page.locator(".question form")).to_have_count(0)
-    field = reach_form(tab)
+    tab.tap("Add to Cellar")
     expect(field("Source")).to_have_value("")
 
 
