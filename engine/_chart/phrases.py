@@ -4,7 +4,7 @@ A message counts only if all of it is listed. So a negation, a condition or an u
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
@@ -13,11 +13,12 @@ from turnchart.engine.text import words
 
 WORDS = "words."
 """The key `words.go_back` lists the phrases that mean "go back". Those of `words.filler` mean nothing."""
-YES, NO, MAYBE, _FILLER = "yes", "no", "maybe", "filler"
+YES, NO, MAYBE, _NOT, _FILLER = "yes", "no", "maybe", "not", "filler"
 
 _LONGEST = 200
 _ONLY_WORDS = re.compile(r"[\w\s\u0300-\u036f,.;:!?…'’—–👍-]*")
 _PAUSE = re.compile(r"[,.;:!—–]")
+_GAP = re.compile(r"\{\w+\}")
 _DOUBT = re.compile(r"\?|…|\.\.")
 
 
@@ -25,34 +26,55 @@ _DOUBT = re.compile(r"\?|…|\.\.")
 class Phrases:
     meanings: Mapping[tuple[str, ...], str]
     filler: frozenset[tuple[str, ...]]
+    frames: Sequence[tuple[re.Pattern[str], str]]
+    """Phrases with a placeholder, the longest first, each with its English."""
 
     @classmethod
     def of(cls, tables: Iterable[Wording]) -> "Phrases | None":
         """A later table adds to the earlier ones, and may give one of their phrases another meaning."""
-        listed = [
-            (tuple(words(phrase)), key.removeprefix(WORDS).replace("_", " "))
+        given = [
+            (" ".join(phrase.split()), key.removeprefix(WORDS).replace("_", " "))
             for table in tables
             for key, lines in table.items()
             if key.startswith(WORDS)
             for phrase in (lines if isinstance(lines, str) else ",".join(lines)).split(",")
             if words(phrase)
         ]
+        listed = [(tuple(words(phrase)), meaning) for phrase, meaning in given if not _GAP.search(phrase)]
+        framed = sorted((pair for pair in given if _GAP.search(pair[0])), key=lambda pair: -len(pair[0]))
+        frames = [(re.compile("(.+)".join(map(re.escape, _GAP.split(it, 1))), re.I), english) for it, english in framed]
         filler = frozenset(phrase for phrase, meaning in listed if meaning == _FILLER)
-        return cls({phrase: meaning for phrase, meaning in listed if meaning != _FILLER}, filler) if listed else None
+        return (
+            cls({phrase: meaning for phrase, meaning in listed if meaning != _FILLER}, filler, frames)
+            if given
+            else None
+        )
 
     def knows(self, english: str) -> bool:
         return english in self.meanings.values()
 
     def meaning(self, text: str) -> str | None:
         """The English for the whole of `text`. A yes that is asked, trails off or comes with a no is "maybe"."""
-        if len(text) > _LONGEST or not _ONLY_WORDS.fullmatch(text):
+        if len(text) > _LONGEST:
             return None
+        return (self._whole(text) if _ONLY_WORDS.fullmatch(text) else None) or self._framed(text)
+
+    def _whole(self, text: str) -> str | None:
         said = tuple(words(text)) or ((YES,) if "👍" in text else ())
         found = {self.meanings[said]} if said in self.meanings else self._each(said)
         if MAYBE in found or (YES in found and (len(found) > 1 or _DOUBT.search(text))):
             return MAYBE
         found -= {NO} if len(found) > 1 else set()  # "No, cancel"
         return found.pop() if len(found) == 1 else None
+
+    def _framed(self, text: str) -> str | None:
+        """What fills the placeholder is passed on as it was typed, unless it holds one of `words.not`."""
+        for pattern, english in self.frames:
+            if found := pattern.fullmatch(" ".join(text.split()).rstrip(".!? ")):
+                if any(self.meanings.get((word,)) == _NOT for word in words(found[1])):
+                    return None
+                return found[1].join(_GAP.split(english, 1)) + "?" * text.rstrip().endswith("?")
+        return None
 
     def opening(self, text: str) -> str | None:
         """What an answer with more after it comes to, if no reader can use the more."""

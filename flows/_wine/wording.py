@@ -1,4 +1,4 @@
-"""The wine assistant's words. To translate it, replace these values, and add chip labels as keys."""
+"""The wine assistant's words. `german` has their translation."""
 
 from turnchart.engine import Wording
 

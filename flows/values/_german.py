@@ -85,8 +85,8 @@ def _word(found: re.Match[str]) -> str | None:
     said = " ".join(found[0].lower().split())
     english = _glossary().get(said)
     following = found.string[found.end() : found.end() + 20]
-    if found[0] in ("Der", "Die", "Das") or english in _names("en")[1].values():
-        return None  # With no day before them, "Jan" and "Mai" are names.
+    if found[0] in ("Der", "Die", "Das", "Von", "Vom", "Zum", "Zur") or english in _names("en")[1].values():
+        return None  # They may begin a name. With no day before them, "Jan" and "Mai" are names.
     if said == "nach" and re.match(rf"(?i) (?:\d|(?:{_HOUR}|dem|\w+tag|mittwoch|morgen|heute)\b)", following):
         return "after"
     if said == "nicht" and found.start() and re.match(r"\s*(?:[,.;!]|$)", following):

@@ -120,8 +120,10 @@ def _read_in_locale(
     heard = read(english.text, wanted)
     free = {slot.name for slot in wanted if isinstance(slot.kind, Text)}
     values = {name: english.as_typed(it) if name in free else it for name, it in heard.values.items()}
-    if asked in free and values.keys() == {asked} and heard.unread and _WEIGHTY.isdisjoint(heard.unread):
-        return read(text, wanted)  # A small word has cut a name in two, as in "Weingut am Stein".
+    # A small word may cut a name in two, as in "Weingut am Stein", or point it at another slot.
+    is_cut = heard.unread or values.keys() != {asked}
+    if asked in free and values and values.keys() <= free and is_cut and _WEIGHTY.isdisjoint(heard.unread):
+        return read(text, wanted) if asked not in values or len(values) == 1 else evolve(heard, values=values)
     return evolve(heard, values=values)
 
 

@@ -17,6 +17,7 @@ from turnchart.flows._wine.effects import (
     Identify,
     Remember,
 )
+from turnchart.flows._wine.german import GERMAN
 from turnchart.flows._wine.holdings import Batch, Holding
 from turnchart.flows._wine.setup import wiring
 from turnchart.flows._wine.values import (
@@ -100,6 +101,7 @@ chart = Chart(
     ],
     commands=readers.command,
     wording=WORDING,
+    locales={"de": GERMAN},
     fallback="awaiting_input",
     services=wiring.services,
     data=wiring.data,

@@ -48,6 +48,7 @@ def answered(kind, text, locale="de"):
         (Choice("small", "large"), "klein bitte", "small"),
         (Choice("gut", "schlecht"), "gut", "gut"),
         (Text(), "Weingut am Stein", "Weingut am Stein"),
+        (Text(), "Von der Fels", "Von der Fels"),
         (Text(), "Mai Nguyen", "Mai Nguyen"),
         (Text(), "Super", "Super"),
         (Text(), "„Weiter“", "Weiter"),
