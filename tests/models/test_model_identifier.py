@@ -15,6 +15,7 @@ from turnchart.flows.parts.database import Database
 
 TIERS = ("openai/fast", "openai/strong", "openai/best")
 TEXT = "Quillfeather Moonrake"
+MISSPELT = "Quilfeather Moonrak"
 DESCRIBED = "the one with a kangaroo on the front"
 
 
@@ -49,7 +50,7 @@ def picture(text=""):
 
 def test_a_sure_first_tier_is_accepted_and_its_fields_stream(identify, provider, streamed):
     wine = identify(f"{TEXT} 2019", guess(vintage=2019, region="Margaux", type="red", grapes=["merlot"], confidence=85))
-    assert wine == Wine("Quillfeather", "Moonrake", "2019", "Bordeaux", "Margaux", "France", "Red", ("Merlot",), 85)
+    assert wine == Wine("Quillfeather", "Moonrake", "2019", "Bordeaux", "Margaux", "France", "Red", ("Merlot",), 69)
     assert asked(provider) == ["fast"]
     assert streamed[0] == {"field": "producer", "value": "Quillfeather"}
 
@@ -85,7 +86,7 @@ def test_guesses_that_the_text_cannot_confirm_escalate_too(identify, provider, t
 
 def test_a_silent_second_tier_ends_before_the_effect_times_out(identify, monkeypatch):
     monkeypatch.setattr(Identify, "timeout", 5.3)
-    assert identify(TEXT, guess(confidence=75), hangs()).confidence == 75
+    assert identify(MISSPELT, guess(confidence=75), hangs()).confidence == 75
 
 
 def test_one_model_is_not_asked_twice(identify, provider):
@@ -109,7 +110,7 @@ def test_the_first_request_failing_is_an_error(identify, try_harder):
 
 @pytest.mark.parametrize(("given", "kept"), [(0.92, 92), (1.0, 100), (1, 1), (92.4, 92), ("92%", 92), (None, 0)])
 def test_confidence_is_out_of_a_hundred(identify, given, kept):
-    assert identify(TEXT, guess(confidence=given)).confidence == kept
+    assert identify(MISSPELT, guess(confidence=given)).confidence == kept
 
 
 @pytest.mark.parametrize(
@@ -136,9 +137,9 @@ def test_a_vintage_comes_from_the_typed_text_alone(identify, streamed, text, giv
 @pytest.mark.parametrize(
     ("text", "name", "confidence"),
     [
-        ("moonrake", "Moonrake", 90),
-        ("quilfeather merlot", "Merlot", 90),
-        ("quillfeather", None, 90),
+        ("moonrak", "Moonrake", 90),
+        ("quilfeather merlott", "Merlot", 90),
+        ("quilfeather", None, 90),
         ("quillfeather", "Moonrake", 69),
         ("some merlot", "Merlot", 69),
         ("quillfeather bin 12", "Bin 13", 69),
@@ -147,6 +148,13 @@ def test_a_vintage_comes_from_the_typed_text_alone(identify, streamed, text, giv
 )
 def test_a_wine_that_the_text_does_not_name_is_never_confident(identify, text, name, confidence):
     assert identify(text, guess(wine_name=name)).confidence == confidence
+
+
+def test_a_name_that_only_repeats_the_user_is_confident_only_if_it_is_listed(identify):
+    famous = guess(producer="Château Margaux", wine_name="That Famous First Growth")
+    assert identify("that famous first growth", famous).confidence == 69
+    assert identify(TEXT, guess()).confidence == 69
+    assert identify("grange", guess(producer="Penfolds", wine_name="Grange")).confidence >= 70
 
 
 def test_a_sure_match_by_the_rules_wins_until_it_is_rejected(identify, streamed):
@@ -173,7 +181,7 @@ def test_a_colour_in_a_description_is_not_the_wines_type(identify):
 
 def test_unusable_values_are_dropped(identify):
     answer = guess(producer="Quillfeather\x1b\n", region="x" * 151, country="Unknown", type="Blue", grapes=None)
-    assert identify(TEXT, answer) == Wine("Quillfeather", "Moonrake", confidence=90)
+    assert identify(TEXT, answer) == Wine("Quillfeather", "Moonrake", confidence=69)
 
 
 def test_naming_nothing_is_nothing_found(identify):

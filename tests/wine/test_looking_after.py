@@ -56,6 +56,7 @@ def test_bottles_are_found_by_any_of_their_facts(chat):
     totals = {
         "what do I own?": 8,
         "Italian reds": 3,
+        "tot up my whites": 2,
         "any felsina?": 3,
         "have we got any Donhoff left": 2,
         "how many rieslings are there?": 2,
@@ -101,6 +102,7 @@ def test_a_long_list_is_paged_and_counts_all():
         ("last night Jo and I opened the Rancia, it was superb", "drink", None, {"consumed_on": "2026-06-09"}),
         ("found the Rancia and drank it", "drink", None, {}),
         ("a Rancia was drunk at lunch", "drink", 1, {}),
+        ("Rancia goes in bin 4", "move", None, {"location": "bin 4"}),
         ("gave Jo a Rancia", "give", 1, {}),
         ("could you put the Rancia under the stairs?", "move", None, {"location": "stairs"}),
         ("the price of the Rancia should be €45", "correct", None, {"price": "45 EUR"}),
@@ -123,6 +125,7 @@ def test_a_remark_is_no_request():
     remarks = ["I almost opened the Jamet", "we might drink the Jamet", "I never gave the Jamet away"]
     remarks += ["move the Jamet to the shed if it gets cold", "I'd like to drink the Jamet", "did I sell the Jamet?"]
     remarks += ["I'm opening the Jamet tomorrow", "Jo says I drank the Jamet", "the Jamet isn't finished"]
+    remarks += ["I hope the Jamet is finished", "maybe the Jamet goes in the shed", "I dreamt about the Jamet"]
     assert [text for text in remarks if isinstance(read_change(text, date(2026, 6, 10)), Request)] == []
 
 

@@ -1,6 +1,7 @@
 """A model's guess at a wine, held against what the user typed and what the label says."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -47,6 +48,8 @@ class Evidence:
     """What the rules make of the typed text."""
     by_rules: Wine
     """What they make of the text and the label together."""
+    look_up: Callable[[str], Wine]
+    """What they make of any other text."""
     label: str = ""
     """What OCR read in the picture."""
 
@@ -55,6 +58,11 @@ class Evidence:
         wine = self._with_rules(self._with_typed_facts(wine if self._supports(wine) else _doubted(wine)))
         wine = evolve(wine, vintage=self.typed.vintage or self._vintage(guess.vintage, wine) or self.by_rules.vintage)
         return _doubted(wine) if self._rejected(wine) else wine
+
+    def shown(self, guess: Guess) -> Wine:
+        """As `judge`, but a name that no list has, and that only repeats what was typed, is never confident."""
+        wine = self.judge(guess)
+        return _doubted(wine) if wine.confidence >= HIGH_CONFIDENCE and self._only_repeats(wine) else wine
 
     def settles(self, guess: Guess) -> bool:
         """Whether no second opinion is needed. A mere description can confirm no model, so a sure one is enough."""
@@ -79,6 +87,15 @@ class Evidence:
     def _unchecked(self) -> bool:
         """OCR is not installed or read nothing, so there is only the model's word for what the picture says."""
         return self.request.picture is not None and not self.label
+
+    def _only_repeats(self, wine: Wine) -> bool:
+        typed, label = set(name_words(self.request.text)), "".join(name_words(self.label))
+        names = (_words(wine.producer), _words(wine.wine_name))
+        repeats = any(name and name <= typed and not all(word in label for word in name) for name in names)
+        if not repeats:
+            return False
+        listed = self.look_up(evolve(wine, vintage=None).title)
+        return listed.confidence < HIGH_CONFIDENCE or not _same(listed, wine)
 
     def _rejected(self, wine: Wine) -> bool:
         return any(key(wine.title) == key(wrong.title) for wrong in self.request.rejected)

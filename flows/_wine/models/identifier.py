@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -40,14 +41,14 @@ class ModelIdentifier:
         picture = None if effect.picture is None else call.blob(effect.picture)
         prompt = _prompt(effect, picture)
         evidence = self._evidence(effect, call.owner, picture)
-        preview = Preview(Guess, evidence.judge, call)
+        preview = Preview(Guess, evidence.shown, call)
         guess = self.gateway.ask(prompt, Guess, call, on_field=preview.hear)
         # With one model, the second tier would put the same question to the same model.
         if not (evidence.settles(guess) or effect.try_harder) and self.gateway.model(2) != self.gateway.model(1):
             second = evolve(prompt, tier=2, timeout=min(self.gateway.timeout, deadline - time.monotonic()))
             with suppress(ServiceError):
                 guess = max(guess, self.gateway.ask(second, Guess, call), key=evidence.strength)
-        wine = evidence.judge(guess)
+        wine = evidence.shown(guess)
         preview.settle(wine)
         return wine
 
@@ -55,15 +56,16 @@ class ModelIdentifier:
         typed = self.rules.from_text(owner, effect.text, effect.year, effect.rejected)
         # "It's the 2017" names no wine alone, but is true of whichever one the text describes or the picture shows.
         beside = follow(effect.text, effect.year, lambda words: [], [_UNNAMED])[0] if typed == Wine() else typed
+        look_up = partial(self.rules.from_text, owner, year=effect.year)
         if picture is None:
             # Only the year: "a white horse on the front" says nothing of the wine's type.
-            return Evidence(effect, evolve(typed, vintage=beside.vintage), typed)
+            return Evidence(effect, evolve(typed, vintage=beside.vintage), typed, look_up)
         try:
             label = label_text(picture)
         except ServiceError:  # A model may read what OCR cannot, and needs no OCR at all.
-            return Evidence(effect, beside, typed)
+            return Evidence(effect, beside, typed, look_up)
         both = self.rules.from_label(owner, label, effect.year, effect.rejected, text=effect.text)
-        return Evidence(effect, beside, both, label)
+        return Evidence(effect, beside, both, look_up, label)
 
 
 def _prompt(effect: Identify, picture: bytes | None) -> Prompt:

@@ -55,7 +55,7 @@ _ACTIVE = "".join(rf"(?<!\b{word} )" for word in ("is", "are", "was", "were", "g
 
 FORMS: list[tuple[Kind, re.Pattern[str]]] = [
     *((kind, re.compile(rf"(?i)(?P<lead>.*?)\b{_ACTIVE}{form}")) for kind, form in _VERBS),
-    *((kind, re.compile(rf"(?i)(?={_SOME}|all |those |they|i |we ){form}")) for kind, form in _REPORTS),
+    *((kind, re.compile(rf"(?i)(?!wh|how ){form}")) for kind, form in _REPORTS),
     ("add", re.compile(r"(?i)(?P<it>another\b.*|(?:\w+|a \w+) more\b.*|(?:the )?same again)")),
 ]
 """The first that fits is taken. A `lead` is whatever comes before the verb."""

@@ -75,7 +75,8 @@ def read_change(text: str, today: date) -> Request | Remark | None:
     if not (kind and match):
         return None
     parts = {name: part for name, part in match.groupdict().items() if part}
-    lead = re.split(r"[,.;!] | (?:and|so|but) ", parts.get("lead", ""))[-1]
+    before = parts.get("lead", "") if "lead" in match.re.groupindex or kind == "add" else parts["it"]
+    lead = re.split(r"[,.;!] | (?:and|so|but) ", re.sub(r"(?i)\b(?:of|about)\b(?= the| my)", "", before))[-1]
     is_wished = (
         kind in ("drink", "give") and re.search(r"want|wanna|like", opening) and not re.match("mark|log|rec", said)
     )

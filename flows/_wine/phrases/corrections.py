@@ -34,6 +34,7 @@ _FORMS = [
     (None, rf"(?:the )?{_FIELD} {_OF} {_IT}{_BE} {_VALUE}"),
     (None, rf"(?:.* )?wrong {_FIELD} {_OF} {_IT}[,;:.](?: it's| it is| it was| it should be| should be)? {_VALUE}"),
     (None, rf"(?:(?:the |its |their )|(?P<it>(?:the|my|our) .+?|.+?(?='s ))(?:'s|'|:)? )?{_FIELD}{_BE} {_VALUE}"),
+    (None, rf"{_IT} {_FIELD} should (?:be|say|read) {_VALUE}"),
     ("wine_name", rf"rename {_IT} (?:to|as) {_VALUE}"),
     ("notes", rf"add (?:a )?note (?:to|for|on|about) {_IT}(?::| saying| that) {_VALUE}"),
     ("price", rf"(?:i|we) (?:actually |only |really )?paid {_VALUE} for {_OWN}"),

@@ -33,7 +33,7 @@ _MINE = re.compile(r"\b(?:my|our)\b")
 _SURVEYS = re.compile(r"(?:how many|how much|number of|which|show|display|give me|(?:whats|what is) the \w+est)\b")
 _OF_A_BOTTLE = re.compile(
     r"where (?:did|do|has|have|was) the |(?:is|are) the .* (?:still|in|on|here|there)\b|how (?:am i|are we) .*for "
-    r"|what happened to the |when did (?:i|we) (?:buy|get) |is .* in (?:the|rack|bin)\b"
+    r"|(?:what happened to|find|locate) the |when did (?:i|we) (?:buy|get) |is .* in (?:the|rack|bin)\b"
 )
 _DETAILS = re.compile(
     r"\b(?:paid|pay|spen[dt]|spending|cost|costs|worth|value|prices?|expensive|valuable|cheap\w+|dearest|priciest"
@@ -78,6 +78,7 @@ def read_question(text: str, *, follows_one: bool = False) -> Shelf | None:
         said.startswith("how many") and re.search(r"\b(?:in|on) (?:the|rack|bin|shelf|total)\b", said),
         re.search(rf"\b(?:{_PLURAL})\b", said) and (_is_description(said) or said.startswith(("my ", "all ", "what "))),
         re.search(rf"\bin (?:my|the|our) {_CELLAR}$", said) and not re.match(r"(?:i|we|its|it|this)\b", said),
+        re.fullmatch(rf"(?:\w+ ){{1,2}}(?:my|our) (?:\w+ )?(?:{_PLURAL})", said) and not said.startswith(("i ", "we ")),
         of_wine and _OF_A_BOTTLE.match(said),
         re.match(rf"(?:{_PLURAL}) (?:that|which|i|we|in|on|under|over|older|younger|not|left|by)\b", said),
         said.startswith(("everything ", "all my ")),
