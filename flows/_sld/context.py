@@ -24,6 +24,8 @@ class Drafting:
     recent: Recent = Factory(Recent)
     lines: tuple[Line, ...] = ()
     """The last things said, so that a model can follow "yes, do that"."""
+    remedy: str = ""
+    """What "fix it" means, straight after a command that could not be done."""
 
 
 SldTurn = Turn[Drafting]

@@ -17,6 +17,8 @@ class PlanCommand(Effect[Plan]):
 
     command: Command
     recent: Recent
+    later: tuple[Command, ...] = ()
+    """The rest of a message of which nothing has run yet."""
 
 
 @frozen
@@ -43,5 +45,12 @@ class EditDrawing(Write[Edited]):
 @frozen
 class Undo(Write[bool]):
     """Take back the owner's latest group of edits, and say whether there was one."""
+
+    retry = Retry(attempts=3)
+
+
+@frozen
+class Redo(Write[bool]):
+    """Bring back what the latest undo took, and say whether there was anything."""
 
     retry = Retry(attempts=3)

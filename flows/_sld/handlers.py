@@ -7,8 +7,8 @@ from attrs import evolve
 
 from turnchart.engine.models import ToolCall
 from turnchart.flows._sld import telling
-from turnchart.flows._sld.commands.grammar import LONGEST, MOST_COMMANDS, read_commands
-from turnchart.flows._sld.commands.values import Recent, direct_call
+from turnchart.flows._sld.commands.reading import LONGEST, MOST_COMMANDS, read_commands, understand
+from turnchart.flows._sld.commands.values import Command, Recent, direct_call
 from turnchart.flows._sld.context import Line, SldTurn
 from turnchart.flows._sld.effects import AskDrafter, EditDrawing, PlanCommand
 from turnchart.flows.parts import Clarification, Question
@@ -38,14 +38,26 @@ def _question(turn: SldTurn) -> Question:
     return Question(doubt.question, doubt.options, doubt.echoes, doubt.several)
 
 
-WHICH = Clarification(_question, is_request=lambda turn, text: read_commands(text))
+def _destroys(turn: SldTurn) -> bool:
+    return turn.context.commands[0].verb in ("delete", "disconnect", "unfit", "remove_sheet")
+
+
+def _is_request(turn: SldTurn, text: str) -> bool:
+    return any(command.changes or command.is_plain for command in read_commands(text))
+
+
+WHICH = Clarification(_question, _is_request, _destroys)
 
 
 # Effects
 
 
 def plan_command(turn: SldTurn) -> PlanCommand:
-    return PlanCommand(turn.context.commands[0], turn.context.recent)
+    first, *later = turn.context.commands
+    # A model can take over from a command that gets stuck, so it needs no look ahead.
+    return PlanCommand(
+        first, turn.context.recent, tuple(later) if turn.context.untouched and not turn.has_model else ()
+    )
 
 
 def ask_drafter(turn: SldTurn) -> AskDrafter:
@@ -64,18 +76,31 @@ def edit_drawing(turn: SldTurn) -> EditDrawing:
 
 
 def is_plain_command(turn: SldTurn) -> bool:
-    """With a model at hand, a request to add what the rules don't wholly know is left to it."""
+    """With a model at hand, a question, or a request to add, that the rules don't wholly know is left to it."""
     commands = read_commands(turn.event.text)
-    vague = any(command.verb == "add" and not command.subject.is_plain for command in commands)
+    vague = any((command.verb == "add" or not command.changes) and not command.subject.is_plain for command in commands)
     return bool(commands) and not (vague and turn.has_model)
 
 
 def names_nothing(turn: SldTurn) -> bool:
-    return direct_call(read_commands(turn.event.text)[0]) is not None
+    commands = read_commands(turn.event.text)
+    return direct_call(commands[0]) is not None and all(command.is_plain for command in commands)
+
+
+def holds_commands(turn: SldTurn) -> bool:
+    return bool(understand(turn.event.text).commands)
 
 
 def is_planned(turn: SldTurn) -> bool:
     return bool(turn.event.result.calls)
+
+
+def is_answered(turn: SldTurn) -> bool:
+    return bool(turn.event.result.said)
+
+
+def is_not_the_last(turn: SldTurn) -> bool:
+    return len(turn.context.commands) > 1
 
 
 def is_ambiguous(turn: SldTurn) -> bool:
@@ -87,7 +112,7 @@ def has_more_commands(turn: SldTurn) -> bool:
 
 
 def model_chose_what_to_delete(turn: SldTurn) -> bool:
-    return turn.inferred and turn.context.commands[0].verb in ("delete", "disconnect", "remove_sheet")
+    return turn.inferred and _destroys(turn)
 
 
 # Handlers
@@ -98,7 +123,17 @@ def greet(turn: SldTurn) -> SldTurn:
 
 
 def take_commands(turn: SldTurn) -> SldTurn:
-    return _take_text(LOOP.forget(turn)).set(commands=read_commands(turn.event.text), untouched=turn.event.text)
+    commands = understand(turn.event.text).commands
+    return _take_text(LOOP.forget(turn)).set(commands=commands, untouched=turn.event.text)
+
+
+def take_question(turn: SldTurn) -> SldTurn:
+    commands = (Command(turn.event.topic, turn.event.topic),)
+    return forget_remedy(LOOP.forget(turn)).set(commands=commands, group=turn.fresh_id("message"))
+
+
+def forget_remedy(turn: SldTurn) -> SldTurn:
+    return turn.set(remedy="") if turn.context.remedy else turn
 
 
 def drop_commands(turn: SldTurn) -> SldTurn:
@@ -106,7 +141,7 @@ def drop_commands(turn: SldTurn) -> SldTurn:
 
 
 def call_tool(turn: SldTurn) -> SldTurn:
-    turn = drop_commands(turn).set(group=turn.fresh_id("message"))
+    turn = drop_commands(forget_remedy(turn)).set(group=turn.fresh_id("message"))
     return LOOP.call(turn, [ToolCall("direct", turn.event.tool, turn.event.args or {})], turn.context.group)
 
 
@@ -117,7 +152,11 @@ def run_command(turn: SldTurn) -> SldTurn:
 
 def run_plan(turn: SldTurn) -> SldTurn:
     plan = turn.event.result
-    return _run(_mention(turn, plan.subjects, plan.targets), plan.calls)
+    return _run(_tell(turn), plan.calls)
+
+
+def tell_answer(turn: SldTurn) -> SldTurn:
+    return _tell(turn).set(commands=turn.context.commands[1:])
 
 
 def keep_doubt(turn: SldTurn) -> SldTurn:
@@ -147,18 +186,21 @@ def leave_the_rest_to_the_model(turn: SldTurn) -> SldTurn:
 
 def tell_needs_model(turn: SldTurn) -> SldTurn:
     limits = {"characters": LONGEST, "commands": MOST_COMMANDS} if len(turn.event.text) > _LONG_MESSAGE else {}
-    return turn.say("needs_model", variant="warning", **limits)
+    return forget_remedy(turn).say("not_understood.command", variant="warning", **limits)
 
 
 def tell_problem(turn: SldTurn) -> SldTurn:
-    first, *rest = turn.context.commands
-    return turn.say(
-        "problem",
+    plan, rest = turn.event.result, list(turn.context.commands)
+    failed = rest.pop(plan.failing)
+    is_understood = failed.is_plain or failed.subject.kinds or failed.target.kinds
+    return turn.set(remedy=plan.remedy).say(
+        "problem" if is_understood else "not_understood.name",
         variant="warning",
-        command=first.text,
-        problem=turn.event.result.problem,
-        left="; ".join(command.text for command in rest),
-        setting="" if first.subject.is_plain and not first.target.words else "--model or TURNCHART_MODEL",
+        command=failed.text,
+        problem=plan.problem,
+        remedy=plan.remedy,
+        left="; ".join(dict.fromkeys(command.text for command in rest if command.text != failed.text)),
+        setting="" if failed.is_plain else "--model or TURNCHART_MODEL",
     )
 
 
@@ -168,12 +210,25 @@ def tell_undone(turn: SldTurn) -> SldTurn:
     return _remember(turn, "user", "undo").say("undone", variant="success")
 
 
+def tell_redone(turn: SldTurn) -> SldTurn:
+    if not turn.event.result:
+        return turn.say("nothing_to_redo", variant="info")
+    return _remember(turn, "user", "redo").say("redone", variant="success")
+
+
 def forget_conversation(turn: SldTurn) -> SldTurn:
-    return LOOP.forget(turn).set(recent=Recent(), lines=())
+    return LOOP.forget(turn).set(recent=Recent(), lines=(), remedy="")
+
+
+def _tell(turn: SldTurn) -> SldTurn:
+    plan = turn.event.result
+    for said in plan.said:
+        turn = turn.say(said.key, **said.params)
+    return _mention(turn.set(remedy=plan.remedy), plan.subjects, plan.targets)
 
 
 def _take_text(turn: SldTurn) -> SldTurn:
-    return _remember(turn, "user", turn.event.text).set(group=turn.fresh_id("message"))
+    return _remember(forget_remedy(turn), "user", turn.event.text).set(group=turn.fresh_id("message"))
 
 
 def _run(turn: SldTurn, calls: Sequence[ToolCall]) -> SldTurn:

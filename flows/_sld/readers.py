@@ -1,26 +1,73 @@
-"""The typed words that are about the conversation. All other text is `submit_text`, for the chart's guards to route."""
+"""Which action a typed message is."""
 
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from turnchart.engine import Reading, Refusal
-from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, fold
-from turnchart.flows._sld.context import SldTurn
+from turnchart.engine import Followed, Intent, Reader, Reading, Refusal
+from turnchart.flows._sld.commands.reading import understand
+from turnchart.flows._sld.context import Drafting, SldTurn
 from turnchart.flows._sld.handlers import LOOP
-from turnchart.flows.parts import read_commands
+from turnchart.flows.parts import read_commands, read_consent, unread
 
 _LONGEST = 100
-_UNDO = re.compile(
-    rf"(?:(?:{'|'.join(POLITE_OPENINGS)}|no) )*"
-    r"(?:(?:undo|revert|take back)(?: (?:that|it|this|again|(?:the |my |that )?last(?: \w+)?))?|take (?:that|it) back)"
-    rf"(?: (?:{'|'.join(POLITE_CLOSINGS)}|again))*"
-)
+_LAST = r"(?: (?:that|it|this|again|(?:the |my |that )?last(?: (?:change|edit|step|one|thing|action|command))?))?"
+_HISTORY = {
+    "redo": re.compile(rf"\b(?:re-?do|re-?apply){_LAST}(?: again)?\b|\bundo (?:the|that|my) undo\b", re.I),
+    "undo": re.compile(
+        rf"(?:^no,? )?\b(?:(?:undo|revert|take back){_LAST}|(?:take|put|change) (?:that|it) back)(?: again)?\b", re.I
+    ),
+}
+
+INTENTS: list[Intent[Drafting]] = [
+    Intent(label, {"type": "ask", "topic": topic}, examples=examples.split("|"))
+    for topic, label, examples in (
+        ("validate", "Check the drawing", "is my design sound|look it over for mistakes|would this pass inspection"),
+        ("show", "Show the drawing", "what have I drawn so far|run me through the installation"),
+        ("load", "Total load", "how much electricity does it all use|how heavy is the demand on the supply"),
+        ("unconnected", "What is not connected", "did I forget to wire anything|what still has no supply"),
+        ("bill", "Bill of materials", "what do I order from the wholesaler|list the materials for a quote"),
+        ("library", "Components on offer", "what kinds of equipment can be drawn|which symbols do you have"),
+    )
+]
 
 
 def command(turn: SldTurn, text: str) -> Reading:
     """Only a plain "undo" takes edits back; "go back" does not. At a question, either just drops the question."""
-    if turn.state == "ready" and len(text) < _LONGEST and _UNDO.fullmatch(fold(text)):
-        return "undo"
+    for action, pattern in _HISTORY.items() if turn.state == "ready" and len(text) < _LONGEST else ():
+        if (found := pattern.search(text)) and not unread(text, found):
+            return action
     reading = read_commands(turn, text)
+    if reading is None and turn.state == "confirming" and _is_another_request(text):
+        return Followed("no", text)
     # "Do it again" and "don't stop" are requests, where a model is there to hear them.
     for_the_model = isinstance(reading, Refusal) or (reading == "retry" and not LOOP.can_resume(turn))
     return None if for_the_model and turn.has_model and turn.state == "ready" else reading
+
+
+def doubtful(turn: SldTurn, text: str) -> tuple[Mapping[str, Any], Sequence[str]] | None:
+    """For `ask_first`: the commands in a message that was not read in full, unless a model is there to read it."""
+    understood = understand(text)
+    if understood.is_certain or turn.has_model:
+        return None
+    return {"type": "carry_out", "text": understood.text}, ()
+
+
+def request(asking_first: Reader[Drafting]) -> Reader[Drafting]:
+    def read(turn: SldTurn, text: str) -> Reading:
+        understood = understand(text)
+        if (
+            turn.context.remedy
+            and understood.is_certain
+            and [(it.verb, it.values) for it in understood.commands] == [("fix", {})]
+        ):
+            return {"type": "carry_out", "text": turn.context.remedy}
+        return asking_first(turn, text) or ("submit_text" if understood.commands or turn.has_model else None)
+
+    return read
+
+
+def _is_another_request(text: str) -> bool:
+    answer = read_consent(text, text)
+    is_an_answer = answer and answer.kind != "unsure" and not understand(text).is_certain
+    return bool(understand(text).commands) and not is_an_answer

@@ -9,7 +9,7 @@ from turnchart.engine import Call, ServiceError, StoreError
 from turnchart.engine.models import Completion, Gateway, Prompt
 from turnchart.flows._sld.commands.planning import plan
 from turnchart.flows._sld.commands.values import Plan
-from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Undo
+from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Redo, Undo
 from turnchart.flows._sld.store import Projects
 from turnchart.flows._sld.tools import TOOLS
 
@@ -39,7 +39,7 @@ class Drawings:
     projects: Projects
 
     def plan(self, effect: PlanCommand, call: Call) -> Plan:
-        return plan(self.projects.load(call.owner), effect.command, effect.recent)
+        return plan(self.projects.load(call.owner), effect.command, effect.recent, effect.later)
 
     def edit(self, effect: EditDrawing, call: Call) -> Edited:
         calls = [(each.name, each.arguments) for each in effect.calls]
@@ -53,6 +53,9 @@ class Drawings:
 
     def undo(self, effect: Undo, call: Call) -> bool:
         return self.projects.undo(call.owner, call.key)
+
+    def redo(self, effect: Redo, call: Call) -> bool:
+        return self.projects.redo(call.owner, call.key)
 
 
 @frozen

@@ -18,7 +18,12 @@ def _services(database: "Database", gateway: "Gateway | None") -> Services:
 
     projects = Projects(database)
     own = Drawings(projects)
-    rules: Services = {effects.PlanCommand: own.plan, effects.EditDrawing: own.edit, effects.Undo: own.undo}
+    rules: Services = {
+        effects.PlanCommand: own.plan,
+        effects.EditDrawing: own.edit,
+        effects.Undo: own.undo,
+        effects.Redo: own.redo,
+    }
     if not gateway:
         return {**rules, **no_model(effects.AskDrafter, retryable=True)}
     return {**rules, effects.AskDrafter: Drafter(gateway, projects, LOOP.max_rounds, LOOP.max_calls)}

@@ -24,15 +24,24 @@ _versions = Table(
     Column("edit_group", Text),
     Column("project", Text, nullable=False),
 )
+_later_tables = MetaData()
+_undone = Table(
+    "sld_undone",
+    _later_tables,
+    Column("owner", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("project", Text, nullable=False),
+)
 _converter = make_converter(omit_if_default=True)
 
 
 def install(database: Database) -> None:
     database.install("drawings", _tables, 1)
+    database.install("undone drawings", _later_tables, 1)
 
 
 class Projects:
-    """An owner's project is their newest version. Each group of edits makes one version, and undo drops it."""
+    """An owner's project is their newest version. Each group of edits makes one version, and undo sets it aside."""
 
     def __init__(self, database: Database) -> None:
         install(database)
@@ -64,10 +73,24 @@ class Projects:
             numbers = connection.scalars(select(_versions.c.number).where(mine)).all()
             if len(numbers) < 2:
                 return False
+            newest = select(*_versions.c["owner", "number", "project"]).where(mine, _versions.c.number == max(numbers))
+            connection.execute(_undone.insert().from_select(["owner", "number", "project"], newest))
             connection.execute(_versions.delete().where(mine, _versions.c.number == max(numbers)))
             # The oldest version is what the others go back to, so its group must not rewrite it.
             connection.execute(_versions.update().where(mine, _versions.c.number == min(numbers)), {"edit_group": None})
             return True
+
+        return self._database.write_once(owner, key, work)
+
+    def redo(self, owner: str, key: str) -> bool:
+        """Bring back what the latest undo took. False if there is none, or if an edit has come since."""
+
+        def work(connection: Connection) -> bool:
+            mine = _undone.c.owner == owner
+            if row := connection.execute(select(_undone).where(mine).order_by(_undone.c.number).limit(1)).first():
+                connection.execute(_versions.insert(), row._asdict())
+                connection.execute(_undone.delete().where(mine, _undone.c.number == row.number))
+            return row is not None
 
         return self._database.write_once(owner, key, work)
 
@@ -98,6 +121,7 @@ def _save(connection: Connection, owner: str, group: str | None, project: Projec
         row = {"owner": owner, "number": number, "edit_group": group, "project": _converter.dumps(project)}
         connection.execute(_versions.insert(), row)
 
+    connection.execute(_undone.delete().where(_undone.c.owner == owner))
     mine, numbers = _versions.c.owner == owner, _versions.c.number
     latest = select(numbers, _versions.c.edit_group).where(mine).order_by(numbers.desc()).limit(1)
     newest = connection.execute(latest).first()

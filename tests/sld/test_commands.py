@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from support.drafting import Desk
-from turnchart.flows._sld.commands.grammar import read_commands
 from turnchart.flows._sld.commands.mentions import read_new_items
+from turnchart.flows._sld.commands.reading import read_commands
 from turnchart.flows._sld.library import KINDS
 
 HOME = "add a source, a main switch, an HTPN, an SPN DB and a point switch board, and connect them"
@@ -114,14 +114,14 @@ def test_free_points_are_chosen_and_an_htpn_is_spread_over_its_phases(home):
         ("connect the HTPN to the HTPN", "itself"),
         ("delete the second HTPN", "can't find"),
         ("delete 2 HTPNs", "I find 1"),
-        ("delete every board except the HTPN", "--model"),
-        ("delete no boards", "can't find"),
+        ("delete every board except the teapot", "can't find"),
+        ("delete no boards", "nothing has changed"),
         ("delete the source from the HTPN", "not connected"),
         ("remove this sheet", "last sheet"),
         ("don't delete the HTPN", "--model"),
-        ("how do I delete the HTPN?", "--model"),
-        ("can I delete the HTPN?", "--model"),
-        ("delete the HTPN and the source if they are spare", "--model"),
+        ("how do I delete the HTPN?", "Shall I"),
+        ("can I delete the HTPN?", "Shall I"),
+        ("delete the HTPN and the source if they are spare", "Shall I"),
     ],
 )
 def test_what_cannot_be_done_says_why_and_changes_nothing(home, text, cause):
@@ -131,7 +131,8 @@ def test_what_cannot_be_done_says_why_and_changes_nothing(home, text, cause):
 
 
 def test_a_problem_stops_the_rest_of_the_message_and_says_so(desk):
-    assert "I also left: add a geyser" in desk.say("add a bulb, a unicorn and a geyser").text
+    assert "I also left: add a bulb; add a geyser" in desk.say("add a bulb, a unicorn and a geyser").text
+    assert "I also left: add a geyser" in desk.say("add a bulb, a 5 way HTPN and a geyser").text
     assert desk.names == ["Bulb"]
 
 
@@ -196,7 +197,7 @@ def test_editing_an_item(home):
 def test_a_cables_length_is_set_and_boards_show_their_load(home):
     home.after("add a geyser to the HTPN", "set the cable to the geyser to 12.5 m")
     assert home.project.active.connectors[4].length == 12.5
-    assert "Main Switch out [1,200 W, 5.22 A]" in home.say("what is the total load?").text
+    assert "Main Switch out [1,200 W, 5.22 A]" in home.say("show").text
 
 
 def test_disconnecting_and_deleting(home):

@@ -105,5 +105,5 @@ def test_other_json_is_refused(desk, tmp_path, value):
 
 
 def test_an_unknown_format_lists_the_formats(desk):
-    with pytest.raises(InputError, match="json or svg"):
+    with pytest.raises(InputError, match="json, svg, csv"):
         desk.data.dump("ann", "dxf")

@@ -1,7 +1,7 @@
 from turnchart.engine.models import Reply, ToolCall
 from turnchart.engine.testing import explore
-from turnchart.flows._sld.commands.values import Doubt, Plan
-from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Undo
+from turnchart.flows._sld.commands.values import Doubt, Plan, Said
+from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Redo, Undo
 from turnchart.flows.parts import Option
 from turnchart.machines.sld import chart
 
@@ -18,7 +18,7 @@ def started(trail, name):
 
 
 def only_the_user_asks_for_an_undo(trail):
-    return not started(trail, "Undo") or trail.move.input["kind"] == "action"
+    return not (started(trail, "Undo") or started(trail, "Redo")) or trail.move.input["kind"] == "action"
 
 
 def a_model_never_picks_what_to_delete(trail):
@@ -46,13 +46,24 @@ def every_edit_belongs_to_the_current_message(trail):
 def test_every_transition_is_reached_and_no_rule_is_broken():
     found = explore(
         chart,
-        texts=["new sheet", "new sheet, then delete the bulb", "lock the bulb", "anything else"],
-        actions=[{"type": "call_tool", "tool": "add_sheet"}, {"type": "choose", "numbers": [9]}],
+        texts=["new sheet", "new sheet, then delete the bulb", "lock the bulb", "lock the bulb?", "anything else"],
+        actions=[
+            {"type": "call_tool", "tool": "add_sheet"},
+            {"type": "choose", "numbers": [9]},
+            {"type": "ask", "topic": "bill"},
+            {"type": "carry_out", "text": "new sheet"},
+        ],
         results={
-            PlanCommand: [Plan((CALL,)), Plan(doubt=DOUBT), Plan(problem="No.")],
+            PlanCommand: [
+                Plan((CALL,)),
+                Plan(doubt=DOUBT),
+                Plan(problem="No."),
+                Plan(said=(Said("answer.empty", {}),)),
+            ],
             AskDrafter: [Reply("Done."), Reply("", (CALL,)), Reply("", (CALL,) * 70)],
             EditDrawing: edits,
             Undo: [True, False],
+            Redo: [True, False],
         },
         rules=[
             only_the_user_asks_for_an_undo,

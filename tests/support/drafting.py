@@ -4,6 +4,7 @@ from turnchart.engine import ReadText
 from turnchart.engine.testing import Driver, Fake
 from turnchart.flows._sld.effects import AskDrafter, PlanCommand
 from turnchart.flows._sld.services import Drafter
+from turnchart.flows._sld.store import replace_project
 from turnchart.machines.sld import chart
 
 
@@ -24,6 +25,7 @@ class Desk(Driver):
     def __init__(self, *replies, reading=None, **options):
         super().__init__(chart, {ReadText: Fake(reading)} if replies else {}, **options)
         self.projects = self.services[PlanCommand].__self__.projects
+        self.database = self.projects._database
         self.gateway = StubGateway(*replies)
         if replies:
             self.services[AskDrafter] = Drafter(self.gateway, self.projects, 24, 60)
@@ -32,6 +34,10 @@ class Desk(Driver):
         for text in texts:
             assert self.say(text).outcome == "accepted", self.last.text
         return self
+
+    def load(self, project):
+        with self.database.write("local") as connection:
+            replace_project(connection, "local", project)
 
     def tool(self, name, /, **args):
         self.do("call_tool", tool=name, args=args)

@@ -1,14 +1,18 @@
 """Which items, kind or sheet a mention means."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from turnchart.engine import InputError
 from turnchart.engine.text import fold, quoted, words
+from turnchart.flows._sld.commands.mentions import read_mention
 from turnchart.flows._sld.commands.values import Command, Doubt, Mention, Recent, Role
 from turnchart.flows._sld.library import KINDS, Kind
 from turnchart.flows._sld.project import Item, Project, Sheet
+from turnchart.flows._sld.project.naming import names_on
 from turnchart.flows.parts import Option, read_option
 
 _MOST_OPTIONS = 12
@@ -42,13 +46,16 @@ class Finder:
             return suited
         if mention.count is not None and not 0 < mention.count <= len(suited):
             raise InputError(f"I find {len(suited)}, which doesn't fit {quoted(mention.text)}.")
-        options = [Option(item.id, item.label or item.name, self._describe(item)) for item in suited]
-        raise self._doubt(role, options, several)
+        raise self._doubt(role, self._options(suited), several)
 
     def candidates(self, role: Role) -> list[Item]:
         mention, sheet = self._mention(role), self.project.active
         if found := _fitting(mention, sheet, self.recent):
-            return found
+            others = (evolve(self, command=evolve(self.command, subject=read_mention(it))) for it in mention.without)
+            excepted = {item.id for other in others for item in other.candidates("subject")}
+            if kept := [item for item in found if item.id not in excepted]:
+                return kept
+            raise InputError(f"Nothing is left of {quoted(mention.text)}.")
         if mention.recent:
             raise InputError(f"I don't know what {quoted(mention.text)} means here. Name the item.")
         missing = f"I can't find {quoted(mention.text)} on {quoted(sheet.name)}."
@@ -67,11 +74,17 @@ class Finder:
             raise self._doubt("subject", [Option(name, name) for name in names], several=False)
         return KINDS[names[0]]
 
+    def library_name(self) -> str:
+        said = self.command.subject.words
+        return said[0].removesuffix("s") if said in (("cable",), ("cables",), ("wiring",)) else self.kind().name
+
     def sheet(self) -> Sheet:
         mention, sheets = self.command.subject, self.project.sheets
         said = [word for word in words(mention.text) if word not in _SHEET_FILLER]
         if mention.ids:
             fitting = [sheet for sheet in sheets if sheet.id in mention.ids]
+        elif place := re.fullmatch(r"sheet #([1-9]\d{0,2})", mention.text, re.I):
+            fitting = sheets[int(place[1]) - 1 :][:1]
         elif not said and fold(mention.text):
             fitting = [self.project.active]
         else:
@@ -92,19 +105,29 @@ class Finder:
         return self.command.subject if role == "subject" else self.command.target
 
     def _doubt(self, role: Role, options: Sequence[Option], several: bool) -> AmbiguityError:
-        said = self._mention(role).text
+        said = self._mention(role).text or "it"
         question = f"Which do you mean by {quoted(said)}, in {quoted(self.command.text)}?"
         if len(options) > _MOST_OPTIONS:
-            question += f" These are the first {_MOST_OPTIONS} of {len(options)}. For another, ask again with its id."
+            question += (
+                f" These are the first {_MOST_OPTIONS} of {len(options)}. For another, ask again with its number."
+            )
             several = False  # "All" would mean only those shown.
         echoes = (self.command.verb, *(word for word in words(said) if not word.isdigit()))
         return AmbiguityError(Doubt(role, question, tuple(options[:_MOST_OPTIONS]), several, echoes))
 
-    def _describe(self, item: Item) -> str:
-        sheet = self.project.active
-        feeders = [sheet.items[c.source.item] for c in sheet.attached(item).values() if c.target.item == item.id]
-        fed = [f"on {feeder.label or feeder.name}" for feeder in feeders[:1]]
-        return ", ".join(filter(None, (item.label and item.name, item.room, *fed, item.short_id)))
+    def _options(self, items: Sequence[Item]) -> list[Option]:
+        """Each is named by its label if that is its own, or else by its kind and number."""
+        sheet, labels = self.project.active, Counter(item.label for item in items)
+        names = {id: name.removeprefix("the ").replace("#", "") for id, name in names_on(sheet).items()}
+        options = []
+        for item in items:
+            name = item.label if item.label and labels[item.label] == 1 else names[item.id]
+            feeds = [c.source for c in sheet.attached(item).values() if c.target.item == item.id]
+            fed = [f"on {end.point} of {sheet.items[end.item].label or names[end.item]}" for end in feeds[:1]]
+            loose = ["not connected"] if item.build.ins and not feeds else []
+            details = (item.name if name == item.label else item.label, item.room, *fed, *loose)
+            options.append(Option(item.id, name, ", ".join(filter(None, details))))
+        return options
 
 
 def _fitting(mention: Mention, sheet: Sheet, recent: Recent) -> list[Item]:
@@ -116,6 +139,8 @@ def _fitting(mention: Mention, sheet: Sheet, recent: Recent) -> list[Item]:
         known = [sheet.items[id] for id in ids if id in sheet.items] if ids and ids[-1] in sheet.items else []
         return [item for item in known if item.name in (mention.kinds or KINDS)]
     whole = fold(mention.text).removeprefix("the ")
+    if not mention.text:  # As in "set the incomer to 63 A": any item, of which the command picks those that suit it.
+        return list(sheet.items.values())
     if not (mention.kinds or mention.words or mention.many):
         return []
     of_kind = [item for item in sheet.items.values() if item.name in (mention.kinds or KINDS)]

@@ -15,8 +15,8 @@ def rank(item: Item) -> int:
 
 
 def can_join(sheet: Sheet, one: Item, other: Item) -> bool:
-    upstream, downstream = _in_feed_order(sheet, one, other)
-    return one is not other and bool(sheet.free_ins(downstream) and _fitting_outs(sheet, upstream, downstream))
+    upstream, downstream = in_feed_order(sheet, one, other)
+    return one is not other and bool(sheet.free_ins(downstream) and fitting_outs(sheet, upstream, downstream))
 
 
 def join(rehearsal: Rehearsal, one: Item, other: Item, points: tuple[str, str] = ("", ""), material: str = "") -> None:
@@ -26,10 +26,10 @@ def join(rehearsal: Rehearsal, one: Item, other: Item, points: tuple[str, str] =
         raise InputError(f"{one.title} cannot be connected to itself.")
     if connectors_between(sheet, one, other):
         raise InputError(f"{one.title} and {other.title} are connected already.")
-    upstream, downstream = _in_feed_order(sheet, one, other)
+    upstream, downstream = in_feed_order(sheet, one, other)
     if named[downstream.id].startswith("out") or named[upstream.id].startswith("in"):
         upstream, downstream = downstream, upstream
-    outs = _fitting_outs(sheet, upstream, downstream) or sheet.free_outs(upstream)
+    outs = fitting_outs(sheet, upstream, downstream) or sheet.free_outs(upstream)
     rehearsal.do(
         "connect_items",
         sourceItemId=upstream.id,
@@ -44,13 +44,13 @@ def connectors_between(sheet: Sheet, one: Item, other: Item) -> list[int]:
     return [index for index, c in sheet.attached(one).items() if {c.source.item, c.target.item} == {one.id, other.id}]
 
 
-def _in_feed_order(sheet: Sheet, one: Item, other: Item) -> tuple[Item, Item]:
+def in_feed_order(sheet: Sheet, one: Item, other: Item) -> tuple[Item, Item]:
     if rank(one) == rank(other):
         return (one, other) if sheet.free_ins(other) or not sheet.free_ins(one) else (other, one)
     return (one, other) if rank(one) < rank(other) else (other, one)
 
 
-def _fitting_outs(sheet: Sheet, upstream: Item, downstream: Item) -> list[str]:
+def fitting_outs(sheet: Sheet, upstream: Item, downstream: Item) -> list[str]:
     takes = downstream.takes
     return [point for point in sheet.free_outs(upstream) if not takes or upstream.supplies(point) in (None, takes)]
 
@@ -62,5 +62,4 @@ def _point(item: Item, free: list[str], named: str, side: str) -> str:
         return free[0]
     if not any(point.startswith(side) for point in item.points):
         raise InputError(f"{item.title} has no {side} point.")
-    advice = " Give it more ways, or disconnect something." if side == "out" and "Way" in item.properties else ""
-    raise InputError(f"{item.title} has no free {side} point left.{advice}")
+    raise InputError(f"{item.title} has no free {side} point left.")

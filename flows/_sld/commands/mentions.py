@@ -2,39 +2,46 @@
 
 import re
 
+from attrs import evolve
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from turnchart.engine.text import read_number, read_ordinal, words
+from turnchart.engine.text import ORDINAL, read_number, read_ordinal, words
+from turnchart.flows._sld.commands.ratings import read_ratings
 from turnchart.flows._sld.commands.values import Mention
 
 _ALIASES = {
-    "Source": "source, supply, mains, mains supply, power source, power supply, grid, utility, incoming supply",
+    "Source": "source, supply, mains, mains supply, power source, power supply, grid, utility, incoming supply,"
+    " generator, genset, dg set, dg",
     "Main Switch": "main switch, isolator, main isolator, mains switch, main breaker",
-    "Change Over Switch": "change over switch, change over, transfer switch, cos",
+    "Change Over Switch": "change over switch, change over, transfer switch, cos, ats",
     "VTPN": "vtpn, vtpn db, vtpn board, vertical tpn, vertical tpn db",
     "HTPN": "htpn, htpn db, htpn board, horizontal tpn, horizontal tpn db",
-    "SPN DB": "spn db, spn, spn board, spn distribution board, consumer unit",
+    "SPN DB": "spn db, spn, spn board, spn distribution board, fuse box, fuse board, consumer unit",
     "Point Switch Board": "point switch board, psb, lighting switch board, light switch board, lighting board",
     "Avg. 5A Switch Board": """avg 5a switch board, average 5a switch board, 5a switch board, 5 amp switch board,
-        avg 5a board, 5a board, avg switch board, power switch board, socket board, socket, power point""",
-    "Bulb": "bulb, light bulb, lamp, led bulb, light point",
-    "Tube Light": "tube light, tube, batten",
+        avg 5a board, 5a board, avg switch board, power switch board, socket board, socket,
+        socket outlet, 5a socket, 5 amp socket, plug point, power point""",
+    "Bulb": "bulb, light bulb, lamp, led bulb, light point, led, led lamp, led light, down light, spot light,"
+    " led down light, led spot light",
+    "Tube Light": "tube light, tube, batten, led tube, led tube light, led batten, fluorescent, fluorescent tube",
     "Ceiling Fan": "ceiling fan, fan point",
     "Exhaust Fan": "exhaust fan, exhaust, extractor, extractor fan",
     "Call Bell": "call bell, bell, door bell, calling bell",
-    "AC Point": "ac point, ac, air conditioner, air con, ac unit",
-    "Geyser Point": "geyser point, geyser, water heater",
+    "AC Point": "ac point, ac, air conditioner, air con, ac unit, split ac, window ac, inverter ac, a c, air"
+    " conditioning unit",
+    "Geyser Point": "geyser point, geyser, water heater, immersion heater, boiler",
     "Portal": "portal",
     "Text": "text, note, text box, caption",
     "Busbar Chamber": "busbar chamber, busbar",
     "LT Cubical Panel": "lt cubical panel, lt cubicle panel, lt panel, cubical panel, cubicle panel",
 }
 _DISTRIBUTION = ("SPN DB", "HTPN", "VTPN")
+_WITH_WAYS = (*_DISTRIBUTION, "LT Cubical Panel", "Busbar Chamber")
 _SWITCH_BOARDS = ("Point Switch Board", "Avg. 5A Switch Board")
 _LOADS = ("Bulb", "Tube Light", "Ceiling Fan", "Exhaust Fan", "Call Bell", "AC Point", "Geyser Point")
 _FAMILIES = {
-    "db, distribution board": _DISTRIBUTION,
+    "db, distribution board, dist board, db board": _DISTRIBUTION,
     "tpn, tpn db": ("HTPN", "VTPN"),
     "switch board": _SWITCH_BOARDS,
     "board, panel": (*_DISTRIBUTION, *_SWITCH_BOARDS, "LT Cubical Panel"),
@@ -71,33 +78,53 @@ _FILLER = {
     "named",
     "in",
 }
-_POINT = re.compile(
-    r"(?:\b(?:at|on|using|point|port) )*\b(?:(?:out|way|outgoing) ?(\d\d?)(?:[_ ](red|yellow|blue)(?: phase)?)?"
-    r"|in(\d))\b(?: (?:of|on)\b)?",
+UNQUOTED = r'(?=[^"]*(?:"[^"]*"[^"]*)*$)'
+LIST = re.compile(rf"(?:,? and |, | & | plus ){UNQUOTED}", re.I)
+_EXCEPT = re.compile(r",? (?:except(?: for)?|apart from|other than|but(?: not)?) ", re.I)
+_EVERYTHING = re.compile(
+    r"(?:everything|all)(?: else| (?:that'?s |that is )?(?:left|loose|unconnected))?|the (?:rest|lot"
+    r"|whole (?:lot|thing))"
+    r"|(?:all )?(?:the )?(?:remaining|unconnected|loose) (?:items|things|components)|all (?:the )?components"
+    r"|what(?:ever)?(?:'?s| is) left|(?:it|everything) all",
     re.I,
 )
-_RATINGS = {
-    "Way": re.compile(r"\b(2 ?\+ ?\d\d?)(?:[ -]?ways?\b)?|\b(\d\d?)[ -]?ways?\b", re.I),
-    "Power": re.compile(r"\b(\d+(?:\.\d+)? ?-?(?:k?w|(?:kilo)?watts?))\b", re.I),
-    "Current Rating": re.compile(r"\b(?!5 ?a(?:mp)? (?:switch|board))(\d+ ?-?(?:a|amps?))\b", re.I),
-    "Phases": re.compile(r"\b(1|3|one|single|three)[ -]?(?:phase|ph)\b|\b(230|415) ?v\b(?! (?:dp|fp|tpn))", re.I),
-    "Poles": re.compile(r"\b(?:(?:230|415) ?v )?(dp|fp|tpn(?= main| change))\b", re.I),
-    "Room": re.compile(
-        r"\b(?:(?:in|for) (?:the |my )?)?((?:master |guest )?(?:bedroom|kitchen|living room|living|dining room|toilet"
-        r"|bathroom|hall|hallway|lounge|study|garage|balcony|porch|outdoor)(?:[- ]\d\b)?)\b",
-        re.I,
-    ),
-}
+_WAY = r"(?:out(?:going|put)?(?: way)?|way|circuit|ckt|mcb|breaker)"
+_COLOUR = r"(?:red|yellow|blue)"
+_POINT = re.compile(
+    rf"(?:\b(?:at|on|using|point|port) )*\b(?:(?:the )?(?P<lead>{_COLOUR})(?: phase)? (?:of |on )?)?"
+    rf"(?:{_WAY} ?(?:number |#)?(?P<way>\d\d?)(?:[_ ](?P<phase>{_COLOUR})(?: phase)?)?"
+    rf"|(?P<nth>{ORDINAL}|\d\d?(?:st|nd|rd|th)) {_WAY}|(?-i:(?P<letter>[RYB]))(?P<short>\d)(?= of| on)|in(?P<in>\d))"
+    r"\b(?: (?:of|on|in)\b)?",
+    re.I,
+)
+
+
+def read_mentions(text: str, *, split: bool = True) -> list[Mention]:
+    """Each of a list. With no text, it is one mention that names nothing."""
+    if not text:
+        return [Mention()]
+    whole, *excepted = _EXCEPT.split(text, maxsplit=1)
+    if excepted and (mention := read_mention(whole)).many:
+        return [evolve(mention, text=text, without=tuple(LIST.split(excepted[0])))]
+    return [read_mention(part) for part in (LIST.split(text) if split else [text])]
 
 
 def read_mention(text: str) -> Mention:
     """Items that are on the sheet already."""
     point = ""
+    if _EVERYTHING.fullmatch(text):
+        return Mention(text, many=True)
     if found := _POINT.search(text):
-        phase = f"_{found[2].title()} Phase" if found[2] else ""
-        point = f"in{found[3]}" if found[3] else f"out{found[1]}{phase}"
-        text = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split())
-    said = words(re.sub(r"(?i)'s\b|\bno\.? ?(?=\d)", "", text))
+        colour = found["phase"] or found["lead"] or {"R": "red", "Y": "yellow", "B": "blue"}.get(found["letter"])
+        way = found["way"] or found["short"] or read_ordinal(found["nth"] or "")
+        point = f"in{found['in']}" if found["in"] else f"out{way}{f'_{colour.title()} Phase' if colour else ''}"
+        rest = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split())
+        if rest.lower() in ("", "the"):
+            return Mention(text, _WITH_WAYS, point=point)
+        text = rest
+    if (found := re.fullmatch(r"(.+) #(\d{1,5})", text)) and (kinds := _find_kind(words(found[1]))[1]):
+        return Mention(text, kinds, position=int(found[2]), point=point)
+    said = words(re.sub(r"(?i)'s\b|\bno\.? ?(?=\d)", "", re.sub(r"(?i)\b(db|ac|fan|bulb)(?=\d)", r"\1 ", text)))
     if said and said[0] in _PRONOUNS and set(said[1:]) <= {"all", "both", "one"}:
         return Mention(text, recent=True, many=_PRONOUNS[said[0]], point=point)
     before, kinds, plural, after = _find_kind(said)
@@ -132,19 +159,11 @@ def read_new_items(text: str) -> tuple[Mention, dict[str, str]]:
             count = -number if re.search(rf"(?<!\w)-{word}\b", rest) else number
         elif kinds == ("Portal",) and word in ("in", "out", "incoming", "outgoing"):
             ratings["Direction"] = "in" if word.startswith("in") else "out"
-        elif word not in {*_FILLER, "new", "me", "with", "rated", "at", "each", "ways"}:
+        elif word not in {*_FILLER, "new", "me", "with", "rated", "at", "each", "ways", "x", "nos", "for", "incomer"}:
             others.append(word)
+    if "Phases" in ratings and kinds == _DISTRIBUTION:
+        kinds = kinds[:1] if ratings["Phases"].lower() in ("1", "one", "single", "230", "240") else kinds[1:]
     return Mention(text, kinds, tuple(others), count=count), ratings
-
-
-def read_ratings(text: str) -> tuple[str, dict[str, str]]:
-    """The text without its ratings, such as "8 way" and "100 A", and those by property."""
-    ratings = {}
-    for name, pattern in _RATINGS.items():
-        if found := pattern.search(text):
-            ratings[name] = found[found.lastindex or 0]
-            text = f"{text[: found.start()]} {text[found.end() :]}"
-    return text, ratings
 
 
 def _ordinal(word: str) -> int | None:

@@ -1,6 +1,6 @@
 """A command's calls, tried on a copy of the project, so that it is carried out whole or not at all."""
 
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 from turnchart.engine import InputError
@@ -10,45 +10,55 @@ from turnchart.flows._sld.library import Kind
 from turnchart.flows._sld.project import Item, Project, Sheet
 
 MOST_CALLS = 400
-_BATCH = "apply_sld_operations"
+GAP = 60
+_ROW = 240
 
 
 class Rehearsal:
-    """Steps are tried when their outcome is next needed, which raises `InputError` if a tool refuses one."""
+    """A step that a tool refuses raises `InputError`, and is not kept. As in a batch, connectors keep their indices."""
 
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self.project = project
         self._steps: list[dict[str, Any]] = []
-        self._tried = 0
-        taken = {item.id for item in project.items()}
+        taken = {item.id for item in project.items()} | {sheet.id for sheet in project.sheets}
+        # What is made here has its alias in the batch as its id, so later steps name it alike in both.
         self._ids = (id for id in map("new {}".format, count(1)) if id not in taken)
 
     @property
     def sheet(self) -> Sheet:
-        self._catch_up()
-        return self._project.active
+        return self.project.active
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self._steps)
 
     def do(self, tool: str, /, **args: Any) -> None:
         if len(self._steps) >= MOST_CALLS:
             raise InputError(f"One command makes at most {MOST_CALLS} changes.")
+        self.project = tools.rehearse(self.project, iter([args.get("alias", "")]), tool, args)
         self._steps.append({"tool": tool, "args": args})
 
     def add(self, kind: Kind, properties: dict[str, str], x: float, y: float) -> Item:
-        """The new item's id here is its alias in the batch, so later steps name it alike in both."""
-        item = Item.new(next(self._ids), kind, properties, x, y)
-        self.do("add_item_to_diagram", itemName=kind.name, x=x, y=y, properties=properties, alias=item.id)
-        return item
+        id = next(self._ids)
+        self.do("add_item_to_diagram", itemName=kind.name, x=x, y=y, properties=properties, alias=id)
+        return self.sheet.items[id]
+
+    def add_sheet(self, **args: str) -> None:
+        self.do("add_sheet", **args, alias=next(self._ids))
+
+    def free_place(self, x: float, y: float) -> tuple[float, float]:
+        """To the right of all that stands in this row."""
+        row = [item for item in self.sheet.items.values() if item.y < y + _ROW and y < item.y + item.height]
+        return max([x, *(item.x + item.width + GAP for item in row)]), y
+
+    def mark(self) -> tuple[Project, int]:
+        return self.project, len(self._steps)
+
+    def go_back(self, mark: tuple[Project, int]) -> None:
+        self.project = mark[0]
+        del self._steps[mark[1] :]
 
     def calls(self) -> tuple[ToolCall, ...]:
-        self._catch_up()
-        if len(self._steps) == 1:
-            return (ToolCall("command", self._steps[0]["tool"], self._steps[0]["args"]),)
-        return (ToolCall("command", _BATCH, {"operations": self._steps}),)
-
-    def _catch_up(self) -> None:
-        if steps := self._steps[self._tried :]:
-            aliases = (step["args"]["alias"] for step in steps if "alias" in step["args"])
-            self._project, result = tools.call(self._project, chain(aliases, self._ids), _BATCH, {"operations": steps})
-            if "error" in result:
-                raise InputError(result.get("results", [result])[-1]["error"])
-            self._tried = len(self._steps)
+        if len(self._steps) > 1:
+            return (ToolCall("command", "apply_sld_operations", {"operations": list(self._steps)}),)
+        return tuple(ToolCall("command", step["tool"], step["args"]) for step in self._steps)

@@ -1,16 +1,18 @@
 """What a plain command says, and what comes of looking it up in the project."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from attrs import Factory, frozen
 
 from turnchart.engine.models import ToolCall
 from turnchart.flows.parts import Option
 
-ItemVerb = Literal["add", "delete", "set", "move", "rotate", "lock", "unlock", "duplicate"]
-ConnectorVerb = Literal["connect", "disconnect", "measure"]
+ItemVerb = Literal["add", "delete", "set", "protect", "fit", "unfit", "move", "rotate", "lock", "unlock", "duplicate"]
+ConnectorVerb = Literal["connect", "reconnect", "disconnect", "measure", "accept"]
 SheetVerb = Literal["add_sheet", "open_sheet", "rename_sheet", "remove_sheet"]
-Verb = Literal[ItemVerb, ConnectorVerb, SheetVerb, "validate", "tidy", "show", "list_sheets", "library", "options"]
+Topic = Literal["validate", "show", "list_sheets", "library", "load", "unconnected", "overloads", "count", "bill"]
+LookingVerb = Literal[Topic, "options", "details", "suppose"]
+Verb = Literal[ItemVerb, ConnectorVerb, SheetVerb, LookingVerb, "tidy", "fix"]
 Role = Literal["subject", "target"]
 
 
@@ -34,11 +36,13 @@ class Mention:
     point: str = ""
     ids: tuple[str, ...] = ()
     """What the user chose when asked which."""
+    without: tuple[str, ...] = ()
+    """The words for those that are excepted."""
 
     @property
     def is_plain(self) -> bool:
         """Whether the rules know every word of it."""
-        return bool(self.kinds or self.recent) and not self.words
+        return bool(self.kinds or self.recent or self.many or not self.text) and not self.words
 
 
 @frozen
@@ -49,6 +53,21 @@ class Command:
     subject: Mention = Mention()
     target: Mention = Mention()
     values: dict[str, str] = Factory(dict)
+    part: str = ""
+    """What of the subject is meant, such as its "incomer"; or how, such as "between"."""
+
+    @property
+    def changes(self) -> bool:
+        return self.verb not in get_args(LookingVerb)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it can be told, without the project, that every word was understood."""
+        return self.subject.is_plain and self.target.is_plain and (self.verb != "add" or bool(self.subject.kinds))
+
+    @property
+    def names_a_part(self) -> bool:
+        return bool(self.subject.kinds or self.part or (self.verb == "connect" and self.subject.many))
 
 
 @frozen
@@ -73,14 +92,27 @@ class Doubt:
 
 
 @frozen
+class Said:
+    """A key of the wording, and its parameters."""
+
+    key: str
+    params: dict[str, str]
+
+
+@frozen
 class Plan:
-    """The calls that carry a command out; or a doubt; or a problem, in words for the user."""
+    """The calls that carry a command out, and what to say; or a doubt; or a problem, in words for the user."""
 
     calls: tuple[ToolCall, ...] = ()
     subjects: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     doubt: Doubt | None = None
     problem: str = ""
+    failing: int = 0
+    """Which of the message's commands has the problem."""
+    said: tuple[Said, ...] = ()
+    remedy: str = ""
+    """Commands that would get past the problem, or finish the job."""
 
 
 _DIRECT: dict[Verb, str] = {

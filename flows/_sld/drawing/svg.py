@@ -52,6 +52,13 @@ def as_svg(project: Project) -> str:
     return tostring(root, encoding="unicode") + "\n"
 
 
+def active_sheet(project: Project) -> tuple[Element, Box]:
+    """Its drawing alone, in the items' own coordinates, and the space that it takes."""
+    style = {"font-family": _FONTS, "fill": "none", "stroke": INK, "stroke-width": "1.5", "stroke-linecap": "round"}
+    group = Element("g", style)
+    return group, _Painter(project).sheet(group, project.active)
+
+
 class _Painter:
     def __init__(self, project: Project) -> None:
         self._network = Network(project)
@@ -94,7 +101,7 @@ class _Painter:
             numbers = (n for n, sheet in enumerate(project.sheets, 1) if sheet is far)
             return f"{'From' if item.is_in_portal else 'To'} sheet {next(numbers)}" if far else "No partner"
         load = self._loads[item.id]
-        if load.watts and (item.outgoing or item.name in (SOURCE, POINT_BOARD)):
+        if load.watts and (item.is_board or item.name in (SOURCE, POINT_BOARD)):
             power = f"{load.watts / 1000:,.1f} kW" if load.watts >= 1000 else f"{load.watts:.0f} W"
             return f"{power}, {load.amperes:,.1f} A"
         return ""

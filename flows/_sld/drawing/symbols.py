@@ -42,7 +42,7 @@ def draw_symbol(parent: Element, item: Item, wired: Collection[str]) -> None:
     width, height = item.build.size
     if item.outgoing or item.name == POINT_BOARD or RATING in item.properties:
         rectangle(parent, Box(0, 0, width, height), fill=_ENCLOSURE)
-    if item.outgoing:
+    if item.is_board:
         _board(parent, item, wired)
     elif item.name == POINT_BOARD:
         _switch_board(parent, item, wired)
@@ -109,5 +109,5 @@ def _breaker(parent: Element, x: float, top: float, contact: float, bottom: floa
 
 
 def _make(breaker: Properties) -> str:
-    type = breaker["Type"]
+    type = breaker.get("Type", "")
     return f"{breaker['Pole']} {type if len(type) <= _LONGEST_TYPE else type[: _LONGEST_TYPE - 1] + '…'}"

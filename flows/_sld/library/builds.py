@@ -5,12 +5,14 @@ from functools import cache
 
 from attrs import field, frozen
 
-from turnchart.flows._sld.library.settings import Choice, Setting, Words, numbers
+from turnchart.flows._sld.library.settings import Choice, OnceFree, Setting, numbers
 
 PHASES = ("Red", "Yellow", "Blue")
 PHASES_OF_POLE = {"SP": 1, "DP": 1, "TP": 3, "TPN": 3, "FP": 3}
+SWITCH_VOLTAGES = {"TPN": "415V TPN", "FP": "415V FP", "DP": "230V DP"}
 RATING = "Current Rating"
-_AMPERES = (6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 315, 400, 500, 630, 800)
+AMPERES = (6, 10, 16, 20, 25, 32, 40, 50, 63, 80, 100, 125, 160, 200, 250, 315, 400, 500, 630, 800)
+DEVICES = ("MCB", "MCCB", "RCBO", "RCCB", "RCD", "ELCB", "MPCB", "ACB", "Isolator", "SFU", "Fuse", "Change Over")
 _BOARD_HEIGHT = 170
 
 Breaker = Mapping[str, Setting]
@@ -29,20 +31,22 @@ class Build:
     """By point key, in the order in which they stand on the busbar."""
 
 
-def rating(amperes: int) -> Choice:
-    return Choice(f"{amperes} A", numbers(_AMPERES, "{} A"), "a")
+def rating(amperes: int | None) -> Choice:
+    return Choice(f"{amperes} A" if amperes else None, numbers(AMPERES, "{} A"), "a")
 
 
 def source(type: str) -> Build:
     return Build((60, 60), outs=("out",), supplies=3 if type == "3-phase" else 1)
 
 
+@cache
 def main_switch(voltage: str) -> Build:
-    return _switch(voltage, ("in",))
+    return _switch(voltage, ("in",), "Isolator")
 
 
+@cache
 def change_over(voltage: str) -> Build:
-    return _switch(voltage, ("in1", "in2"))
+    return _switch(voltage, ("in1", "in2"), "Change Over")
 
 
 @cache
@@ -87,9 +91,11 @@ def text() -> Build:
 
 @cache
 def busbar_chamber(length: str, bars: str) -> Build:
+    fuse: Breaker = {"Type": OnceFree(Choice(None, DEVICES)), RATING: OnceFree(rating(None))}
     if bars == "2":
-        return _board(60, 1, {}, {"Pole": Choice("SP", ("SP",))}, 6 * int(length))
-    return _board(60, 3, {}, {"Pole": Choice("TP", ("TP", "SP")), "Phase": Choice(None, PHASES)}, 6 * int(length))
+        return _board(60, 1, {}, {"Pole": Choice("SP", ("SP",)), **fuse}, 6 * int(length))
+    tap: Breaker = {"Pole": Choice("TP", ("TP", "SP")), "Phase": Choice(None, PHASES), **fuse}
+    return _board(60, 3, {}, tap, 6 * int(length))
 
 
 @cache
@@ -102,9 +108,10 @@ def cubical_panel(incomers: str, outgoings: str) -> Build:
     )
 
 
-def _switch(voltage: str, ins: tuple[str, ...]) -> Build:
-    phases = PHASES_OF_POLE[voltage.split()[-1]]
-    return Build((100, 100), ins, ("out",), phases, phases)
+def _switch(voltage: str, ins: tuple[str, ...], type: str) -> Build:
+    pole = voltage.split()[-1]
+    phases, contacts = PHASES_OF_POLE[pole], _breaker(63, *dict.fromkeys((pole, *SWITCH_VOLTAGES)), type=type)
+    return Build((100, 100), ins, ("out",), phases, phases, contacts, {"out": contacts})
 
 
 def _board(pitch: int, phases: int, incomer: Breaker, outgoing: Breaker, ways: int) -> Build:
@@ -113,7 +120,7 @@ def _board(pitch: int, phases: int, incomer: Breaker, outgoing: Breaker, ways: i
 
 
 def _breaker(amperes: int, *poles: str, type: str = "MCB") -> Breaker:
-    return {"Type": Words(type), "Pole": Choice(poles[0], poles), RATING: rating(amperes)}
+    return {"Type": OnceFree(Choice(type, DEVICES)), "Pole": Choice(poles[0], poles), RATING: rating(amperes)}
 
 
 def _keys(prefix: str, count: int) -> tuple[str, ...]:

@@ -71,7 +71,7 @@ _SUPPLY: dict[str, Setting] = {
     "Voltage": Choice("415 V", tuple(_VOLTAGES.values()), "v"),
     "Frequency": Choice("50 Hz", ("50 Hz", "60 Hz"), "hz"),
 }
-_SWITCH = {RATING: builds.rating(63), "Voltage": Choice("415V TPN", ("415V TPN", "415V FP", "230V DP"))}
+_SWITCH = {RATING: builds.rating(63), "Voltage": Choice("415V TPN", tuple(builds.SWITCH_VOLTAGES.values()))}
 _PORTAL: dict[str, Setting] = {"NetId": Words(""), "Label": Words(""), "Direction": Choice("out", ("out", "in"))}
 _TEXT: dict[str, Setting] = {"Text": Words("Text", 2000), "FontSize": Amount("16", ("",), 4, 200)}
 _BUSBAR = {"Length": Choice("1", numbers(range(1, 6)), "m"), "Bars": Choice("4", ("2", "4"))}

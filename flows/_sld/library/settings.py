@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
 from turnchart.engine import InputError
 from turnchart.engine.text import quoted
@@ -35,6 +35,8 @@ class Choice:
     values: tuple[str, ...]
     suffix: str = ""
     """An ending that may be written or left out."""
+    spellings: Mapping[str, str] = field(factory=dict, hash=False)
+    """Other names for the values, in lower case."""
 
     @property
     def options(self) -> list[str]:
@@ -44,7 +46,7 @@ class Choice:
         if value in self.values:
             return value
         wanted = self._bare(value)
-        return next((option for option in self.values if self._bare(option) == wanted), None)
+        return next((option for option in self.values if self._bare(option) == wanted), self.spellings.get(wanted))
 
     def _bare(self, value: str) -> str:
         return _squeezed(value).removesuffix(self.suffix).removesuffix("-").removesuffix(".0")
@@ -84,6 +86,29 @@ class Words:
         return value if len(value) <= self.longest else None
 
 
+@frozen
+class OnceFree:
+    """A setting that took any text in turnchart 1.0. An edit is checked, and a drawing keeps what it holds."""
+
+    setting: Setting
+
+    @property
+    def default(self) -> str | None:
+        return self.setting.default
+
+    @property
+    def options(self) -> list[str] | str:
+        return self.setting.options
+
+    def read(self, value: str) -> str | None:
+        return self.setting.read(value)
+
+
+def as_stored(settings: Mapping[str, Setting]) -> dict[str, Setting]:
+    """What a drawing that exists already may hold."""
+    return {name: Words(each.default) if isinstance(each, OnceFree) else each for name, each in settings.items()}
+
+
 def defaults(settings: Mapping[str, Setting]) -> Properties:
     return {name: setting.default for name, setting in settings.items() if setting.default is not None}
 
@@ -107,6 +132,7 @@ def checked(given: Mapping[str, str], settings: Mapping[str, Setting], of: str, 
 
 def merged(old: Mapping[str, str], given: Mapping[str, str], settings: Mapping[str, Setting], of: str) -> Properties:
     """`old` with `given` on top, for the parts whose makers' details no catalogue can list."""
+    given = {name: value for name, value in given.items() if old.get(name) != value}
     result = {**old, **checked(given, settings, of, others=True)}
     if len(result) > _MOST_PROPERTIES:
         raise InputError(f"{of} can have at most {_MOST_PROPERTIES} properties.")
@@ -114,9 +140,9 @@ def merged(old: Mapping[str, str], given: Mapping[str, str], settings: Mapping[s
 
 
 def magnitude(value: str) -> float:
-    """The number in a checked value, in watts if it is a power."""
-    number, _, unit = value.partition(" ")
-    return float(number) * (1000 if unit == "kW" else 1)
+    """The number in a value, in watts if it is a power, or 0 if it has none."""
+    found = _AMOUNT.fullmatch(value.lower())
+    return float(found[1]) * (1000 if found[2] == "kw" else 1) if found else 0
 
 
 def numbers(values: Iterable[float], pattern: str = "{}") -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from turnchart.engine.models import explain
 from turnchart.engine.text import quoted
 from turnchart.flows._sld.library import kind_named
 from turnchart.flows._sld.library.materials import SETTINGS, usual_material
-from turnchart.flows._sld.library.settings import merged
+from turnchart.flows._sld.library.settings import as_stored, merged
 from turnchart.flows._sld.project import fields
 from turnchart.flows._sld.project.fields import Fields, Line, Name, Values
 from turnchart.flows._sld.project.network import Network
@@ -157,8 +157,10 @@ def _sheet(written: _Sheet) -> Sheet:
 
 def _item(written: _Item) -> Item:
     item = Item.new(written.id, kind_named(written.name), written.properties or {}, **written.position.model_dump())
+    if item.is_switch and written.incomer == {} and not written.outgoing:  # As turnchart 1.0 drew them.
+        item = evolve(item, incomer={}, outgoing={})
     return evolve(
-        item.with_incomer(written.incomer or {}).with_outgoing(written.outgoing or ()),
+        item.with_incomer(written.incomer or {}, stored=True).with_outgoing(written.outgoing or (), stored=True),
         rotation=written.rotation,
         locked=written.locked,
         accessories=tuple(written.accessories or ()),
@@ -170,7 +172,8 @@ def _item(written: _Item) -> Item:
 def _specified(network: Network, bare: Connector, written: _Connector) -> Connector:
     material = written.material_type or usual_material(network.project.item(bare.source.item).name)
     usual = defaults_for(network, material, bare.target)
-    properties = merged({} if written.properties else usual, written.properties or {}, SETTINGS[material], material)
+    settings = as_stored(SETTINGS[material])
+    properties = merged({} if written.properties else usual, written.properties or {}, settings, material)
     return Connector(bare.source, bare.target, material, properties, written.length, written.laying, written.companies)
 
 

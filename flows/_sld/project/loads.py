@@ -32,10 +32,10 @@ def connected_loads(network: Network) -> dict[str, Load]:
     """By item id. A connector carries the load of its target, so each side of a change-over carries all of it."""
     items = network.loads_first()
     # Two routes to one change-over count its load twice, but nothing carries more than there is.
-    everything = sum(map(_own_watts, items))
+    everything = sum(map(own_watts, items))
     loads: dict[str, Load] = {}
     for item in items:
-        watts = [_own_watts(item), 0, 0]
+        watts = [own_watts(item), 0, 0]
         for outgoing, fed in _branches(network, item):
             if phase := outgoing.get("Phase") if network.project.item(fed).takes != 3 else None:
                 watts[PHASES.index(phase)] += loads[fed].watts
@@ -45,25 +45,37 @@ def connected_loads(network: Network) -> dict[str, Load]:
     return loads
 
 
-def overloads(network: Network) -> list[str]:
+@frozen
+class Overload:
+    item: Item
+    point: str
+    """The outgoing, or nothing for the incomer."""
+    load: Load
+    rating: str
+
+    @property
+    def text(self) -> str:
+        part = f"{self.point} of " if self.point else "The incomer of " if self.item.is_board else ""
+        return (
+            f"{part}{self.item.title} is overloaded: {self.load.amperes:,.2f} A ({self.load.watts:,.0f} W) "
+            f"exceeds its breaker rating of {self.rating}."
+        )
+
+
+def overloads(network: Network) -> Iterator[Overload]:
     loads = connected_loads(network)
-    found = []
     for item in network.project.items():
-        guards = [(item.title, item.properties, item.id), (f"The incomer of {item.title}", item.incomer, item.id)]
-        if item.outgoing:
-            for connector in network.attached(item):
-                if breaker := item.outgoing.get(connector.source.point) if connector.source.item == item.id else None:
-                    guards.append((f"{connector.source.point} of {item.title}", breaker, connector.target.item))
-        for name, breaker, fed in guards:
-            if RATING in breaker and loads[fed].amperes > magnitude(breaker[RATING]):
-                found.append(
-                    f"{name} is overloaded: {loads[fed].amperes:,.2f} A ({loads[fed].watts:,.0f} W) "
-                    f"exceeds its breaker rating of {breaker[RATING]}."
-                )
-    return found
+        guards = [("", item.incomer or item.properties, item.id)]
+        for connector in network.attached(item) if item.outgoing else ():
+            breaker = item.outgoing[connector.source.point] if connector.source.item == item.id else {}
+            if item.is_board or breaker.get(RATING) != item.properties[RATING]:
+                guards.append((connector.source.point, breaker, connector.target.item))
+        for point, breaker, fed in guards:
+            if RATING in breaker and loads[fed].amperes > magnitude(breaker[RATING]) > 0:
+                yield Overload(item, point, loads[fed], breaker[RATING])
 
 
-def _own_watts(item: Item) -> float:
+def own_watts(item: Item) -> float:
     return magnitude(item.properties.get("Power", "0"))
 
 

@@ -60,6 +60,12 @@ class Network:
             return [partner.id for partner in self.partners(item)]
         return [connector.target.item for connector in self.attached(item) if connector.source.item == item.id]
 
+    def feeders(self, item: Item) -> list[Item]:
+        """The items next upstream."""
+        if item.is_in_portal:
+            return self.partners(item)
+        return [self.project.item(c.source.item) for c in self.attached(item) if c.target.item == item.id]
+
     def downstream(self, *items: Item) -> set[str]:
         found: set[str] = set()
         waiting = list(items)

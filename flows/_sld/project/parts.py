@@ -9,9 +9,9 @@ from attrs import evolve, field, frozen
 from turnchart.engine import InputError
 from turnchart.engine.text import quoted
 from turnchart.flows._sld.library import KINDS, PORTAL, Kind
-from turnchart.flows._sld.library.builds import PHASES_OF_POLE, Breaker, Build
+from turnchart.flows._sld.library.builds import PHASES_OF_POLE, RATING, SWITCH_VOLTAGES, Breaker, Build
 from turnchart.flows._sld.library.materials import Material
-from turnchart.flows._sld.library.settings import Properties, defaults, merged
+from turnchart.flows._sld.library.settings import Properties, as_stored, defaults, merged
 
 POINT = "Point"
 
@@ -69,6 +69,14 @@ class Item:
         return f"{self.name} {quoted(self.label)} ({self.short_id})" if self.label else f"{self.name} ({self.short_id})"
 
     @property
+    def is_switch(self) -> bool:
+        return RATING in self.properties
+
+    @property
+    def is_board(self) -> bool:
+        return bool(self.outgoing) and not self.is_switch
+
+    @property
     def is_in_portal(self) -> bool:
         return self.name == PORTAL and self.properties["Direction"] == "in"
 
@@ -99,31 +107,50 @@ class Item:
         width, height = item.build.size
         return item if item.build.size == self.build.size else evolve(item, width=width, height=height)
 
-    def with_incomer(self, given: Mapping[str, str]) -> "Item":
-        if given and not self.build.incomer:
+    def with_incomer(self, given: Mapping[str, str], *, stored: bool = False) -> "Item":
+        """If the values are `stored` ones, those that turnchart 1.0 left unchecked are kept as they are."""
+        if not given:
+            return self
+        if not self.build.incomer:
             raise InputError(f"{self.title} has no incomer. Its settings are among its properties.")
-        return evolve(self, incomer=merged(self.incomer, given, self.build.incomer, f"The incomer of {self.name}"))
+        item, settings = self._fitted(), as_stored(self.build.incomer) if stored else self.build.incomer
+        incomer = merged(item.incomer, given, settings, f"The incomer of {self.name}")
+        if self.is_switch:
+            item = item.with_properties({RATING: incomer[RATING], "Voltage": SWITCH_VOLTAGES[incomer["Pole"]]})
+        return evolve(item, incomer=incomer)
 
-    def with_outgoing(self, entries: Sequence[Mapping[str, str]]) -> "Item":
+    def with_outgoing(self, entries: Sequence[Mapping[str, str]], *, stored: bool = False) -> "Item":
         """Each entry is merged into the outgoing that its Point names, or else into the one in its position."""
-        if len(entries) > len(self.outgoing):
-            raise InputError(f"{self.title} has {len(self.outgoing)} outgoings, not {len(entries)}.")
-        outgoing = dict(self.outgoing)
-        for position, entry in zip(self.outgoing, entries, strict=False):
+        if not entries:
+            return self
+        item = self._fitted()
+        if len(entries) > len(item.outgoing):
+            raise InputError(f"{self.title} has {len(item.outgoing)} outgoings, not {len(entries)}.")
+        outgoing = dict(item.outgoing)
+        for position, entry in zip(item.outgoing, entries, strict=False):
             given = dict(entry)
             point = self.point(given.pop(POINT, position))
             if point not in outgoing:
                 raise InputError(f"{point} is not an outgoing of {self.title}.")
-            outgoing[point] = merged(outgoing[point], given, self.build.outgoing[point], f"{self.name} {point}")
-        return evolve(self, outgoing=outgoing)
+            settings = as_stored(self.build.outgoing[point]) if stored else self.build.outgoing[point]
+            outgoing[point] = merged(outgoing[point], given, settings, f"{self.name} {point}")
+        item = evolve(item, outgoing=outgoing)
+        return item.with_properties({"Voltage": SWITCH_VOLTAGES[outgoing["out"]["Pole"]]}) if self.is_switch else item
 
     def _fitted(self) -> "Item":
         outgoing = {key: _kept(self.outgoing.get(key, {}), breaker) for key, breaker in self.build.outgoing.items()}
-        return evolve(self, incomer=_kept(self.incomer, self.build.incomer), outgoing=outgoing)
+        incomer = _kept(self.incomer, self.build.incomer)
+        if self.is_switch:
+            # Its properties describe the same contacts. Only an outgoing that was rated apart keeps its rating.
+            pole, rating = {"Pole": self.properties["Voltage"].split()[-1]}, {RATING: self.properties[RATING]}
+            outgoing["out"] |= pole | (rating if outgoing["out"][RATING] == incomer[RATING] else {})
+            incomer |= pole | rating
+        return evolve(self, incomer=incomer, outgoing=outgoing)
 
 
 def _kept(old: Properties, breaker: Breaker) -> Properties:
-    fitting = {key: value for key, value in old.items() if key not in breaker or breaker[key].read(value) is not None}
+    allowed = as_stored(breaker) if old else {}
+    fitting = {key: value for key, value in old.items() if key not in allowed or allowed[key].read(value) is not None}
     return defaults(breaker) | fitting
 
 

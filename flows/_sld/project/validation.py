@@ -1,13 +1,11 @@
-"""What makes a project wrong (errors), and what makes it unusual or unfinished (warnings)."""
+"""What makes a project wrong. The tools and the import refuse all of it."""
 
 from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError
 
 from turnchart.engine.text import quoted
-from turnchart.flows._sld.library import PORTAL, TEXT
-from turnchart.flows._sld.library.kinds import SOURCE
-from turnchart.flows._sld.project.loads import overloads
+from turnchart.flows._sld.library import PORTAL
 from turnchart.flows._sld.project.network import Network
 from turnchart.flows._sld.project.parts import Connector
 from turnchart.flows._sld.project.sheets import Project, Sheet
@@ -30,18 +28,6 @@ def errors(project: Project) -> list[str]:
     except CycleError as loop:
         found.append(f"There is a cycle: {project.item(loop.args[1][0]).title} feeds itself.")
     return found
-
-
-def warnings(project: Project) -> list[str]:
-    """For a project with no errors."""
-    network = Network(project)
-    return [
-        *overloads(network),
-        *_odd_nets(network),
-        *_odd_feeds(network),
-        *_too_few_cores(network),
-        *_unsupplied(network),
-    ]
 
 
 def misfit(sheet: Sheet, connector: Connector) -> str | None:
@@ -85,47 +71,3 @@ def _broken(sheet: Sheet) -> Iterator[str]:
     for end, count in uses.items():
         if count > 1 and end.item in sheet.items:
             yield f"The point {quoted(end.point)} of {sheet.items[end.item].title} has {count} connectors, not one."
-
-
-def _odd_nets(network: Network) -> Iterator[str]:
-    for net_id, portals in network.nets.items():
-        ins = sum(portal.is_in_portal for portal in portals)
-        if not net_id:
-            yield from (f"{portal.title} has no NetId, so it has no partner." for portal in portals)
-        elif (ins, len(portals)) != (1, 2):
-            yield (
-                f"The net {quoted(net_id)} needs exactly two portals, one out and one in, "
-                f"and has {len(portals) - ins} out and {ins} in."
-            )
-        for portal in portals:
-            if portal.is_in_portal and network.attached(portal) and not network.beyond(portal):
-                yield f"{portal.title} has no connector to mirror: nothing feeds an out portal of its net."
-
-
-def _odd_feeds(network: Network) -> Iterator[str]:
-    for sheet in network.project.sheets:
-        for connector in sheet.connectors.values():
-            target = sheet.items[connector.target.item]
-            for origin in network.origins(connector.source) if target.kind.fed_by else ():
-                source = network.project.item(origin.item)
-                if source.name not in target.kind.fed_by:
-                    yield (
-                        f"The feed order is broken: {source.title} feeds {target.title}, "
-                        f"which is usually fed by: {', '.join(target.kind.fed_by)}."
-                    )
-
-
-def _too_few_cores(network: Network) -> Iterator[str]:
-    for sheet in network.project.sheets:
-        for connector in sheet.connectors.values():
-            if connector.material == "Cable" and connector.properties.get("Core") == "2 Core":
-                target = sheet.items[connector.target.item]
-                if target.takes == 3:
-                    yield f"{target.title} is three-phase, and its cable has only 2 cores."
-
-
-def _unsupplied(network: Network) -> Iterator[str]:
-    supplied = network.downstream(*(item for item in network.project.items() if item.name == SOURCE))
-    for item in network.project.items():
-        if item.id not in supplied and item.name not in (SOURCE, TEXT):
-            yield f"{item.title} has no path to a Source."

@@ -11,6 +11,8 @@ from turnchart.flows._sld.project.parts import Connector, End, Item
 from turnchart.flows._sld.project.sheets import Project, Sheet
 from turnchart.flows._sld.project.validation import misfit, phase_mismatch
 
+_PHASE_ADVICE = "Give both the same phases, or take one phase of three through an HTPN."
+
 
 def connect(project: Project, source: End, target: End, material: Material | None) -> int:
     """Join two points of the active sheet, given in either order, and return the connector's index."""
@@ -60,7 +62,7 @@ def _refuse_loop(network: Network, item: Item) -> None:
 
 def _refuse_mismatch(network: Network, connector: Connector) -> None:
     if fault := phase_mismatch(network, connector):
-        raise InputError(fault)
+        raise InputError(f"{fault} {_PHASE_ADVICE}")
 
 
 def _refit_feed(network: Network, in_portal: Item) -> None:

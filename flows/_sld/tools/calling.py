@@ -1,6 +1,7 @@
 """The table of tools, and the one way to call them, alone or in a batch."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, JsonValue, ValidationError
@@ -11,7 +12,8 @@ from turnchart.engine.models import explain
 from turnchart.engine.text import quoted
 from turnchart.flows._sld.project import Project
 from turnchart.flows._sld.project.fields import Fields
-from turnchart.flows._sld.project.loads import CAUTION, overloads
+from turnchart.flows._sld.project.findings import Survey
+from turnchart.flows._sld.project.loads import CAUTION
 from turnchart.flows._sld.project.network import Network
 from turnchart.flows._sld.project.state import Json
 from turnchart.flows._sld.tools import connectors, items, placing, reading, sheets
@@ -113,9 +115,17 @@ def call(project: Project, ids: Iterator[str], name: str, args: Mapping[str, Any
         network.mirror()
         for sheet in bench.project.sheets:
             sheet.renumber()
-        if overloaded := overloads(network):
-            result |= {"warnings": [*result.get("warnings", ()), *overloaded[:_MOST_WARNINGS]], "note": CAUTION}
+        if found := {each.text: each.remedy for each in islice(Survey(bench.project).overloads(), _MOST_WARNINGS)}:
+            result |= {"warnings": [*result.get("warnings", ()), *found], "remedies": found, "note": CAUTION}
     return bench.project, result
+
+
+def rehearse(project: Project, ids: Iterator[str], name: str, args: Mapping[str, Any]) -> Project:
+    """The project after one operation of a batch, in which connectors keep their indices. Raises `InputError`."""
+    bench = Bench(project, ids)
+    if "error" in (result := _attempt(bench, name, args)):
+        raise InputError(result["error"])
+    return bench.project
 
 
 def _attempt(bench: Bench, name: str, args: Mapping[str, Any]) -> Json:

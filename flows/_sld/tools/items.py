@@ -8,6 +8,8 @@ from pydantic import Field
 from turnchart.engine import InputError
 from turnchart.engine.text import listed
 from turnchart.flows._sld.library import KINDS, PORTAL, kind_named
+from turnchart.flows._sld.library.builds import PHASES_OF_POLE, RATING, rating
+from turnchart.flows._sld.library.settings import Amount, Choice, Setting, Words, checked
 from turnchart.flows._sld.project import Item, Project
 from turnchart.flows._sld.project.fields import Accessories, Coordinate, Fields, Line, Name, Values
 from turnchart.flows._sld.project.network import Network
@@ -18,6 +20,12 @@ from turnchart.flows._sld.tools.bench import Bench, tool
 
 _DEFAULT_COORDINATE = 300
 _COPY_OFFSET = 20
+_ACCESSORY: dict[str, Setting] = {
+    "Name": Words(),
+    "Quantity": Amount(None, ("",), 1, 1000),
+    "Pole": Choice(None, tuple(PHASES_OF_POLE)),
+    RATING: rating(None),
+}
 
 Alias = Annotated[Name | None, Field(description="In a batch: a name that later operations may use as its id.")]
 
@@ -103,13 +111,17 @@ def set_item_properties(bench: Bench, args: NewProperties) -> Json:
 
 @tool(edits=True)
 def update_item_fields(bench: Bench, args: NewFields) -> Json:
-    """Change a board's incomer and outgoing breakers (merged, for example {"Current Rating": "32 A"}), or replace an
-    item's accessories or alternative companies."""
+    """Change a board's or a switch's incomer and outgoing breakers (merged, for example {"Current Rating": "32 A"}),
+    or replace an item's accessories or alternative companies."""
     item = bench.item(args.item_id).with_incomer(args.incomer or {}).with_outgoing(args.outgoing or ())
+    accessories = [
+        each if each in item.accessories else checked(each, _ACCESSORY, "An accessory", others=True)
+        for each in args.accessories or ()
+    ]
     first, second = item.companies
     item = evolve(
         item,
-        accessories=item.accessories if args.accessories is None else tuple(args.accessories),
+        accessories=item.accessories if args.accessories is None else tuple(accessories),
         companies=(
             first if args.alternative_company1 is None else args.alternative_company1,
             second if args.alternative_company2 is None else args.alternative_company2,

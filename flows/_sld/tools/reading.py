@@ -8,6 +8,7 @@ from turnchart.flows._sld.library.materials import SETTINGS
 from turnchart.flows._sld.library.settings import Setting, defaults
 from turnchart.flows._sld.project import validation
 from turnchart.flows._sld.project.fields import Fields, Name
+from turnchart.flows._sld.project.findings import Survey
 from turnchart.flows._sld.project.loads import CAUTION
 from turnchart.flows._sld.project.state import Json, sheet_list, state
 from turnchart.flows._sld.tools.bench import Bench, tool
@@ -41,8 +42,10 @@ def list_sheets(bench: Bench, args: NoArguments) -> Json:
 def validate_diagram(bench: Bench, args: NoArguments) -> Json:
     """Check all sheets: points, portals, phases, feed order and overloads. Run it after building or a major edit."""
     errors = validation.errors(bench.project)
-    warnings = [] if errors else validation.warnings(bench.project)
-    return {"isValid": not errors, "errors": errors, "warnings": warnings, "note": CAUTION}
+    found = [] if errors else list(Survey(bench.project).findings())
+    warnings, remedies = [each.text for each in found], {each.text: each.remedy for each in found}
+    result = {"isValid": not errors, "errors": errors, "warnings": warnings, "note": CAUTION}
+    return result | ({"remedies": remedies} if found else {})
 
 
 @tool(edits=False)

@@ -1,0 +1,155 @@
+"""Planning the commands that change what is fitted: properties, breakers, cables and accessories."""
+
+import re
+from typing import Any
+
+from turnchart.engine import InputError
+from turnchart.engine.text import fold, listed, quoted
+from turnchart.flows._sld.commands.planner import Planner
+from turnchart.flows._sld.commands.ratings import OF_A_CABLE, as_breaker, as_settings
+from turnchart.flows._sld.library.builds import PHASES, RATING
+from turnchart.flows._sld.library.materials import TYPES
+from turnchart.flows._sld.library.settings import magnitude
+from turnchart.flows._sld.project import Connector, Item
+from turnchart.flows._sld.project.findings import INTENDED
+
+_OF_A_BREAKER = (RATING, "Device", "Poles", "Sensitivity", "Phase")
+
+
+def set_properties(it: Planner) -> None:
+    if it.command.subject.point:
+        it.values = {{"rating": RATING}.get(name.lower(), name.title()): value for name, value in it.values.items()}
+        set_breakers(it)
+        return
+    for item in it.each(lambda item: as_settings(item.kind, it.values)[0].keys() <= item.kind.settings.keys()):
+        properties, incomer = as_settings(item.kind, it.values)
+        if RATING in properties and "Power" in item.kind.settings:
+            it.remedy = f"set the breaker for {it.name(item)} to {properties[RATING].removesuffix(' A')} A"
+            raise InputError(f"{item.title} is rated in watts. The amperes belong to its breaker.")
+        if properties:
+            it.trial.do("set_item_properties", itemId=item.id, properties=properties)
+        if incomer:
+            it.trial.do("update_item_fields", itemId=item.id, incomer=incomer)
+    it.explain_power()
+
+
+def set_breakers(it: Planner) -> None:
+    part, point = it.command.part, it.command.subject.point
+    breaker = as_breaker(_only(it, (*_OF_A_BREAKER, "ways"), "A breaker"))
+    breaker.pop("ways", None)
+    is_own = bool(part or point)
+    for item in it.each(lambda item: item.is_board or not is_own):
+        if point or part == "ways":
+            ways = ways_of(item, [point] if point else _numbered(it.values.get("ways", "")))
+            it.trial.do("update_item_fields", itemId=item.id, outgoing=[{"Point": way, **breaker} for way in ways])
+        elif part == "incomer" or item.is_switch:
+            it.trial.do("update_item_fields", itemId=item.id, incomer=breaker)
+        elif item.is_board and not re.search(r"(?i)\b(?:feeding|feeds|supplying|protecting)\b", it.command.text):
+            raise InputError(f'{item.title} has several breakers. Name "the incomer", or a way, such as "way 2".')
+        elif way := it.way_feeding(item):
+            it.trial.do("update_item_fields", itemId=way.item, outgoing=[{"Point": way.point, **breaker}])
+        else:
+            raise InputError(f"No board's way feeds {item.title}, so it has no breaker of its own.")
+
+
+def ways_of(item: Item, named: list[str]) -> list[str]:
+    """All of them if none is named. A way of an HTPN is three points, one for each phase."""
+    points = list(item.build.outgoing)
+    if not points:
+        raise InputError(f"{item.title} has no outgoing breakers.")
+    for name in named:
+        if not any(name in (point, point.partition("_")[0]) for point in points):
+            raise InputError(f"{item.title} has no way {quoted(name)}. Its ways are: {listed(points)}.")
+    return [point for point in points if not named or point in named or point.partition("_")[0] in named]
+
+
+def set_cables(it: Planner) -> None:
+    it.values = {name.title(): value for name, value in it.values.items()}
+    said = _only(it, OF_A_CABLE, "A cable")
+    for index in _cables(it):
+        it.trial.do("update_connector", connectorIndex=index, updates=cable_updates(it.sheet.connectors[index], said))
+
+
+def accept_feed(it: Planner) -> None:
+    for index in _cables(it):
+        it.trial.do("update_connector", connectorIndex=index, updates={"properties": INTENDED})
+
+
+def cable_updates(connector: Connector, said: dict[str, str]) -> dict[str, Any]:
+    updates: dict[str, Any] = {}
+    names = {"Insulation": "Type", **{name: name for name in ("Size", "Conductor Size", "Core", "Conductor")}}
+    properties = {names[name]: value for name, value in said.items() if name in names}
+    if re.fullmatch(r"(?i)twin (?:and|&) earth|t ?& ?e", properties.get("Core", "")):
+        properties = {"Type": "PVC", "Conductor": "Copper", **properties, "Core": "3"}
+    if "Core" in properties:
+        properties["Core"] = {"single": "1", "twin": "2"}.get(properties["Core"].lower(), properties["Core"])
+    # "Cable" is also the everyday word for wiring, so beside other values it changes no material.
+    asked = said.get("Material", "").title()
+    needs_cable = "Core" in said or fold(said.get("Insulation", "fr")) not in map(fold, TYPES["Wiring"])
+    if (asked and (asked != "Cable" or len(said) == 1)) or (needs_cable and connector.material == "Wiring"):
+        updates["materialType"] = asked or "Cable"
+    if "Size" in properties and updates.get("materialType", connector.material) == "Wiring":
+        # The live conductors take the new size, and the earth keeps its own.
+        old = connector.properties.get("Conductor Size", "2 x 1.5 + 1 x 1.5")
+        size = re.match(r"[\d.]*", properties["Size"])
+        if size and size[0] and re.match(r"\d x [\d.]+", old):
+            properties.setdefault("Conductor Size", re.sub(r"(?<=x )[\d.]+", size[0], old, count=1))
+    for name in ("Length", "Laying"):
+        if name in said:
+            updates[name.lower()] = said[name]
+    return updates | ({"properties": properties} if properties else {})
+
+
+def fit(it: Planner) -> None:
+    if not it.values["Name"]:
+        raise InputError('Say which accessory, as in "add a surge protector to the DB".')
+    for item in it.each(lambda item: item.build.outs):
+        new = {name: value for name, value in it.values.items() if name != "Quantity"}
+        same = [one for one in item.accessories if _is_like(one, new)]
+        count = sum(magnitude(one.get("Quantity", "1")) for one in (*same, it.values))
+        others = [one for one in item.accessories if one not in same]
+        it.trial.do("update_item_fields", itemId=item.id, accessories=[*others, {**new, "Quantity": f"{count:g}"}])
+
+
+def unfit(it: Planner) -> None:
+    name = fold(it.values["Name"])
+
+    def named(item: Item) -> list[dict[str, str]]:
+        return [one for one in item.accessories if not name or name in map(fold, one.values())]
+
+    for item in it.each(named):
+        if not (going := named(item)):
+            raise InputError(f"{item.title} has no such accessory.")
+        kept = [one for one in item.accessories if one not in going]
+        left = magnitude(going[0].get("Quantity", "1")) - float(it.values.get("Quantity", "inf"))
+        kept += [{**going[0], "Quantity": f"{left:g}"}, *going[1:]] if left > 0 else []
+        it.trial.do("update_item_fields", itemId=item.id, accessories=kept)
+
+
+def _is_like(old: dict[str, str], new: dict[str, str]) -> bool:
+    return {name: value.removesuffix(" A") for name, value in old.items() if name != "Quantity"} == new
+
+
+def _cables(it: Planner) -> list[int]:
+    indices: list[int] = []
+    for item in it.narrowed(it.connectors):
+        if not (own := it.connectors(item)) and not it.command.subject.many:
+            raise InputError(f"There is no such cable at {item.title}. Connect it first.")
+        indices += [index for index in own if not (it.command.subject.many and it.sheet.connectors[index].virtual)]
+    if not indices:
+        raise InputError("There is no such cable.")
+    return list(dict.fromkeys(indices))
+
+
+def _only(it: Planner, names: tuple[str, ...], of: str) -> dict[str, str]:
+    if others := [name for name in it.values if name not in names]:
+        raise InputError(f"{of} has no {others[0].lower()}.")
+    if it.values.get("Phase", "Red").title() not in PHASES:
+        raise InputError(f"A phase is {listed(PHASES, joint='or')}.")
+    return dict(it.values)
+
+
+def _numbered(ways: str) -> list[str]:
+    spans = re.findall(r"(\d+)(?:(?: to | ?- ?)(?:out|way )?(\d+))?", ways)
+    ends = (sorted((int(first), int(last or first))) for first, last in spans)
+    return [f"out{number}" for first, last in ends for number in range(first, last + 1)]
