@@ -11,7 +11,10 @@ from turnchart.flows._sld.handlers import LOOP
 from turnchart.flows.parts import read_commands, read_consent, unread
 
 _LONGEST = 100
-_LAST = r"(?: (?:that|it|this|again|(?:the |my |that )?last(?: (?:change|edit|step|one|thing|action|command))?))?"
+_LAST = (
+    r"(?: (?:that|it|this|again|(?:the |my |that )?last(?: (?:change|edit|step|one|thing|action|command))?"
+    r"|what (?:i|you|we) (?:just )?(?:un)?did))?"
+)
 _HISTORY = {
     "redo": re.compile(rf"\b(?:re-?do|re-?apply){_LAST}(?: again)?\b|\bundo (?:the|that|my) undo\b", re.I),
     "undo": re.compile(

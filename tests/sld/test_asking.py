@@ -58,7 +58,15 @@ def test_a_doubtful_request_is_read_back_and_done_only_on_a_yes(flat, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["don't delete the geyser", "add a sheet of ply to the order", "undo?", "add a bulb and open the window"]
+    "text",
+    [
+        "don't delete the geyser",
+        "add a sheet of ply to the order",
+        "undo?",
+        "Correct.",
+        "we are out, add milk",
+        "add a bulb and open the window",
+    ],
 )
 def test_other_talk_changes_nothing_and_counts_as_not_understood(flat, text):
     before = flat.project

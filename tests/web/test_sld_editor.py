@@ -35,7 +35,7 @@ def test_a_drawing_is_built_changed_and_taken_back_by_pointing(visit, url, tmp_p
     press("Fit")
     press("out of Source")
     press("in of HTPN")
-    expect(panel.get_by_role("group", name="2 items · 1 connector")).to_be_visible()
+    expect(panel.get_by_role("img", name="2 items · 1 connector")).to_be_visible()
 
     press("HTPN")
     panel.get_by_label("Label").fill("<b>Main</b>")
@@ -56,15 +56,15 @@ def test_a_drawing_is_built_changed_and_taken_back_by_pointing(visit, url, tmp_p
     panel.get_by_label("Size").select_option("16 sq.mm")
     expect(paper).to_contain_text("16 mm²")
     press("Delete")
-    expect(panel.get_by_role("group", name="0 connectors")).to_be_visible()
+    expect(panel.get_by_role("img", name="0 connectors")).to_be_visible()
     press("Undo")
     expect(paper).to_contain_text("16 mm²")
     press("Redo")
-    expect(panel.get_by_role("group", name="0 connectors")).to_be_visible()
+    expect(panel.get_by_role("img", name="0 connectors")).to_be_visible()
     press("Fit")
     press("Source")
     page.keyboard.press("Delete")
-    expect(panel.get_by_role("group", name="1 item ·")).to_be_visible()
+    expect(panel.get_by_role("img", name="1 item ·")).to_be_visible()
 
 
 def test_a_wide_drawing_opens_readable_and_pans_zooms_and_drags(visit, url, tmp_path):
@@ -72,8 +72,11 @@ def test_a_wide_drawing_opens_readable_and_pans_zooms_and_drags(visit, url, tmp_
     page = tab.page
     tab.say("add a source, an 8 way HTPN and 12 ACs, then connect everything, then tidy up")
     expect(tab.log).to_contain_text("Tidied")
-    expect(page.get_by_role("group", name="13 connectors")).to_be_visible()
-    label, source = page.locator(".paper text", has_text="Source"), page.get_by_role("button", name="Source", exact=True)
+    expect(page.get_by_role("img", name="13 connectors")).to_be_visible()
+    label, source = (
+        page.locator(".paper text", has_text="Source"),
+        page.get_by_role("button", name="Source", exact=True),
+    )
     expect(source).to_be_in_viewport()
     page.screenshot(path=tmp_path / "wide.png")
     readable = label.bounding_box()["height"]

@@ -10,7 +10,7 @@ from turnchart.flows._sld.library.builds import RATING
 
 SET = (
     r"set|change|make|upgrade|uprate|derate|downgrade|increase|raise|reduce|lower|drop|bump|upsize|downsize"
-    r"|swap|replace|rate|resize|size|switch|update|convert|extend|expand"
+    r"|swap|replace|rate|resize|size|update|convert|extend|expand"
 )
 USE = r"use|put|fit|run|lay|install|add|provide|pull|give|stick|pop|throw"
 CABLE = r"(?:cable run|cabling|cables?|wires?|wiring|connector|conductor|feeder|feed|run|tails|sub-?main)"
@@ -52,7 +52,8 @@ _ACCESSORIES = {
     "Current Transformer": "ct|current transformer",
     "End Box": r"(?:cable )?end ?box",
     **{name: name for name in ("RCCB", "RCD", "ELCB", "Timer", "Contactor", "Padlock", "Selector Switch")},
-    **{name: name for name in ("Earth Bar", "Earth Link", "Neutral Link", "Blanking Plate", "Cable Gland", "Shunt Trip")},
+    **{name: name for name in ("Earth Bar", "Earth Link", "Neutral Link", "Blanking Plate", "Cable Gland")},
+    "Shunt Trip": "shunt trip(?: coil)?",
 }  # fmt: skip
 _FITTING = re.compile(
     r"(?:(?P<fit>add|fit|put|install|provide|mount|attach|include|stick|(?:i|we) (?:need|want))|remove|delete"
@@ -82,7 +83,7 @@ def read_part(text: str) -> tuple[Verb, str, dict[str, str]]:
 
 def _splits(clause: str) -> Iterator[tuple[str, str, bool]]:
     """Every way to cut the clause into a thing and its value, the longest value first."""
-    verb, *said = clause.split()
+    verb, *said = re.sub(r"(?i)^(?:(?:i|we) (?:need|want)|i'd like)(?= the | way | out)", "set", clause).split() or [""]
     if re.fullmatch(f"{SET}|put|run|wire|lay|feed|protect", verb, re.I):
         for at in range(max(1, len(said) - _MOST_WORDS), len(said)):
             thing = re.sub(

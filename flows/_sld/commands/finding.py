@@ -41,6 +41,7 @@ class Finder:
             # After "add a bulb to it", the next "add ... to it" still means the board.
             boards = [item for item in fitting if item.build.outs and self.command.verb == "add"]
             return (boards or fitting)[-1:]
+        fitting = [item for item in fitting if _has_point(item, mention.point)] or fitting
         suited = [item for item in fitting if suits(item)] or fitting
         if mention.ids or (several and mention.many) or len(suited) == (mention.count or 1):
             return suited
@@ -153,6 +154,10 @@ def _fitting(mention: Mention, sheet: Sheet, recent: Recent) -> list[Item]:
         return found
     count = mention.count or 1
     return found[-count:] if mention.position < 0 else found[mention.position - 1 :][:count] if mention.position else []
+
+
+def _has_point(item: Item, point: str) -> bool:
+    return not point or any(point in (key, key.partition("_")[0]) for key in item.points)
 
 
 def _answers_to(item: Item, said: Sequence[str]) -> bool:

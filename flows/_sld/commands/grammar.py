@@ -20,7 +20,7 @@ _CONNECT = "connect up|connect|wire up|wire in|wire|link up|link|join up|join|ho
 _DELETE = "delete|remove|erase|get rid of|take out|take away|take off|scrap|rip out|lose|ditch|drop(?= the)"
 VERBS = (
     f"{_ADD}|{_CONNECT}|{_DELETE}|{SET}|{USE}|feed|supply|disconnect|unplug|reconnect|move|shift|rotate|lock|unlock"
-    "|duplicate|copy|rename|label|call|name|go to|open|validate|check|verify|tidy|clean|arrange|auto|show|list"
+    "|duplicate|copy|rename|label|call|name|go to|switch to|open|validate|check|verify|tidy|clean|arrange|auto|show|list"
     "|fix|accept"
 )
 _DRAWING = r"(?:(?:the|this|my|our) )?(?:whole |current |active )?(?:diagram|drawing|sheet|canvas|layout|sld|project)"
@@ -47,7 +47,7 @@ _RULES: list[tuple[Verb, str]] = [
     ("library", r"(?:what|which) (?:items|components) (?:are available|can (?:i|you) add)"),
     ("show", rf"{_SHOW}(?: (?:{_DRAWING}|items|components|everything|state|it))?|status|what (?:do|have) (?:i|we) \w+"),
     ("show", rf"what(?:'?s| is) (?:on|in) {_DRAWING}"),
-    ("fix", r"(?:fix|resolve|correct|sort out|put right)(?: (?:it all|it|that|this|them(?: all)?|those"
+    ("fix", r"(?:fix|resolve|sort out)(?: (?:it all|it|that|this|them(?: all)?|those"
             r"|everything|all))?"
             r"|(?:fix|resolve|correct|clear|sort out)(?: all)?(?: the| that| those| these"
             r"| any)? (?:(?P<topic>overload|feed"
@@ -76,6 +76,7 @@ _RULES: list[tuple[Verb, str]] = [
                 r"(?P<target>.+)"),
     ("connect", rf"(?:{_CONNECT}) (?P<subject>.+?) (?:and|with) (?!what)(?P<target>.+)"),
     ("connect", rf"(?:{_CONNECT}|auto[- ]?(?:connect|wire)) (?P<subject>.+?)(?: up| together| in)*{_COMPLETING}"),
+    ("connect", r"(?:get|have) (?P<subject>.+?) (?:connected|wired|hooked)(?: up| in)?(?: to (?P<target>.+))?"),
     ("connect", r"give (?P<subject>.+?) (?:a supply|a feed|power)(?: (?:from|off) (?P<target>.+))?"),
     ("connect", r"(?:feed|supply|power up) (?P<subject>(?:the|it|them|all|everything)\b.*)"),
     ("reconnect", rf"re-?(?:connect|wire) (?P<subject>.+?)(?: (?:to|from) (?P<target>.+)|{_COMPLETING})"),
@@ -92,6 +93,8 @@ _RULES: list[tuple[Verb, str]] = [
     ("set", r"(?:rename (?P<subject>.+?) (?:to|as)) (?P<label>.+)"),
     ("set", r'(?:label|name|call) (?P<subject>.+?) (?:as |(?="))(?P<label>.+)'),
     ("set", r"(?:label|name|call) (?P<subject>it|that) (?P<label>.+)"),
+    ("set", r"(?:label|name) (?P<subject>the .+?|\w+ \d+) (?-i:(?P<label>[A-Z][a-z].*))"),
+    ("set", r"call (?P<subject>the \S*(?:db|pn|spn db|board)) (?-i:(?P<label>[A-Z][a-z].*))"),
     ("set", rf"(?:{SET}) (?:the )?{_PROPERTY} (?:of|on|for) (?P<subject>.+?) to (?P<value>.+)"),
     ("set", rf"(?:{SET}) (?P<subject>.+?)(?:'s?)? {_PROPERTY} to (?P<value>.+)"),
 ]  # fmt: skip

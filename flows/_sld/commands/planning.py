@@ -87,7 +87,8 @@ def _remedies(it: Planner, problem: str) -> Iterator[str]:
             f"connect {downstream}, adding what it needs" if downstream else f"{rest}; connect it, adding what it needs"
         )
     elif downstream and not it.sheet.free_ins(below):
-        yield f"move {downstream} to {upstream}"
+        way = it.command.target.point or it.command.subject.point
+        yield f"move {downstream} to {f'{way} of ' if way else ''}{upstream}"
     elif "Way" in above.properties:
         yield from (f"make {upstream} {ways} way; {again}" for ways in above.kind.settings["Way"].options)
 

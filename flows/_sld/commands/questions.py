@@ -12,7 +12,8 @@ _WHOLE: list[tuple[Verb, str]] = [
              r"(?:(?:need|have) to )?(?:buy|order)|\bwhat (?:parts|materials?) (?:do|will|are)\b"
              r"|\bhow (?:much|many met(?:re|er)s of) (?:cable|wire|wiring)|\bhow many (?:mcbs|breakers)"
              r"|\blist (?:all )?(?:the )?(?:materials|parts)$"),
-    ("library", rf"\b(?:what|which|list|show)\b.*\b{_PARTS}\b.*\b(?:available|on offer|can (?:i|you|we) \w+|do you "
+    ("library", rf"\b(?:what|which|list|show)\b.*\b{_PARTS}\b.*\b(?:available|on offer|you (?:have|offer|know)"
+                r"|can (?:i|you|we) \w+|do you "
                 r"(?:have|offer|know|support)|have you got|are there|supported)|\b(?:catalog(?:ue)?|palette)$"
                 rf"|\bavailable {_PARTS}|\bwhat(?: else)? can (?:i|you|we) (?:add|draw|place|use|put)(?: in"
                 r"| (?:on|in|to) (?:the|this|my|a) (?:drawing|diagram|sheet))?$"
@@ -48,7 +49,7 @@ _ASKING = re.compile(
     |i|we|you|me|us|there|the|an?|any\w*|every\w*|all|each|per|on|in|of|at|to|by|for|from|off|with|through|across|up
     |and|so|far|now|right|still|yet|left|tell|show|list|describe|give|calculate|compute|work|check|count|find|know|need
     |want|total|overall|whole|entire|full|max(?:imum)?|connected|wired|house|home|flat|building|site|installation|job
-    |system|project|diagram|drawing|sheet|design|circuits?|here|phases?|red|yellow|blue|load(?:s|ed|ing)?|amps?|amperes?
+    |place|property|premises|lot|thing|components|system|project|diagram|drawing|sheet|design|circuits?|here|phases?|red|yellow|blue|load(?:s|ed|ing)?|amps?|amperes?
     |amperage|watts?|wattage|kw|kva|kilowatts?|power|demand|consum\w+|current|draw\w*|pull\w*
     |tak(?:e|es|ing)|us(?:e|es|ed|ing)
     |carry\w*|flow\w*|go(?:es|ing)?|run\w*|sitting|(?:un|im)?balanced?|even(?:ly)?|headroom|capacity|spare|free
@@ -59,7 +60,8 @@ _ASKING = re.compile(
     re.I | re.X,
 )
 _SUPPOSING = re.compile(
-    r"(?:what (?:if|(?:would |will )?happens? if)|suppos(?:e|ing)|(?:how|what|would|will|is) .{1,60}? if"
+    r"(?:what (?:if|(?:would |will )?happens? if)|suppos(?:e|ing)|say|imagine|assuming|(?:how|what|would|will"
+    r"|is) .{1,60}? if"
     r"|if) (?:i|we|you) "
     r"(?:were to )?(?P<change>.+?)(?:,? (?:what|how|would|will)\b.*)?",
     re.I,

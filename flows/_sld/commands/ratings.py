@@ -40,7 +40,7 @@ _PATTERNS = {
     "Phases": r"\b(1|3|one|single|three)[ -]?(?:phase|ph)\b|\b(230|240|400|415) ?v(?:olts?)?\b",
     "Room": r"\b(?:(?:in|for) (?:the |my )?)?((?:master |guest )?(?:bedroom|kitchen|living room|living|dining room"
     r"|toilet|bathroom|hall|hallway|lounge|study|garage|balcony|porch|outdoor|office|workshop|utility room|terrace"
-    r"|staircase|corridor|lobby|basement|store room)(?:[- ]\d\b)?)\b",
+    r"|staircase|corridor|lobby|basement|store room|(?:ground|first|second|third|top) floor)(?:[- ]\d\b)?)\b",
 }
 _COMPILED = {name: re.compile(pattern, re.I) for name, pattern in _PATTERNS.items()}
 _PARTS = {

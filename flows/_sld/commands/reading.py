@@ -31,7 +31,7 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(rf"(?:,? (?:{'|'.join(POLITE_CLOSINGS)}|again|mate|cheers))+$", re.I)
 _STATEMENT = re.compile(
-    r"(.+?) (?:is|are|should be|needs to be|has to be|must be|will be|needs|draws|takes) (.+)", re.I
+    r"(.+?) (?:is|are|should be|needs to be|has to be|must be|will be|needs|draws|takes) (?:about )?(.+)", re.I
 )
 # With one of these, the words that could be read are likely to be the opposite of what is wanted.
 _REVERSING = {"not", "dont", "never", "no", "except", "but", "without", "didnt", "wont", "shouldnt", "cant", "wouldnt"}
@@ -63,6 +63,8 @@ def understand(text: str) -> Understood:
     if len(commands) > MOST_COMMANDS:
         return Understood()
     is_certain = all(part.is_certain for part in parts) or not any(command.changes for command in commands)
+    if not is_certain and not any(it.changes and (it.is_plain or it.subject.kinds) for it in commands):
+        return Understood()  # A verb alone does not show that the message is about the drawing.
     return Understood(commands, "; ".join(part.text for part in parts if part.commands), is_certain)
 
 
@@ -104,6 +106,7 @@ def _within(clause: str) -> Understood | None:
         return None
     starts = (at for at, word in enumerate(said) if re.fullmatch(VERBS, word, re.I))
     parts = [" ".join(said[at:end]).rstrip(",") for at in starts for end in range(len(said), at + 1, -1)]
+    parts = [part for part in parts if not re.search(r"(?i) (?:the|an?|for|of|with|in|at)$", part)]
     stated = [f"set {found[1]} to {found[2]}"] if (found := _STATEMENT.fullmatch(clause)) else []
     for part in (*stated, *parts):
         commands = read_clause(part)

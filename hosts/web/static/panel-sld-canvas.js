@@ -13,7 +13,7 @@ export class Canvas {
   static keyOf = (connector) => `${connector.targetItemId} from ${connector.targetPointKey}`;
 
   world = shape("g", {});
-  element = shape("svg", { tabindex: 0, role: "group", "data-key": "canvas" }, this.world);
+  element = shape("svg", { tabindex: 0, role: "group", "aria-label": "Sheet", "data-key": "canvas" }, this.world);
   /** Where the sheet's origin is in the frame, in pixels. Until the user moves it, it follows the drawing. */
   view = { x: 0, y: 0, scale: 1 };
   targets = new Map();
@@ -52,9 +52,8 @@ export class Canvas {
         .filter(([key]) => !wired.has(key))
         .map(([key, point, place]) => this.target("circle", place, key, `${point} of ${item.title}`, { item, point })),
     );
-    const picture = shape("g", { "aria-hidden": "true" }, build(sheet.picture));
+    const picture = shape("g", { role: "img", "aria-label": label }, build(sheet.picture));
     fill(this.world, picture, shape("g", { class: "targets" }, cables, boxes, points));
-    this.element.setAttribute("aria-label", label);
     this.settle();
   }
 

@@ -41,6 +41,7 @@ class Editor {
 
   async update(data) {
     const focused = this.element.contains(document.activeElement) && document.activeElement.dataset.key;
+    const scrolled = this.form.scrollTop; // The panel is about to take the editor off the page and put it back.
     const asked = (this.asked = request(`${this.panel.url}?format=editor`));
     try {
       const sheet = await asked;
@@ -53,6 +54,7 @@ class Editor {
       this.canvas.show(sheet, `The drawing: ${about}`);
       this.select(this.isAdding && added.length ? added[0].id : this.selected);
       this.isAdding = false;
+      this.form.scrollTop = scrolled;
       if (focused) this.element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
     } catch (error) {
       fill(this.hint, explained(error));
