@@ -1,3 +1,5 @@
+import pytest
+
 from turnchart.engine.models import Reply, ToolCall
 from turnchart.engine.testing import explore
 from turnchart.flows._sld.commands.values import Doubt, Plan, Said
@@ -43,6 +45,7 @@ def every_edit_belongs_to_the_current_message(trail):
     return not started(trail, "EditDrawing") or trail.step.started.args["group"] == trail.step.snapshot.context.group
 
 
+@pytest.mark.slow
 def test_every_transition_is_reached_and_no_rule_is_broken():
     found = explore(
         chart,

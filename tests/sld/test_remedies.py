@@ -47,6 +47,7 @@ def test_so_is_each_finding_of_a_random_drawing(seed):
     check_every_remedy(desk)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [words for words in FAULTY if "400" not in words])
 def test_fix_it_clears_them_all_in_one_step(words):
     desk = Desk().after(FAULTY[words])

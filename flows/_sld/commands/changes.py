@@ -120,10 +120,9 @@ def _change(clause: str, thing: str, value: str) -> list[Command]:
     values = read_specification(value)
     if not values and verb != "set" and re.search(rf" to {re.escape(value)}$", clause) and len(value.split()) <= 2:
         # The value is checked by the tool, which knows the options.
-        usual = "Size" if verb == "measure" else RATING
+        usual = "Length" if verb == "measure" else RATING
         named = {"Type": "Insulation" if verb == "measure" else "Device"}.get(attribute, attribute)
         values = {named or usual: value} if named or value.replace(".", "").isdigit() else {}
-        values = {"Length": value} if values and not named and verb == "measure" and "length" in clause else values
     if not values or (verb == "set" and thing.lower() in ("", "the")):
         return []
     if verb == "set" and values.keys() <= {*OF_A_CABLE} and (attribute != "Length" or len(values) > 1):

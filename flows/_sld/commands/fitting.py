@@ -134,6 +134,8 @@ def _cables(it: Planner) -> list[int]:
     indices: list[int] = []
     for item in it.narrowed(it.connectors):
         if not (own := it.connectors(item)) and not it.command.subject.many:
+            to = "".join(f" to {it.name(other)}" for other in it.targets[:1])
+            it.remedy = f"connect {it.name(item)}{to}; {it.command.text}"
             raise InputError(f"There is no such cable at {item.title}. Connect it first.")
         indices += [index for index in own if not (it.command.subject.many and it.sheet.connectors[index].virtual)]
     if not indices:

@@ -20,8 +20,8 @@ _CONNECT = "connect up|connect|wire up|wire in|wire|link up|link|join up|join|ho
 _DELETE = "delete|remove|erase|get rid of|take out|take away|take off|scrap|rip out|lose|ditch|drop(?= the)"
 VERBS = (
     f"{_ADD}|{_CONNECT}|{_DELETE}|{SET}|{USE}|feed|supply|disconnect|unplug|reconnect|move|shift|rotate|lock|unlock"
-    "|duplicate|copy|rename|label|call|name|go to|switch to|open|validate|check|verify|tidy|clean|arrange|auto|show|list"
-    "|fix|accept"
+    "|duplicate|copy|rename|label|call|name|go to|switch to|open|validate|check|verify|tidy|clean|arrange|auto|show"
+    "|list|fix|accept"
 )
 _DRAWING = r"(?:(?:the|this|my|our) )?(?:whole |current |active )?(?:diagram|drawing|sheet|canvas|layout|sld|project)"
 _ALL = rf"(?: (?:{_DRAWING}|it|this|everything|things))?"
@@ -138,7 +138,10 @@ def _without_cable(clause: str) -> tuple[str, dict[str, str]]:
 
 
 def links(clause: str) -> list[str]:
-    """One clause for each link of "connect A to B to C", or of "connect A to B and C to D"."""
+    """One clause for each link of "connect A to B to C", and each pair of "connect (or set) A to B and C to D"."""
+    if found := re.fullmatch(rf"({SET}) (.+)", clause, re.I):
+        settings = [f"{found[1]} {part}" for part in LIST.split(found[2])]
+        return settings if all(map(read_change, settings)) else [clause]
     if not (found := re.fullmatch(rf"({_CONNECT}) (.+)", clause, re.I)):
         return [clause]
     chains = [re.split(rf" (?:to|->|→) {UNQUOTED}", part, flags=re.I) for part in LIST.split(found[2])]
@@ -160,7 +163,10 @@ def _adding(clause: str, cable: dict[str, str], tail: str) -> list[Command]:
     place = place if place.keys() == {"Room"} and rest.strip().lower() in ("", "the") else {}
     target = Mention() if place else read_mentions(found["target"] or found["fed"] or "", split=False)[0]
     commands = []
-    for phrase in LIST.split(found["items"]):
+    phrases: list[str] = []
+    for phrase in LIST.split(found["items"]):  # In "an AC, 1.5 ton", the rating is no second item.
+        phrases.append(f"{phrases.pop()} {phrase}" if phrases and read_specification(phrase) else phrase)
+    for phrase in phrases:
         named = _NAMED.fullmatch(phrase)
         subject, values = read_new_items(named["item"] if named else phrase)
         values |= _values(found, "x", "y", "before") | ({"Label": _unquoted(named["name"])} if named else {})

@@ -94,7 +94,7 @@ _POINT = re.compile(
     rf"(?:\b(?:at|on|using|point|port) )*\b(?:(?:the )?(?P<lead>{_COLOUR})(?: phase)? (?:of |on )?)?"
     rf"(?:{_WAY} ?(?:number |#)?(?P<way>\d\d?)(?:[_ ](?P<phase>{_COLOUR})(?: phase)?)?"
     rf"|(?P<nth>{ORDINAL}|\d\d?(?:st|nd|rd|th)) {_WAY}|(?-i:(?P<letter>[RYB]))(?P<short>\d)(?= of| on)|in(?P<in>\d))"
-    r"\b(?: (?:of|on|in)\b)?",
+    r"\b(?:'s)?(?: (?:of|on|in)\b)?",
     re.I,
 )
 

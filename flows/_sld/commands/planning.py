@@ -91,6 +91,8 @@ def _remedies(it: Planner, problem: str) -> Iterator[str]:
         yield f"move {downstream} to {f'{way} of ' if way else ''}{upstream}"
     elif "Way" in above.properties:
         yield from (f"make {upstream} {ways} way; {again}" for ways in above.kind.settings["Way"].options)
+    elif downstream:
+        yield f"connect {downstream}, adding what it needs"
 
 
 def _fix(it: Planner) -> None:
