@@ -4,7 +4,8 @@ A message counts only if all of it is listed. So a negation, a condition or an u
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from attrs import frozen
 
@@ -15,7 +16,11 @@ WORDS = "words."
 """The key `words.go_back` lists the phrases that mean "go back". Those of `words.filler` mean nothing."""
 YES, NO, MAYBE, _NOT, _FILLER = "yes", "no", "maybe", "not", "filler"
 
-_LONGEST = 200
+_AROUND_SECRETS = "secret."
+"""The key `words.secret.password` lists words that count only where they name a secret or lead up to one."""
+
+_LONGEST, _MOST_RUNS = 200, 8
+_LABEL = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+){0,2}")
 _ONLY_WORDS = re.compile(r"[\w\s\u0300-\u036f,.;:!?…'’—–👍-]*")
 _PAUSE = re.compile(r"[,.;:!—–]")
 _GAP = re.compile(r"\{\w+\}")
@@ -28,9 +33,11 @@ class Phrases:
     filler: frozenset[tuple[str, ...]]
     frames: Sequence[tuple[re.Pattern[str], str]]
     """Phrases with a placeholder, the longest first, each with its English."""
+    glossary: Mapping[str, str]
+    """The English for labels and for the words around a secret, by their lower case."""
 
     @classmethod
-    def of(cls, tables: Iterable[Wording]) -> "Phrases | None":
+    def of(cls, tables: Sequence[Wording]) -> "Phrases | None":
         """A later table adds to the earlier ones, and may give one of their phrases another meaning."""
         given = [
             (" ".join(phrase.split()), key.removeprefix(WORDS).replace("_", " "))
@@ -40,15 +47,20 @@ class Phrases:
             for phrase in (lines if isinstance(lines, str) else ",".join(lines)).split(",")
             if words(phrase)
         ]
+        labels = (pair for table in tables for pair in table.items() if pair[0][:1].isupper())
+        glossary = {
+            str(own).lower(): it.lower() for it, own in labels if _LABEL.fullmatch(it) and _LABEL.fullmatch(str(own))
+        }
+        glossary |= {
+            own.lower(): it.removeprefix(_AROUND_SECRETS) for own, it in given if it.startswith(_AROUND_SECRETS)
+        }
+        given = [pair for pair in given if not pair[1].startswith(_AROUND_SECRETS)]
         listed = [(tuple(words(phrase)), meaning) for phrase, meaning in given if not _GAP.search(phrase)]
         framed = sorted((pair for pair in given if _GAP.search(pair[0])), key=lambda pair: -len(pair[0]))
         frames = [(re.compile("(.+)".join(map(re.escape, _GAP.split(it, 1))), re.I), english) for it, english in framed]
         filler = frozenset(phrase for phrase, meaning in listed if meaning == _FILLER)
-        return (
-            cls({phrase: meaning for phrase, meaning in listed if meaning != _FILLER}, filler, frames)
-            if given
-            else None
-        )
+        meanings = {phrase: meaning for phrase, meaning in listed if meaning != _FILLER}
+        return cls(meanings, filler, frames, glossary) if given or glossary else None
 
     def knows(self, english: str) -> bool:
         return english in self.meanings.values()
@@ -80,6 +92,16 @@ class Phrases:
         """What an answer with more after it comes to, if no reader can use the more."""
         first = self.meaning(_PAUSE.split(text[:_LONGEST], maxsplit=1)[0])
         return {YES: MAYBE, MAYBE: MAYBE, NO: NO}.get(first or "")
+
+    def glosses(self, text: str) -> Iterator[str]:
+        """`text` with one run of the glossary's words in English, for each run. Later runs may pass over two words."""
+        if self.glossary:
+            listed = "|".join(map(re.escape, sorted(self.glossary, key=len, reverse=True)))
+            known = rf"(?<![^\s,(])(?:{listed})(?=[:=]|[,.;!?]*(?:\s|$))"
+            for gap in ("", r"(?: [^\W\d]+){0,2}?"):
+                for run in islice(re.finditer(rf"(?i){known}(?:{gap} +{known})*", text), _MOST_RUNS):
+                    english = re.sub(rf"(?i){known}", lambda it: self.glossary.get(it[0].lower(), it[0]), run[0])
+                    yield text[: run.start()] + english + text[run.end() :]
 
     def _each(self, said: tuple[str, ...]) -> set[str]:
         """The meanings of the longest phrases that make up `said`. There are none if any word is left over."""

@@ -9,6 +9,8 @@ from turnchart.engine._codec import to_json
 from turnchart.engine._interpreter.question import turn_at
 from turnchart.engine._interpreter.snapshot import Snapshot
 
+_LONGEST_GLOSSED = 1000
+
 
 def conceal(
     chart: Chart, snapshot: Snapshot, input: Mapping[str, Any], now: float, refer: Callable[[str], str]
@@ -17,12 +19,28 @@ def conceal(
     if input["kind"] != "action" or not chart.hierarchy.secrets:
         return input
     phrases, text = chart.locales.phrases(input.get("facts", snapshot.facts)), input["action"].get("text")
-    if phrases and input["action"]["type"] == "submit_text" and (english := phrases.meaning(str(text))):
+    if not (phrases and isinstance(text, str)):
+        return _conceal(chart, snapshot, input, now, refer)
+
+    def reading(words: str, refer: Callable[[str], str] = str) -> Mapping[str, Any]:
+        return _conceal(chart, snapshot, {**input, "action": {**input["action"], "text": words}}, now, refer)
+
+    if input["action"]["type"] == "submit_text" and (english := phrases.meaning(text)):
         # A word such as "abbrechen" is no secret wherever its English is none.
-        trial = _conceal(chart, snapshot, {**input, "action": {**input["action"], "text": english}}, now, str)
-        if not any(isinstance(taken, str) for taken in trial.get("secrets", {}).values()):
+        trial = reading(english)
+        if not _values(trial):
             return trial if "secrets" in trial else input
-    return _conceal(chart, snapshot, input, now, refer)
+    # The rules that find "my PIN is 1234" know English. A gloss counts if they find more in it, and never as a value.
+    as_typed = reading(text).get("secrets")
+    for gloss in phrases.glosses(text) if len(text) <= _LONGEST_GLOSSED else ():
+        trial = reading(gloss)
+        if trial.get("secrets", as_typed) != as_typed and all(it in text or it.isdigit() for it in _values(trial)):
+            return reading(gloss, refer)
+    return reading(text, refer)
+
+
+def _values(input: Mapping[str, Any]) -> list[str]:
+    return [taken for taken in input.get("secrets", {}).values() if isinstance(taken, str)]
 
 
 def _conceal(

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -103,6 +104,46 @@ def test_a_command_is_not_taken_for_a_secret(chat):
     chat.tap("Die App entsperren")
     assert (chat.say("ja").state, chat.pending) == ("tasks.unlock.asking", None)
     assert (chat.say("abbrechen").state, chat.pending) == ("idle", None)
+
+
+@frozen
+class LogIn(Write[None]):
+    tip: Amount
+    password: str
+
+
+LOG_IN = [Slot("tip", "How much?", Money("EUR")), Slot("password", "Your password?", secret=True)]
+PORTAL = assistant(
+    "portal",
+    [Task("log_in", "Log in", slots=LOG_IN, effect=LogIn)],
+    locales={"de": {"Log in": "Anmelden", "Password": "Losung"}},
+)
+
+
+@pytest.mark.parametrize(
+    ("lines", "secret"),
+    [
+        (["mein Passwort ist 739184", "5 €"], "739184"),
+        (["739184 ist mein Kennwort", "5 €"], "739184"),
+        (["5 €, die Losung für das Portal lautet 739184"], "739184"),
+        (["5 € und mein Passwort ist Tulpe", "Tulpe"], "Tulpe"),
+        (["5 €", "mein Passwort ist Tulpe"], "Tulpe"),
+        (["5 €", "alt", "ändere das Passwort auf 739184"], "739184"),
+        (["mein Passwort ist gesperrt", "5 €", "Tulpe"], "Tulpe"),
+        (["5 €", "der Mond ist die Tulpe"], "der Mond ist die Tulpe"),
+        (["5 €", "Passwort: die!739184"], "die!739184"),
+        (["5 €", '"mein Passwort ist Tulpe"'], "mein Passwort ist Tulpe"),
+    ],
+)
+def test_a_secret_is_found_beside_its_german_name_and_is_never_translated(lines, secret):
+    got = []
+    chat = Driver(
+        PORTAL, {LogIn: lambda it, call: got.append((it.tip.amount, call.secret(it.password)))}, facts={"locale": "de"}
+    )
+    for line in ["Anmelden", *lines, "ja"]:
+        chat.say(line)
+    assert got == [(5, secret)]
+    assert not re.search("739184|Tulpe", repr(chat.store.journal("test")))
 
 
 def test_a_write_with_no_read_back_still_asks_in_german():
