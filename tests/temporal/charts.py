@@ -101,6 +101,10 @@ def post(effect, call):
     return "{}" * call.facts.get("size", 1)
 
 
+def book(turn):
+    return turn.schedule(Remind(), timedelta(seconds=turn.facts.get("seconds", 2)))
+
+
 def take_payment(turn):
     cents = turn.context.cents + turn.event.cents
     return turn.set(cents=cents).say("Paid {cents}.", cents=cents)
@@ -119,7 +123,7 @@ desk = Chart(
         Transition("ping", "idle", None, before=say("Pong.")),
         Transition("wait", "idle", "waiting"),
         Transition("timeout", "waiting", "idle", before=say("Time is up.")),
-        Transition("book", "idle", None, before=lambda turn: turn.schedule(Remind(), timedelta(seconds=2))),
+        Transition("book", "idle", None, before=book),
         Transition("remind", "*", None, before=say("A reminder.")),
         Transition("paid", "*", None, before=take_payment),
         Transition("look", "idle", "looking"),

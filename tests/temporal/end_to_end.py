@@ -67,6 +67,16 @@ class Cluster:
         worker = self._start(PROGRAM, "worker", *TARGETS, *options, ready="Working on")
         self.workers[worker.pid] = worker
 
+    def kill(self, pid):
+        self.workers[pid].kill()
+        self.workers[pid].wait()
+
+    def living(self):
+        return [worker for worker in self.workers.values() if worker.poll() is None]
+
+    def run_id(self, conversation):
+        return self.workflow(f"turnchart.desk/{conversation}", lambda handle: handle.describe()).run_id
+
     def engine(self, chart):
         return self._stack.enter_context(TemporalEngine(chart, self.address, store=self.store))
 
@@ -113,9 +123,9 @@ def kill_in_the_write(cluster, engine, conversation, action):
     (stall := charts.trial(f"{conversation}.stall")).touch()
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(engine.send, conversation, {**action, "id": "write"}, owner="ann")
-        (first,) = until(lambda: charts.runs(conversation))
-        cluster.workers[first["pid"]].kill()
-        cluster.workers[first["pid"]].wait()
+        until(lambda: charts.runs(conversation) or waiting.done())
+        (first,) = charts.runs(conversation)
+        cluster.kill(first["pid"])
         stall.unlink()
         reply = waiting.result(120)
     again = charts.runs(conversation)[1:]
@@ -152,23 +162,21 @@ def test_a_bottle_outlives_its_worker(cluster):
     for label in ("Correct", "Add to Cellar"):
         reply = engine.send("bottle", chip(reply, label), owner="ann")
     engine.send("bottle", {"type": "bottle_next", "size": "Standard", "location": "Rack A"}, owner="ann")
-    reply = kill_in_the_write(cluster, engine, "bottle", {"type": "bottle_submit", "price": "420", "currency": "EUR"})
+    asked = engine.send("bottle", {"type": "bottle_submit", "price": "420", "currency": "EUR"}, owner="ann")
+    reply = kill_in_the_write(cluster, engine, "bottle", chip(asked, "No, Add Quickly"))
     assert (reply.outcome, reply.input_enabled) == ("accepted", True)
     data = charts.wine.data(Setup(cluster.store))
     assert [data.dump(owner).count("Rack A") for owner in ("ann", "bob")] == [1, 0]
 
 
 def test_an_id_counts_once_across_runs_and_in_a_burst(cluster, desk):
-    def run_id():
-        return cluster.workflow("turnchart.desk/long", lambda handle: handle.describe()).run_id
-
     assert desk.send("long", {"type": "stop", "id": 0}).outcome == "rejected"
     assert [desk.send("long", {"type": "ping", "id": 0}).outcome for _ in "ab"] == ["accepted", "duplicate"]
-    first = run_id()
+    first = cluster.run_id("long")
     with ThreadPoolExecutor(6) as pool:
         replies = list(pool.map(lambda n: desk.send("long", {"type": "ping", "id": 1 + n // 2}), range(50)))
     assert sorted(reply.outcome for reply in replies) == ["accepted"] * 25 + ["duplicate"] * 25
-    assert run_id() != first
+    assert cluster.run_id("long") != first
     assert desk.send("long", {"type": "ping", "id": 0}).outcome == "duplicate"
     assert desk.read("long", since=0).text.count("Pong.") == 26
 
@@ -199,6 +207,39 @@ def test_timers_fire_with_nobody_calling(desk):
     desk.send("timed", {"type": "wait"})
     until(lambda: desk.read("timed").turn == 5)
     assert sorted(desk.read("timed").text.splitlines()) == ["A reminder.", "Time is up."]
+
+
+def test_a_scheduled_signal_outlives_its_run_and_every_worker(cluster, desk):
+    desk.send("later", {"type": "book"}, facts={"seconds": 15})
+    first = cluster.run_id("later")
+    until(lambda: desk.send("later", {"type": "ping"}) and cluster.run_id("later") != first)
+    assert "A reminder." not in desk.read("later").text
+    for worker in cluster.living():
+        cluster.kill(worker.pid)
+    cluster.add_worker()
+    cluster.add_worker()
+    until(lambda: "A reminder." in desk.read("later").text)
+    desk.send("later", {"type": "ping"})
+    assert desk.read("later").text.count("A reminder.") == 1
+
+
+def test_nothing_is_lost_or_doubled_when_a_worker_dies_under_load(cluster, desk):
+    def converse(name):
+        for number in range(6):
+            while desk.send(name, {"type": "post", "id": number}).outcome == "failed":
+                pass
+            while desk.signal(name, charts.Paid(cents=1), id=number).outcome == "failed":
+                pass
+        return desk.read(name, wait=True).text
+
+    names = [f"load{number}" for number in range(8)]
+    with ThreadPoolExecutor(len(names)) as pool:
+        said = pool.map(converse, names)
+        until(lambda: len(charts.runs(names[0])) > 1)
+        cluster.kill(charts.runs(names[0])[-1]["pid"])
+        assert list(said) == ["\n".join(f"{{}}\nPaid {cents}." for cents in range(1, 7))] * len(names)
+    assert [len({run["key"] for run in charts.runs(name)}) for name in names] == [6] * len(names)
+    cluster.add_worker()
 
 
 def test_signals_wait_for_an_effect_and_count_once(cluster, desk):
@@ -301,12 +342,23 @@ def test_the_web_host_works_on_it(cluster):
 
 def test_the_workers_stop_cleanly_and_their_logs_replay(cluster, desk):
     """It comes last, and so replays all of the above."""
-    turn = desk.send("last", {"type": "look"}).turn
+    turns = {name: desk.read(name).turn for name in ("long", "later", *(f"load{number}" for number in range(8)))}
+    turns |= {"transfer": cluster.engine(charts.bank).read("transfer", owner="ann").turn}
+    turns |= {"bottle": cluster.engine(charts.wine).read("bottle", owner="ann").turn}
     logs = sorted(cluster.folder.glob("*.log"))
-    until(lambda: any(f'"conversation": "last", "turn": {turn}' in log.read_text() for log in logs))
-    for worker in [worker for worker in cluster.workers.values() if worker.poll() is None]:
+
+    def logged():
+        lines = (line for log in logs for line in log.read_text().split("\n")[:-1])
+        return {(event["conversation"], event["turn"]) for event in map(json.loads, lines)}
+
+    # A dead worker's lines are written by another, once its time is up.
+    until(lambda: {(name, turn + 1) for name, last in turns.items() for turn in range(last)} <= logged())
+    for worker in cluster.living():
         worker.send_signal(signal.SIGTERM)
         assert worker.wait(60) == 0
     named = [word for target in TARGETS for word in ("--chart", target)]
-    replayed = subprocess.run([PROGRAM, "replay", *logs, *named], cwd=HERE, capture_output=True, text=True)
-    assert replayed.returncode == 0, replayed.stdout + replayed.stderr
+    replayed = subprocess.run([PROGRAM, "replay", *logs, *named, "--json"], cwd=HERE, capture_output=True, text=True)
+    found = {it["conversation"]: it for it in map(json.loads, replayed.stdout.splitlines())}
+    assert {name: found[name]["turn"] for name in turns} == turns
+    # A replay has no limit on the size of a step.
+    assert [name for name, it in found.items() if it["diverged"] or it["fault"]] == ["landed200000"]
