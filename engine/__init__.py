@@ -40,7 +40,7 @@ from turnchart.engine._runtime.engine import AsyncEngine, Engine
 from turnchart.engine._runtime.log import Logger
 from turnchart.engine._runtime.reply import Reply
 from turnchart.engine._runtime.turns import Sendable
-from turnchart.engine._services import Call, OwnerData, Service, Services, Setup, Usage
+from turnchart.engine._services import Call, OwnerData, Service, Services, Setup, Usage, inline
 
 __all__ = [
     "Action",
@@ -99,6 +99,7 @@ __all__ = [
     "Wording",
     "Write",
     "from_json",
+    "inline",
     "report",
     "say",
     "to_json",

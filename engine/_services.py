@@ -1,13 +1,16 @@
 """The outside work of a chart: the services that fulfil its effects, and its owners' data."""
 
+import inspect
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 from attrs import Factory, field, frozen
 
 from turnchart.engine._chart.effects import Effect
+from turnchart.engine._errors import ChartError
 
 
 @frozen
@@ -44,6 +47,37 @@ class Call:
 
 Service = Callable[[Any, Call], Any]
 Services = Mapping[type[Effect], Service]
+S = TypeVar("S", bound=Service)
+
+
+class Sharing(Protocol):
+    """A `Database`, which this module cannot name without importing SQLAlchemy."""
+
+    def _shares(self, store: str | None) -> bool: ...
+    def _share(self, owner: str) -> AbstractContextManager[Any]: ...
+
+
+@frozen
+class Inline:
+    service: Service
+    database: Sharing | None
+
+    def __call__(self, effect: Any, call: Call) -> Any:
+        return self.service(effect, call)
+
+
+def inline(service: S, database: Sharing | None = None) -> S:
+    """Declare that a `def` service is quick, so that it runs on its turn's thread, where no timeout can stop it.
+
+    A read then shares the commit of the step that starts it. So does a `Write` that touches nothing but `database`.
+    """
+    if is_async(service):
+        raise ChartError("An inline service is a plain `def`. An `async def` already runs without a thread.")
+    return cast(S, Inline(service, database))
+
+
+def is_async(service: object) -> bool:
+    return inspect.iscoroutinefunction(service if inspect.isroutine(service) else type(service).__call__)
 
 
 @frozen

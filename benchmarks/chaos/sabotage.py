@@ -14,13 +14,15 @@ _OVERWRITE = "ON CONFLICT (conversation, turn) DO UPDATE SET action_id = exclude
 def turn_off_compare_and_swap(store: Store) -> None:
     module = import_module(type(store).__module__)
     if isinstance(store, SQLiteStore):
-        module._UPDATE = _without(module._UPDATE, " AND turn = :turn - 1 AND fence = :old_fence")
+        module._UPDATE = _replaced(module._UPDATE, " AND turn = ? AND fence = ?", " AND ? + ? IS NOT NULL")
         store._change(_MAKE_ROOM)
     else:
-        module._UPDATE = _without(module._UPDATE, " AND turn = %(turn)s - 1 AND fence = %(old_fence)s") + _OVERWRITE
+        module._UPDATE = _replaced(module._UPDATE, " AND turn = %(turn0)s::bigint - 1 AND fence = %(old_fence)s", "")
+        module._JOURNAL += f" {_OVERWRITE}"
+        module._commit_statement.cache_clear()
 
 
-def _without(statement: str, guard: str) -> str:
+def _replaced(statement: str, guard: str, instead: str) -> str:
     if guard not in statement:
         raise SystemExit("The store's statement has changed, and sabotage.py must follow it.")
-    return statement.replace(guard, "")
+    return statement.replace(guard, instead)

@@ -15,6 +15,7 @@ from script import TURNS, Cellar
 ROUNDS, CONVERSATIONS = 7, 100
 LIBRARIES = {
     "turnchart": on_turnchart.start,
+    "turnchart, inline": on_turnchart.start_inline,
     "turnchart, async": on_turnchart.start_async,
     "LangGraph": on_langgraph.start,
     "Burr, kept in memory": on_burr.start,
@@ -28,11 +29,11 @@ def play(start, store):
     with tempfile.TemporaryDirectory(dir=".") as folder:
         path, cellar = None if store == "memory" else f"{folder}/store.db", Cellar()
         send, close = start(path, "FULL" if store == "memory" else store, cellar)
-        for text in TURNS:
-            send("warm-up", text)
+        send([("warm-up", text) for text in TURNS])
+        turns = [(f"conversation-{number}", text) for number in range(CONVERSATIONS) for text in TURNS]
         gc.collect()
         began = time.process_time()
-        said = [send(f"conversation-{number}", text) for number in range(CONVERSATIONS) for text in TURNS]
+        said = send(turns)
         cpu = time.process_time() - began
         close()
         stored = sum(file.stat().st_size for file in Path(folder).iterdir())

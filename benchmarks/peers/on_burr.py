@@ -33,4 +33,4 @@ def start(path, synchronous, cellar, *, resident=True):
             kept[conversation] = application
         return application.step(inputs={"text": text})[2]["history"][-1]["text"]
 
-    return send, connection.close
+    return lambda turns: [send(*turn) for turn in turns], connection.close

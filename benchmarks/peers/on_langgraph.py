@@ -33,4 +33,4 @@ def start(path, synchronous, cellar):
         chat = graph.invoke({"text": text}, {"configurable": {"thread_id": conversation}}, durability="exit")
         return chat["history"][-1]["text"]
 
-    return send, connection.close
+    return lambda turns: [send(*turn) for turn in turns], connection.close

@@ -1,11 +1,12 @@
 """Through the public API, with its journal, duplicate check and leased effects: thirteen commits for the ten turns."""
 
 import asyncio
+from functools import partial
 
 from attrs import asdict, frozen
 from script import FIELDS, FOLLOWING, PROMPTS, identify
 
-from turnchart.engine import AsyncEngine, Chart, Effect, Engine, State, Transition, Write
+from turnchart.engine import AsyncEngine, Chart, Effect, Engine, State, Transition, Write, inline
 from turnchart.engine.stores import MemoryStore, SQLiteStore
 
 
@@ -65,15 +66,18 @@ def _store(path, synchronous):
     return store
 
 
-def start(path, synchronous, cellar):
+def start(path, synchronous, cellar, *, declare=lambda service: service):
     services = {Identify: lambda it, call: identify(it.wine), Save: lambda it, call: cellar.save(asdict(it.bottle))}
-    engine = Engine(chart, services, store=_store(path, synchronous))
+    engine = Engine(chart, {kind: declare(it) for kind, it in services.items()}, store=_store(path, synchronous))
 
     def close():
         engine.close()
         engine.store.close()
 
-    return lambda conversation, text: engine.send(conversation, text).messages[-1].text, close
+    return lambda turns: [engine.send(*turn).messages[-1].text for turn in turns], close
+
+
+start_inline = partial(start, declare=inline)
 
 
 def start_async(path, synchronous, cellar):
@@ -83,6 +87,9 @@ def start_async(path, synchronous, cellar):
     async def saving(effect, call):
         cellar.save(asdict(effect.bottle))
 
+    async def play(turns):
+        return [(await engine.send(*turn)).messages[-1].text for turn in turns]
+
     engine = AsyncEngine(chart, {Identify: identifying, Save: saving}, store=_store(path, synchronous))
     loop = asyncio.new_event_loop()
 
@@ -91,4 +98,4 @@ def start_async(path, synchronous, cellar):
         loop.close()
         engine.store.close()
 
-    return lambda conversation, text: loop.run_until_complete(engine.send(conversation, text)).messages[-1].text, close
+    return lambda turns: loop.run_until_complete(play(turns)), close

@@ -119,11 +119,11 @@ def load(chart: Chart, stored: Mapping[str, Any]) -> Snapshot:
     return Snapshot(**fields)
 
 
-def read_back(chart: Chart, snapshot: str, record: str) -> Snapshot:
-    """The snapshot as a later turn would load it. Raises ChartError if it, or its step's record, would not load."""
+def read_back(chart: Chart, snapshot: str, record: str) -> tuple[Snapshot, dict[str, Any]]:
+    """The snapshot as a later turn would load it, and as JSON. Raises ChartError if it or the record would not load."""
     try:
         loads(record)
-        return load(chart, loads(snapshot))
+        return load(chart, stored := loads(snapshot)), stored
     except (MisfitError, ValueError) as error:
         raise ChartError(
             f"The step could be stored, but not loaded again: {getattr(error, 'cause', error)}."

@@ -38,11 +38,12 @@ from turnchart.engine._interpreter.step import Input, Outcome, Step, unstarted, 
 from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.admission import admit_action, admit_names
-from turnchart.engine._runtime.commit import Committer, HandlerError, Loaded
+from turnchart.engine._runtime.commit import Committer, HandlerError
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.streams import accounts_for
 from turnchart.engine._runtime.listeners import Listeners
 from turnchart.engine._runtime.log import Log
+from turnchart.engine._runtime.prepare import Loaded
 from turnchart.engine._services import Call
 from turnchart.engine.stores import Row, Store
 
@@ -94,6 +95,8 @@ class Dispatcher:
         if row.effect and row.lease > leases.latest(now := self.store.now()):
             with suppress(StoreError):  # A live holder will renew it as usual, and a dead one's will now lapse.
                 self.store.renew(row, now + leases.LEASE)
+        if kept := self.committer.cache.take(row):
+            return kept
         dumped = loads(row.snapshot)
         try:
             return Loaded(row, snapshots.load(self.chart, dumped), dumped)
@@ -186,7 +189,7 @@ class Dispatcher:
         if not row.effect or leases.free_at(row) > now or not self.store.claim(row, now + leases.LEASE):
             return None
         self.committer.log_last_step(loaded)
-        held = changed(loaded, row=changed(row, fence=row.fence + 1, lease=now + leases.LEASE))
+        held = loaded._replace(row=changed(row, fence=row.fence + 1, lease=now + leases.LEASE))
         if not leases.is_exhausted(row):
             return held
         self.give_up(held, f"{leases.takeovers(held.row)} workers began the effect, and none ended it")
@@ -215,13 +218,13 @@ class Dispatcher:
             raise ConversationError(f"Conversation {loaded.row.id!r} has been deleted.")
         return again
 
-    def call(self, held: Loaded, on_chunk: Callable[[Any], None], **hooks: Any) -> Call:
-        """What a service is told about one attempt at the effect."""
-        row, facts = held.row, copy.deepcopy(held.snapshot.effect_facts)
+    def call(self, held: Loaded, on_chunk: Callable[[Any], None] | None, **hooks: Any) -> Call:
+        """What a service is told about one attempt at the effect. Without `on_chunk`, what it streams is dropped."""
+        row, facts = held.row, copy.deepcopy(it) if (it := held.snapshot.effect_facts) else {}
         keep, cancelled = self.streams.attempt(row), threading.Event()
 
         def stream(chunk: Any) -> None:
-            if not cancelled.is_set():
+            if on_chunk and not cancelled.is_set():
                 keep(chunk)
                 on_chunk(chunk)
 

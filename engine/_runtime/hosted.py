@@ -23,12 +23,12 @@ from turnchart.engine._errors import ChartError, ConversationError, InputError, 
 from turnchart.engine._events import Event
 from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime.admission import admit_action, admit_facts, admit_names, admit_signal
-from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status, failure, invalid
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.attempts import Attempts, Executor
 from turnchart.engine._runtime.engine import check_served, services_for
 from turnchart.engine._runtime.log import Log, Logger, Redactor, open_log
+from turnchart.engine._runtime.prepare import Loaded
 from turnchart.engine._runtime.reply import Reply, reply_of, reply_unread
 from turnchart.engine._runtime.threads import Threads
 from turnchart.engine._services import Services, Setup

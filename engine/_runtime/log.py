@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
+from turnchart.engine._copying import changed
 from turnchart.engine._errors import InputError
 from turnchart.engine._interpreter.compacting import PARTS, expand_from
 from turnchart.engine._interpreter.record import Record
@@ -24,6 +25,8 @@ FORMAT = 2
 CHECKPOINT_EVERY = 25
 SMALL_SNAPSHOT = 10_000
 """Characters up to which a snapshot is logged whenever that may help."""
+SHARED = "shared"
+"""Marks the input of a step that was committed together with the one before it."""
 _CONVERSATIONS_REMEMBERED = 10_000
 
 Redactor = Callable[[dict[str, Any]], dict[str, Any]]
@@ -62,12 +65,21 @@ class Log(ForkAware):
                 del self._logged[next(iter(self._logged))]
 
     def take_over(self, row: Row, snapshot: Mapping[str, Any], store: Store) -> None:
-        """Log the last step again unless it was ours: its writer may have died between the commit and the log."""
-        if (ours := self._logged.get(row.id, 0)) < row.turn:
-            # At first sight this log may be all there is. After that, workers may alternate at every turn.
-            checkpoint = not ours or len(row.snapshot) <= SMALL_SNAPSHOT
-            for _, record in store.journal(row.id, row.turn - 1)[:1]:
-                self.step(row, snapshot, json.loads(record), checkpoint=checkpoint)
+        """Log the last commit again unless it was ours: its writer may have died between the commit and the log."""
+        if (ours := self._logged.get(row.id, 0)) >= row.turn:
+            return
+        records: list[Record] = []
+        for turn in range(row.turn, ours, -1):
+            records += [json.loads(record) for _, record in store.steps(row.id, turn - 1, turn)]
+            if not (records and records[-1]["input"].get(SHARED)):
+                break
+        for back, record in reversed(list(enumerate(records))):
+            if not back:
+                # At first sight this log may be all there is. After that, workers may alternate at every turn.
+                self.step(row, snapshot, record, checkpoint=not ours or len(row.snapshot) <= SMALL_SNAPSHOT)
+            elif self._redact is None or "edits" not in record:  # A hook needs whole values, which are gone.
+                event = self._event(changed(row, turn=row.turn - back), snapshot, {"step": record})
+                self._logger.info("turnchart.step", **event)
 
     def trouble(self, chart: str, error: BaseException) -> None:
         """An error that belongs to no step, and so is not replayed."""

@@ -13,8 +13,8 @@ from turnchart.engine._interpreter.question import LiveChip, in_locale
 from turnchart.engine._interpreter.record import messages_of
 from turnchart.engine._interpreter.step import Outcome
 from turnchart.engine._interpreter.view import Said, offered_chips, said
-from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import Dispatcher, Facts, Status
+from turnchart.engine._runtime.prepare import Loaded
 
 HISTORY = 30
 

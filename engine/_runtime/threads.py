@@ -49,9 +49,7 @@ class Threads:
                 result = function()
             except BaseException as error:
                 self._idle.append(inbox)
-                # An asyncio future refuses StopIteration, and SystemExit would end the loop that awaits it.
-                is_plain = isinstance(error, Exception) and not isinstance(error, StopIteration)
-                future.set_exception(error if is_plain else RuntimeError(f"the service raised {error!r}"))
+                future.set_exception(awaitable_error(error))
             else:
                 self._idle.append(inbox)
                 future.set_result(result)
@@ -65,3 +63,10 @@ class Threads:
             except ValueError:  # It was taken just now, so work is on its way.
                 return inbox.get()
             return None
+
+
+def awaitable_error(error: BaseException) -> Exception:
+    """An asyncio future refuses StopIteration, and SystemExit would end the loop that awaits it."""
+    if isinstance(error, Exception) and not isinstance(error, StopIteration):
+        return error
+    return RuntimeError(f"the service raised {error!r}")

@@ -8,8 +8,8 @@ from attrs import evolve
 from turnchart.engine._chart.actions import Action
 from turnchart.engine._errors import StoreError, TurnchartError
 from turnchart.engine._runtime.admission import admit_facts
-from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status
+from turnchart.engine._runtime.prepare import Loaded
 from turnchart.engine._runtime.reply import Reply, reply_of, reply_unread
 from turnchart.engine._runtime.worker import Worker
 
@@ -72,11 +72,11 @@ class Turns:
         status = ACCEPTED
         if verb in ("send", "signal"):
             since = began if since is None else since
-            with worker.holding_effects(blocking and wait) as held:
+            with worker.holding_effects(wait) as held:
                 loaded, status = (
                     dispatcher.act(loaded, action, facts) if verb == "send" else dispatcher.deliver(loaded, action)
                 )
-                loaded = worker.finish_quick(held, loaded)
+                loaded = worker.finish_quick(held, loaded, blocking=blocking)
         elif verb == "open":
             try:
                 loaded = dispatcher.fire_timers(conversation) or loaded

@@ -20,9 +20,10 @@ from turnchart.engine._errors import StoreError
 from turnchart.engine._events import Raised
 from turnchart.engine._interpreter.step import Input, Step
 from turnchart.engine._runtime import leases, sweep
-from turnchart.engine._runtime.commit import Loaded
+from turnchart.engine._runtime.batches import Batches
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.effects.attempts import Attempts, Executor
+from turnchart.engine._runtime.prepare import Loaded, Prepared
 from turnchart.engine._runtime.threads import Threads
 from turnchart.engine._services import Services
 
@@ -65,6 +66,7 @@ class Worker:
         self._lock, self._closing = threading.Lock(), threading.Lock()
         self._is_closed = False
         dispatcher.committer.on_commit = self._committed
+        dispatcher.committer.batches = Batches(dispatcher.store, self._executor.inline, self._finish_inline)
 
     def start(self, loop: asyncio.AbstractEventLoop | None = None) -> None:
         """On `loop`, or else on a loop and thread of its own, unless it has started or stopped already."""
@@ -119,9 +121,10 @@ class Worker:
             for attempts in held:
                 self._on_loop(self._start, attempts, 0.0)
 
-    def finish_quick(self, held: list[Attempts], loaded: Loaded) -> Loaded:
+    def finish_quick(self, held: list[Attempts], loaded: Loaded, *, blocking: bool) -> Loaded:
         """Wait on this thread while the effects are quick: waking the loop, and being woken, costs several turns."""
-        while len(held) == 1 and held[0].held is loaded and (end := held[0].try_quickly(QUICK_SERVICE)):
+        patience = QUICK_SERVICE if blocking else 0.0
+        while len(held) == 1 and held[0].held is loaded and (end := held[0].try_quickly(patience)):
             try:
                 loaded = self._dispatcher.finish(loaded, end) or loaded
             except StoreError:  # The loop will go on trying to store the result.
@@ -171,6 +174,11 @@ class Worker:
             for attempts in (*(running.attempts for running in unfinished), *self._unstarted):
                 await self._threads.call_store(self._dispatcher.store.renew, attempts.held.row, 0.0)
                 await self._threads.call_store(self._dispatcher.keep_text, attempts.held)
+
+    def _finish_inline(self, loaded: Loaded) -> Prepared:
+        assert loaded.snapshot.running
+        end = Attempts(self._executor, loaded, loaded.snapshot.running).run_ahead()
+        return self._dispatcher.committer.follow(loaded, end)
 
     def _committed(self, before: Loaded, after: Loaded, step: Step) -> None:
         if (before.row.effect, before.row.fence) == (after.row.effect, after.row.fence):

@@ -7,8 +7,6 @@ closed before it. PostgreSQL's sockets need neither: the child lets go of them.
 
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from weakref import WeakSet
 
@@ -31,8 +29,7 @@ class ForkAware:
 class _Calls:
     def __init__(self) -> None:
         self.changed = threading.Condition()
-        self.running: list[tuple[int, str | None]] = []
-        """The thread of each, and the file that it has open."""
+        self.running: list[delaying_forks] = []
         self.forks_waiting = 0
 
 
@@ -46,22 +43,38 @@ def watch_forks(owner: ForkAware) -> None:
         _watching.add(owner)
 
 
-@contextmanager
-def delaying_forks(file: str | None = None) -> Iterator[None]:
-    """For a call that must not be copied half-way. `file` is the real path of the SQLite file that it uses."""
-    if file in _inherited_files:
-        raise StoreError(f"Cannot use the store {file}: this process was forked during a transaction on it.")
-    calls, call = _calls, (threading.get_ident(), file)
-    with calls.changed:
-        while calls.forks_waiting and all(thread != call[0] for thread, _ in calls.running):
-            calls.changed.wait()
-        calls.running.append(call)
-    try:
-        yield
-    finally:
-        with calls.changed:
-            calls.running.remove(call)
-            if calls.forks_waiting:
+class delaying_forks:  # noqa: N801 - used like a function, as `contextlib.suppress` is
+    """For a call that must not be copied half-way. `file` is the real path of the SQLite file that it uses.
+
+    It takes no lock unless a fork is waiting: a call lists itself before it looks, and a fork counts itself first.
+    """
+
+    __slots__ = ("_calls", "_wanted", "file", "thread")
+
+    def __init__(self, file: str | None = None) -> None:
+        self._calls, self._wanted, self.thread = _calls, file, threading.get_ident()
+        self.file: str | None = None
+
+    def __enter__(self) -> None:
+        if self._wanted in _inherited_files:
+            raise StoreError(
+                f"Cannot use the store {self._wanted}: this process was forked during a transaction on it."
+            )
+        calls = self._calls
+        calls.running.append(self)
+        if calls.forks_waiting:
+            self.__exit__()
+            with calls.changed:
+                while calls.forks_waiting and all(call.thread != self.thread for call in tuple(calls.running)):
+                    calls.changed.wait()
+                calls.running.append(self)
+        self.file = self._wanted
+
+    def __exit__(self, *exception: object) -> None:
+        calls = self._calls
+        calls.running.remove(self)
+        if calls.forks_waiting:
+            with calls.changed:
                 calls.changed.notify_all()
 
 
@@ -76,7 +89,7 @@ def _before() -> None:
     _calls.changed.acquire()
     _calls.forks_waiting += 1
     this = threading.get_ident()
-    _calls.changed.wait_for(lambda: all(thread == this for thread, _ in _calls.running), FORK_TIMEOUT)
+    _calls.changed.wait_for(lambda: all(call.thread == this for call in tuple(_calls.running)), FORK_TIMEOUT)
     for owner in list(_watching):
         owner.before_fork()
 
@@ -89,7 +102,7 @@ def _in_parent() -> None:
 
 def _in_child() -> None:
     global _calls
-    _inherited_files.update(file for _, file in _calls.running if file)
+    _inherited_files.update(call.file for call in _calls.running if call.file)
     _calls.changed, _calls = threading.Condition(), _Calls()
     for owner in list(_watching):
         owner.in_child()

@@ -1,12 +1,12 @@
 """A store that lasts as long as the process, for tests and trials."""
 
 import threading
-from collections.abc import Mapping
 
 from attrs import Factory, define
 
 from turnchart.engine._copying import changed
-from turnchart.engine.stores._base import Row, Store
+from turnchart.engine.stores._base import Row
+from turnchart.engine.stores._batches import Batch, BatchStore
 from turnchart.engine.stores._forks import ForkAware, delaying_forks, watch_forks
 
 
@@ -19,7 +19,7 @@ class _Conversation:
     secrets: dict[str, tuple[str, float]] = Factory(dict)
 
 
-class MemoryStore(Store, ForkAware):
+class MemoryStore(BatchStore, ForkAware):
     def __init__(self) -> None:
         self._all: dict[str, _Conversation] = {}
         self._lock = threading.RLock()
@@ -31,20 +31,6 @@ class MemoryStore(Store, ForkAware):
     def load(self, conversation: str) -> Row | None:
         kept = self._all.get(conversation)
         return kept.row if kept else None
-
-    def commit(
-        self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
-    ) -> bool:
-        with delaying_forks(), self._lock:
-            row = self.load(after.id)
-            if (row and (row.turn, row.fence)) != (before and (before.turn, before.fence)):
-                return False
-            kept = self._all.setdefault(after.id, _Conversation(after))
-            kept.records.append(record)
-            kept.action_ids.add(action_id)
-            kept.blobs.update(blobs)
-            kept.row = changed(after, lease=max(after.lease, kept.row.lease))
-            return True
 
     def has_action(self, conversation: str, action_id: str) -> bool:
         kept = self._all.get(conversation)
@@ -116,6 +102,21 @@ class MemoryStore(Store, ForkAware):
         with self._lock:
             for kept in self._all.values():
                 kept.secrets = {reference: it for reference, it in kept.secrets.items() if it[1] > now}
+
+    def _commit_batch(self, batch: Batch) -> bool:
+        before, after, entries, blobs = batch
+        with delaying_forks(), self._lock:
+            kept = self._all.get(after.id)
+            if (kept and (kept.row.turn, kept.row.fence)) != (before and (before.turn, before.fence)):
+                return False
+            if kept is None:
+                kept = self._all[after.id] = _Conversation(after)
+            for _, action_id, record in entries:
+                kept.records.append(record)
+                kept.action_ids.add(action_id)
+            kept.blobs.update(blobs)
+            kept.row = after if after.lease >= kept.row.lease else changed(after, lease=kept.row.lease)
+            return True
 
     def _rows(self, chart: str | None, owner: str | None) -> list[Row]:
         with self._lock:

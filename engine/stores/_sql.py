@@ -6,7 +6,8 @@ from typing import Any
 
 from attrs import fields_dict
 
-from turnchart.engine.stores._base import Row, Store
+from turnchart.engine.stores._base import Row
+from turnchart.engine.stores._batches import BatchStore
 
 COLUMNS = tuple(fields_dict(Row))
 HELD = "id = ? AND effect = ? AND fence = ?"
@@ -16,9 +17,10 @@ SECRETS_TABLE = """CREATE TABLE IF NOT EXISTS turnchart_secrets (
 )"""
 _PAGE = 200
 _SELECT = f"SELECT {', '.join(COLUMNS)} FROM conversations"
+_LOAD = f"{_SELECT} WHERE id = ?"
 
 
-class SQLStore(Store):
+class SQLStore(BatchStore):
     @abstractmethod
     def _rows(self, query: str, *values: object) -> list[Any]: ...
 
@@ -26,7 +28,8 @@ class SQLStore(Store):
     def _change(self, statement: str, *values: object) -> int: ...
 
     def load(self, conversation: str) -> Row | None:
-        return next(iter(self._select("id = ?", conversation)), None)
+        found = self._rows(_LOAD, conversation)
+        return _row(found[0]) if found else None
 
     def has_action(self, conversation: str, action_id: str) -> bool:
         query = "SELECT 1 FROM journal WHERE conversation = ? AND action_id = ?"
@@ -77,7 +80,13 @@ class SQLStore(Store):
             self._change("DELETE FROM turnchart_secrets WHERE until <= ?", now)
 
     def _select(self, where: str, *values: object) -> list[Row]:
-        return [Row(**dict(zip(COLUMNS, row, strict=True))) for row in self._rows(f"{_SELECT} WHERE {where}", *values)]
+        return list(map(_row, self._rows(f"{_SELECT} WHERE {where}", *values)))
+
+
+def _row(values: tuple[Any, ...]) -> Row:
+    row = object.__new__(Row)
+    vars(row).update(zip(COLUMNS, values, strict=True))
+    return row
 
 
 def scope(chart: str | None, owner: str | None) -> tuple[str, list[str]]:

@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from attrs import define
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine.stores import _sqlite_file as sqlite_file
 from turnchart.engine.stores._base import Row
+from turnchart.engine.stores._batches import Batch
 from turnchart.engine.stores._forks import ForkAware, watch_forks
 from turnchart.engine.stores._sql import COLUMNS, HELD, SECRETS_TABLE, SQLStore, scope
 from turnchart.engine.stores._sqlite_pool import Pool
@@ -38,31 +39,17 @@ COMMIT;
 """
 _INSERT = f"INSERT INTO conversations VALUES ({', '.join(f':{name}' for name in COLUMNS)}) ON CONFLICT DO NOTHING"
 _UPDATE = """
-UPDATE conversations SET turn = :turn, state = :state, snapshot = :snapshot, updated = :updated, due = :due,
-    effect = :effect, lease = max(lease, :lease), fence = :fence
-WHERE id = :id AND turn = :turn - 1 AND fence = :old_fence
+UPDATE conversations SET turn = ?, state = ?, snapshot = ?, updated = ?, due = ?, effect = ?, lease = max(lease, ?),
+    fence = ?
+WHERE id = ? AND turn = ? AND fence = ?
 """
+_NEW_VALUES = attrgetter("turn", "state", "snapshot", "updated", "due", "effect", "lease", "fence", "id")
 
 
 @define(eq=False)
 class _Commit:
-    before: Row | None
-    after: Row
-    record: str
-    action_id: str | None
-    blobs: Mapping[str, bytes]
+    batch: Batch
     won: bool | None = None
-
-    def write(self, connection: sqlite3.Connection) -> bool:
-        after, values = self.after, {**vars(self.after), "old_fence": self.before and self.before.fence}
-        if not connection.execute(_UPDATE if self.before else _INSERT, values).rowcount:
-            return False
-        connection.execute(
-            "INSERT INTO journal VALUES (?, ?, ?, ?)", (after.id, after.turn, self.action_id, self.record)
-        )
-        for digest, data in self.blobs.items():
-            connection.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", (after.id, digest, data))
-        return True
 
 
 class SQLiteStore(SQLStore, ForkAware):
@@ -74,25 +61,6 @@ class SQLiteStore(SQLStore, ForkAware):
             with self._pool.connection() as connection:
                 connection.executescript(_SCHEMA)
         watch_forks(self)
-
-    def commit(
-        self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
-    ) -> bool:
-        mine, had_lock = _Commit(before, after, record, action_id, blobs), False
-        self._queued.append(mine)
-        try:
-            with self._pool.connection() as connection:
-                had_lock = True
-                if mine.won is None:
-                    self._commit_queued(connection, mine)
-        except BaseException as error:
-            try:
-                self._queued.remove(mine)
-            except ValueError:
-                if isinstance(error, StoreError) and not had_lock:  # Another thread is committing it even now.
-                    raise UnconfirmedError(str(error)) from error
-            raise
-        return bool(mine.won)
 
     def due(self, chart: str, now: float, real_now: float) -> list[str]:
         query = """SELECT id FROM conversations WHERE chart = ? AND due <= ?
@@ -122,18 +90,51 @@ class SQLiteStore(SQLStore, ForkAware):
     def in_child(self) -> None:
         self._queued.clear()  # The parent commits them.
 
+    def _commit_batch(self, batch: Batch) -> bool:
+        mine, had_lock = _Commit(batch), False
+        self._queued.append(mine)
+        try:
+            with self._pool.connection() as connection:
+                had_lock = True
+                if mine.won is None:
+                    self._commit_queued(connection, mine)
+        except BaseException as error:
+            try:
+                self._queued.remove(mine)
+            except ValueError:
+                if isinstance(error, StoreError) and not had_lock:  # Another thread is committing it even now.
+                    raise UnconfirmedError(str(error)) from error
+            raise
+        return bool(mine.won)
+
     def _commit_queued(self, connection: sqlite3.Connection, mine: _Commit) -> None:
         """Steps that wait for the connection share one transaction, and so one flush. If it fails, the others go on."""
-        batch = [mine]
+        group = [mine]
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            while self._queued:
-                with suppress(IndexError):
+            try:
+                while self._queued:
                     if (other := self._queued.popleft()) is not mine:
-                        batch.append(other)
-            results = [commit.write(connection) for commit in batch]
-        for commit, won in zip(batch, results, strict=True):
+                        group.append(other)
+            except IndexError:  # The last one gave up waiting just now.
+                pass
+            results = [self._write_batch(connection, commit.batch) for commit in group]
+        for commit, won in zip(group, results, strict=True):
             commit.won = won
+
+    def _write_batch(self, connection: sqlite3.Connection, batch: Batch) -> bool:
+        before, after, entries, blobs = batch
+        if before:
+            written = connection.execute(_UPDATE, (*_NEW_VALUES(after), entries[0][0] - 1, before.fence))
+        else:
+            written = connection.execute(_INSERT, vars(after))
+        if not written.rowcount:
+            return False
+        for entry in entries:
+            connection.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", (after.id, *entry))
+        for digest, data in blobs.items():
+            connection.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", (after.id, digest, data))
+        return True
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._pool.connection(to_read=True) as connection:

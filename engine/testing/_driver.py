@@ -18,13 +18,13 @@ from turnchart.engine._interpreter.record import record_of
 from turnchart.engine._interpreter.step import Input, Step, step
 from turnchart.engine._interpreter.upgrade import snapshot_for
 from turnchart.engine._runtime.admission import admit_facts, admit_signal
-from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.lending import lending
 from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.engine import services_for
 from turnchart.engine._runtime.log import Logger, open_log
+from turnchart.engine._runtime.prepare import Loaded
 from turnchart.engine._runtime.reply import Reply, reply_of
 from turnchart.engine._runtime.turns import Sendable
 from turnchart.engine._runtime.vault import Vault

@@ -1,6 +1,6 @@
 """All that the fault tests need of the engine's private parts, so that moving those breaks this file alone."""
 
-from turnchart.engine._runtime import commit, leases, sweep, worker
+from turnchart.engine._runtime import batches, leases, sweep, worker
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.effects import attempts, results
 from turnchart.engine._runtime.log import Log
@@ -14,7 +14,7 @@ _HOMES = {
     "SWEEP_EVERY": sweep,
     "STORE_GRACE": worker,
     "WRITE_GRACE": attempts,
-    "CONFIRM_WITHIN": commit,
+    "CONFIRM_WITHIN": batches,
     "BUSY_TIMEOUT": _sqlite_file,
 }
 

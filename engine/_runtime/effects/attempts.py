@@ -14,14 +14,13 @@ from turnchart.engine._events import Raised, Streamed
 from turnchart.engine._interpreter.snapshot import Pending
 from turnchart.engine._interpreter.step import Input
 from turnchart.engine._runtime import leases
-from turnchart.engine._runtime.commit import Loaded
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.effects import results
-from turnchart.engine._runtime.effects.lending import is_async
 from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.effects.writing import given_up
-from turnchart.engine._runtime.threads import Threads
-from turnchart.engine._services import Call, Services
+from turnchart.engine._runtime.prepare import Loaded
+from turnchart.engine._runtime.threads import Threads, awaitable_error
+from turnchart.engine._services import Call, Inline, Services, is_async
 
 WRITE_GRACE = 5.0
 """The longest wait for a write that has timed out to say whether it landed."""
@@ -33,6 +32,8 @@ class Executor:
 
     def __init__(self, dispatcher: Dispatcher, services: Services, threads: Threads) -> None:
         self.dispatcher, self.services, self.threads = dispatcher, services, threads
+        self.awaited = {kind for kind, service in services.items() if is_async(service)}
+        self.inline = {kind.__name__: service for kind, service in services.items() if isinstance(service, Inline)}
         self.abandoned: dict[str, Future[Any]] = {}
         """By key, the threads of writes that were given up on. Each is still running, or has an end that none took."""
 
@@ -58,11 +59,15 @@ class Attempts:
         self._under_way: tuple[Call, Future[Any]] | None = None
 
     def try_quickly(self, seconds: float) -> Input | None:
-        """The end, if a blocking service succeeds within `seconds`. Otherwise `run` carries on from this attempt."""
-        if self._is_async() or self.effect.key in self._executor.abandoned:
+        """The end, if a service that is inline, or blocks for less than `seconds`, succeeds.
+
+        Otherwise `run` carries on from this attempt.
+        """
+        is_inline = self.effect.name in self._executor.inline
+        if self._is_async() or not (is_inline or seconds) or self.effect.key in self._executor.abandoned:
             return None
         call = self._next_call()
-        self._under_way = call, self._submit(call)
+        self._under_way = call, self._run_here(call) if is_inline else self._submit(call)
         try:
             result = self._under_way[1].result(min(seconds, self._kind.timeout))
             if inspect.isawaitable(result):
@@ -70,6 +75,11 @@ class Attempts:
             return results.done(self.effect.key, result, self._retry.usage, self._kind)
         except Exception:
             return None
+
+    def run_ahead(self) -> Input:
+        """The result of an inline effect whose step is not committed yet. Nobody hears what it streams or raises."""
+        call = self._executor.dispatcher.call(self.held, None, spent=self._retry.usage.append)
+        return results.done(self.effect.key, self.context.run(self._invoke, call), self._retry.usage, self._kind)
 
     async def run(self) -> Input:
         while True:
@@ -121,6 +131,14 @@ class Attempts:
                 return result
         raise TimeoutError
 
+    def _run_here(self, call: Call) -> Future[Any]:
+        future: Future[Any] = Future()
+        try:
+            future.set_result(self.context.copy().run(self._invoke, call))
+        except Exception as error:
+            future.set_exception(awaitable_error(error))
+        return future
+
     def _submit(self, call: Call) -> Future[Any]:
         return self._executor.threads.submit(partial(self.context.copy().run, self._invoke, call))
 
@@ -137,7 +155,7 @@ class Attempts:
         return telemetry.in_span(f"effect {self.effect.name}", about | attempt, service)
 
     def _is_async(self) -> bool:
-        return is_async(self._executor.services.get(self._kind))
+        return self._kind in self._executor.awaited
 
     def _next_call(self) -> Call:
         dispatcher, effect = self._executor.dispatcher, self.effect

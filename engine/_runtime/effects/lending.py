@@ -17,11 +17,7 @@ from turnchart.engine._chart.secrets import GONE, Secrets
 from turnchart.engine._codec import dumps, to_json
 from turnchart.engine._errors import ServiceError, StoreError, UnconfirmedError
 from turnchart.engine._runtime.vault import Vault, references_in
-from turnchart.engine._services import Call, Service
-
-
-def is_async(service: object) -> bool:
-    return inspect.iscoroutinefunction(service if inspect.isroutine(service) else type(service).__call__)
+from turnchart.engine._services import Call, Service, is_async
 
 
 def lending(service: Service, vault: Vault) -> Service:

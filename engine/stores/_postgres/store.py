@@ -4,14 +4,14 @@ Each method is one statement, so a worker that stalls holds no lock.
 """
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import cache
 from typing import Any
-
-from attrs import asdict
 
 from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine._events import Committed, Streamed
 from turnchart.engine.stores._base import SHARE, Listener, Row
+from turnchart.engine.stores._batches import Batch
 from turnchart.engine.stores._locations import address_of
 from turnchart.engine.stores._postgres import schema
 from turnchart.engine.stores._postgres.connections import Connection, Pool
@@ -23,22 +23,17 @@ RESERVED_FOR = 1.0
 _SET_CLOCK_EVERY = 10.0
 _PRUNED_AT_ONCE = 500
 
-_COMMIT = """
-WITH won AS ({} RETURNING id),
-    pictures AS (
-        INSERT INTO blobs SELECT id, convert_from(digest, 'UTF8'), data
-        FROM won, unnest(%(digests)b::bytea[], %(pictures)b::bytea[]) AS picture (digest, data) ON CONFLICT DO NOTHING
-    )
-INSERT INTO journal SELECT id, %(turn)s, %(action_id)s, %(record)s FROM won
-"""
-_INSERT = _COMMIT.format(
-    f"INSERT INTO conversations VALUES ({', '.join(f'%({name})s' for name in COLUMNS)}) ON CONFLICT DO NOTHING"
-)
-_UPDATE = _COMMIT.format("""
+_INSERT = f"INSERT INTO conversations VALUES ({', '.join(f'%({name})s' for name in COLUMNS)}) ON CONFLICT DO NOTHING"
+_UPDATE = """
 UPDATE conversations SET turn = %(turn)s, state = %(state)s, snapshot = %(snapshot)s, updated = %(updated)s,
     due = %(due)s, effect = %(effect)s, lease = greatest(lease, %(lease)s), fence = %(fence)s, swept = 0
-WHERE id = %(id)s AND turn = %(turn)s - 1 AND fence = %(old_fence)s
-""")
+WHERE id = %(id)s AND turn = %(turn0)s::bigint - 1 AND fence = %(old_fence)s
+"""
+_PICTURES = """, pictures AS (
+    INSERT INTO blobs SELECT id, convert_from(digest, 'UTF8'), data
+    FROM won, unnest(%(digests)b::bytea[], %(pictures)b::bytea[]) AS picture (digest, data) ON CONFLICT DO NOTHING
+)"""
+_JOURNAL = "INSERT INTO journal SELECT id, entry.* FROM won, (VALUES {}) AS entry"
 _DUE = "chart = ? AND (due <= ? OR effect IS NOT NULL AND lease <= ?)"
 _TAKE_DUE = f"""
 WITH share AS MATERIALIZED (
@@ -64,38 +59,6 @@ class PostgresStore(SQLStore):
             self._pool.close()
             raise
         self._relay = Relay(self._address, self._pool, self.now)
-
-    def commit(
-        self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
-    ) -> bool:
-        values = asdict(after, recurse=False) | {
-            "old_fence": before and before.fence,
-            "record": record,
-            "action_id": action_id,
-            "digests": [digest.encode() for digest in blobs],
-            "pictures": list(blobs.values()),
-        }
-
-        is_in_doubt = False
-
-        def write(connection: Connection) -> bool:
-            nonlocal is_in_doubt
-            try:
-                return bool(connection.run(_UPDATE if before else _INSERT, values).rowcount)
-            finally:
-                is_in_doubt |= connection.closed
-
-        def write_unless_written(connection: Connection) -> bool:
-            # The connection may have dropped after the commit, and only its answer be lost.
-            ours = "SELECT 1 FROM journal WHERE conversation = %(id)s AND turn = %(turn)s AND record = %(record)s"
-            return write(connection) or bool(connection.run(ours, values).rowcount)
-
-        try:
-            return self._pool.run(write, write_unless_written)
-        except StoreError as error:
-            if is_in_doubt:
-                raise UnconfirmedError(str(error)) from error
-            raise
 
     def due(self, chart: str, now: float, real_now: float) -> list[str]:
         return self._sweep(f"SELECT id FROM conversations WHERE {_DUE}", chart, now, real_now)
@@ -132,6 +95,38 @@ class PostgresStore(SQLStore):
         self._relay.close()
         self._pool.close()
 
+    def _commit_batch(self, batch: Batch) -> bool:
+        is_in_doubt = False
+
+        def write(connection: Connection) -> bool:
+            nonlocal is_in_doubt
+            try:
+                return self._write_batch(connection, batch)
+            finally:
+                is_in_doubt |= connection.closed
+
+        def write_unless_written(connection: Connection) -> bool:
+            # The connection may have dropped after the commit, and only its answer be lost.
+            ours = "SELECT 1 FROM journal WHERE conversation = %s AND turn = %s AND record = %s"
+            turn, _, record = batch.entries[-1]
+            return write(connection) or bool(connection.run(ours, (batch.after.id, turn, record)).rowcount)
+
+        try:
+            return self._pool.run(write, write_unless_written)
+        except StoreError as error:
+            if is_in_doubt:
+                raise UnconfirmedError(str(error)) from error
+            raise
+
+    def _write_batch(self, connection: Connection, batch: Batch) -> bool:
+        before, after, entries, blobs = batch
+        values = vars(after) | {"old_fence": before and before.fence}
+        for place, entry in enumerate(entries):
+            values.update(zip((f"turn{place}", f"action_id{place}", f"record{place}"), entry, strict=True))
+        if blobs:
+            values |= {"digests": [digest.encode() for digest in blobs], "pictures": list(blobs.values())}
+        return bool(connection.run(_commit_statement(not before, len(entries), bool(blobs)), values).rowcount)
+
     def _sweep(self, query: str, *values: object) -> list[str]:
         if time.monotonic() > self._clock_set + _SET_CLOCK_EVERY:
             self._pool.run(self._set_clock)
@@ -150,3 +145,10 @@ class PostgresStore(SQLStore):
 
     def _change(self, statement: str, *values: object) -> int:
         return self._pool.run(lambda connection: connection.run(statement.replace("?", "%s"), values).rowcount)
+
+
+@cache
+def _commit_statement(is_new: bool, steps: int, has_pictures: bool) -> str:
+    entries = ", ".join(f"(%(turn{at})s::bigint, %(action_id{at})s::text, %(record{at})s::text)" for at in range(steps))
+    won = f"WITH won AS ({_INSERT if is_new else _UPDATE} RETURNING id)"
+    return f"{won}{_PICTURES if has_pictures else ''} {_JOURNAL.format(entries)}"

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import (
     Column,
@@ -20,7 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import sqlite
 
-from turnchart.engine._errors import StoreError, UnconfirmedError
+from turnchart.engine._errors import ChartError, StoreError, UnconfirmedError
 from turnchart.engine._runtime.effects.writing import refuse_if_given_up
 from turnchart.engine.stores._locations import is_postgres, redact_location
 from turnchart.engine.stores.database._copies import OvertakenError
@@ -65,6 +66,13 @@ _writes = Table(
 )
 
 
+class _Shared(threading.local):
+    """The transaction of the step that this thread is committing, if it runs an inline write."""
+
+    owner = ""
+    connection: Connection | None = None
+
+
 class Database:
     """Transactions on the SQLite file or PostgreSQL URL `store`, or on memory when that is None.
 
@@ -75,6 +83,7 @@ class Database:
         self._name = redact_location(store or "in memory")
         self._kind = _postgres(store) if store and is_postgres(store) else SQLite(store or ":memory:")
         self._installed: dict[str, Table] = {}
+        self._store, self._shared = store, _Shared()
 
     def install(
         self, name: str, tables: MetaData, version: int, migrate: Callable[[Connection, int], None] | None = None
@@ -105,6 +114,8 @@ class Database:
 
     def read(self, owner: str | None = None) -> AbstractContextManager[Connection]:
         """A consistent view, which blocks no writer. To read a `bulk` table, name the owner: see `stage`."""
+        if self._shared.connection:
+            return nullcontext(self._shared.connection)
         return self._transaction(self._kind.read(owner))
 
     def write(self, owner: str | None = None) -> AbstractContextManager[Connection]:
@@ -112,14 +123,14 @@ class Database:
 
         If it touches one owner's rows alone, name the owner: on PostgreSQL, other owners then need not wait.
         """
-        return self._transaction(self._kind.write(owner))
+        return self._transaction(self._within_step(owner) if self._shared.connection else self._kind.write(owner))
 
     @contextmanager
     def rehearse(self, owner: str | None = None) -> Iterator[Connection]:
         """A transaction that sees its own writes and keeps none of them."""
         with self.write(owner) as connection:
             yield connection
-            connection.rollback()
+            (connection.get_nested_transaction() or connection).rollback()
 
     def stage(self, owner: str, work: Callable[[AbstractContextManager[Connection]], T], *, keep: bool = True) -> T:
         """Give `work` a transaction that stops no other owner, however long it lasts. Without `keep`, it locks nothing.
@@ -152,6 +163,27 @@ class Database:
 
     def close(self) -> None:
         self._kind.engine.dispose()
+
+    def _shares(self, store: str | None) -> bool:
+        return store == self._store and store not in (None, "", ":memory:")
+
+    @contextmanager
+    def _share(self, owner: str) -> Iterator[Any]:
+        """A write that this thread's reads and writes join. Gives the driver's connection, for the step's own rows."""
+        with self._transaction(self._kind.write(owner)) as connection:
+            self._shared.owner, self._shared.connection = owner, connection
+            try:
+                yield connection.connection.driver_connection
+            finally:
+                self._shared.connection = None
+
+    @contextmanager
+    def _within_step(self, owner: str | None) -> Iterator[Connection]:
+        connection = self._shared.connection
+        if not connection or owner != self._shared.owner:
+            raise ChartError("In its step's transaction, a service may write only for the conversation's owner.")
+        with connection.begin_nested():
+            yield connection
 
     @contextmanager
     def _transaction(self, transaction: AbstractContextManager[Connection]) -> Iterator[Connection]:

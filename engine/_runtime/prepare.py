@@ -1,0 +1,73 @@
+"""A step made ready for the store: its row, its record, and the conversation as a later turn will load it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from turnchart.engine._chart.chart import Chart
+from turnchart.engine._codec import dumps
+from turnchart.engine._copying import changed
+from turnchart.engine._errors import ChartError
+from turnchart.engine._interpreter import snapshot as snapshots
+from turnchart.engine._interpreter.compacting import LARGE, compact
+from turnchart.engine._interpreter.record import Record, record_of
+from turnchart.engine._interpreter.snapshot import Snapshot
+from turnchart.engine._interpreter.step import Input, Step
+from turnchart.engine._runtime import leases
+from turnchart.engine.stores import Row
+
+STEPS_KEPT = 8
+
+
+class Loaded(NamedTuple):
+    row: Row
+    snapshot: Snapshot
+    dumped: Mapping[str, Any]
+    steps: tuple[Step, ...] = ()
+    """The latest steps, where they were taken here. They spare a reply from reading the journal."""
+
+    def holds_steps_after(self, turn: int) -> bool:
+        return self.row.turn - len(self.steps) <= max(turn, 0)
+
+
+class Prepared(NamedTuple):
+    before: Loaded
+    after: Loaded
+    step: Step
+    record: Record
+    entry: tuple[int, str | None, str]
+    """For the journal: the turn, the action's id, and the record as text."""
+
+
+def prepare(
+    chart: Chart, before: Loaded, input: Input, now: float, taken: Step, real_now: float, most_bytes: int | None
+) -> Prepared:
+    """Raises ChartError for a step that could not be loaded again, or that takes more than `most_bytes`."""
+    dumped = snapshots.dump(chart, taken.snapshot)
+    record = record_of(chart, before.dumped, dumped, input, now, taken)
+    saved, text = dumps(dumped), dumps(record)
+    if len(text) >= LARGE:
+        text = dumps(record := compact(record, before.dumped))
+    if most_bytes and len(json.dumps([saved, text])) > most_bytes:
+        raise ChartError(f"The step and its snapshot take more than this host's {most_bytes:,} bytes.")
+    # Read back, so that nothing is committed that cannot be loaded, and later steps here see what others would.
+    snapshot, stored = snapshots.read_back(chart, saved, text)
+    row = _next_row(before.row, taken, saved, real_now)
+    after = Loaded(row, snapshot, stored, (*before.steps[-STEPS_KEPT:], taken))
+    return Prepared(before, after, taken, record, (row.turn, str(input["id"]) if "id" in input else None, text))
+
+
+def _next_row(row: Row, taken: Step, snapshot: str, now: float) -> Row:
+    after = taken.snapshot
+    return changed(
+        row,
+        turn=after.turn,
+        state=after.state,
+        snapshot=snapshot,
+        updated=now,
+        due=due[0] if (due := after.next_due) else None,
+        effect=after.running.key if after.running else None,
+        # The process that commits an effect holds its first lease.
+        lease=now + leases.LEASE if taken.started else 0.0,
+        fence=leases.next_fence(row.fence) if taken.started else row.fence,
+    )

@@ -1,0 +1,34 @@
+"""Several steps of one conversation in one commit, which the shipped stores can take."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeGuard
+
+from turnchart.engine.stores._base import Row, Store
+
+
+class Batch(NamedTuple):
+    before: Row | None
+    after: Row
+    entries: Sequence[tuple[int, str | None, str]]
+    """The turn, action id and record of each step, in order."""
+    blobs: Mapping[str, bytes]
+
+
+class BatchStore(Store):
+    def commit(
+        self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
+    ) -> bool:
+        return self._commit_batch(Batch(before, after, ((after.turn, action_id, record),), blobs))
+
+    @abstractmethod
+    def _commit_batch(self, batch: Batch) -> bool: ...
+
+    def _write_batch(self, connection: Any, batch: Batch) -> bool:
+        """The same, inside a transaction that a `Database` has open at this store's location."""
+        raise NotImplementedError
+
+
+def takes_batches(store: Store) -> TypeGuard[BatchStore]:
+    """A store with a `commit` of its own, as for an audit, must be given every step through it."""
+    return getattr(store.commit, "__func__", None) is BatchStore.commit
