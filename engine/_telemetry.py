@@ -18,6 +18,10 @@ _METRICS = {
 }
 
 
+def is_loaded() -> bool:
+    return "opentelemetry" in sys.modules
+
+
 def is_tracing() -> bool:
     """A host that has set up OpenTelemetry has imported it, so nobody else pays for the import."""
     return "opentelemetry.trace" in sys.modules and _has_provider()

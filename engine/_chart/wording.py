@@ -70,6 +70,7 @@ def placeholders(template: str) -> tuple[str, ...]:
     return tuple(name for _, name, _, _ in Formatter().parse(template) if name)
 
 
+@lru_cache(maxsize=4096)
 def is_literal(key: str) -> bool:
     """Whether text that the wording lacks is its own wording. A key is one ASCII name that starts in lower case."""
     return not _KEY.fullmatch(key)

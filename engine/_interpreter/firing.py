@@ -85,6 +85,8 @@ class Run:
         if edge.trigger == TIMEOUT and not answers_timer(self.chart.hierarchy, edge, self.turn.event.state):
             return False
         wanted, unwanted = edge.transition.conditions, edge.transition.unless
+        if not (wanted or unwanted):
+            return True
         allowed = all(map(self._holds, wanted)) and not any(map(self._holds, unwanted))
         self.guarded += (edge,) * (len(self.guards) - len(self.guarded))
         return allowed

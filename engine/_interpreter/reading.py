@@ -30,7 +30,7 @@ _LONGEST_MATCHED = 500
 def read(run: Run, typed: SubmitText, chips: Sequence[LiveChip]) -> Action | Refusal | None:
     """The action that rules find, or else `typed` itself. None if the text has been dealt with here."""
     was_narrowed = NARROWED in run.before.notes
-    tapped = _pick(run, typed.text, chips, exact=not was_narrowed)
+    tapped = _pick(run, typed.text, chips, exact=not was_narrowed) if chips else None
     reading = tapped or _ask_readers(run, typed.text) or _pick_by_words(run, typed.text)
     if isinstance(reading, Refusal):
         return reading
@@ -104,7 +104,7 @@ def _pick(run: Run, text: str, chips: Sequence[LiveChip], *, exact: bool = False
 
 def _pick_by_words(run: Run, text: str) -> Reading:
     """Not where free text is wanted, which may hold a label's words by chance, and never where consent is asked."""
-    if run.parked or any(_keeps_text(run)):
+    if run.parked or not run.chart.hierarchy.nodes[run.state].state.chips or any(_keeps_text(run)):
         return None
     chips = question.declared_chips(run.chart, run.turn)
     if not chips or any(edge.trigger in ("yes", "unsure") for edge in run.chart.hierarchy.edges_from(run.state)):

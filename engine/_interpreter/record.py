@@ -17,25 +17,24 @@ def record_of(
 ) -> Record:
     """`before` and `after` are dumped snapshots. Whatever would be empty or unchanged is left out."""
     old, new = before["context"], after["context"]
-    language = chart.locales.language(step.snapshot.facts)
-    optional = {
-        "path": list(step.path),
-        "understood": step.understood,
-        "messages": [_fields(message) for message in step.messages],
-        "wording": step.messages and _digest(map(language.put_into_words, step.messages)),
-        "chips": _chips(chart, step, input, now),
-        "effect": step.started and after["effect"],
-        "context": {name: value for name, value in new.items() if name not in old or old[name] != value},
-    }
-    return {
-        "version": chart.version,
-        "at": now,
-        "input": input,
-        "before": before["state"],
-        "after": after["state"],
-        **{key: value for key, value in optional.items() if value},
-        **{key: after.get(key, {}) for key in ("timers", "notes") if before.get(key) != after.get(key)},
-    }
+    record = {"version": chart.version, "at": now, "input": input, "before": before["state"], "after": after["state"]}
+    if step.path:
+        record["path"] = list(step.path)
+    if step.understood:
+        record["understood"] = step.understood
+    if messages := step.messages:
+        record["messages"] = list(map(_fields, messages))
+        record["wording"] = _digest(map(chart.locales.language(step.snapshot.facts).put_into_words, messages))
+        if messages[-1].category == "chips":
+            record["chips"] = _chips(chart, step, input, now)
+    if step.started:
+        record["effect"] = after["effect"]
+    if old != new and (changes := {name: it for name, it in new.items() if name not in old or old[name] != it}):
+        record["context"] = changes
+    for key in ("timers", "notes"):
+        if before.get(key) != after.get(key):
+            record[key] = after.get(key, {})
+    return record
 
 
 def messages_of(record: Mapping[str, Any]) -> list[Message]:
@@ -46,10 +45,8 @@ def _fields(message: Message) -> dict[str, Any]:
     return {"role": message.role, "category": message.category, "key": message.key, "params": message.params}
 
 
-def _chips(chart: Chart, step: Step, input: Input, now: float) -> str | None:
+def _chips(chart: Chart, step: Step, input: Input, now: float) -> str:
     """A digest of what the chips on offer would send, which tells a new label from a new choice."""
-    if not step.messages or step.messages[-1].category != "chips":
-        return None
     chips = live_chips(chart, step.snapshot, turn_at(chart, step.snapshot, now, bool(input.get("model"))))
     return _digest(f"{key}={value}" for chip in chips for key, value in chip.action.items())
 

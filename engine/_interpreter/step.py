@@ -85,7 +85,8 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
         return _keep_text(chart, snapshot, input, now)
     has_model = bool(input.get("model"))
     run = Run(chart, snapshot, now, has_model, bool(input.get("meaning")))
-    run.turn = writes.note_end(run.turn, snapshot.running, input)
+    if snapshot.effect:
+        run.turn = writes.note_end(run.turn, snapshot.running, input)
     if "facts" in input:
         earlier = {snapshot.effect.key: snapshot.effect_facts} if snapshot.effect else None
         run.turn = run.turn.note(FACTS, input["facts"] or None).note(EFFECT_FACTS, earlier)
@@ -187,12 +188,10 @@ def _echo(
 ) -> tuple[Message, ...]:
     if isinstance(action, SubmitImage):
         return (Message("user", "image", "picture", {"picture": action.picture}),)
-    said = (
-        [action.text]
-        if isinstance(action, SubmitText)
-        else [language.label(chip.label) for chip in chips if chip.action == sent]
-    )
-    return tuple(Message("user", "text", "said", {"text": text}) for text in said[:1])
+    if isinstance(action, SubmitText):
+        return (Message("user", "text", "said", {"text": action.text}),)
+    tapped = [language.label(chip.label) for chip in chips if chip.action == sent]
+    return tuple(Message("user", "text", "said", {"text": text}) for text in tapped[:1])
 
 
 def _signal(run: Run, input: Input) -> None:

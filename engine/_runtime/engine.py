@@ -22,6 +22,7 @@ from turnchart.engine._runtime.dispatch import Dispatcher, Facts
 from turnchart.engine._runtime.effects.lending import lending
 from turnchart.engine._runtime.listeners import calling
 from turnchart.engine._runtime.log import Logger, Redactor, open_log
+from turnchart.engine._runtime.observing import observing
 from turnchart.engine._runtime.reply import Reply
 from turnchart.engine._runtime.turns import PausableTurn, Request, Sendable, Turns, Wait
 from turnchart.engine._runtime.vault import KEY_VARIABLE, LASTS, SharedVault, Vault
@@ -31,6 +32,7 @@ from turnchart.engine.stores import Store, open_store
 
 _LISTENERS_GRACE = 2.0
 """How long `close` waits for listeners to hear what is left."""
+_UNOBSERVED: AbstractContextManager[Callable[[Reply], Reply]] = nullcontext(lambda reply: reply)
 
 
 def services_for(chart: Chart, given: Services | None, setup: Setup, *, meaning: bool = False) -> Services:
@@ -129,28 +131,13 @@ class _Assembly:
         self._start(loop)
         return self._turns.take(request, self._worker, blocking=loop is None)
 
-    def _span(self, request: Request) -> AbstractContextManager[telemetry.Attributes]:
-        if request.verb == "read":
-            return nullcontext({})
-        about: telemetry.Attributes = {
-            "turnchart.chart": self.chart.name,
-            "gen_ai.conversation.id": request.conversation,
-        }
-        return telemetry.span(f"{request.verb} {self.chart.name}", about)
-
-    def _measured(self, request: Request, reply: Reply, attributes: telemetry.Attributes) -> Reply:
-        counted: telemetry.Attributes = {"turnchart.chart": self.chart.name, "turnchart.outcome": reply.outcome}
-        attributes.update(counted, **{"turnchart.state": reply.state, "turnchart.turn": reply.turn})
-        if reply.outcome == "failed":
-            attributes["error.type"] = "failed"
-        if request.verb in ("send", "signal"):
-            telemetry.measure("turnchart.turns", counted)
-            if reply.outcome != "accepted":
-                telemetry.measure("turnchart.rejections", counted)
-        return reply
+    def _observing(self, request: Request) -> AbstractContextManager[Callable[[Reply], Reply]]:
+        if request.verb == "read" or not telemetry.is_loaded():
+            return _UNOBSERVED
+        return observing(self.chart.name, request)
 
     def _start(self, loop: asyncio.AbstractEventLoop | None) -> None:
-        if self._worker.is_started and not self._worker.is_stopped and self._worker.loop.is_closed() and loop:
+        if loop and self._worker.is_started and not self._worker.is_stopped and self._worker.loop.is_closed():
             self._worker = self._new_worker()  # As after `asyncio.run`, which ended the last one's tasks.
         if not self._worker.is_started:
             self._worker.start(loop)
@@ -245,17 +232,17 @@ class Engine(_Assembly):
         is_called_back = self._is_called_back()
         turn = self._begin(request._replace(wait=False) if is_called_back else request)
         try:
-            with self._span(request) as attributes:
+            with self._observing(request) as observe:
                 if isinstance(answer := next(turn), Wait):
                     answer = turn.send(self._worker.block_until_idle(request.conversation))
-                return self._measured(request, cast(Reply, answer), attributes)
+                return observe(cast(Reply, answer))
         finally:
             if not is_called_back:
                 self._dispatcher.listeners.flush()
 
 
 class AsyncEngine(_Assembly):
-    """`Engine` for asyncio. Services run on the caller's loop, and the store is kept off it.
+    """`Engine` for asyncio. Services run on the caller's loop, and whatever may block is kept off it.
 
     Timers fire from the first call, or from `async with`.
     """
@@ -309,11 +296,14 @@ class AsyncEngine(_Assembly):
     async def _answer(self, request: Request) -> Reply:
         turn, listeners = self._begin(request, asyncio.get_running_loop()), self._dispatcher.listeners
         try:
-            with self._span(request) as attributes:
-                if isinstance(answer := await asyncio.to_thread(next, turn), Wait):
+            with self._observing(request) as observe:
+                if isinstance(answer := await self._worker.threads.call_turn(next, turn), Wait):
                     idle = await self._worker.until_idle(request.conversation)
-                    answer = await asyncio.to_thread(turn.send, idle) if answer.needs_store(idle) else turn.send(idle)
-                return self._measured(request, cast(Reply, answer), attributes)
+                    if answer.needs_store(idle):
+                        answer = await self._worker.threads.call_turn(turn.send, idle)
+                    else:
+                        answer = turn.send(idle)
+                return observe(cast(Reply, answer))
         finally:
             if listeners.unflushed() and not calling.listener:
                 await asyncio.to_thread(listeners.flush)

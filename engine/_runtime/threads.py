@@ -1,4 +1,4 @@
-"""Threads for blocking services, and for the background's calls to the store.
+"""Threads for blocking services, and for an event loop's calls to the store.
 
 They are daemons, and there is no limit to them: a service that hangs can neither starve the others nor keep the
 process alive. An idle one is used again, since starting a thread costs more than a whole turn.
@@ -8,51 +8,69 @@ import asyncio
 import contextvars
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-STORE_CALLS = 8
-"""At once, in the background. Without a limit, a crowd whose effects end together would take a thread each."""
+STORE_CALLS, TURNS = 8, 32
+"""At once, for the background and for callers. Without a limit, a crowd would take a thread each."""
 _IDLE_SECONDS = 10.0
-_Work = tuple[Future[Any], Callable[[], Any]]
+_Work = tuple[Callable[[Any], None], Callable[[Exception], None], Callable[[], Any]]
+"""Where its result goes, where its error goes, and the function."""
 
 
 class Threads:
-    def __init__(self) -> None:
+    def __init__(self, *, store_blocks: bool = True) -> None:
+        """Without `store_blocks`, calls to the store are made on the loop: a thread would cost more than a turn."""
         self._idle: list[queue.SimpleQueue[_Work]] = []
-        self._store_calls = asyncio.Semaphore(STORE_CALLS)
+        self._store_blocks = store_blocks
+        # Apart, so that a lease's renewal does not queue behind every caller.
+        self._store_calls, self._turns = asyncio.Semaphore(STORE_CALLS), asyncio.Semaphore(TURNS)
 
-    async def call_store(self, function: Callable[..., T], *args: Any) -> T:
-        # Not the loop's executor, where a lease's renewal would queue behind every caller.
-        async with self._store_calls:
-            future: Future[T] = self.submit(partial(contextvars.copy_context().run, function, *args))
-            return await asyncio.wrap_future(future)
+    def call_store(self, function: Callable[..., T], *args: Any) -> Coroutine[Any, Any, T]:
+        return self._call(self._store_calls, partial(contextvars.copy_context().run, function, *args))
+
+    def call_turn(self, function: Callable[..., T], *args: Any) -> Coroutine[Any, Any, T]:
+        return self._call(self._turns, partial(contextvars.copy_context().run, function, *args))
 
     def submit(self, function: Callable[[], Any]) -> Future[Any]:
         future: Future[Any] = Future()
         future.set_running_or_notify_cancel()
+        self._hand_over(future.set_result, future.set_exception, function)
+        return future
+
+    async def _call(self, limit: asyncio.Semaphore, function: Callable[[], T]) -> T:
+        if not self._store_blocks:
+            await asyncio.sleep(0)  # A caller in a tight loop must not starve the timers.
+            return function()
+        async with limit:
+            future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+            tell = partial(_settle_soon, future)
+            self._hand_over(partial(tell, future.set_result), partial(tell, future.set_exception), function)
+            return await future
+
+    def _hand_over(self, *work: *_Work) -> None:
         try:
             inbox = self._idle.pop()
         except IndexError:
             inbox = queue.SimpleQueue()
             threading.Thread(target=self._serve, args=(inbox,), name="turnchart service", daemon=True).start()
-        inbox.put((future, function))
-        return future
+        inbox.put(work)
 
     def _serve(self, inbox: queue.SimpleQueue[_Work]) -> None:
         while work := self._next(inbox):
-            future, function = work
+            succeed, fail, function = work
             try:
                 result = function()
             except BaseException as error:
                 self._idle.append(inbox)
-                future.set_exception(awaitable_error(error))
+                fail(awaitable_error(error))
             else:
                 self._idle.append(inbox)
-                future.set_result(result)
+                succeed(result)
 
     def _next(self, inbox: queue.SimpleQueue[_Work]) -> _Work | None:
         try:
@@ -63,6 +81,11 @@ class Threads:
             except ValueError:  # It was taken just now, so work is on its way.
                 return inbox.get()
             return None
+
+
+def _settle_soon(future: asyncio.Future[Any], settle: Callable[[Any], None], outcome: Any) -> None:
+    with suppress(RuntimeError):  # The loop has closed.
+        future.get_loop().call_soon_threadsafe(lambda: None if future.done() else settle(outcome))
 
 
 def awaitable_error(error: BaseException) -> Exception:

@@ -26,6 +26,7 @@ from turnchart.engine._runtime.effects.attempts import Attempts, Executor
 from turnchart.engine._runtime.prepare import Loaded, Prepared
 from turnchart.engine._runtime.threads import Threads
 from turnchart.engine._services import Services
+from turnchart.engine.stores import MemoryStore
 
 POLL_EVERY = 0.05
 QUICK_SERVICE = 0.02
@@ -54,9 +55,11 @@ class Worker:
     loop: asyncio.AbstractEventLoop
 
     def __init__(self, dispatcher: Dispatcher, services: Services, watched: set[str] | None) -> None:
-        self._dispatcher, self._threads, self._caller = dispatcher, Threads(), _Caller()
-        self._executor = Executor(dispatcher, services, self._threads)
-        self.sweep = sweep.Sweep(dispatcher, self._threads, self._recover, watched)
+        self._dispatcher, self._caller = dispatcher, _Caller()
+        is_in_memory = type(dispatcher.store) is MemoryStore and not dispatcher.committer.log
+        self.threads = Threads(store_blocks=not is_in_memory)
+        self._executor = Executor(dispatcher, services, self.threads)
+        self.sweep = sweep.Sweep(dispatcher, self.threads, self._recover, watched)
         self.thread: threading.Thread | None = None
         self.is_started = self.is_stopped = False
         self._running: dict[str, list[_Running]] = {}
@@ -172,8 +175,8 @@ class Worker:
             self._forget(running)
         with suppress(StoreError):
             for attempts in (*(running.attempts for running in unfinished), *self._unstarted):
-                await self._threads.call_store(self._dispatcher.store.renew, attempts.held.row, 0.0)
-                await self._threads.call_store(self._dispatcher.keep_text, attempts.held)
+                await self.threads.call_store(self._dispatcher.store.renew, attempts.held.row, 0.0)
+                await self.threads.call_store(self._dispatcher.keep_text, attempts.held)
 
     def _finish_inline(self, loaded: Loaded) -> Prepared:
         assert loaded.snapshot.running
@@ -253,7 +256,7 @@ class Worker:
         began = time.monotonic()
         while True:
             try:
-                running.left, running.refused = await self._threads.call_store(store), None
+                running.left, running.refused = await self.threads.call_store(store), None
                 return
             except StoreError as error:
                 if time.monotonic() > began + STORE_GRACE:
@@ -269,17 +272,17 @@ class Worker:
         """False once the effect is no longer this worker's. A store that cannot say may be back in time."""
         store = self._dispatcher.store
         with suppress(Exception):
-            return await self._threads.call_store(store.renew, held.row, store.now() + leases.LEASE)
+            return await self.threads.call_store(store.renew, held.row, store.now() + leases.LEASE)
         return True
 
     async def _recover(self, conversation: str) -> bool:
         """Fire overdue timers, take over a lapsed effect, and say whether an effect is still to end."""
-        loaded = await self._threads.call_store(self._dispatcher.fire_timers, conversation)
+        loaded = await self.threads.call_store(self._dispatcher.fire_timers, conversation)
         if loaded is None or (effect := loaded.snapshot.running) is None:
             return False
         if conversation not in self._running and (
-            taken := await self._threads.call_store(self._dispatcher.take_over, loaded)
+            taken := await self.threads.call_store(self._dispatcher.take_over, loaded)
         ):
-            context = await self._threads.call_store(self._dispatcher.context_of, taken)
+            context = await self.threads.call_store(self._dispatcher.context_of, taken)
             self._start(context.run(Attempts, self._executor, taken, effect))
         return True

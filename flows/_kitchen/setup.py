@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from turnchart.engine import OwnerData, Services
+from turnchart.engine import OwnerData, Services, inline
 from turnchart.flows._kitchen import effects
 from turnchart.flows.parts.wiring import Wiring, no_model
 
@@ -15,7 +15,11 @@ def _services(database: "Database", gateway: "Gateway | None") -> Services:
     from turnchart.flows._kitchen.errands import Errands
 
     errands = Errands(database)
-    rules: Services = {effects.Look: errands.look, effects.Rehearse: errands.rehearse, effects.Perform: errands.perform}
+    rules: Services = {
+        effects.Look: inline(errands.look),
+        effects.Rehearse: inline(errands.rehearse),
+        effects.Perform: inline(errands.perform, database),
+    }
     if not gateway:
         return {**rules, **no_model(effects.Interpret, effects.MakePlan, effects.ChooseTools, effects.UseTools)}
     from turnchart.flows._kitchen.models import Cook, Tools

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from turnchart.engine import OwnerData, Services
+from turnchart.engine import OwnerData, Services, inline
 from turnchart.flows._sld import effects
 from turnchart.flows.parts.wiring import Wiring, no_model
 
@@ -19,10 +19,10 @@ def _services(database: "Database", gateway: "Gateway | None") -> Services:
     projects = Projects(database)
     own = Drawings(projects)
     rules: Services = {
-        effects.PlanCommand: own.plan,
-        effects.EditDrawing: own.edit,
-        effects.Undo: own.undo,
-        effects.Redo: own.redo,
+        effects.PlanCommand: inline(own.plan),
+        effects.EditDrawing: inline(own.edit, database),
+        effects.Undo: inline(own.undo, database),
+        effects.Redo: inline(own.redo, database),
     }
     if not gateway:
         return {**rules, **no_model(effects.AskDrafter, retryable=True)}

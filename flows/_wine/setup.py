@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from turnchart.engine import OwnerData, Services
+from turnchart.engine import OwnerData, Services, inline
 from turnchart.flows._wine import effects
 from turnchart.flows.parts.wiring import Wiring
 
@@ -25,13 +25,13 @@ def _services(database: "Database", gateway: "Gateway | None") -> Services:
     return {
         effects.Identify: ModelIdentifier(gateway, rules) if gateway else rules,
         effects.Enrich: Enricher(database, catalogue, Researcher(gateway) if gateway else None),
-        effects.FindDuplicate: cellar.find_duplicate,
-        effects.FindMatches: cellar.find_matches,
-        effects.AddBottle: cellar.add_bottle,
-        effects.ChangeBottles: cellar.change_bottles,
-        effects.FindBottles: cellar.find_bottles,
-        effects.Forget: cellar.forget,
-        effects.Remember: cellar.remember,
+        effects.FindDuplicate: inline(cellar.find_duplicate),
+        effects.FindMatches: inline(cellar.find_matches),
+        effects.AddBottle: inline(cellar.add_bottle, database),
+        effects.ChangeBottles: inline(cellar.change_bottles, database),
+        effects.FindBottles: inline(cellar.find_bottles),
+        effects.Forget: inline(cellar.forget, database),
+        effects.Remember: inline(cellar.remember, database),
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from turnchart.engine import Call, Effect, Service, from_json, to_json
+from turnchart.engine import Call, Effect, Service, from_json, inline, to_json
 from turnchart.flows._story.canvas import tables
 from turnchart.flows._story.canvas.changes import CHANGES
 from turnchart.flows._story.canvas.desk import Desk
@@ -26,9 +26,9 @@ class Canvas:
 
     def services(self) -> dict[type[Effect], Service]:
         return {
-            FindDocuments: self.find,
-            Locate: self.locate,
-            **{kind: self._once(change) for kind, change in CHANGES.items()},
+            FindDocuments: inline(self.find),
+            Locate: inline(self.locate),
+            **{kind: inline(self._once(change), self.database) for kind, change in CHANGES.items()},
         }
 
     @contextmanager
