@@ -60,6 +60,7 @@ bench: build/bench/.ready
 	build/bench/bin/python benchmarks/peers/compare.py
 	build/bench/bin/python benchmarks/scale.py
 	build/bench/bin/python benchmarks/values.py
+	url=$$(.ci/postgres start 18632) && trap '.ci/postgres stop 18632' EXIT && build/bench/bin/python benchmarks/workers.py $$url
 
 chaos: .venv/.dev
 	$(BIN)/python benchmarks/chaos $(ARGS)
@@ -82,5 +83,5 @@ $(BIN)/python:
 
 build/bench/.ready: pyproject.toml benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv build/bench
-	build/bench/bin/python -m pip install --quiet --requirement benchmarks/peers/requirements.txt --editable .
+	build/bench/bin/python -m pip install --quiet --requirement benchmarks/peers/requirements.txt --editable '.[postgres]'
 	@touch $@

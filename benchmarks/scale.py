@@ -9,6 +9,7 @@ import tempfile
 import threading
 import time
 import timeit
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 
@@ -19,9 +20,14 @@ from on_turnchart import Identify, Save, chart
 from script import TURNS
 
 from turnchart.engine import AsyncEngine, Engine
-from turnchart.engine._interpreter.step import step, unstarted
+from turnchart.engine.interpreter import step, unstarted
 
 SERVICES = {Identify: lambda effect, call: effect.wine, Save: lambda effect, call: None}
+EDITS = {
+    "kitchen": ("put 6 eggs in the fridge", "add milk to my list"),
+    "story": ("create a novel called Salt", "add a chapter called Tide"),
+    "sld": ("add a bulb", "add a geyser"),
+}
 
 
 def seconds(work, *args):
@@ -64,6 +70,23 @@ def commits(folder):
             theirs += [seconds(bare.execute, "INSERT INTO rows VALUES (?)", ["x" * 500]) for _ in range(7)]
     ours, theirs = median(ours) * 1e6, median(theirs) * 1e6
     print(f"A turn of one commit: {ours:.0f} µs of wall time; a bare commit: {theirs:.0f} µs ({ours / theirs:.2f}x)")
+
+
+def edits(folder):
+    """Commits are counted in the write-ahead log, where the last frame of each holds the database's size."""
+
+    def count(log):
+        data = log.read_bytes()
+        frames = range(32, len(data), 24 + int.from_bytes(data[8:12]))
+        return sum(any(data[at + 4 : at + 8]) for at in frames)
+
+    for name, lines in EDITS.items():
+        with Engine(import_module(f"turnchart.machines.{name}").chart, store=folder / name) as engine:
+            turn = engine.send("chat", lines[0]).turn
+            before = count(folder / f"{name}-wal")
+            reply = engine.send("chat", lines[1])
+            made = count(folder / f"{name}-wal") - before
+        print(f"An edit in {name}: {reply.turn - turn} steps in {made} commit(s). {reply.text.splitlines()[0]}")
 
 
 def start_up(folder):
@@ -147,7 +170,7 @@ async def waiting_crowd(folder, count=2000):
 
 
 if __name__ == "__main__":
-    for measure in (profile, commits, start_up, crowded_store, long_conversation, waiting_crowd):
+    for measure in (profile, commits, edits, start_up, crowded_store, long_conversation, waiting_crowd):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory(dir=".") as folder:
                 if running := measure(Path(folder)):

@@ -12,6 +12,7 @@ import statistics
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import psycopg
 from attrs import frozen
@@ -42,12 +43,19 @@ def work(location, seed, ready):
     choose, took = random.Random(seed), []
     with Engine(chart, store=location) as engine:
         ready.wait(60)
+        busy, own = machine_seconds(), time.process_time()
         end = time.perf_counter() + SECONDS
         while (began := time.perf_counter()) < end:
             if (reply := engine.send(f"c{choose.randrange(CONVERSATIONS)}", "one more")).outcome != "accepted":
                 raise RuntimeError(reply.text)
             took.append(time.perf_counter() - began)
-    return took
+        return took, time.process_time() - own, machine_seconds() - busy
+
+
+def machine_seconds():
+    """Of CPU, over all processes, on Linux."""
+    user, nice, system, _, _, *interrupts = map(int, Path("/proc/stat").read_text().split()[1:8])
+    return (user + nice + system + sum(interrupts)) / os.sysconf("SC_CLK_TCK")
 
 
 def measure(location, workers):
@@ -58,23 +66,31 @@ def measure(location, workers):
         ready = manager.Barrier(workers)
         with ProcessPoolExecutor(workers, context) as pool:
             runs = [pool.submit(work, location, seed, ready) for seed in range(workers)]
-            took = [seconds for run in runs for seconds in run.result()]
+            times, own, busy = zip(*(run.result() for run in runs), strict=True)
+        took = [seconds for some in times for seconds in some]
         lost = len(took) - sum(row.turn - 1 for row in engine.store.conversations())
     cuts = statistics.quantiles(took, n=100)
-    print(f"{workers:7} {len(took) / SECONDS:8,.0f} {cuts[49] * 1000:10.2f} {cuts[98] * 1000:7.2f} {lost:5}")
+    in_workers, in_all = (seconds / SECONDS / os.cpu_count() for seconds in (sum(own), max(busy)))
+    print(
+        f"{workers:7} {len(took) / SECONDS:8,.0f} {cuts[49] * 1000:10.2f} {cuts[98] * 1000:7.2f} {lost:5}",
+        f"{in_all:9.0%} {in_workers:11.0%}",
+    )
+    return len(took)
 
 
 def main(url):
     with psycopg.connect(url, autocommit=True) as admin:
         [(version, fsync)] = admin.execute("SELECT current_setting('server_version'), current_setting('fsync')")
         print(f"PostgreSQL {version}, fsync {fsync}; {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-        print("workers  turns/s  median ms  p99 ms  lost")
+        print("workers  turns/s  median ms  p99 ms  lost  CPU busy  in workers")
+        turns = {}
         for workers in (1, 2, 4):
             schema = f"benchmark_{secrets.token_hex(6)}"
             try:
-                measure(f"{url}{'&' if '?' in url else '?'}schema={schema}", workers)
+                turns[workers] = measure(f"{url}{'&' if '?' in url else '?'}schema={schema}", workers)
             finally:
                 admin.execute(f"DROP SCHEMA IF EXISTS {schema} CASCADE")
+    print(f"4 workers / 1 worker: {turns[4] / turns[1]:.2f}")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ class Log(ForkAware):
             return
         records: list[Record] = []
         for turn in range(row.turn, ours, -1):
-            records += [json.loads(record) for _, record in store.steps(row.id, turn - 1, turn)]
+            records += [json.loads(record) for _, record in store.journal(row.id, turn - 1)[:1]]
             if not (records and records[-1]["input"].get(SHARED)):
                 break
         for back, record in reversed(list(enumerate(records))):

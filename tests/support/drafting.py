@@ -24,7 +24,7 @@ class Desk(Driver):
 
     def __init__(self, *replies, reading=None, **options):
         super().__init__(chart, {ReadText: Fake(reading)} if replies else {}, **options)
-        self.projects = self.services[PlanCommand].__self__.projects
+        self.projects = self.services[PlanCommand].service.__self__.projects
         self.database = self.projects._database
         self.gateway = StubGateway(*replies)
         if replies:
