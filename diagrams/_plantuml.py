@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from attrs import evolve
 
@@ -30,21 +31,24 @@ _DIVIDER = re.compile(r"--++|\|\|++")
 _NOTE_NAME = re.compile(r'note\s++(?:"[^"]*+"\s++)?as\s++([\w.]++)', re.IGNORECASE)
 _SETTING = re.compile(
     r"(?:skinparam|skin|hide|show|remove|restore|scale|title|caption|mainframe|note|set|header|footer|legend|url|page"
+    r"|rotate|minwidth|sprite"
     r"|(?:left|right|center)\s++(?:header|footer)|left to right direction|top to bottom direction|allow_?mixing)\b"
-    r"|!(?!if|else|while|foreach|procedure|function|unquoted|definelong)",
+    r"|!(?!if|else|while|foreach|procedure|function|unquoted|definelong|define\s++\w++\()",
     re.IGNORECASE,
 )
 # What opens lines that are not graph, and what closes them.
 _SKIPPED = [
     (re.compile(opening, re.IGNORECASE), re.compile(closing, re.IGNORECASE))
     for opening, closing in (
-        (r'note\s++(?:left|right|top|bottom|on|of|as)\b[^:"]*+(?:"[^"]*+"[^:"]*+)?', r"end\s?note|\}"),
+        (r'note\s++(?:left|right|top|bottom|on|of|as)\b(?:#\S*[^\s:]|"[^"]*+"|[^:"])*+', r"end\s?note|\}"),
         (r"legend(?:\s++(?:top|bottom|left|right|center))*+", r"end\s?legend"),
         (r"(?:(?:left|right|center)\s++)?(?:title|header|footer)", r"end\s?(?:title|header|footer)"),
-        (r"skinparam\b[^{]*+\{", r"\}"),
         (r"<style>(?!.*</style>).*", r".*</style>"),
     )
 ]
+_BRACED_SETTING = re.compile(r"(?:skinparam|sprite)\b[^{]*+\{", re.IGNORECASE)
+_CONSTANT = re.compile(r'!(?:define\s++(\w++)\s|(?:global\s++)?(\$\w++)\s*+\??=)\s*+("[^"]*+"|[^"]*+)')
+_WORD = re.compile(r"\$?\w++")
 # `A -> B` alone is a sequence diagram, to PlantUML as well.
 _SIGN = re.compile(r'state\s++["\w]|\[\*\]|hide empty description|[^:]*?[->]\s*+\[\*\]', re.IGNORECASE)
 _BLOCK_COMMENT = re.compile(r"^[ \t]*+/'.*?(?:'/|\Z)|/'[^\n']*+'/", re.DOTALL | re.MULTILINE)
@@ -93,16 +97,20 @@ class _Reader:
         self.edges: list[Edge] = []
         self.mentions: list[Mention] = []
         self.notes: set[str] = set()
+        self.constants: dict[str, str] = {}
         self.stand_for: dict[str, str] = {}
         """The names given to starts, ends and histories."""
 
     def diagram(self, first_line: int, lines: Iterator[Line]) -> Diagram:
-        for number, text in lines:
-            self.line = number
+        for number, written in lines:
+            self.line, text = number, self._expanded(written)
             if note := _NOTE_NAME.match(text):
                 self.notes.add(note[1])
             if closing := next((closing for opening, closing in _SKIPPED if opening.fullmatch(text)), None):
                 if not any(closing.fullmatch(later) for _, later in lines):
+                    raise self._error(f"{text[:40]!r} is never closed")
+            elif _BRACED_SETTING.fullmatch(text):
+                if 0 not in accumulate((later.endswith("{") - (later == "}") for _, later in lines), initial=1):
                     raise self._error(f"{text[:40]!r} is never closed")
             else:
                 self._statement(text)
@@ -110,6 +118,12 @@ class _Reader:
             self.line = self.states[self.block[-1]].line
             raise self._error(f"the state {self.block[-1]!r} is never closed with '}}'")
         return Diagram(self.file, first_line, self.states, tuple(self.edges), tuple(self.mentions))
+
+    def _expanded(self, text: str) -> str:
+        if found := _CONSTANT.fullmatch(text):
+            self.constants[found[1] or found[2]] = found[3] if found[1] else found[3].strip('"')
+            return text
+        return _WORD.sub(lambda word: self.constants.get(word[0], word[0]), text) if self.constants else text
 
     def _statement(self, text: str) -> None:
         if found := _ARROW.fullmatch(text):
@@ -125,7 +139,7 @@ class _Reader:
             for id in self.block[-1:]:
                 self.states[id] = evolve(self.states[id], has_regions=True)
         elif text.startswith("!") and not _SETTING.match(text):
-            raise self._error("conditions and procedures are not run; give what `plantuml -preproc` writes")
+            raise self._error("conditions, macros and procedures are not run; give what `plantuml -preproc` writes")
         elif not (_SETTING.match(text) or text.startswith("<style>") or self.notes.intersection(text.split())):
             raise self._error(f"expected a state or a transition, found {text[:40]!r}")
 

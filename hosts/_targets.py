@@ -23,7 +23,7 @@ _MOST_SUGGESTIONS = 8
 
 def find_machine(target: str) -> object:
     """A chart, a machine, or an object that holds just one. A class or a function is called to make it."""
-    if ":" not in target and not target.endswith(".py"):
+    if ":" not in target and "." not in target:
         return find(target)
     return _Target(target).resolve()
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from turnchart.diagrams._check.drawing import Drawing, End, Link
-from turnchart.diagrams._check.labels import Label, Vocabulary
+from turnchart.diagrams._check.labels import Label, Vocabulary, conditions
 from turnchart.diagrams._check.moves import Move, Moves, Routes
 from turnchart.diagrams._check.names import closest
 from turnchart.diagrams._check.report import Problem, described, listed
@@ -42,6 +42,8 @@ class Claims:
                 yield from self._exact_link(drawing, link)
             else:
                 yield from self._link(drawing, link, routes)
+            if link.label.guards:
+                yield from self._other_guards(drawing, link, routes)
         if drawing.compared != "transitions":
             yield from self._unknown_words(drawing, routes)
 
@@ -157,6 +159,14 @@ class Claims:
                     message = f"The code has no trigger {listed(link.label.unknown)}.{self._hint(link, routes)}"
                     kind = "wrong-label" if is_spare else "doubtful-label"
                     yield Problem(kind, message, drawing.diagram.file, link.line, is_warning=not is_spare)
+
+    def _other_guards(self, drawing: Drawing, link: Link, routes: Routes) -> Iterator[Problem]:
+        """Only a warning, since a diagram may word a condition as the opposite of another branch's."""
+        guarded = [conditions(move.arrow) for move in routes.between(link.source, link.target)]
+        if guarded and all(each and link.label.guards.isdisjoint(each) for each in guarded):
+            drawn, actual = listed(sorted(link.label.guards)), listed(" and ".join(each) for each in guarded)
+            message = f"The code guards this edge with {actual}, and not with {drawn}."
+            yield Problem("doubtful-label", message, drawing.diagram.file, link.line, is_warning=True)
 
     def _hint(self, link: Link, routes: Routes) -> str:
         takers = list(dict.fromkeys(move.arrow.trigger for move in routes.between(link.source, link.target)))

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from turnchart.diagrams._graph import Graph
+from turnchart.diagrams._graph import Arrow, Graph
 
 # What UML puts after a trigger: its arguments, and a guard.
 _ARGUMENTS = re.compile(r"\([^()]*+\)")
@@ -24,6 +24,12 @@ class Label:
     """Whether it is nothing but triggers, so that the arrow stands for those alone."""
     unknown: tuple[str, ...] = ()
     """Single words that stand where a trigger would, and are none."""
+    guards: frozenset[str] = frozenset()
+    """The conditions in its brackets that name a guard of the code, each with its "not"."""
+
+
+def conditions(arrow: Arrow) -> list[str]:
+    return [*arrow.guards, *(f"not {guard}" for guard in arrow.unless)]
 
 
 def lines_of(text: str) -> list[str]:
@@ -45,6 +51,7 @@ class Vocabulary:
         names = (*(arrow.trigger for arrow in graph.arrows), *graph.actions)
         self.triggers = {**graph.aliases, **{name: name for name in names}}
         """Each name of a trigger, with its main name."""
+        self._guards = {guard for arrow in graph.arrows for guard in (*arrow.guards, *arrow.unless)}
         self._chips: dict[str, set[tuple[str, str]]] = defaultdict(set)
         for path, state in graph.states.items():
             for label, action in state.chips:
@@ -56,6 +63,11 @@ class Vocabulary:
         return self._chips.get(_bare(chip), set())
 
     def read(self, text: str) -> Label:
+        terms = (term.strip() for guard in GUARD.findall(text) for term in guard[1:-1].split(" and "))
+        guards = frozenset(term for term in terms if term.removeprefix("not ") in self._guards)
+        return evolve(self._read(text), guards=guards) if guards else self._read(text)
+
+    def _read(self, text: str) -> Label:
         """A line break is a space, except between the names of triggers."""
         if name := next((name for name in (text, " ".join(lines_of(text))) if name in self.triggers), None):
             return Label((self.triggers[name],), is_list=True)

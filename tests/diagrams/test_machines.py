@@ -15,7 +15,7 @@ from transitions.extensions.nesting import NestedState
 from transitions.extensions.states import Timeout, add_state_features
 
 from support.drawn import checked, differences, parse
-from turnchart.diagrams import draw
+from turnchart.diagrams import check, draw
 from turnchart.engine import Chart, InputError, State
 from turnchart.engine.testing import Driver
 
@@ -225,3 +225,25 @@ def test_a_chart_can_declare_a_transition_to_the_same_state():
     assert user.do("again").state == "a"
     assert "b.y --again--> b.y" not in edges(chart)
     assert not differences(chart, draw(chart))
+
+
+@pytest.mark.parametrize(
+    ("to_hall", "to_vault", "lines"),
+    [
+        ("has_key('red')", "has_key('blue') and not is_late", []),
+        ("the red key", "not is_late", []),
+        ("has_key('blue')", "has_key('red')", [3, 4]),
+        ("has_key('red')", "is_late", [4]),
+    ],
+)
+def test_a_guard_that_is_drawn_on_the_wrong_edge_gets_a_warning(tmp_path, to_hall, to_vault, lines):
+    def has_key(colour):
+        return True
+
+    machine = Machine(states=["porch", "hall", "vault"], initial="porch")
+    machine.add_transition("enter", "porch", "hall", conditions=partial(has_key, "red"))
+    machine.add_transition("enter", "porch", "vault", conditions=partial(has_key, "blue"), unless="is_late")
+    edges = f"porch --> hall: enter [{to_hall}]\nporch --> vault: enter [{to_vault}]"
+    (spec := tmp_path / "doors.mmd").write_text(f"stateDiagram-v2\n[*] --> porch\n{edges}\nhall --> [*]\nvault --> [*]")
+    report = check(machine, spec)
+    assert (list(report.problems), [warning.line for warning in report.warnings]) == ([], lines)

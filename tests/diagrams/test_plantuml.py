@@ -29,6 +29,8 @@ def edges(body):
         "b <-- a : <color:red>go</color>",
         "b <-left- a : go",
         'a --> "b" : g\\\no',
+        "!define NEXT b\n!define HOT #red\na --> NEXT HOT : go",
+        '!$next = "b"\na --> $next : go',
         "a --> b[H*] : go /' why '/",
     ],
 )
@@ -42,6 +44,10 @@ def test_an_arrow_is_written_in_many_ways(line):
         "' x --> y",
         "/' x --> y\nx --> y '/",
         "skinparam state {\n BackgroundColor<<Hot>> red\n}",
+        "skinparam state {\n Border {\n Color red\n }\n}",
+        "rotate\nminwidth 200\nsprite $dot [2x1/16] {\nFF\n}",
+        "note left of a #line:red\n x --> y\nend note",
+        "note left of a #red: x --> y",
         "<style>\nstateDiagram {\n}\n</style>",
         "title Before --> after\nhide empty description\nleft to right direction\nscale 2\n!theme plain",
         "title\nx --> y\nend title",
@@ -91,10 +97,12 @@ def test_markdown_may_hold_both_languages_and_other_kinds_of_diagram():
         ("a => b", "3: expected a state or a transition"),
         ("state b {\nc --> d", "3: the state 'b' is never closed"),
         ("note left of a\ntext", "3: 'note left of a' is never closed"),
-        ("!if 1\na --> b\n!endif", "3: conditions and procedures are not run"),
+        ("!if 1\na --> b\n!endif", "3: conditions, macros and procedures are not run"),
+        ("!define GO(x) a --> x\nGO(b)", "3: conditions, macros"),
+        ("skinparam state {\nBorder {\n}", "3: 'skinparam state {' is never closed"),
         ("a " + "-" * 100_000, "3: expected"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_an_error_gives_the_line_and_the_cause(body, cause):
     with pytest.raises(InputError, match=rf"gate\.puml:{cause}"):

@@ -131,3 +131,7 @@ def test_what_cannot_be_reached_is_explained(project, tmp_path, target, source, 
     assert (done.status, done.out) == (2, "")
     assert words in done.err
     assert not (tmp_path / "touched").exists()
+
+
+def test_a_module_by_itself_gives_its_one_machine(project):
+    assert is_the_lamp(project({"house/lamps.py": PLAIN}, "diagram", "house.lamps"))
