@@ -90,6 +90,15 @@ def test_a_payment_is_asked_for_corrected_and_confirmed(chat):
     assert (chat.pending.payee, str(chat.pending.amount.amount), chat.pending.on.day) == ("Jan", "12.50", 11)
 
 
+@pytest.mark.parametrize(
+    "text", ["auf gar keinen Fall", "keine Lust mehr", "ich hab's mir anders überlegt", "lass mal"]
+)
+def test_a_refusal_is_no_name(chat, text):
+    chat.say("überweise Ana 20 Euro")
+    assert chat.say(text).state in ("idle", "tasks.pay.changing")
+    assert chat.data("task")[-1]["values"]["payee"] == "Ana"
+
+
 def test_another_task_breaks_in_with_its_options_in_german(chat):
     chat.say("überweise Ana 20 Euro")
     chat.say("ich habe meine Karte verloren")
@@ -127,6 +136,7 @@ PORTAL = assistant(
         (["739184 ist mein Kennwort", "5 €"], "739184"),
         (["5 €, die Losung für das Portal lautet 739184"], "739184"),
         (["5 € und mein Passwort ist Tulpe", "Tulpe"], "Tulpe"),
+        (["mein neues Passwort soll Tulpe sein", "Tulpe", "5 €"], "Tulpe"),
         (["5 €", "mein Passwort ist Tulpe"], "Tulpe"),
         (["5 €", "alt", "ändere das Passwort auf 739184"], "739184"),
         (["mein Passwort ist gesperrt", "5 €", "Tulpe"], "Tulpe"),
