@@ -14,15 +14,16 @@ _OVERWRITE = "ON CONFLICT (conversation, turn) DO UPDATE SET action_id = exclude
 def turn_off_compare_and_swap(store: Store) -> None:
     module = import_module(type(store).__module__)
     if isinstance(store, SQLiteStore):
-        module._UPDATE = _replaced(module._UPDATE, " AND turn = ? AND fence = ?", " AND ? + ? IS NOT NULL")
+        module._UPDATE = _unguarded(module._UPDATE) + " AND coalesce(?, ?, ?, 1) IS NOT NULL"
         store._change(_MAKE_ROOM)
     else:
-        module._UPDATE = _replaced(module._UPDATE, " AND turn = %(turn0)s::bigint - 1 AND fence = %(old_fence)s", "")
+        module._UPDATE = _unguarded(module._UPDATE)
         module._JOURNAL += f" {_OVERWRITE}"
         module._commit_statement.cache_clear()
 
 
-def _replaced(statement: str, guard: str, instead: str) -> str:
-    if guard not in statement:
+def _unguarded(statement: str) -> str:
+    kept, found, _ = statement.partition(" AND turn = ")
+    if not found:
         raise SystemExit("The store's statement has changed, and sabotage.py must follow it.")
-    return statement.replace(guard, instead)
+    return kept

@@ -94,12 +94,13 @@ class Batches:
 
     def _write(self, steps: list[Prepared], blobs: Blobs) -> bool:
         batch = _batch(steps, blobs)
-        if len(steps) > 1 and isinstance(self.store, BatchStore):
+        if (len(steps) > 1 or batch.assumed) and isinstance(self.store, BatchStore):
             return self.store._commit_batch(batch)
         [(_, action_id, record)] = batch.entries
         return self.store.commit(batch.before, batch.after, record, action_id, blobs)
 
 
 def _batch(steps: list[Prepared], blobs: Blobs) -> Batch:
-    before = steps[0].before.row
-    return Batch(before if before.turn else None, steps[-1].after.row, [step.entry for step in steps], blobs)
+    before, entries = steps[0].before, [step.entry for step in steps]
+    assumed = before.row.snapshot if before.is_assumed else None
+    return Batch(before.row if before.row.turn else None, steps[-1].after.row, entries, blobs, assumed)

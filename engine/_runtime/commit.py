@@ -27,6 +27,10 @@ class HandlerError(Exception):
         self.error, self.reference = error, reference
 
 
+class OutdatedError(Exception):
+    """An assumed conversation is not the stored one. Nothing has happened, so begin again from the store."""
+
+
 class Committer:
     def __init__(
         self,
@@ -56,23 +60,29 @@ class Committer:
             input, values = self._as_recorded(loaded, input, now)
             try:
                 taken = step(self.chart, loaded.snapshot, input, now)
-                if taken.outcome != "accepted":
-                    self._logging(loaded, lambda log: log.unread(row, loaded.snapshot, input, taken, now))
-                    return loaded, taken
-                if row.effect and (cut := self.streams.cut_by(row, input, taken)):
+                is_accepted = taken.outcome == "accepted"
+                if is_accepted and row.effect and (cut := self.streams.cut_by(row, input, taken)):
                     input = {**input, "cut_short": cut}
                     taken = step(self.chart, loaded.snapshot, input, now)
-                first = prepare(self.chart, loaded, input, now, taken, self.store.now(), self.most_bytes)
+                if is_accepted:
+                    first = prepare(self.chart, loaded, input, now, taken, self.store.now(), self.most_bytes)
             except StrandedError:
                 raise
             except Exception as error:
+                self.check(loaded)
                 raise self._raised(loaded, {"at": now, "input": input}, error) from error
-            if self.log:  # Before the commit, so that the log never lacks more than the last commit.
+            if not is_accepted:
+                self.check(loaded)
+                self._logging(loaded, lambda log: log.unread(row, loaded.snapshot, input, taken, now))
+                return loaded, taken
+            if (
+                self.log and not loaded.unsaved
+            ):  # Before the commit, so that the log never lacks more than the last commit.
                 self.log_last_step(loaded, needs_store=True)
             if vault:  # Before the commit, which may start the effect that needs them.
                 values = {name: it for name, it in values.items() if name in first.after.row.snapshot}
                 vault.keep(row.id, values)
-            steps = self.batches.commit([first], blobs or {})
+            steps = self.batches.commit([loaded.unsaved, first] if loaded.unsaved else [first], blobs or {})
             if vault:
                 after = first.after
                 vault.forget(
@@ -80,9 +90,15 @@ class Committer:
                 )
             return self._publish(steps) if steps else None, taken
 
-    def follow(self, loaded: Loaded, input: Input) -> Prepared:
-        """A step that is to share the commit of the one before it. What it raises is not reported."""
-        now, input = self.clock(), {**input, **self.tiers, SHARED: True}
+    def check(self, loaded: Loaded) -> None:
+        """Raises OutdatedError, unless an outcome that commits nothing holds for the stored conversation."""
+        if loaded.is_assumed and not ((row := self.store.load(loaded.row.id)) and row.snapshot == loaded.row.snapshot):
+            raise OutdatedError
+
+    def attempt(self, loaded: Loaded, input: Input) -> Prepared:
+        """A step that may share a commit. It is not stored, and what it raises is not reported."""
+        now = self.clock()
+        input, _ = self._as_recorded(loaded, input, now)
         taken = step(self.chart, loaded.snapshot, input, now)
         if taken.outcome != "accepted":
             raise ChartError(f"The step was {taken.outcome}.")
@@ -98,6 +114,8 @@ class Committer:
         """The input without its secrets, and their values by reference."""
         input, row = {**input, **self.tiers}, loaded.row
         values: dict[str, str] = {}
+        if loaded.unsaved:
+            input[SHARED] = True
         if self.vault and input["kind"] == "action":
             try:
                 input, values = concealed(self.chart, self.vault, row, loaded.snapshot, input, now)

@@ -38,7 +38,7 @@ from turnchart.engine._interpreter.step import Input, Outcome, Step, unstarted, 
 from turnchart.engine._interpreter.view import preview
 from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.admission import admit_action, admit_names
-from turnchart.engine._runtime.commit import Committer, HandlerError
+from turnchart.engine._runtime.commit import Committer, HandlerError, OutdatedError
 from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.streams import accounts_for
 from turnchart.engine._runtime.listeners import Listeners
@@ -46,6 +46,8 @@ from turnchart.engine._runtime.log import Log
 from turnchart.engine._runtime.prepare import Loaded
 from turnchart.engine._services import Call
 from turnchart.engine.stores import Row, Store
+from turnchart.engine.stores._batches import takes_batches
+from turnchart.engine.stores._forks import delaying_forks
 
 Facts = Mapping[str, Any] | None
 """None keeps the last ones."""
@@ -105,23 +107,22 @@ class Dispatcher:
         return self._migrate(row, dumped) or self.load(conversation, owner)
 
     def open(
-        self, conversation: str, owner: str | None, *, start: bool = True, facts: Facts = None
+        self, conversation: str, owner: str | None, *, start: bool = True, facts: Facts = None, assume: bool = False
     ) -> tuple[Loaded, int]:
-        """The conversation, started if it is new, and its turn before this call."""
+        """The conversation, started if it is new, and its turn before this call.
+
+        With `assume`, it may be one that the store has not vouched for, and `act` may raise OutdatedError.
+        """
         admit_names(conversation, owner, start=start)
+        store, assume = self.store, assume and not self.committer.vault
+        if not takes_batches(store):
+            assume = False
+        elif assume and store._checks_assumed and (loaded := self.committer.cache.assume(conversation, owner)):
+            return loaded, loaded.row.turn
         while (loaded := self.load(conversation, owner)) is None:
             if not start or owner is None:
                 raise ConversationError(f"There is no conversation {conversation!r}.")
-            fresh = unstarted(self.chart, secrets.token_hex(8))
-            row = Row(id=conversation, chart=self.chart.name, owner=owner, turn=0, state="", snapshot="", updated=0)
-            row = changed(row, fence=leases.first_fence())
-            try:
-                started, _ = self.committer.apply(
-                    Loaded(row, fresh, snapshots.dump(self.chart, fresh)), _with_facts({"kind": "start"}, fresh, facts)
-                )
-            except HandlerError as raised:
-                raise ChartError(f"{self.chart.name} cannot start: {raised.error!r}") from raised.error
-            if started:
+            if started := self._start(conversation, owner, facts, assume):
                 return started, 0
         if not start:
             return loaded, loaded.row.turn
@@ -133,6 +134,8 @@ class Dispatcher:
         try:
             input, blobs = admit_action(self.chart, raw)
         except InputError as error:
+            if loaded.is_assumed:
+                raise OutdatedError from None
             return loaded, invalid(str(error))
         return self.deliver(loaded, input, facts, blobs)
 
@@ -143,6 +146,7 @@ class Dispatcher:
         try:
             while True:
                 if "id" in input and self.store.has_action(loaded.row.id, str(input["id"])):
+                    self.committer.check(loaded)
                     return loaded, Status("duplicate", (warning("duplicate"),))
                 if not self._fire_timer(loaded):
                     after, taken = self._apply_action(loaded, _with_facts(input, loaded.snapshot, facts), blobs or {})
@@ -150,10 +154,14 @@ class Dispatcher:
                         return loaded, Status(taken.outcome, taken.messages)
                     if after:
                         return self._release_signals(after), ACCEPTED
+                if loaded.is_assumed:
+                    raise OutdatedError
                 loaded = self.reload(loaded)
         except HandlerError as raised:
             return loaded, failure("server_error", raised.reference)
         except StoreError as error:
+            if loaded.unsaved:  # There is no conversation to show.
+                raise
             return loaded, self.store_failure(loaded.row.id, error)
 
     def finish(self, held: Loaded, input: Input) -> Loaded | None:
@@ -240,6 +248,21 @@ class Dispatcher:
         self.listeners.tell(Raised(conversation, error, reference))
         return failure(type or ("unconfirmed" if isinstance(error, UnconfirmedError) else "store_error"), reference)
 
+    def _start(self, conversation: str, owner: str, facts: Facts, may_wait: bool) -> Loaded | None:
+        """None if another writer got there first."""
+        fresh, fence = unstarted(self.chart, secrets.token_hex(8)), leases.first_fence()
+        row = Row(id=conversation, chart=self.chart.name, owner=owner, turn=0, state="", snapshot="", updated=0)
+        loaded = Loaded(changed(row, fence=fence), fresh, snapshots.dump(self.chart, fresh))
+        input = _with_facts({"kind": "start"}, fresh, facts)
+        if may_wait:
+            with delaying_forks(), suppress(Exception):  # It is raised again below.
+                if not (start := self.committer.attempt(loaded, input)).step.started:
+                    return start.after._replace(is_assumed=True, unsaved=start)
+        try:
+            return self.committer.apply(loaded, input)[0]
+        except HandlerError as raised:
+            raise ChartError(f"{self.chart.name} cannot start: {raised.error!r}") from raised.error
+
     def _migrate(self, row: Row, dumped: Mapping[str, Any]) -> Loaded | None:
         """None if another writer got there first."""
         if self.respects_leases and row.effect and dumped["effect"]["write"] and row.lease > self.store.now():
@@ -264,6 +287,8 @@ class Dispatcher:
         """Whether one was due, in which case `loaded` is out of date."""
         if not (due := loaded.snapshot.next_due) or due[0] > self.clock():
             return False
+        if loaded.is_assumed:
+            raise OutdatedError
         # Nobody sent it, so the effect that it starts must not see the values of whoever happens to be calling.
         contextvars.Context().run(self._fire, loaded, *due)
         return True

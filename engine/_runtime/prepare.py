@@ -25,6 +25,10 @@ class Loaded(NamedTuple):
     dumped: Mapping[str, Any]
     steps: tuple[Step, ...] = ()
     """The latest steps, where they were taken here. They spare a reply from reading the journal."""
+    is_assumed: bool = False
+    """The store has not been asked. A commit checks the whole snapshot, and any other outcome must be checked too."""
+    unsaved: "Prepared | None" = None
+    """The start of a new conversation, which is to share the commit of its first action."""
 
     def holds_steps_after(self, turn: int) -> bool:
         return self.row.turn - len(self.steps) <= max(turn, 0)

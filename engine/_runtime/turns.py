@@ -8,6 +8,7 @@ from attrs import evolve
 from turnchart.engine._chart.actions import Action
 from turnchart.engine._errors import StoreError, TurnchartError
 from turnchart.engine._runtime.admission import admit_facts
+from turnchart.engine._runtime.commit import OutdatedError
 from turnchart.engine._runtime.dispatch import ACCEPTED, Dispatcher, Facts, Status
 from turnchart.engine._runtime.prepare import Loaded
 from turnchart.engine._runtime.reply import Reply, reply_of, reply_unread
@@ -57,34 +58,39 @@ class Turns:
         dispatcher, (verb, conversation, owner, wait, since, start, action, facts) = self._dispatcher, request
         facts = None if facts is None else admit_facts(facts)
 
-        # Load the conversation, or start it.
-        try:
-            loaded, began = dispatcher.open(conversation, owner, start=start, facts=facts)
-        except StoreError as error:
-            if verb == "read":
-                raise
-            yield self._reply_unloaded(request, error)
-            return
-        if start or verb == "signal":
-            worker.sweep.watch(conversation)
+        status, assume = ACCEPTED, verb == "send"
+        while True:
+            try:
+                # Load the conversation, or start it.
+                loaded, began = dispatcher.open(conversation, owner, start=start, facts=facts, assume=assume)
+                if start or verb == "signal":
+                    worker.sweep.watch(conversation)
 
-        # Check the action, step and commit. The commit hands any effect to the worker.
-        status = ACCEPTED
-        if verb in ("send", "signal"):
-            since = began if since is None else since
-            with worker.holding_effects(wait) as held:
-                loaded, status = (
-                    dispatcher.act(loaded, action, facts) if verb == "send" else dispatcher.deliver(loaded, action)
-                )
-                loaded = worker.finish_quick(held, loaded, blocking=blocking)
-        elif verb == "open":
+                # Check the action, step and commit. The commit hands any effect to the worker.
+                if verb in ("send", "signal"):
+                    with worker.holding_effects(wait) as held:
+                        deliver = dispatcher.act if verb == "send" else dispatcher.deliver
+                        loaded, status = deliver(loaded, action, facts)
+                        loaded = worker.finish_quick(held, loaded, blocking=blocking) if held else loaded
+                    since = began if since is None else since
+                break
+            except OutdatedError:
+                dispatcher.committer.cache.missed()
+                assume = False
+            except StoreError as error:
+                if verb == "read":
+                    raise
+                yield self._reply_unloaded(request, error)
+                return
+
+        if verb == "open":
             try:
                 loaded = dispatcher.fire_timers(conversation) or loaded
             except StoreError as error:
                 status = dispatcher.store_failure(conversation, error)
             if facts not in (None, loaded.snapshot.facts):
                 loaded, status = dispatcher.deliver(loaded, {"kind": "facts", "facts": facts})
-        elif since is not None:
+        elif verb == "read" and since is not None:
             began = since
 
         # Wait for the effects, whose ends are steps of their own.

@@ -23,6 +23,7 @@ from turnchart.engine._runtime import leases, sweep
 from turnchart.engine._runtime.batches import Batches
 from turnchart.engine._runtime.dispatch import Dispatcher
 from turnchart.engine._runtime.effects.attempts import Attempts, Executor
+from turnchart.engine._runtime.log import SHARED
 from turnchart.engine._runtime.prepare import Loaded, Prepared
 from turnchart.engine._runtime.threads import Threads
 from turnchart.engine._services import Services
@@ -181,7 +182,7 @@ class Worker:
     def _finish_inline(self, loaded: Loaded) -> Prepared:
         assert loaded.snapshot.running
         end = Attempts(self._executor, loaded, loaded.snapshot.running).run_ahead()
-        return self._dispatcher.committer.follow(loaded, end)
+        return self._dispatcher.committer.attempt(loaded, {**end, SHARED: True})
 
     def _committed(self, before: Loaded, after: Loaded, step: Step) -> None:
         if (before.row.effect, before.row.fence) == (after.row.effect, after.row.fence):

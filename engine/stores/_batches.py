@@ -13,9 +13,13 @@ class Batch(NamedTuple):
     entries: Sequence[tuple[int, str | None, str]]
     """The turn, action id and record of each step, in order."""
     blobs: Mapping[str, bytes]
+    assumed: str | None = None
+    """The snapshot that must be there, if `before` was not read from the store."""
 
 
 class BatchStore(Store):
+    _checks_assumed = True
+
     def commit(
         self, before: Row | None, after: Row, record: str, action_id: str | None, blobs: Mapping[str, bytes]
     ) -> bool:
@@ -30,5 +34,6 @@ class BatchStore(Store):
 
 
 def takes_batches(store: Store) -> TypeGuard[BatchStore]:
-    """A store with a `commit` of its own, as for an audit, must be given every step through it."""
-    return getattr(store.commit, "__func__", None) is BatchStore.commit
+    """A store that was subclassed or patched, as for an audit, must see every read and every step."""
+    is_shipped = type(store).__module__.startswith(__package__) and "load" not in vars(store)
+    return is_shipped and getattr(store.commit, "__func__", None) is BatchStore.commit

@@ -104,10 +104,12 @@ class MemoryStore(BatchStore, ForkAware):
                 kept.secrets = {reference: it for reference, it in kept.secrets.items() if it[1] > now}
 
     def _commit_batch(self, batch: Batch) -> bool:
-        before, after, entries, blobs = batch
+        before, after, entries, blobs, assumed = batch
         with delaying_forks(), self._lock:
             kept = self._all.get(after.id)
             if (kept and (kept.row.turn, kept.row.fence)) != (before and (before.turn, before.fence)):
+                return False
+            if kept and assumed not in (None, kept.row.snapshot):
                 return False
             if kept is None:
                 kept = self._all[after.id] = _Conversation(after)

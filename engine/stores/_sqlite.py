@@ -41,7 +41,7 @@ _INSERT = f"INSERT INTO conversations VALUES ({', '.join(f':{name}' for name in 
 _UPDATE = """
 UPDATE conversations SET turn = ?, state = ?, snapshot = ?, updated = ?, due = ?, effect = ?, lease = max(lease, ?),
     fence = ?
-WHERE id = ? AND turn = ? AND fence = ?
+WHERE id = ? AND turn = ? AND fence = ? AND snapshot = coalesce(?, snapshot)
 """
 _NEW_VALUES = attrgetter("turn", "state", "snapshot", "updated", "due", "effect", "lease", "fence", "id")
 
@@ -123,9 +123,9 @@ class SQLiteStore(SQLStore, ForkAware):
             commit.won = won
 
     def _write_batch(self, connection: sqlite3.Connection, batch: Batch) -> bool:
-        before, after, entries, blobs = batch
+        before, after, entries, blobs, assumed = batch
         if before:
-            written = connection.execute(_UPDATE, (*_NEW_VALUES(after), entries[0][0] - 1, before.fence))
+            written = connection.execute(_UPDATE, (*_NEW_VALUES(after), entries[0][0] - 1, before.fence, assumed))
         else:
             written = connection.execute(_INSERT, vars(after))
         if not written.rowcount:

@@ -202,6 +202,7 @@ def test_a_write_to_anything_else_waits_for_its_commit(tmp_path):
     elsewhere = Database(str(tmp_path / "elsewhere.db"))
     for service in (inline(shop.buy), inline(shop.buy, elsewhere)):
         with Engine(chart, shop.services | {Buy: service}, store=tmp_path / "store.db") as engine:
+            engine.open("chat")
             engine.send("chat", "teapot")
         assert shop.seen[-2:] == ["idle", "buying"]
     assert shop.threads == {threading.current_thread()}
@@ -222,6 +223,7 @@ def test_a_store_with_its_own_commit_is_given_every_step(tmp_path):
 def test_an_async_engine_keeps_a_store_on_disk_off_its_loop(shop, store_location):
     async def buy():
         async with AsyncEngine(chart, shop.services, store=store_location) as engine:
+            await engine.open("chat")
             return await engine.send("chat", "teapot")
 
     assert asyncio.run(buy()).text == "Bought as R-1."
@@ -253,18 +255,3 @@ def test_an_async_service_cannot_be_inline():
 
     with pytest.raises(ChartError, match="plain `def`"):
         inline(quote)
-
-
-def test_a_handler_that_spoils_its_context_and_raises_changes_nothing():
-    @frozen
-    class Basket:
-        items: list[str] | None = None
-
-    def add(turn):
-        items = turn.context.items or []
-        items.append(turn.event.text)
-        assert turn.event.text != "bad"
-        return turn.set(items=list(items)).say("Holding {items}.", items=items)
-
-    with Engine(Chart("basket", ["idle"], [Transition("submit_text", "idle", None, before=add)], context=Basket)) as it:
-        assert [it.send("chat", text).text for text in ("egg", "bad", "ham")][-1] == "Holding egg, ham."

@@ -47,6 +47,9 @@ UPDATE conversations SET swept = ? FROM share WHERE conversations.id = share.id 
 class PostgresStore(SQLStore):
     """`url` is a libpq URL, which may add `schema=NAME`. Without `create`, a store that is not there is an error."""
 
+    # A read finds a dropped connection while it is still certain that nothing was written.
+    _checks_assumed = False
+
     def __init__(self, url: str, *, create: bool = True) -> None:
         self.location = url
         self._address = address_of(url)
@@ -119,7 +122,7 @@ class PostgresStore(SQLStore):
             raise
 
     def _write_batch(self, connection: Connection, batch: Batch) -> bool:
-        before, after, entries, blobs = batch
+        before, after, entries, blobs, _ = batch
         values = vars(after) | {"old_fence": before and before.fence}
         for place, entry in enumerate(entries):
             values.update(zip((f"turn{place}", f"action_id{place}", f"record{place}"), entry, strict=True))
