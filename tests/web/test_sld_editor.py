@@ -98,3 +98,30 @@ def test_a_wide_drawing_opens_readable_and_pans_zooms_and_drags(visit, url, tmp_
     page.get_by_role("button", name="Fit").click()
     expect(page.get_by_role("button", name="AC Point 12", exact=True)).to_be_in_viewport()
     assert label.bounding_box()["height"] < readable
+
+
+def test_on_a_phone_answers_show_beside_the_drawing_and_two_fingers_zoom(visit, url, tmp_path):
+    tab = visit(f"{url}/#sld", {"width": 390, "height": 800})
+    page, panel = tab.page, tab.page.locator(".drawing")
+    tab.say("add a source and an HTPN, and connect them")
+    expect(tab.log).to_contain_text("Connected")
+    page.get_by_text("Drawing", exact=True).click()
+    source = panel.get_by_role("button", name="Source", exact=True)
+    source.click()
+    panel.get_by_label("Type").select_option("1-phase")
+    expect(panel.locator(".answer.refused")).to_contain_text("Phase mismatch")
+    expect(panel.locator(".answer")).to_be_in_viewport()
+    page.screenshot(path=tmp_path / "phone.png")
+    panel.get_by_role("button", name="Cable from Source").press("Enter")
+    panel.get_by_label("Laying").fill("in conduit")
+    page.keyboard.press("Enter")
+    expect(panel.locator(".answer:not(.refused)")).to_contain_text("in conduit")
+    panel.get_by_role("button", name="Check").click()
+    expect(panel.locator(".answer")).to_contain_text("valid")
+
+    screen, paper = page.context.new_cdp_session(page), panel.locator(".paper").bounding_box()
+    before = source.bounding_box()["width"]
+    for type, gap in (("touchStart", 60), ("touchMove", 90), ("touchMove", 120), ("touchEnd", 0)):
+        fingers = [{"id": id, "x": 100 + id * gap, "y": paper["y"] + 40} for id in (0, 1) if gap]
+        screen.send("Input.dispatchTouchEvent", {"type": type, "touchPoints": fingers})
+    assert source.bounding_box()["width"] == pytest.approx(2 * before, rel=0.05)

@@ -125,7 +125,7 @@ export class Canvas {
     else this.on.select(target?.key ?? null);
   }
 
-  /** A press that stays put chooses. Otherwise it drags the selected item, or pans. */
+  /** A press that stays put chooses. Otherwise it drags the selected item, or pans. With a second finger it zooms. */
   press(down) {
     if (down.button || !down.isPrimary) return;
     const target = this.targets.get(down.target.dataset.key);
@@ -138,8 +138,12 @@ export class Canvas {
       until.abort();
       target?.element.removeAttribute("transform");
     };
+    const fingers = new Map([[down.pointerId, down]]);
     let last = down;
+    listen("pointerdown", (event) => fingers.set(event.pointerId, event));
     listen("pointermove", (event) => {
+      if (fingers.size > 1) return this.pinch(fingers, event);
+      fingers.set(down.pointerId, event);
       if (last === down && Math.hypot(...offset(event)) * this.view.scale < 5) return;
       if (dragged) dragged.element.setAttribute("transform", `translate(${offset(event)})`);
       else this.pan(event.clientX - last.clientX, event.clientY - last.clientY);
@@ -148,12 +152,22 @@ export class Canvas {
     listen("pointercancel", stop);
     listen("pointerup", (event) => {
       stop();
+      if (fingers.size > 1) return;
       if (last === down) return this.choose(target);
       if (!dragged) return;
       const [{ x, y }, [right, below]] = [dragged.item.position, offset(event)];
       this.isMoved = true;
       this.on.move(dragged.item, Math.round(x + right), Math.round(y + below));
     });
+  }
+
+  /** The sheet stays put under the finger that has not moved. */
+  pinch(fingers, moved) {
+    const before = fingers.get(moved.pointerId);
+    const other = [...fingers.values()].find((finger) => finger !== before);
+    const gap = (finger) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) || 1;
+    if (before) this.zoom(gap(moved) / gap(before), other);
+    fingers.set(moved.pointerId, moved);
   }
 
   wheel(event) {

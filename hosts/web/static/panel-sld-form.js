@@ -32,12 +32,14 @@ export function connectorForm(editor, connector) {
   if (connector.isVirtual) return [title, h("p.aside", "It copies the connector of its out portal. Change that one.")];
   const own = Object.entries(materials[connector.materialType]).filter(([name]) => name in connector.properties);
   const run = { Material: connector.materialType, "Length (m)": connector.length };
+  const laying = typeof connector.laying === "string" || !connector.laying; // Named values are set by a program.
   return [
     title,
     fields("", { Material: Object.keys(materials), "Length (m)": "metres" }, run, (it) =>
       update(it.Material ? { materialType: it.Material } : { length: it["Length (m)"] }),
     ),
     fields("", Object.fromEntries(own), connector.properties, (properties) => update({ properties })),
+    laying && fields("", { Laying: "how it is laid" }, { Laying: connector.laying }, (it) => update({ laying: it.Laying })),
   ];
 }
 

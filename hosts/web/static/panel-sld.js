@@ -23,6 +23,9 @@ class Editor {
   from = null;
   tools = h("header");
   hint = h("p.aside", { role: "status" }, HINT);
+  /** A narrow screen hides the chat, so its answer to an edit is repeated here. */
+  answer = h("p.answer", { role: "status", dir: "auto" });
+  listener = new MutationObserver((changes) => this.repeat(changes.flatMap((change) => [...change.addedNodes])));
   form = h("section.properties", { "aria-label": "Properties", hidden: true });
 
   constructor(panel) {
@@ -34,10 +37,24 @@ class Editor {
       remove: () => this.remove(),
     });
     const zoom = zoomButtons((factor) => this.canvas.zoom(factor));
-    this.element = h(".drawing", this.tools, h(".paper", this.canvas.element, zoom), this.hint, this.form);
+    this.element = h(".drawing", this.tools, h(".paper", this.canvas.element, zoom), this.answer, this.hint, this.form);
   }
 
-  call = (tool, args = {}) => this.panel.send({ type: "call_tool", tool, args });
+  call = (tool, args = {}) => this.send({ type: "call_tool", tool, args });
+
+  send(action) {
+    fill(this.answer);
+    this.listener.observe(document.querySelector(".chat [role=log]"), { childList: true });
+    return this.panel.send(action);
+  }
+
+  repeat(messages) {
+    const said = messages.findLast((message) => message.matches(".agent"))?.querySelector("p, .bubble");
+    if (!said) return;
+    this.listener.disconnect();
+    fill(this.answer, said.textContent);
+    this.answer.classList.toggle("refused", Boolean(said.closest("[data-failed]:not([data-failed=false])")));
+  }
 
   async update(data) {
     const focused = this.element.contains(document.activeElement) && document.activeElement.dataset.key;
@@ -77,8 +94,8 @@ class Editor {
       button("Add", () => this.add(palette.value)),
       button("Tidy", () => this.call("auto_layout_active_sheet")),
       button("Check", () => this.call("validate_diagram")),
-      button("Undo", () => this.panel.send({ type: "undo" })),
-      button("Redo", () => this.panel.send({ type: "redo" })),
+      button("Undo", () => this.send({ type: "undo" })),
+      button("Redo", () => this.send({ type: "redo" })),
       h("span", link("Save", "svg", "drawing.svg"), link("Materials", "csv", "materials.csv")),
     );
   }
