@@ -25,7 +25,7 @@ class Drafting:
     lines: tuple[Line, ...] = ()
     """The last things said, so that a model can follow "yes, do that"."""
     remedy: str = ""
-    """What "fix it" means, straight after a command that could not be done."""
+    """What "fix it" means, straight after a command that could not be done or that overloaded something."""
 
 
 SldTurn = Turn[Drafting]

@@ -10,19 +10,19 @@ from turnchart.engine.text import counted
 from turnchart.flows._sld.drawing.editor import for_editor
 from turnchart.flows._sld.drawing.svg import as_svg
 from turnchart.flows._sld.project import Project
-from turnchart.flows._sld.project.bill import amount, bill
+from turnchart.flows._sld.project.bill import as_csv
 from turnchart.flows._sld.project.document import read_project
 from turnchart.flows._sld.project.findings import Survey
 from turnchart.flows._sld.project.state import state
 from turnchart.flows._sld.store import install, newest_project, replace_project
 from turnchart.flows.parts.database import Database
-from turnchart.flows.parts.files import DataFile, ImportExport, Transaction, write_csv
+from turnchart.flows.parts.files import DataFile, ImportExport, Transaction
 
 
 class SldData(ImportExport):
     def __init__(self, database: Database) -> None:
         install(database)
-        formats = {"json": _as_json, "svg": as_svg, "csv": _as_csv, "editor": lambda it: json.dumps(for_editor(it))}
+        formats = {"json": _as_json, "svg": as_svg, "csv": as_csv, "editor": lambda it: json.dumps(for_editor(it))}
         super().__init__(database, _load, {name: partial(_dump, write) for name, write in formats.items()}, staged=True)
 
 
@@ -32,11 +32,6 @@ def _dump(write: Callable[[Project], str], connection: Connection, owner: str) -
 
 def _as_json(project: Project) -> str:
     return json.dumps(state(project, project.sheets), indent=2, ensure_ascii=False)
-
-
-def _as_csv(project: Project) -> str:
-    rows = ((line.category, line.item, line.specification, amount(line), line.unit) for line in bill(project))
-    return write_csv([("Category", "Item", "Specification", "Quantity", "Unit"), *rows])
 
 
 def _load(file: DataFile, transaction: Transaction, owner: str) -> Iterator[str]:

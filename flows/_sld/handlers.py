@@ -22,6 +22,8 @@ _LONG_MESSAGE = 150
 def show_result(turn: SldTurn, call: ToolCall, result: dict[str, Any]) -> SldTurn:
     key, params = telling.describe(call, result, turn.event.result.titles)
     made = [each["itemId"] for tool, each in telling.operations(call, result) if tool in telling.MAKE_ITEMS]
+    if result.get("remedies") and call.name != "validate_diagram" and not turn.context.remedy:
+        turn = turn.set(remedy="fix the overloads")  # They are all that an edit warns of.
     return _mention(turn, made).say(key, "tool_result", **params, data=result)
 
 
@@ -39,7 +41,7 @@ def _question(turn: SldTurn) -> Question:
 
 
 def _destroys(turn: SldTurn) -> bool:
-    return turn.context.commands[0].verb in ("delete", "disconnect", "unfit", "remove_sheet")
+    return turn.context.commands[0].verb in ("delete", "replace", "disconnect", "unfit", "remove_sheet")
 
 
 def _is_request(turn: SldTurn, text: str) -> bool:

@@ -6,21 +6,23 @@ from typing import Any
 
 from turnchart.engine import Followed, Intent, Reader, Reading, Refusal
 from turnchart.flows._sld.commands.reading import understand
-from turnchart.flows._sld.context import Drafting, SldTurn
+from turnchart.flows._sld.context import Drafting, Line, SldTurn
 from turnchart.flows._sld.handlers import LOOP
 from turnchart.flows.parts import read_commands, read_consent, unread
 
 _LONGEST = 100
 _LAST = (
-    r"(?: (?:that|it|this|again|(?:the |my |that )?last(?: (?:change|edit|step|one|thing|action|command))?"
+    r"(?: (?:(?:that|this|the) (?:change|edit|step)|that|it|this|again"
+    r"|(?:the |my |that )?last(?: (?:change|edit|step|one|thing|action|command))?"
     r"|what (?:i|you|we) (?:just )?(?:un)?did))?"
 )
+_REGRET = r"(?:^(?:(?:no|wait|whoops|sorry|my mistake|wrong one|that(?:'s| is| was) (?:a mistake|wrong))[,.!]? )+)?"
 _HISTORY = {
     "redo": re.compile(rf"\b(?:re-?do|re-?apply){_LAST}(?: again)?\b|\bundo (?:the|that|my) undo\b", re.I),
-    "undo": re.compile(
-        rf"(?:^no,? )?\b(?:(?:undo|revert|take back){_LAST}|(?:take|put|change) (?:that|it) back)(?: again)?\b", re.I
-    ),
+    "undo": re.compile(rf"{_REGRET}\b(?:(?:undo|revert|take back){_LAST}|take (?:that|it) back)(?: again)?\b", re.I),
+    "reverse": re.compile(rf"{_REGRET}\b(?:put|change|bring) (?:that|it|them) back(?: again)?\b", re.I),
 }
+_DO_THAT = re.compile(r"(?:^yes,? (?:please )?)?\b(?:do (?:that|it|so)|go ahead)\b", re.I)
 
 INTENTS: list[Intent[Drafting]] = [
     Intent(label, {"type": "ask", "topic": topic}, examples=examples.split("|"))
@@ -39,7 +41,8 @@ def command(turn: SldTurn, text: str) -> Reading:
     """Only a plain "undo" takes edits back; "go back" does not. At a question, either just drops the question."""
     for action, pattern in _HISTORY.items() if turn.state == "ready" and len(text) < _LONGEST else ():
         if (found := pattern.search(text)) and not unread(text, found):
-            return action
+            is_after_undo = turn.context.lines[-1:] == (Line("user", "undo"),)
+            return action if action != "reverse" else "redo" if is_after_undo else "undo"
     reading = read_commands(turn, text)
     if reading is None and turn.state == "confirming" and _is_another_request(text):
         return Followed("no", text)
@@ -59,11 +62,8 @@ def doubtful(turn: SldTurn, text: str) -> tuple[Mapping[str, Any], Sequence[str]
 def request(asking_first: Reader[Drafting]) -> Reader[Drafting]:
     def read(turn: SldTurn, text: str) -> Reading:
         understood = understand(text)
-        if (
-            turn.context.remedy
-            and understood.is_certain
-            and [(it.verb, it.values) for it in understood.commands] == [("fix", {})]
-        ):
+        is_fix = understood.is_certain and [(it.verb, it.values) for it in understood.commands] == [("fix", {})]
+        if turn.context.remedy and (is_fix or ((found := _DO_THAT.search(text)) and not unread(text, found))):
             return {"type": "carry_out", "text": turn.context.remedy}
         return asking_first(turn, text) or ("submit_text" if understood.commands or turn.has_model else None)
 

@@ -93,7 +93,9 @@ def _fields(args: Json, result: Json) -> str:
 
 
 def breaker_in_words(breaker: Json) -> str:
-    return " ".join(filter(None, map(breaker.get, ("Current Rating", "Pole", "Type", "Sensitivity"))))
+    said = (*map(breaker.get, ("Current Rating", "Pole", "Type", "Sensitivity", "Breaking Capacity")),)
+    named = (form.format(breaker[key]) for key, form in (("Curve", "curve {}"), ("Label", '"{}"')) if breaker.get(key))
+    return " ".join(filter(None, (*said, *named)))
 
 
 def _state(call: ToolCall, result: Json, titles: Titles) -> dict[str, Any]:

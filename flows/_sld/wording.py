@@ -53,13 +53,29 @@ _PROBLEM = (
 _ANSWERS: Wording = {
     "answer.load": ("{lines}", "Together: {total} W.", "{note}"),
     "answer.spare": "That way is spare, so it carries nothing.",
-    "answer.total": ("The total load is {total} W.", "{lines}", "{dead} W of it has no path to a Source.", "{note}"),
+    "answer.total": (
+        "The total load is {total} W.",
+        "{lines}",
+        "The largest load is {largest}.",
+        "{dead} W of it has no path to a Source.",
+        "{note}",
+    ),
     "answer.unconnected": ("Not connected:\n{lines}", 'Say "{advice}" to wire this sheet.'),
     "answer.connected": "Everything has a path to a Source.",
     "answer.overloads": ("{lines}", "{note}"),
     "answer.no_overload": ("Nothing is overloaded.", "{note}"),
     "answer.count": ('On "{sheet}": {number}.', "{tally}."),
     "answer.bill": "Bill of materials:\n{lines}\nFor a spreadsheet, run: turnchart export sld --format csv",
+    "answer.csv": "{csv}\n\nFor a file, press Materials on the page, or run: turnchart export sld --format csv",
+    "answer.saving": "Each change is saved as it is made. For a picture, press Save on the page, or run: "
+    "turnchart export sld --format svg",
+    "answer.accessories": "I know these by name: {accessories}. "
+    'For any other, say "add a door lock as an accessory to the DB".',
+    "answer.breakers": "A breaker is one of: {devices}. Its rating in amperes is one of: {ratings}.",
+    "answer.beyond": "I only add loads up and compare them with their breakers. "
+    "I don't work out prices, voltage drop, fault levels, diversity or what a cable can carry.",
+    "answer.balancing": 'I don\'t choose phases for you. Ask for "the load per phase", '
+    'then say, for example, "move the AC to the blue phase".',
     "answer.empty": "The drawing is empty.",
     "answer.details": "{item}\n{lines}",
     "answer.supposing": (

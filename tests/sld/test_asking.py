@@ -27,6 +27,11 @@ def flat():
         ("how many bulbs are there?", "2 × Bulb"),
         ("which components do you have?", "Busbar Chamber"),
         ("give me a bill of materials", "4 × MCB: 6 A, SP"),
+        ("export the materials as CSV", "Load,Bulb,12 W,2,each"),
+        ("what is the biggest load?", "The largest load is Geyser Point"),
+        ("what size breaker does the geyser need?", "carries it: 6 A"),
+        ("what's the voltage drop to the geyser?", "I don't work out"),
+        ("which accessories can I add?", "Surge Protector"),
         ("what if I add a 3 kW geyser to the DB?", "out2 of SPN DB"),
         ("can the DB take another 2 ton AC?", "3,574 W"),
     ],
@@ -47,6 +52,9 @@ def test_a_question_is_answered(flat, text, answer):
         "the owner rang. delete the geyser",
         "rename the geyser to Boiler if the owner likes it",
         "the geyser is 2 kW",
+        "geyser: 2 kW",
+        "the DB needs a surge arrester",
+        "should I change the incomer to 63 A?",
         "delete everything",
     ],
 )
@@ -64,6 +72,8 @@ def test_a_doubtful_request_is_read_back_and_done_only_on_a_yes(flat, text):
         "add a sheet of ply to the order",
         "undo?",
         "Correct.",
+        "call it a day",
+        "rename the geyser to something sensible",
         "we are out, add milk",
         "add a bulb and open the window",
     ],
@@ -92,6 +102,37 @@ def test_options_have_names_and_wondering_picks_nothing_to_delete(flat):
 
 def test_an_exception_is_honoured(flat):
     assert flat.after("delete all the loads except the geyser").names == ["Source", "SPN DB", "Geyser Point"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "left"),
+    [
+        (["delete bulb 1 and bulb 2"], ["Geyser Point", "Porch"]),
+        (["delete bulbs 1 and 2"], ["Geyser Point", "Porch"]),
+        (["delete the first bulb, then delete the last bulb"], ["Geyser Point", "Bulb"]),
+        (["remove all the unconnected items", "yes"], ["Geyser Point"]),
+        (["get rid of anything that isn't connected", "yes"], ["Geyser Point"]),
+        (["delete the rest", "yes"], ["Geyser Point", "Bulb", "Bulb", "Porch"]),
+        (["delete the 9 W bulb"], ["Geyser Point", "Bulb", "Bulb"]),
+        (["rename the geyser to Lights", "delete Lights"], ["Bulb", "Bulb", "Porch"]),
+    ],
+)
+def test_only_what_was_named_is_deleted(flat, texts, left):
+    flat.after("add a 9 W bulb called Porch", *texts)
+    assert [item.label or item.name for item in flat.items] == ["Source", "SPN DB", *left]
+
+
+@pytest.mark.parametrize("text", ["put two bulbs in the hall", "put a 12 W bulb in the hall"])
+def test_putting_new_ones_in_a_room_moves_none_that_is_there(flat, text):
+    before = flat.items
+    assert flat.after(text).items[:5] == before
+    assert {item.room for item in flat.items[5:]} == {"Hall"}
+
+
+def test_putting_it_back_reverses_a_change_or_an_undo(flat):
+    before = flat.project
+    assert flat.after("delete the geyser", "whoops, put it back").project == before
+    assert flat.after("undo", "actually put it back").project == before
 
 
 def test_redo_retraces_undo_until_the_next_edit(flat):

@@ -24,6 +24,7 @@ def flat():
         ("upgrade the geyser's breaker from 6 A to 20 A", [20, 6, 6, 6]),
         ("set ways 2 to 4 to 10 amps", [6, 10, 10, 10]),
         ("make all the outgoings of the DB 16 A", [16] * 4),
+        ("put the geyser on a 20 A MCB", [20, 6, 6, 6]),
         ("add a 16 A MCB to the DB", [6] * 4),
         ("set the DB's breaker to 16 A", [6] * 4),
         ("set way 1 of the DB to 16 A and way 4 to 20 A", [16, 6, 6, 20]),
@@ -69,6 +70,8 @@ def test_loads_are_read_as_they_are_said(text, power):
 def test_accessories_are_counted_in_and_out(flat):
     flat.after("fit an SPD and three indicator lamps to the DB", "remove one indicator lamp from the DB")
     flat.after("add a door lock as an accessory to the DB", "take the surge protector off the DB")
+    flat.after("add a timer to the main switch", "remove the timer")
+    assert flat.items[1].accessories == ()
     assert {one["Name"]: one["Quantity"] for one in flat.items[2].accessories} == {
         "Indicator Lamp": "2",
         "door lock": "1",
@@ -100,7 +103,7 @@ def test_no_known_property_takes_nonsense(flat):
         for name in ("Type", "Conductor", "Size", "Core", "Conductor Size"):
             updates = {"materialType": material, "properties": {name: "banana"}}
             assert "banana" in flat.tool("update_connector", connectorIndex=0, updates=updates)["error"]
-    for name in ("Type", "Pole", "Current Rating"):
+    for name in ("Type", "Pole", "Current Rating", "Curve", "Sensitivity", "Breaking Capacity"):
         for fields in ({"incomer": {name: "banana"}}, {"outgoing": [{name: "banana"}]}):
             assert "banana" in flat.tool("update_item_fields", itemId=board, **fields)["error"]
     assert "error" in flat.tool("update_item_fields", itemId=board, accessories=[{"Quantity": "banana"}])
@@ -121,3 +124,60 @@ def test_an_older_drawing_comes_back_whole_and_can_be_edited(flat):
     for remedy in flat.tool("validate_diagram")["remedies"].values():
         flat.after(remedy)
     assert flat.tool("validate_diagram")["warnings"] == []
+
+
+@pytest.fixture
+def house():
+    return Desk().after("add a source, an HTPN and an SPN DB, and connect them; add a 1 ton AC to the HTPN")
+
+
+@pytest.mark.parametrize(
+    ("text", "ratings"),
+    [
+        ("set way 1 to 16 A and way 2 to 20 A on the SPN DB", [16, 20, 6, 6]),
+        ("set way 1 of the SPN DB to 16 A and way 2 to 20 A", [16, 20, 6, 6]),
+        ("on the SPN DB, make way 3 16 amps", [6, 6, 16, 6]),
+        ("change the first three ways of the SPN DB to 10 A", [10, 10, 10, 6]),
+        ("stick a C20 on out 2 of the SPN DB", [6, 20, 6, 6]),
+        ("give the SPN DB two more ways", [6] * 6),
+        ("add a way to the SPN DB", [6] * 6),
+        ("increase way 1 of the SPN DB by 10 A", [6] * 4),
+    ],
+)
+def test_with_several_boards_the_one_named_is_changed(house, text, ratings):
+    other = house.items[1]
+    board = house.after(text).items[2]
+    assert [way["Current Rating"] for way in board.outgoing.values()] == [f"{each} A" for each in ratings]
+    assert (house.state, house.items[1]) == ("ready", other)
+
+
+def test_a_phase_is_a_place(house):
+    house.after("move the AC to the blue phase", "set the blue phase ways to 20 A type C")
+    assert house.links[-1] == ("HTPN", "out1_Blue Phase", "AC Point")
+    assert [way.get("Curve") for way in house.items[1].outgoing.values()] == [None] * 8 + ["C"] * 4
+
+
+def test_a_difference_is_not_taken_for_the_value(house):
+    house.after("set the AC cable to 3Cx6, 10 m", "add 5 m to the cable to the AC", "reduce the AC 200 W")
+    cable = house.project.active.connectors[2]
+    assert (cable.length, cable.properties["Size"], house.items[3].properties["Power"]) == (15, "6 sq.mm", "1000 W")
+
+
+def test_a_replaced_load_keeps_its_way_its_name_and_its_cable(house):
+    house.after("rename the AC to Attic", "set its cable to 9 m", "replace the 1 ton AC with a 2 kW geyser")
+    assert house.links[-1] == ("HTPN", "out1_Yellow Phase", "Geyser Point")
+    assert house.items[3].properties == {"Power": "2 kW", "Label": "Attic"}
+    assert [c.length for c in house.project.active.attached(house.items[3]).values()] == [9]
+
+
+def test_each_invalid_value_of_an_older_drawing_has_a_remedy(flat):
+    old = json.loads(json.dumps(state(flat.project, flat.project.sheets)))
+    [sheet] = old["sheets"]
+    board, odd = sheet["items"][2], dict.fromkeys(("Type", "Curve", "Sensitivity", "Breaking Capacity"), "banana")
+    board["incomer"] |= odd
+    board["outgoing"][1] |= odd
+    sheet["connectors"][2]["properties"] |= dict.fromkeys(("Type", "Conductor", "Size", "Conductor Size"), "banana")
+    flat.load(read_project(old))
+    remedies = flat.tool("validate_diagram")["remedies"]
+    assert sum("banana" in finding for finding in remedies) == 12
+    assert flat.after(*remedies.values()).tool("validate_diagram")["warnings"] == []

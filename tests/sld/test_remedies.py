@@ -52,8 +52,14 @@ def test_so_is_each_finding_of_a_random_drawing(seed):
 def test_fix_it_clears_them_all_in_one_step(words):
     desk = Desk().after(FAULTY[words])
     before = desk.project
-    assert desk.after("fix it").tool("validate_diagram")["warnings"] == []
+    assert desk.after("validate", "fix it").tool("validate_diagram")["warnings"] == []
     assert desk.after("undo").project == before
+
+
+def test_straight_after_a_warning_fix_it_means_that_warning():
+    desk = Desk().after("add a bulb", "add a source and an HTPN, and connect them", "add a 9 kW geyser to the HTPN")
+    [warning] = desk.after("fix it").tool("validate_diagram")["warnings"]
+    assert "Bulb" in warning
 
 
 def test_fix_it_cuts_nothing_off():

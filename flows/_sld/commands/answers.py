@@ -6,17 +6,19 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from turnchart.engine import InputError
+from turnchart.flows._sld.commands.changes import ACCESSORIES
 from turnchart.flows._sld.commands.planner import Planner
 from turnchart.flows._sld.commands.supplying import is_unfed
-from turnchart.flows._sld.library.builds import PHASES, RATING
+from turnchart.flows._sld.commands.values import is_at
+from turnchart.flows._sld.library.builds import AMPERES, DEVICES, PHASES, RATING
 from turnchart.flows._sld.project import Connector, Item, Project
-from turnchart.flows._sld.project.bill import amount, bill
+from turnchart.flows._sld.project.bill import amount, as_csv, bill
 from turnchart.flows._sld.project.findings import Finding, Survey
 from turnchart.flows._sld.project.loads import CAUTION, Load, connected_loads, own_watts
 from turnchart.flows._sld.project.network import Network
-from turnchart.flows._sld.telling import breaker_in_words, bullets, with_remedy
+from turnchart.flows._sld.telling import breaker_in_words, bullets, first, with_remedy
 
-_MOST_LINES = 60
+_MOST_LINES, _MOST_ROWS = 60, 200
 
 
 def load(it: Planner) -> None:
@@ -43,7 +45,9 @@ def tell_total(it: Planner, project: Project) -> None:
     live = network.downstream(*(item for item in tops if not item.build.ins and not item.is_in_portal))
     dead = sum(own_watts(item) for item in project.items() if item.id not in live)
     lines = bullets(_carried(item, loads) for item in tops)
-    it.say("answer.total", total=f"{total:,.0f}", lines=lines, dead=f"{dead:,.0f}" if dead else "", note=CAUTION)
+    largest = _carried(max(project.items(), key=own_watts), loads) if total else ""
+    figures = {"total": f"{total:,.0f}", "dead": f"{dead:,.0f}" if dead else ""}
+    it.say("answer.total", **figures, lines=lines, largest=largest, note=CAUTION)
 
 
 def unconnected(it: Planner) -> None:
@@ -72,7 +76,16 @@ def count(it: Planner) -> None:
     it.say("answer.count", sheet=it.sheet.name, number=len(items), tally=tally)
 
 
+def tell(it: Planner) -> None:
+    """An answer that is the same for any drawing."""
+    lists = {"accessories": ACCESSORIES, "devices": DEVICES, "ratings": map(str, AMPERES)}
+    it.say(f"answer.{it.command.part}", **{name: ", ".join(each) for name, each in lists.items()})
+
+
 def materials(it: Planner) -> None:
+    if it.command.part == "csv" and it.project.item_count:
+        it.say("answer.csv", csv="\n".join(first(as_csv(it.project).lstrip("\ufeff").splitlines(), _MOST_ROWS)))
+        return
     lines = [
         f"{amount(line)} {'m of' if line.unit == 'm' else '×'} {line.item}{' run' * (line.unit == 'run')}"
         + (f": {line.specification}" if line.specification else "")
@@ -117,11 +130,13 @@ def _details(it: Planner, item: Item, loads: dict[str, Load]) -> Iterator[str]:
         if way := it.way_feeding(item):
             board = it.sheet.items[way.item]
             yield f"Protected by {way.point} of {board.title}: {breaker_in_words(board.outgoing[way.point])}"
+        if own_watts(item) and (least := next((it for it in AMPERES if it >= loads[item.id].amperes), None)):
+            yield f"The smallest standard breaker that carries it: {least} A"
         yield from [f"Incomer: {breaker_in_words(item.incomer)}"] * bool(item.incomer)
         yield from (f"Accessory: {', '.join(f'{k} {v}' for k, v in each.items())}" for each in item.accessories)
     free = it.sheet.free_outs(item)
     for out in item.build.outs:
-        if point in (out, out.partition("_")[0]) or (not point and (item.is_board or out not in free)):
+        if is_at(point, out) or (not point and (item.is_board or out not in free)):
             yield _way(it, item, out, loads)
     if item.build.outs and not point:
         yield f"Spare: {len(free)} of {len(item.build.outs)}"

@@ -10,7 +10,7 @@ from turnchart.flows._sld.commands.planner import Planner
 from turnchart.flows._sld.commands.ratings import OF_A_CABLE, as_settings, name_property
 from turnchart.flows._sld.commands.rehearsal import GAP
 from turnchart.flows._sld.commands.supplying import feed, is_unfed, supply
-from turnchart.flows._sld.project import Item
+from turnchart.flows._sld.project import Connector, Item
 from turnchart.flows._sld.telling import first
 
 MOST_AT_ONCE = 100
@@ -113,10 +113,29 @@ def reconnect(it: Planner) -> None:
             supply(it.trial, item)
             continue
         old = next((it.sheet.connectors[index] for index in feeds.get(item.id, ())), None)
-        join(it.trial, it.targets[0], item, (it.command.target.point, ""), old.material if old else "")
-        if old and not old.virtual and not it.targets[0].is_in_portal:
-            kept = {"properties": old.properties, "length": old.length, "laying": old.laying}
-            it.trial.do("update_connector", connectorIndex=max(it.trial.sheet.connectors), updates=kept)
+        _rejoin(it, it.targets[0], it.command.target.point, item, old)
+
+
+def replace(it: Planner) -> None:
+    """One load for another, which takes over its place, its name and its cable."""
+    kind = it.find.kind("target")
+    for old in it.each():
+        kept = {name: old.properties[name] for name in ("Label", "Room", "Note") if name in old.properties}
+        it.trial.do("delete_item_from_diagram", itemId=old.id)
+        new = it.trial.add(kind, kept | as_settings(kind, it.values)[0], old.x, old.y)
+        if old.build.outs or new.build.outs:
+            raise InputError("I replace only a load with a load. Add the new one, and move the circuits to it.")
+        for cable in it.sheet.attached(old).values():
+            _rejoin(it, it.sheet.items[cable.source.item], cable.source.point, new, cable)
+    it.subjects = []
+    it.explain_power()
+
+
+def _rejoin(it: Planner, feeder: Item, point: str, item: Item, old: Connector | None) -> None:
+    join(it.trial, feeder, item, (point, ""), old.material if old else "")
+    if old and not old.virtual and not feeder.is_in_portal:
+        kept = {"properties": old.properties, "length": old.length, "laying": old.laying}
+        it.trial.do("update_connector", connectorIndex=max(it.trial.sheet.connectors), updates=kept)
 
 
 def _connect_anywhere(it: Planner) -> None:

@@ -8,9 +8,12 @@ from attrs import evolve, frozen
 
 from turnchart.engine import InputError
 from turnchart.engine.text import fold, quoted, words
-from turnchart.flows._sld.commands.mentions import read_mention
-from turnchart.flows._sld.commands.values import Command, Doubt, Mention, Recent, Role
+from turnchart.flows._sld.commands.mentions import THE_REST, read_mention
+from turnchart.flows._sld.commands.ratings import as_settings
+from turnchart.flows._sld.commands.supplying import is_unfed
+from turnchart.flows._sld.commands.values import Command, Doubt, Mention, Recent, Role, is_at
 from turnchart.flows._sld.library import KINDS, Kind
+from turnchart.flows._sld.library.settings import magnitude
 from turnchart.flows._sld.project import Item, Project, Sheet
 from turnchart.flows._sld.project.naming import names_on
 from turnchart.flows.parts import Option, read_option
@@ -51,6 +54,8 @@ class Finder:
 
     def candidates(self, role: Role) -> list[Item]:
         mention, sheet = self._mention(role), self.project.active
+        if self.command.verb != "connect" and THE_REST.fullmatch(mention.text):
+            raise InputError(f'I can\'t tell which {quoted(mention.text)} are. Name them, or say "all except ...".')
         if found := _fitting(mention, sheet, self.recent):
             others = (evolve(self, command=evolve(self.command, subject=read_mention(it))) for it in mention.without)
             excepted = {item.id for other in others for item in other.candidates("subject")}
@@ -65,14 +70,14 @@ class Finder:
                 raise InputError(f'{missing} It is on {quoted(other.name)}: say "go to {other.name}" first.')
         raise InputError(f'{missing} "Show" lists what is there.')
 
-    def kind(self) -> Kind:
-        mention = self.command.subject
+    def kind(self, role: Role = "subject") -> Kind:
+        mention = self._mention(role)
         if mention.kinds and mention.words:
             raise InputError(f"In {quoted(mention.text)}, I don't know what {quoted(' '.join(mention.words))} means.")
         if not mention.kinds:
             raise InputError(f"The library has nothing like {quoted(mention.text)}. It has: {', '.join(KINDS)}.")
         if len(names := mention.ids or mention.kinds) > 1:
-            raise self._doubt("subject", [Option(name, name) for name in names], several=False)
+            raise self._doubt(role, [Option(name, name) for name in names], several=False)
         return KINDS[names[0]]
 
     def library_name(self) -> str:
@@ -145,10 +150,14 @@ def _fitting(mention: Mention, sheet: Sheet, recent: Recent) -> list[Item]:
     if not (mention.kinds or mention.words or mention.many):
         return []
     of_kind = [item for item in sheet.items.values() if item.name in (mention.kinds or KINDS)]
-    if mention.words or mention.numbers:
-        labelled = [item for item in sheet.items.values() if fold(item.label).removeprefix("the ") == whole]
-        if found := labelled or [item for item in of_kind if _answers_to(item, (*mention.words, *mention.numbers))]:
-            return found
+    of_kind = [item for item in of_kind if _is_rated(item, mention) and (is_unfed(sheet, item) or not mention.loose)]
+    labelled = [item for item in sheet.items.values() if fold(item.label).removeprefix("the ") == whole]
+    # A board may be labelled "Lights". Then that is the board, and "the lights" are the lights.
+    if labelled and not (of_kind and whole != fold(mention.text)):
+        return labelled
+    said = (*mention.words, *mention.numbers)
+    if said and (found := labelled or [item for item in of_kind if _answers_to(item, said)]):
+        return found
     found = [item for item in of_kind if _answers_to(item, mention.words)]
     if mention.position is None:
         return found
@@ -156,8 +165,21 @@ def _fitting(mention: Mention, sheet: Sheet, recent: Recent) -> list[Item]:
     return found[-count:] if mention.position < 0 else found[mention.position - 1 :][:count] if mention.position else []
 
 
+def _is_rated(item: Item, mention: Mention) -> bool:
+    if not mention.ratings:
+        return True
+    properties, incomer = as_settings(item.kind, mention.ratings)
+    try:
+        rated = item.with_properties(properties).with_incomer(incomer)
+    except InputError:
+        return False
+    if "Power" in properties:
+        return magnitude(rated.properties["Power"]) == magnitude(item.properties.get("Power", ""))
+    return rated.properties == item.properties and (not incomer or rated.incomer == item.incomer)
+
+
 def _has_point(item: Item, point: str) -> bool:
-    return not point or any(point in (key, key.partition("_")[0]) for key in item.points)
+    return not point or any(is_at(point, key) for key in item.points)
 
 
 def _answers_to(item: Item, said: Sequence[str]) -> bool:

@@ -7,13 +7,15 @@ from turnchart.engine import InputError
 from turnchart.engine.text import fold, listed, quoted
 from turnchart.flows._sld.commands.planner import Planner
 from turnchart.flows._sld.commands.ratings import OF_A_CABLE, as_breaker, as_settings
-from turnchart.flows._sld.library.builds import PHASES, RATING
+from turnchart.flows._sld.commands.values import is_at
+from turnchart.flows._sld.library.builds import PHASES, RATING, TRIPPING
 from turnchart.flows._sld.library.materials import TYPES
 from turnchart.flows._sld.library.settings import magnitude
 from turnchart.flows._sld.project import Connector, Item
 from turnchart.flows._sld.project.findings import INTENDED
 
-_OF_A_BREAKER = (RATING, "Device", "Poles", "Sensitivity", "Phase")
+_OF_A_BREAKER = (RATING, "Device", "Poles", "Phase", "Label", *TRIPPING)
+_NO_DIFFERENCE = 'Give the new value, as in "set it to 32 A", and not the difference.'
 
 
 def set_properties(it: Planner) -> None:
@@ -23,6 +25,7 @@ def set_properties(it: Planner) -> None:
         return
     for item in it.each(lambda item: as_settings(item.kind, it.values)[0].keys() <= item.kind.settings.keys()):
         properties, incomer = as_settings(item.kind, it.values)
+        properties = _with_difference(it, item, properties) if it.command.sign else properties
         if RATING in properties and "Power" in item.kind.settings:
             it.remedy = f"set the breaker for {it.name(item)} to {properties[RATING].removesuffix(' A')} A"
             raise InputError(f"{item.title} is rated in watts. The amperes belong to its breaker.")
@@ -33,14 +36,29 @@ def set_properties(it: Planner) -> None:
     it.explain_power()
 
 
+def _with_difference(it: Planner, item: Item, given: dict[str, str]) -> dict[str, str]:
+    """A board goes to the next size that has at least the ways asked for."""
+    if "Power" in given and "Power" in item.kind.settings:
+        watts = magnitude(item.properties.get("Power", "0")) + it.command.sign * magnitude(given["Power"])
+        return {"Power": f"{round(watts, 3):.10g} W"}
+    if "Way" in given and "Way" in item.properties:
+        sizes = {int(way.removeprefix("2+")): way for way in item.kind.settings["Way"].options}
+        wanted = int(item.properties["Way"].removeprefix("2+")) + it.command.sign * int(given["Way"].removeprefix("2+"))
+        return {"Way": next((way for size, way in sizes.items() if size >= wanted), str(wanted))}
+    raise InputError(_NO_DIFFERENCE)
+
+
 def set_breakers(it: Planner) -> None:
+    if it.command.sign:
+        raise InputError(_NO_DIFFERENCE)
     part, point = it.command.part, it.command.subject.point
     breaker = as_breaker(_only(it, (*_OF_A_BREAKER, "ways"), "A breaker"))
     breaker.pop("ways", None)
     is_own = bool(part or point)
     for item in it.each(lambda item: item.is_board or not is_own):
-        if point or part == "ways":
+        if point or part in ("ways", "spare"):
             ways = ways_of(item, [point] if point else _numbered(it.values.get("ways", "")))
+            ways = [way for way in ways if part != "spare" or way in it.sheet.free_outs(item)]
             it.trial.do("update_item_fields", itemId=item.id, outgoing=[{"Point": way, **breaker} for way in ways])
         elif part == "incomer" or item.is_switch:
             it.trial.do("update_item_fields", itemId=item.id, incomer=breaker)
@@ -49,6 +67,7 @@ def set_breakers(it: Planner) -> None:
         elif way := it.way_feeding(item):
             it.trial.do("update_item_fields", itemId=way.item, outgoing=[{"Point": way.point, **breaker}])
         else:
+            it.remedy = f"connect {it.name(item)}, adding what it needs; {it.command.text}"
             raise InputError(f"No board's way feeds {item.title}, so it has no breaker of its own.")
 
 
@@ -58,16 +77,19 @@ def ways_of(item: Item, named: list[str]) -> list[str]:
     if not points:
         raise InputError(f"{item.title} has no outgoing breakers.")
     for name in named:
-        if not any(name in (point, point.partition("_")[0]) for point in points):
+        if not any(is_at(name, point) for point in points):
             raise InputError(f"{item.title} has no way {quoted(name)}. Its ways are: {listed(points)}.")
-    return [point for point in points if not named or point in named or point.partition("_")[0] in named]
+    return [point for point in points if not named or any(is_at(name, point) for name in named)]
 
 
 def set_cables(it: Planner) -> None:
     it.values = {name.title(): value for name, value in it.values.items()}
     said = _only(it, OF_A_CABLE, "A cable")
     for index in _cables(it):
-        it.trial.do("update_connector", connectorIndex=index, updates=cable_updates(it.sheet.connectors[index], said))
+        updates = cable_updates(connector := it.sheet.connectors[index], said)
+        if it.command.sign:
+            updates["length"] = round(connector.length + it.command.sign * float(said["Length"]), 3)
+        it.trial.do("update_connector", connectorIndex=index, updates=updates)
 
 
 def accept_feed(it: Planner) -> None:

@@ -2,6 +2,7 @@
 
 from turnchart.engine import InputError
 from turnchart.flows._sld.commands.rehearsal import Rehearsal
+from turnchart.flows._sld.commands.values import is_at
 from turnchart.flows._sld.project import Item, Sheet
 
 _BOARDS = ("VTPN", "HTPN", "SPN DB", "Point Switch Board")
@@ -27,7 +28,11 @@ def join(rehearsal: Rehearsal, one: Item, other: Item, points: tuple[str, str] =
     if connectors_between(sheet, one, other):
         raise InputError(f"{one.title} and {other.title} are connected already.")
     upstream, downstream = in_feed_order(sheet, one, other)
-    if named[downstream.id].startswith("out") or named[upstream.id].startswith("in"):
+    if (
+        named[downstream.id].startswith("out")
+        or named[downstream.id].endswith("Phase")
+        or named[upstream.id].startswith("in")
+    ):
         upstream, downstream = downstream, upstream
     outs = fitting_outs(sheet, upstream, downstream) or sheet.free_outs(upstream)
     rehearsal.do(
@@ -56,8 +61,8 @@ def fitting_outs(sheet: Sheet, upstream: Item, downstream: Item) -> list[str]:
 
 
 def _point(item: Item, free: list[str], named: str, side: str) -> str:
-    if named:  # A way of an HTPN is three points, one for each phase.
-        return next((point for point in (*free, *item.points) if point.startswith(f"{named}_")), named)
+    if named:
+        return next((point for point in (*free, *item.points) if is_at(named, point)), named)
     if free:
         return free[0]
     if not any(point.startswith(side) for point in item.points):

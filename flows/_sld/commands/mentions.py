@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 from turnchart.engine.text import ORDINAL, read_number, read_ordinal, words
 from turnchart.flows._sld.commands.ratings import read_ratings
 from turnchart.flows._sld.commands.values import Mention
+from turnchart.flows._sld.library.builds import RATING
 
 _ALIASES = {
     "Source": "source, supply, mains, mains supply, power source, power supply, grid, utility, incoming supply,"
@@ -21,7 +22,7 @@ _ALIASES = {
     "Point Switch Board": "point switch board, psb, lighting switch board, light switch board, lighting board",
     "Avg. 5A Switch Board": """avg 5a switch board, average 5a switch board, 5a switch board, 5 amp switch board,
         avg 5a board, 5a board, avg switch board, power switch board, socket board, socket,
-        socket outlet, 5a socket, 5 amp socket, plug point, power point""",
+        socket outlet, 5a socket, 5 amp socket, 6a socket, 6 amp socket, plug point, power point""",
     "Bulb": "bulb, light bulb, lamp, led bulb, light point, led, led lamp, led light, down light, spot light,"
     " led down light, led spot light",
     "Tube Light": "tube light, tube, batten, led tube, led tube light, led batten, fluorescent, fluorescent tube",
@@ -60,7 +61,7 @@ _LONGEST_ALIAS = 4
 _ID = re.compile(r"[0-9a-f]{4,}")
 _COUNTS = {"couple": 2, "pair": 2, "dozen": 12}
 _EVERY = {"all", "every", "each", "both", "everything"}
-_PRONOUNS = {"it": False, "that": False, "this": False, "them": True, "those": True, "these": True}
+_PRONOUNS = {"it": False, "its": False, "that": False, "this": False, "them": True, "those": True, "these": True}
 _FILLER = {
     "the",
     "a",
@@ -81,19 +82,32 @@ _FILLER = {
 UNQUOTED = r'(?=[^"]*(?:"[^"]*"[^"]*)*$)'
 LIST = re.compile(rf"(?:,? and |, | & | plus ){UNQUOTED}", re.I)
 _EXCEPT = re.compile(r",? (?:except(?: for)?|apart from|other than|but(?: not)?) ", re.I)
+_THINGS = "(?:items|things|components|stuff)"
+THE_REST = re.compile(
+    rf"(?:everything|all) else|(?:all )?the (?:rest|others)|(?:all )?(?:the )?(?:remaining|other) {_THINGS}"
+    r"|(?:everything|all|what(?:ever)?)(?: that)?(?:'?s| is)? left",
+    re.I,
+)
 _EVERYTHING = re.compile(
-    r"(?:everything|all)(?: else| (?:that'?s |that is )?(?:left|loose|unconnected))?|the (?:rest|lot"
-    r"|whole (?:lot|thing))"
-    r"|(?:all )?(?:the )?(?:remaining|unconnected|loose) (?:items|things|components)|all (?:the )?components"
-    r"|what(?:ever)?(?:'?s| is) left|(?:it|everything) all",
+    rf"(?:everything|anything|whatever|all)(?: all)?|(?:all )?(?:the )?{_THINGS}|it all"
+    rf"|the (?:lot|whole (?:lot|thing))|{THE_REST.pattern}",
+    re.I,
+)
+_LOOSE = re.compile(
+    r"(?: that| which)?(?:(?:'s| is| are)? (?:still )?not(?: yet)?| isn'?t| aren'?t) (?:connected|wired)(?: yet)?"
+    r"|(?:(?: that| which)?(?:'s| is| are))?(?:^| )(?:unconnected|unwired|disconnected|loose)\b",
     re.I,
 )
 _WAY = r"(?:out(?:going|put)?(?: way)?|way|circuit|ckt|mcb|breaker)"
 _COLOUR = r"(?:red|yellow|blue)"
+_A_FREE_WAY = re.compile(rf"^(?:an?|any|the next) (?:spare|free|unused|empty) {_WAY} (?:of|on|in) ", re.I)
+_COLOURS = {"R": "Red", "Y": "Yellow", "B": "Blue"}
 _POINT = re.compile(
     rf"(?:\b(?:at|on|using|point|port) )*\b(?:(?:the )?(?P<lead>{_COLOUR})(?: phase)? (?:of |on )?)?"
     rf"(?:{_WAY} ?(?:number |#)?(?P<way>\d\d?)(?:[_ ](?P<phase>{_COLOUR})(?: phase)?)?"
-    rf"|(?P<nth>{ORDINAL}|\d\d?(?:st|nd|rd|th)) {_WAY}|(?-i:(?P<letter>[RYB]))(?P<short>\d)(?= of| on)|in(?P<in>\d))"
+    rf"|(?P<nth>{ORDINAL}|\d\d?(?:st|nd|rd|th)) {_WAY}|(?-i:(?P<letter>[RYB]))(?P<short>\d)(?= of| on)|in(?P<in>\d)"
+    rf"|(?:all )?(?:the )?(?P<all>{_COLOUR}|(?-i:[RYB]))[ -]phase(?: (?:way|outgoing|circuit|mcb|breaker)s?)?"
+    rf"(?! (?:of |on )?{_WAY}))"
     r"\b(?:'s)?(?: (?:of|on|in)\b)?",
     re.I,
 )
@@ -106,24 +120,41 @@ def read_mentions(text: str, *, split: bool = True) -> list[Mention]:
     whole, *excepted = _EXCEPT.split(text, maxsplit=1)
     if excepted and (mention := read_mention(whole)).many:
         return [evolve(mention, text=text, without=tuple(LIST.split(excepted[0])))]
-    return [read_mention(part) for part in (LIST.split(text) if split else [text])]
+    return [read_mention(part) for part in (_in_full(LIST.split(text)) if split else [text])]
+
+
+def _in_full(parts: list[str]) -> list[str]:
+    """Gives each its noun: "bulbs 1 and 2", "the kitchen and hall fans"."""
+    if (head := re.fullmatch(r"(.+) #?\d+", parts[0])) and all(part.isdigit() for part in parts[1:]):
+        return [parts[0], *(f"{head[1]} {part}" for part in parts[1:])]
+    said = words(parts[-1])
+    before, kinds, _, after = _find_kind(said)
+    if not kinds or after or not before or before[0] in _FILLER:
+        return parts
+    return [part if _find_kind(words(part))[1] else " ".join((part, *said[len(before) :])) for part in parts]
 
 
 def read_mention(text: str) -> Mention:
     """Items that are on the sheet already."""
-    point = ""
     if _EVERYTHING.fullmatch(text):
         return Mention(text, many=True)
+    if (rest := _LOOSE.sub("", text).strip()) not in (text, ""):
+        return evolve(read_mention(rest), text=text, loose=True)
+    point, text = "", _A_FREE_WAY.sub("", text)
     if found := _POINT.search(text):
-        colour = found["phase"] or found["lead"] or {"R": "red", "Y": "yellow", "B": "blue"}.get(found["letter"])
+        colour = found["phase"] or found["lead"] or found["letter"] or found["all"]
         way = found["way"] or found["short"] or read_ordinal(found["nth"] or "")
-        point = f"in{found['in']}" if found["in"] else f"out{way}{f'_{colour.title()} Phase' if colour else ''}"
+        keys = (f"out{way}" if way else "", f"{_COLOURS[colour[0].upper()]} Phase" if colour else "")
+        point = f"in{found['in']}" if found["in"] else "_".join(filter(None, keys))
         rest = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split())
         if rest.lower() in ("", "the"):
             return Mention(text, _WITH_WAYS, point=point)
         text = rest
     if (found := re.fullmatch(r"(.+) #(\d{1,5})", text)) and (kinds := _find_kind(words(found[1]))[1]):
         return Mention(text, kinds, position=int(found[2]), point=point)
+    rest, ratings = read_ratings(text, ("Way", "Power", RATING, "Phases"))
+    if ratings and rest.endswith(text.split()[-1]) and (rated := read_mention(" ".join(rest.split()))).kinds:
+        return evolve(rated, text=text, point=point, ratings=ratings)
     said = words(re.sub(r"(?i)'s\b|\bno\.? ?(?=\d)", "", re.sub(r"(?i)\b(db|ac|fan|bulb)(?=\d)", r"\1 ", text)))
     if said and said[0] in _PRONOUNS and set(said[1:]) <= {"all", "both", "one"}:
         return Mention(text, recent=True, many=_PRONOUNS[said[0]], point=point)

@@ -6,7 +6,7 @@ from turnchart.flows._sld.commands.finding import Finder
 from turnchart.flows._sld.commands.joining import connectors_between
 from turnchart.flows._sld.commands.ratings import WATTS, rule_of_thumb
 from turnchart.flows._sld.commands.rehearsal import Rehearsal
-from turnchart.flows._sld.commands.values import Command, Recent, Said
+from turnchart.flows._sld.commands.values import Command, Recent, Said, is_at
 from turnchart.flows._sld.project import End, Item
 from turnchart.flows._sld.project.naming import names_on
 
@@ -51,7 +51,7 @@ class Planner:
         attached, point = self.sheet.attached(item).items(), self.command.subject.point
         if point:
             own = ((index, c.source if c.source.item == item.id else c.target) for index, c in attached)
-            return [index for index, end in own if point in (end.point, end.point.partition("_")[0])]
+            return [index for index, end in own if is_at(point, end.point)]
         is_outward = self.command.part == "from" or not item.build.ins
         return [index for index, c in attached if (c.source.item == item.id) == is_outward]
 

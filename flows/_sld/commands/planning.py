@@ -89,6 +89,8 @@ def _remedies(it: Planner, problem: str) -> Iterator[str]:
     elif downstream and not it.sheet.free_ins(below):
         way = it.command.target.point or it.command.subject.point
         yield f"move {downstream} to {f'{way} of ' if way else ''}{upstream}"
+    elif downstream and it.sheet.free_outs(above):
+        yield f"connect {downstream} to {upstream}"
     elif "Way" in above.properties:
         yield from (f"make {upstream} {ways} way; {again}" for ways in above.kind.settings["Way"].options)
     elif downstream:
@@ -140,6 +142,7 @@ _VERBS: dict[Verb, Callable[[Planner], None]] = {
     "reconnect": editing.reconnect,
     "disconnect": editing.disconnect,
     "delete": editing.delete,
+    "replace": editing.replace,
     "move": editing.move,
     "rotate": editing.rotate,
     "lock": editing.lock,
@@ -159,6 +162,7 @@ _VERBS: dict[Verb, Callable[[Planner], None]] = {
     "count": answers.count,
     "bill": answers.materials,
     "details": answers.details,
+    "tell": answers.tell,
     "options": lambda it: it.trial.do("get_item_property_options", itemName=it.find.library_name()),
     "open_sheet": lambda it: it.trial.do("set_active_sheet", sheetId=it.find.sheet().id),
     "rename_sheet": lambda it: it.trial.do("rename_sheet", sheetId=it.find.sheet().id, name=it.values["name"]),

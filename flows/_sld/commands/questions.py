@@ -6,21 +6,36 @@ from turnchart.flows._sld.commands.mentions import read_mention
 from turnchart.flows._sld.commands.values import Command, Mention, Verb
 
 _PARTS = r"(?:items?|components?|parts|symbols|things|equipment|devices|materials?|stuff)"
+_CSV = "csv|spreadsheet|excel"
+_EXPORT = r"(?:export|download|save|print|give me|get|as|in|i (?:need|want))\b"
+_ON_OFFER = r"(?:available|on offer|are there|can (?:i|you|we) \w+|do you (?:have|offer|know|support))$"
+_TOLD = {
+    "accessories": rf"^(?:what|which) (?:\w+ ){{0,2}}accessories\b.*{_ON_OFFER}|^list (?:the )?accessories$",
+    "breakers": rf"^(?:what|which) (?:\w+ ){{0,2}}(?:breakers?|mcbs?|ratings)\b.*{_ON_OFFER}",
+    "beyond": r"^(?:wh|how|is|are|can|will|does|calculate|check|work out).*\b(?:volt(?:age)? drop|fault level"
+    r"|short circuit|diversity|(?:it|this|all) cost|(?:mm|cable) (?:carry|take|handle))",
+    "balancing": r"^(?:re-?)?balance (?:out )?(?:the )?(?:phases|loads?)\b",
+    "saving": r"^(?:export|download|save|print) (?:it|(?:the|this|my) (?:drawing|diagram|sheet|project))\b",
+}
 _WHOLE: list[tuple[Verb, str]] = [
     ("bill", rf"\bbill of (?:materials?|quantit\w+)|\bbo[mq]\b|\b{_PARTS} (?:list|schedule|take[- ]?off)|\btake-?off\b"
+             r"|\bshopping list for (?:this|the) (?:job|drawing|project)"
              rf"|\blist of (?:parts|materials?)|\bwhat (?:{_PARTS} )?(?:do|will|would|should|must) (?:i|we) "
              r"(?:(?:need|have) to )?(?:buy|order)|\bwhat (?:parts|materials?) (?:do|will|are)\b"
              r"|\bhow (?:much|many met(?:re|er)s of) (?:cable|wire|wiring)|\bhow many (?:mcbs|breakers)"
-             r"|\blist (?:all )?(?:the )?(?:materials|parts)$"),
+             rf"|\blist (?:all )?(?:the )?(?:materials|parts)$|^(?:{_EXPORT}.* )?(?:{_CSV})(?: file| export)?$"),
     ("library", rf"\b(?:what|which|list|show)\b.*\b{_PARTS}\b.*\b(?:available|on offer|you (?:have|offer|know)"
                 r"|can (?:i|you|we) \w+|do you "
                 r"(?:have|offer|know|support)|have you got|are there|supported)|\b(?:catalog(?:ue)?|palette)$"
+                r"|\b(?:kinds?|sorts?|types?) of .* (?:do you have|have you got|are available|can (?:i|you) add)$"
                 rf"|\bavailable {_PARTS}|\bwhat(?: else)? can (?:i|you|we) (?:add|draw|place|use|put)(?: in"
                 r"| (?:on|in|to) (?:the|this|my|a) (?:drawing|diagram|sheet))?$"
                 r"|\b(?:in|show|list|open|see)(?: me)? (?:the|your) (?:\w+ )?library$"),
 ]  # fmt: skip
 _TOPICS: list[tuple[Verb, str]] = [
     ("unconnected", r"\b(?:un(?:connected|wired|fed|powered|supplied)|disconnected|floating|dangling|orphan\w*|loose)\b"
+                    r"|^(?:does|do|has) .+ (?:have|got) (?:a supply|a feed|power)$"
+                    r"|\bleft (?:hanging|out|over)$|\b(?:miss(?:ed|ing)|forgot\w*) .*\b(?:connect|wir)\w+"
                     r"|(?:\bnot|n'?t|\bto(?: be)?|\bneeds?)(?: yet| been)? (?:connect|wir|hook|fed|powered|supplied)\w*"
                     r"(?: up)?(?: yet| to \w+(?: \w+)?)?$|\b(?:no|without) (?:power|supply|feed)\b"
                     r"|\b(?:is|are|have i|did i) (?:\w+ ){0,2}(?:everything|all) (?:\w+ )?(?:connected|wired|hooked)"
@@ -56,7 +71,7 @@ _ASKING = re.compile(
     |empty|unused
     |ways|outgoings|points|slots|cable|wire|wiring|breakers?|mcbs?|incomer|accessories|rating|rated|size|long|length|type
     |schedule|feeds?|feeding|fed|supplies|supplying|protect\w*|hanging|details?|about|number|set|items|looking|like
-    |altogether|added|out(?!\ ?\d)|way(?!\ ?\d))\b""",
+    |most|least|biggest|largest|heaviest|highest|busiest|should|enough|altogether|added|out(?!\ ?\d)|way(?!\ ?\d))\b""",
     re.I | re.X,
 )
 _SUPPOSING = re.compile(
@@ -78,8 +93,12 @@ _PAST = {"added": "add", "removed": "remove", "deleted": "delete", "changed": "c
 
 def read_listing(clause: str) -> list[Command]:
     """These are often asked for with a verb that would otherwise add something."""
-    found = (verb for verb, pattern in _WHOLE if re.search(pattern, clause, re.I))
-    return [Command(verb, clause)] if (verb := next(found, None)) else []
+    if re.search(rf"^(?:what|which) (?:\w+ ){{0,2}}(?:cables?|wires?)\b.*{_ON_OFFER}", clause, re.I):
+        return [Command("options", clause, Mention("cable", words=("cable",)))]
+    for verb, pattern in _WHOLE:
+        if re.search(pattern, clause, re.I):
+            return [Command(verb, clause, part="csv" if re.search(_CSV, clause, re.I) else "")]
+    return [Command("tell", clause, part=key) for key, form in _TOLD.items() if re.search(form, clause, re.I)][:1]
 
 
 def read_question(clause: str, is_asked: bool) -> list[Command]:
@@ -93,12 +112,14 @@ def read_question(clause: str, is_asked: bool) -> list[Command]:
     if verb in ("unconnected", "overloads"):
         return [Command(verb, clause)]
     whole = read_mention(re.sub(r"(?i)\b(?:loads?|points?)\b", "", clause))
-    rest = " ".join(_ASKING.sub(" ", clause).replace(",", " ").split())
+    rest = " ".join(_ASKING.sub(" ", re.sub(r"(?i)\blighting(?= load)", "lights", clause)).replace(",", " ").split())
     if verb == "validate":
         is_about_it = (
             whole.kinds or not re.sub(dict(_TOPICS)[verb] + r"|\b(?:it|this|that|my|them)\b", "", rest).strip()
         )
         return [Command(verb, clause)] if is_about_it else []
+    if re.fullmatch(r"(?i)(?:list|show)(?: me)?(?: all)?(?: the)? loads", clause):
+        rest = "the loads"
     subject = read_mention(rest) if rest.lower() not in ("", "my", "our", "this") else Mention()
     return [Command(verb, clause, subject)] if subject.text or verb != "details" or "way" in clause else []
 

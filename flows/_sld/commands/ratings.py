@@ -1,7 +1,7 @@
 """Ratings as electricians say them ("8 way", "1.5 ton", "4 sq mm copper"), and as the properties that they set."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from turnchart.engine.text import find_numbers
 from turnchart.flows._sld.library import PORTAL, TEXT, Kind
@@ -14,10 +14,12 @@ WATTS = {"ton": 1200, "hp": 746, "btu": 0.1, "kva": 1000, "va": 1}
 """What one of each is taken to draw. A ton is of cooling, by a unit that moves about three times what it draws."""
 
 _NUMBER = r"(?<![\w.])(?:\d+(?:\.\d+)?|\.\d+)"
-_POWER = r"k?w|(?:kilo ?)?watts?|k?va|ton(?:ne)?s?|tr|hp|horse ?power|btus?"
+_POWER = r"k?w|(?:kilo ?)?watts?|k?va|ton(?:ner?)?s?|tr?|hp|horse ?power|btus?"
 _AMPERES = r"a|amps?|amperes?"
 _METRES = r"m|mtrs?|met(?:re|er)s?"
-_UNIT = rf"[ -]?(?:{_POWER}|amps?|amperes?|(?-i:A)|{AREA_UNIT}|{_METRES}|ways?|cores?|poles?|volts?|hz)\b"
+_UNIT = (
+    rf"[ -]?(?:{_POWER}|amps?|amperes?|(?-i:A)|{AREA_UNIT}|{_METRES}|(?:more |extra )?ways?|cores?|poles?|volts?|hz)\b"
+)
 _BEFORE_A_UNIT = re.compile(rf"(?: and a half| point \d+)?{_UNIT}", re.I)
 _AFTER_A_WAY = re.compile(r"\b(?:way|out|outgoing|circuit|to) $", re.I)
 _RUN = r"\d ?[x×] ?\d+(?:\.\d+)?"
@@ -33,11 +35,12 @@ _PATTERNS = {
     "Way": r"\b(2 ?\+ ?\d\d?)(?:[ -]?ways?\b)?|\b(\d\d?)[ -]?ways?\b",
     "Power": rf"({_NUMBER}[ -]?(?:{_POWER}))\b",
     "Sensitivity": r"\b(\d+) ?ma\b",
-    RATING: rf"(?!5 ?a(?:mp)? (?:switch ?board|board|socket))({_NUMBER})[ -]?(?:{_AMPERES})\b",
+    RATING: rf"(?![56] ?a(?:mp)? (?:switch ?board|board|socket))({_NUMBER})[ -]?(?:{_AMPERES})\b",
     "Frequency": r"\b(\d+) ?(?:hz|hertz)\b",
     "Poles": r"\b(?:(?:230|415) ?v )?(sp|dp|tp|fp|tpn(?= main| change| iso| m?cc?b|$)"
     r"|(?:single|double|triple|[1-4])[ -]?pole|[1-4]p)\b",
     "Phases": r"\b(1|3|one|single|three)[ -]?(?:phase|ph)\b|\b(230|240|400|415) ?v(?:olts?)?\b",
+    "Note": r"\b(\d+[ -]?(?:lit(?:re|er)s?|ltrs?))\b",
     "Room": r"\b(?:(?:in|for) (?:the |my )?)?((?:master |guest )?(?:bedroom|kitchen|living room|living|dining room"
     r"|toilet|bathroom|hall|hallway|lounge|study|garage|balcony|porch|outdoor|office|workshop|utility room|terrace"
     r"|staircase|corridor|lobby|basement|store room|(?:ground|first|second|third|top) floor)(?:[- ]\d\b)?)\b",
@@ -45,9 +48,13 @@ _PATTERNS = {
 _COMPILED = {name: re.compile(pattern, re.I) for name, pattern in _PATTERNS.items()}
 _PARTS = {
     "Device": re.compile(rf"\b({'|'.join(DEVICES)})s?\b", re.I),
+    "Curve": re.compile(r"\b(?:(?:type|curve) ([bcd])|([bcd])[ -](?:type|curve))\b", re.I),
+    "Breaking Capacity": re.compile(rf"({_NUMBER}) ?ka\b", re.I),
     "Material": re.compile(r"\b(cable|wiring)\b", re.I),
 }
-_AROUND = re.compile(r"\b(?:an?|and|of|with|at|x|rated|type|each|instead|ones?|wire|(?:circuit )?breakers?)\b|,", re.I)
+_AROUND = re.compile(
+    r"\b(?:an?|and|of|with|at|x|rated|type|each|instead|ones?|wire|tails|(?:circuit )?breakers?)\b|,", re.I
+)
 _POLES = {"single": "SP", "1": "SP", "double": "DP", "2": "DP", "triple": "TP", "3": "TP", "4": "FP"}
 _NAMES = {"ways": "Way", "wattage": "Power", "load": "Power", "rating": RATING, "name": "Label", "avg run": "Avg. Run"}
 _UNITS = (
@@ -75,13 +82,15 @@ def with_digits(text: str) -> str:
     return text
 
 
-def read_ratings(text: str) -> tuple[str, dict[str, str]]:
+def read_ratings(text: str, names: Iterable[str] = _COMPILED) -> tuple[str, dict[str, str]]:
     """The text without its ratings, and those by name."""
-    return _taken(text, _COMPILED)
+    return _taken(text, {name: _COMPILED[name] for name in names})
 
 
 def read_specification(text: str) -> dict[str, str]:
     """Empty unless all of `text` is ratings, as "a 20 A double pole RCBO" is."""
+    text = re.sub(r"\b([BCD])(6|\d\d\d?)A?\b", r"\2 A curve \1", text)
+    text = re.sub(rf"(?i)(?<=\d) ?c(?:ores?)? ?[x×] ?([\d.]+)(?: ?{AREA_UNIT})?", r" core \1 sq mm", text)
     rest, ratings = _taken(text, _COMPILED | _PARTS)
     return {} if _AROUND.sub("", rest).strip() else ratings
 
@@ -110,7 +119,7 @@ def as_breaker(said: Mapping[str, str]) -> dict[str, str]:
 def rule_of_thumb(power: str) -> str:
     """The unit of `WATTS` that a power is given in, if any."""
     unit = re.sub(r"[\d. -]", "", power.lower()).removesuffix("s")
-    unit = {"tonne": "ton", "tr": "ton", "horsepower": "hp"}.get(unit, unit)
+    unit = {"tonne": "ton", "tonner": "ton", "tr": "ton", "t": "ton", "horsepower": "hp"}.get(unit, unit)
     return unit if unit in WATTS and re.match(_NUMBER, power) else ""
 
 

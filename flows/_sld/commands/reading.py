@@ -2,12 +2,15 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from math import inf
 
 from attrs import frozen
 
 from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
+from turnchart.flows._sld.commands.changes import is_accessory
 from turnchart.flows._sld.commands.grammar import VERBS, links, read_clause
-from turnchart.flows._sld.commands.mentions import UNQUOTED
+from turnchart.flows._sld.commands.mentions import UNQUOTED, read_mention
 from turnchart.flows._sld.commands.questions import read_listing, read_question, supposed
 from turnchart.flows._sld.commands.ratings import with_digits
 from turnchart.flows._sld.commands.values import Command
@@ -31,8 +34,13 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(rf"(?:,? (?:{'|'.join(POLITE_CLOSINGS)}|again|mate|cheers))+$", re.I)
 _STATEMENT = re.compile(
-    r"(.+?) (?:is|are|should be|needs to be|has to be|must be|will be|needs|draws|takes) (?:about )?(.+)", re.I
+    r"(.+?) (?:is|are|should be|(?:needs|has|wants|ought) to be|must be|will be|needs|should have|draws|takes) "
+    r"(?:about |actually |really |now |rated (?:at )?)?(.+)",
+    re.I,
 )
+_BEFORE_THE_VALUE = re.compile(r"(?::|,| -| =| to| at)? (?=[\d.]+ ?(?!(?:to|of|on|in|at) )[a-z])", re.I)
+# As in "call it a day" and "rename it to something sensible".
+_NO_NAME = re.compile(r"(?:an? [a-z]|(?i:some|any|no)thing\b|(?i:whatever|you|quits)\b)")
 # With one of these, the words that could be read are likely to be the opposite of what is wanted.
 _REVERSING = {"not", "dont", "never", "no", "except", "but", "without", "didnt", "wont", "shouldnt", "cant", "wouldnt"}
 
@@ -59,7 +67,7 @@ def understand(text: str) -> Understood:
     text = re.sub(r"[“”]", '"', text).replace("’", "'")
     text = with_digits("; ".join(" ".join(line.split()) for line in text.splitlines() if line.strip()))
     parts = [part for sentence in _SENTENCES.split(text) for part in _sentence(sentence.strip())]
-    commands = tuple(command for part in parts for command in part.commands)
+    commands = _last_first([command for part in parts for command in part.commands])
     if len(commands) > MOST_COMMANDS:
         return Understood()
     is_certain = all(part.is_certain for part in parts) or not any(command.changes for command in commands)
@@ -68,12 +76,29 @@ def understand(text: str) -> Understood:
     return Understood(commands, "; ".join(part.text for part in parts if part.commands), is_certain)
 
 
+def _last_first(commands: list[Command]) -> tuple[Command, ...]:
+    """To delete "bulb 1 and bulb 2" in that order would renumber them on the way, and take the third."""
+    ordered: list[Command] = []
+    for _, run in groupby(commands, lambda it: it.verb if it.verb in ("delete", "replace") else object()):
+        own = list(run)
+        numbered = iter(sorted((it for it in own if it.subject.position), key=_from_the_end))
+        ordered += [next(numbered) if it.subject.position else it for it in own]
+    return tuple(ordered)
+
+
+def _from_the_end(command: Command) -> float:
+    position = command.subject.position or 0
+    return -inf if position < 0 else -position
+
+
 def _sentence(sentence: str) -> list[Understood]:
     start, end = _opening(sentence), len(sentence.rstrip(" .!?"))
     is_asked = "?" in unread(sentence, (min(start, end), end))
     if (change := supposed(sentence[start:end])) and any(it.changes and it.is_plain for it in read_commands(change)):
         return [Understood((Command("suppose", change),), sentence)]
     clauses = [_CLOSING.sub("", clause[_opening(clause) :]) for clause in _CLAUSES.split(sentence[start:end])]
+    if len(clauses) == 2 and (place := re.fullmatch(r"(?i)(?:on|in|at|for) (.+)", clauses[0])):
+        clauses = [f"{clauses[1]} on {place[1]}"] if read_mention(place[1]).kinds else clauses
     return [_clause(link, is_asked) for clause in clauses if unread(clause) for link in links(clause)]
 
 
@@ -106,9 +131,12 @@ def _within(clause: str) -> Understood | None:
         return None
     starts = (at for at, word in enumerate(said) if re.fullmatch(VERBS, word, re.I))
     parts = [" ".join(said[at:end]).rstrip(",") for at in starts for end in range(len(said), at + 1, -1)]
-    parts = [part for part in parts if not re.search(r"(?i) (?:the|an?|for|of|with|in|at)$", part)]
+    parts = [part for part in parts if not re.search(r"(?i)(?<!\d) an?$| (?:the|for|of|with|in|at|and|\W+)$", part)]
     stated = [f"set {found[1]} to {found[2]}"] if (found := _STATEMENT.fullmatch(clause)) else []
-    for part in (*stated, *parts):
+    if found and re.search(r"(?i) (?:needs|should have) ", clause):
+        stated.insert(0 if is_accessory(found[2]) else 1, f"add {found[2]} to {found[1]}")
+    noted = ["set " + _BEFORE_THE_VALUE.sub(" to ", clause, count=1)]  # As in "main switch 125 A".
+    for part in (*stated, *parts, *noted):
         commands = read_clause(part)
         if commands and all(it.changes and it.is_plain and it.names_a_part and not _is_hedged(it) for it in commands):
             return Understood(tuple(commands), part, is_certain=False)
@@ -120,6 +148,8 @@ def _is_hedged(command: Command) -> bool:
     names = [command.values[key] for key in command.values if key.lower() in ("label", "name", "room", "note", "text")]
     bare = [name for name in names if f'"{name}"' not in command.text and f"'{name}'" not in command.text]
     if command.subject.kinds != ("Text",) and any(len(name.split()) > _LONGEST_NAME for name in bare):
+        return True
+    if command.subject.kinds != ("Text",) and any(map(_NO_NAME.match, bare)):
         return True
     free = " ".join([*command.subject.words, *command.target.words, *bare])
     return any(unread(found.string, found) for found in re.finditer(r"(.+)", free))

@@ -7,12 +7,13 @@ from attrs import Factory, frozen
 from turnchart.engine.models import ToolCall
 from turnchart.flows.parts import Option
 
-ItemVerb = Literal["add", "delete", "set", "protect", "fit", "unfit", "move", "rotate", "lock", "unlock", "duplicate"]
+ItemVerb = Literal["add", "delete", "replace", "move", "rotate", "lock", "unlock", "duplicate"]
+FittingVerb = Literal["set", "protect", "fit", "unfit"]
 ConnectorVerb = Literal["connect", "reconnect", "disconnect", "measure", "accept"]
 SheetVerb = Literal["add_sheet", "open_sheet", "rename_sheet", "remove_sheet"]
 Topic = Literal["validate", "show", "list_sheets", "library", "load", "unconnected", "overloads", "count", "bill"]
-LookingVerb = Literal[Topic, "options", "details", "suppose"]
-Verb = Literal[ItemVerb, ConnectorVerb, SheetVerb, LookingVerb, "tidy", "fix"]
+LookingVerb = Literal[Topic, "options", "details", "suppose", "tell"]
+Verb = Literal[ItemVerb, FittingVerb, ConnectorVerb, SheetVerb, LookingVerb, "tidy", "fix"]
 Role = Literal["subject", "target"]
 
 
@@ -34,15 +35,25 @@ class Mention:
     recent: bool = False
     """It is "it" or "them"."""
     point: str = ""
+    """A point's key; or a way ("out2") or a phase ("Red Phase") of an HTPN, which are several."""
     ids: tuple[str, ...] = ()
     """What the user chose when asked which."""
     without: tuple[str, ...] = ()
     """The words for those that are excepted."""
+    ratings: dict[str, str] = Factory(dict)
+    """As in "the 2 kW geyser"."""
+    loose: bool = False
+    """Only those that nothing feeds."""
 
     @property
     def is_plain(self) -> bool:
         """Whether the rules know every word of it."""
         return bool(self.kinds or self.recent or self.many or not self.text) and not self.words
+
+
+def is_at(point: str, key: str) -> bool:
+    """Whether a mention's `point` takes in the point with this key."""
+    return point in (key, *key.split("_"))
 
 
 @frozen
@@ -55,6 +66,8 @@ class Command:
     values: dict[str, str] = Factory(dict)
     part: str = ""
     """What of the subject is meant, such as its "incomer"; or how, such as "between"."""
+    sign: int = 0
+    """1 or -1 if the value is to be added to the present one, or taken from it."""
 
     @property
     def changes(self) -> bool:

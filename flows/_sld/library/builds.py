@@ -17,6 +17,12 @@ _BOARD_HEIGHT = 170
 
 Breaker = Mapping[str, Setting]
 
+TRIPPING: Breaker = {
+    "Curve": OnceFree(Choice(None, ("B", "C", "D", "K", "Z"))),
+    "Sensitivity": OnceFree(Choice(None, numbers((10, 30, 100, 300, 500), "{} mA"), "ma")),
+    "Breaking Capacity": OnceFree(Choice(None, numbers((3, 4.5, 6, 10, 15, 16, 25, 36, 50, 65, 70), "{} kA"), "ka")),
+}
+
 
 @frozen
 class Build:
@@ -91,7 +97,7 @@ def text() -> Build:
 
 @cache
 def busbar_chamber(length: str, bars: str) -> Build:
-    fuse: Breaker = {"Type": OnceFree(Choice(None, DEVICES)), RATING: OnceFree(rating(None))}
+    fuse: Breaker = {"Type": OnceFree(Choice(None, DEVICES)), RATING: OnceFree(rating(None)), **TRIPPING}
     if bars == "2":
         return _board(60, 1, {}, {"Pole": Choice("SP", ("SP",)), **fuse}, 6 * int(length))
     tap: Breaker = {"Pole": Choice("TP", ("TP", "SP")), "Phase": Choice(None, PHASES), **fuse}
@@ -120,7 +126,8 @@ def _board(pitch: int, phases: int, incomer: Breaker, outgoing: Breaker, ways: i
 
 
 def _breaker(amperes: int, *poles: str, type: str = "MCB") -> Breaker:
-    return {"Type": OnceFree(Choice(type, DEVICES)), "Pole": Choice(poles[0], poles), RATING: rating(amperes)}
+    device = OnceFree(Choice(type, DEVICES))
+    return {"Type": device, "Pole": Choice(poles[0], poles), RATING: rating(amperes), **TRIPPING}
 
 
 def _keys(prefix: str, count: int) -> tuple[str, ...]:

@@ -10,10 +10,11 @@ from turnchart.flows._sld.library.kinds import SOURCE
 from turnchart.flows._sld.library.settings import Properties, magnitude
 from turnchart.flows._sld.project.parts import Connector, Item
 from turnchart.flows._sld.project.sheets import Project
+from turnchart.flows.parts.files import write_csv
 
 _CATEGORIES = ("Supply", "Switchgear", "Breaker", "Accessory", "Load", "Cable")
 _NOT_BOUGHT = ("Label", "Room", "Note", "Phase", "Name", "Quantity", "Feed")
-_NAMED = ("Way", "Length", "Bars", "Incomer Count", "Outgoing Count", "Avg. Run")
+_NAMED = ("Way", "Length", "Bars", "Incomer Count", "Outgoing Count", "Avg. Run", "Curve")
 
 
 class Line(NamedTuple):
@@ -33,6 +34,11 @@ def bill(project: Project) -> list[Line]:
         totals[line._replace(quantity=0)] += line.quantity  # type: ignore[assignment]
     lines = (line._replace(quantity=round(total, 2)) for line, total in totals.items())
     return sorted(lines, key=lambda line: (_CATEGORIES.index(line.category), line.item))
+
+
+def as_csv(project: Project) -> str:
+    rows = ((line.category, line.item, line.specification, amount(line), line.unit) for line in bill(project))
+    return write_csv([("Category", "Item", "Specification", "Quantity", "Unit"), *rows])
 
 
 def amount(line: Line) -> str:

@@ -8,7 +8,7 @@ from pydantic import Field
 from turnchart.engine import InputError
 from turnchart.engine.text import listed
 from turnchart.flows._sld.library import KINDS, PORTAL, kind_named
-from turnchart.flows._sld.library.builds import PHASES_OF_POLE, RATING, rating
+from turnchart.flows._sld.library.builds import PHASES_OF_POLE, RATING, TRIPPING, rating
 from turnchart.flows._sld.library.settings import Amount, Choice, Setting, Words, checked
 from turnchart.flows._sld.project import Item, Project
 from turnchart.flows._sld.project.fields import Accessories, Coordinate, Fields, Line, Name, Values
@@ -25,6 +25,7 @@ _ACCESSORY: dict[str, Setting] = {
     "Quantity": Amount(None, ("",), 1, 1000),
     "Pole": Choice(None, tuple(PHASES_OF_POLE)),
     RATING: rating(None),
+    **TRIPPING,
 }
 
 Alias = Annotated[Name | None, Field(description="In a batch: a name that later operations may use as its id.")]
