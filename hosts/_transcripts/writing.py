@@ -10,7 +10,7 @@ from typing import Any
 from attrs import Factory, define
 
 from turnchart.engine import Chart, InputError, Reply, Said
-from turnchart.engine.interpreter import result_type, transcript
+from turnchart.engine.interpreter import load, result_type, step, transcript
 from turnchart.engine.replay import Entry, Replay
 from turnchart.hosts._printing import plain
 from turnchart.hosts._replay.emitting import NOTABLE_PAUSE, shortest, tiers_of
@@ -157,7 +157,9 @@ def _went_as_recorded(chart: Chart, planned: _Planned, observed: Observed) -> bo
         kept = (it for it in messages if it.role != "user" and it.category not in ("chips", "error"))
         return [it.text for it in kept if not (isinstance(it.data, dict) and it.data.get("cut_short"))]
 
-    recorded = [message for entry in planned.entries for message in transcript(chart, entry.record)]
+    # A step knows its locale, and a record does not.
+    steps = (step(chart, load(chart, entry.before), entry.input, entry.at) for entry in planned.entries)
+    recorded = [message for taken in steps for message in transcript(chart, taken)]
     state = planned.entries[-1].record["after"] if planned.entries else observed.last.state
     return (observed.last.state, words(observed.messages)) == (state, words(recorded))
 

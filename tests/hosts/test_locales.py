@@ -20,6 +20,13 @@ def test_run_speaks_the_locale_in_the_time_zone(turnchart, tmp_path):
     assert "Today is 2. Jänner 2030." in printed
 
 
+def test_a_log_becomes_a_transcript_in_its_own_language(turnchart, tmp_path):
+    (tmp_path / "days.py").write_text(CHART)
+    turnchart("run", "days:chart", "--locale", "de", "--log", "app.log", stdin="Day\n")
+    assert "It passes." in turnchart("replay", "app.log", "--chart", "days:chart", "--transcript", "a.chat").out
+    assert "< Was nun?" in (tmp_path / "a.chat").read_text()
+
+
 def test_check_lists_what_a_locale_lacks(turnchart, tmp_path):
     (tmp_path / "days.py").write_text(CHART)
     warnings = [line.partition("The locale ")[2] for line in turnchart("check", "days:chart").out.splitlines()[:-1]]
