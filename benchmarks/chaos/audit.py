@@ -39,13 +39,14 @@ def audit(store: Store, database: Database, logs: Sequence[Path], users: Users) 
         "of which the first had landed": users.outcomes["duplicate"],
         "actions failed, and resent": users.outcomes["failed"],
         "writes": bought.total(),
+        "of which in their step's commit": sum("shared" in end for end in ends),
         "timers fired": sum(input["kind"] == "timeout" for input in inputs),
         "signals acknowledged": len(users.payments),
         "of which held for an effect": sum(input.get("scheduled", "").startswith("engine.held") for input in inputs),
         "scheduled signals fired": reminded.total(),
         "texts cut short": sum("cut_short" in input for input in inputs),
         "effects failed": sum(input["kind"] == "failed" for input in inputs),
-        "logs that lack their last step": sum(steps == 1 for steps in lag.values()),
+        "logs that lack their last commit": sum(steps > 0 for steps in lag.values()),
     }
     faults = {
         "turns lost": len(users.acknowledged - stored),
@@ -54,9 +55,15 @@ def audit(store: Store, database: Database, logs: Sequence[Path], users: Users) 
         "signals lost or doubled": sum(paid[item] != 1 for item in users.payments),
         "scheduled signals lost or doubled": sum(reminded[item] != 1 for item in paid),
         "conversations stuck": len({id for id, row in rows.items() if not is_at_rest(row)} | users.gave_up),
-        "logs that do not replay": sum(lag.get(id) not in (0, 1) for id in rows),
+        "logs that do not replay": sum(lag.get(id) not in range(_last_commit(store, id) + 1) for id in rows),
     }
     return seen, faults
+
+
+def _last_commit(store: Store, conversation: str) -> int:
+    """How many steps it holds."""
+    inputs = (json.loads(record)["input"] for _, record in reversed(store.journal(conversation)))
+    return next(steps for steps, input in enumerate(inputs, 1) if "shared" not in input)
 
 
 def _lag_of_logs(rows: dict[str, Row], logs: Sequence[Path]) -> dict[str, int]:

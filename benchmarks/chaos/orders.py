@@ -7,7 +7,7 @@ from datetime import timedelta
 from attrs import frozen
 from sqlalchemy import Column, MetaData, Table, Text
 
-from turnchart.engine import Call, Chart, Effect, Services, Signal, State, Transition, Write, report, say
+from turnchart.engine import Call, Chart, Effect, Services, Signal, State, Transition, Write, inline, report, say
 from turnchart.flows.parts.database import Database
 from turnchart.machines.parts import yes_no
 
@@ -80,7 +80,9 @@ chart = Chart(
 
 
 def services(database: Database) -> Services:
-    """Each dawdles, so that kills land before, in and after its work."""
+    """Each dawdles, so that kills land before, in and after its work. Half of the processes buy inline."""
+    is_inline = random.SystemRandom().random() < 0.5
+    longest = 0.005 if is_inline else 0.03  # An inline write holds the store's lock meanwhile.
 
     def quote(effect: Quote, call: Call) -> int:
         for word in ("Asking ", "around. "):
@@ -93,9 +95,9 @@ def services(database: Database) -> Services:
             connection.execute(purchases.insert().values(item=effect.item))
             return effect.item
 
-        time.sleep(random.uniform(0, 0.03))
+        time.sleep(random.uniform(0, longest))
         bought = database.write_once(call.owner, call.key, insert)
-        time.sleep(random.uniform(0, 0.03))
+        time.sleep(random.uniform(0, longest))
         return bought
 
-    return {Quote: quote, Buy: buy}
+    return {Quote: quote, Buy: inline(buy, database) if is_inline else buy}
