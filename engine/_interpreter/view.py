@@ -35,9 +35,9 @@ def said(message: Message, language: Language) -> Said:
     return Said(message.role, message.category, text, data)
 
 
-def transcript(chart: Chart, step: Step | Record) -> list[Said]:
-    """The messages of a step, or of its record in a journal or log, in today's words. A record's are the default's."""
-    language = chart.locales.language(step.snapshot.facts if isinstance(step, Step) else {})
+def transcript(chart: Chart, step: Step | Record, facts: Mapping[str, Any] | None = None) -> list[Said]:
+    """The messages of a step, or of its record in a journal or log, in words. `facts` give a record's locale."""
+    language = chart.locales.language(step.snapshot.facts if isinstance(step, Step) else facts or {})
     return [said(it, language) for it in (step.messages if isinstance(step, Step) else messages_of(step))]
 
 

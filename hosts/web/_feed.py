@@ -14,7 +14,7 @@ from typing import Any, Literal, Self
 from attrs import evolve, frozen
 
 from turnchart.engine import Chart, InputError, Reply, Streamed, to_json
-from turnchart.engine.interpreter import Record, accepted_actions, preview, transcript
+from turnchart.engine.interpreter import Record, Snapshot, accepted_actions, preview, transcript
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._assistant import Assistant
 from turnchart.hosts.web._history import caption
@@ -102,13 +102,14 @@ async def follow(
 
 async def earlier(assistant: Assistant, row: Row, before: int | None) -> dict[str, Any]:
     """The `action` and `message` events of the turns just before this one, and the turn that they start `from`."""
-    first = max(preview(assistant.chart, json.loads(row.snapshot), assistant.engine.clock()).history_from, 1)
+    snapshot = preview(assistant.chart, json.loads(row.snapshot), assistant.engine.clock())
+    first = max(snapshot.history_from, 1)
     until = row.turn if before is None else min(before - 1, row.turn)
     start = max(until - HISTORY_TURNS + 1, first)
     events = [
         {"event": "message" if index else "action", "data": {**data, "turn": turn}}
         for turn, record in await asyncio.to_thread(assistant.store.steps, row.id, start - 1, until)
-        for index, data in _contents(assistant.chart, json.loads(record))
+        for index, data in _contents(assistant.chart, json.loads(record), snapshot)
     ]
     return {"events": events, "from": start, "more": start > first}
 
@@ -123,12 +124,13 @@ async def _catch_up(assistant: Assistant, row: Row, cursor: Cursor | None) -> li
     cursor = Cursor(max(row.turn - HISTORY_TURNS, 0)) if cursor is None or is_new else cursor
     if not (records := await assistant.records(row, max(cursor.turn - 1, 0))):
         return None
-    state = _state(assistant.chart, row, reply, records[row.turn], assistant.engine.clock())
+    snapshot = preview(assistant.chart, json.loads(row.snapshot), now := assistant.engine.clock())
+    state = _state(assistant.chart, snapshot, reply, records[row.turn], now)
     items, chunks = [], cursor.chunks
     for turn, record in records.items():
         if turn > cursor.turn and "effect" in record:
             chunks = Chunks()
-        for index, data in _contents(assistant.chart, record):
+        for index, data in _contents(assistant.chart, record, snapshot):
             if cursor.is_before(turn, index) and not (is_new and turn < state["history_from"]):
                 items.append(
                     Item("message" if index else "action", Cursor(turn, index, chunks), {**data, "turn": turn})
@@ -136,9 +138,9 @@ async def _catch_up(assistant: Assistant, row: Row, cursor: Cursor | None) -> li
     return [*items, Item("state", Cursor(row.turn, None, Chunks() if reply.input_enabled else chunks), state)]
 
 
-def _contents(chart: Chart, record: Record) -> Iterator[tuple[int, dict[str, Any]]]:
+def _contents(chart: Chart, record: Record, latest: Snapshot) -> Iterator[tuple[int, dict[str, Any]]]:
     """Messages count from 1. An action that left no message of its own, such as a form's, comes first."""
-    messages = transcript(chart, record)
+    messages = transcript(chart, record, latest.facts)
     if record["input"]["kind"] == "action" and all(message.role != "user" for message in messages):
         yield 0, {"action": record["input"]["action"]}
     for index, message in enumerate(map(to_json, messages), 1):
@@ -147,9 +149,9 @@ def _contents(chart: Chart, record: Record) -> Iterator[tuple[int, dict[str, Any
         yield index, message
 
 
-def _state(chart: Chart, row: Row, reply: Reply, record: Record, now: float) -> dict[str, Any]:
+def _state(chart: Chart, snapshot: Snapshot, reply: Reply, record: Record, now: float) -> dict[str, Any]:
     """Where the conversation stands, as far as its owner may know: nothing of the context is here."""
-    snapshot, fields, timer = preview(chart, json.loads(row.snapshot), now), reply.as_json(), None
+    fields, timer = reply.as_json(), None
     if timed := snapshot.next_timer:
         node, left = chart.hierarchy.nodes.get(timed), round(max(snapshot.timers[timed] - now, 0), 3)
         span = node and node.state.timeout

@@ -72,3 +72,16 @@ def test_an_agui_run_has_facts_and_no_route_takes_or_describes_a_signal(desk):
     reply = desk.post(f"{conversation}/actions", json=signal).json()
     assert (reply["outcome"], reply["state"]) == ("invalid", "idle")
     assert "cleared" not in desk.get("/openapi.json").text.lower()
+
+
+def test_the_events_that_the_page_shows_are_in_the_browsers_language():
+    from starlette.testclient import TestClient
+
+    greeter = Chart("greeter", [State("idle", prompt="Hello.")], locales={"de": {"Hello.": "Hallo."}})
+    with Engine(greeter) as engine, TestClient(create_app(engine, owner=lambda _: "ann")) as client:
+        started = client.post("/api/greeter/conversations", headers=BROWSER).json()["conversation"]
+        history = client.get(f"/api/greeter/conversations/{started}/messages").json()["events"]
+        run = {"threadId": "t", "runId": "r", "messages": [], "tools": [], "context": []}
+        streamed = client.post("/api/greeter/agui", json=run, headers=BROWSER).text
+    assert [event["data"]["text"] for event in history] == ["Hallo."]
+    assert "Hallo." in streamed
