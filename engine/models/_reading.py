@@ -55,7 +55,20 @@ def _choice(offers: Sequence[Offer]) -> Shape[Action | None]:
             raise ValueError(f"{error.json_path[:80]} breaks the schema's rule {error.validator!r}.")
         return action
 
-    return Shape(schema, validate)
+    return Shape(json.loads(json.dumps(schema), object_hook=_narrowed), validate)
+
+
+def _narrowed(node: dict[str, Any]) -> dict[str, Any]:
+    """An optional field that takes words or several other types is asked for as words, and read as any of them.
+
+    Strict output allows few unions, and a task's slots come once in each action that can fill them.
+    """
+    if node.get("type") == "object":
+        for name, field in node.get("properties", {}).items():
+            types = field.get("type") if isinstance(field, dict) else None
+            if isinstance(types, list) and "string" in types and name not in node.get("required", ()):
+                field["type"] = "string"
+    return node
 
 
 def _action(offer: Offer, prefix: str, definitions: dict[str, Any]) -> dict[str, Any]:
