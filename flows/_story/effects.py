@@ -187,6 +187,8 @@ class Dictate(Change):
     section: str
     text: str
     replace: bool
+    leads: bool = False
+    """Whether it goes before the text that is there."""
 
 
 @frozen

@@ -121,8 +121,9 @@ def tell_restructured(turn: StoryTurn) -> StoryTurn:
 
 
 def dictate(turn: StoryTurn) -> effects.Dictate:
-    job = turn.context.job
-    return effects.Dictate(job.node.id, job.sections[0].id, job.request.value, job.request.operation == "replace")
+    job, request = turn.context.job, turn.context.job.request
+    replaces, leads = request.operation == "replace", request.position == "first"
+    return effects.Dictate(job.node.id, job.sections[0].id, request.value, replaces, leads)
 
 
 def compose(turn: StoryTurn) -> effects.Compose:

@@ -36,8 +36,8 @@ DEFAULT = "novel"
 FORMAT_NAMES = "|".join(format.names for format in FORMATS.values())
 ANY_DOCUMENT = "document|doc|node|stor(?:y|ie)|manuscript|project|file"
 KINDS = "|".join(dict.fromkeys(kind for format in FORMATS.values() for kind in format.levels))
-OPENINGS = "prologue|preface|foreword|introduction|intro|abstract|dedication|front matter"
-CLOSINGS = "epilogue|afterword|conclusion|outro|appendix|acknowledge?ments|bibliography"
+OPENINGS = "prologue|prolog|preface|foreword|introduction|intro|abstract|dedication|front matter"
+CLOSINGS = "epilogue|epilog|afterword|conclusion|outro|appendix|acknowledge?ments|bibliography"
 
 
 def format_named(text: str) -> str | None:

@@ -20,6 +20,10 @@ _LONGEST_QUOTED = 120
 _DELETING = ("delete", "remove", "trash", "erase", "get rid")
 _OPENING = ("open", "show", "work on", "in")
 _CLOSES = re.compile(rf"(?:please )?close(?: it| (?:the|this|my) (?:{FORMAT_NAMES}|{ANY_DOCUMENT}))?(?: please)?")
+# With a document open, these move in it and read it, where elsewhere they start over and repeat.
+_OF_THE_DOCUMENT = re.compile(
+    r"\bback to the (?:start|beginning)\b|\b(?:hear|read) (?:it|that|this) (?:again|once|one)"
+)
 _PUZZLED = re.compile(r"(?:which|what do you mean|whats the difference)\b.*|\w+")
 
 
@@ -30,6 +34,8 @@ def read_command(turn: StoryTurn, text: str) -> Reading:
     if _CLOSES.fullmatch(fold(text[:100])):
         return "close_document" if turn.state == "ready" else "go_back"
     command = read_commands(turn, text)
+    if turn.state == "ready" and turn.context.focus.document and _OF_THE_DOCUMENT.search(fold(text[:100])):
+        return None
     if turn.state != "ready" or command not in ("go_back", "cancel"):
         return command
     if command == "go_back":

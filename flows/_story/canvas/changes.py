@@ -84,16 +84,17 @@ def dictate(desk: Desk, effect: Dictate) -> Changed:
     section = document.sections[index_of(document, effect.section)]
     replaces = section.passages if effect.replace else None
     draft = Draft(section.id, desk.keep_passage(effect.text), count_words(effect.text), replaces)
-    return save_drafts(desk, SaveDrafts(document.id, (draft,)))
+    return save_drafts(desk, SaveDrafts(document.id, (draft,)), leading=effect.leads)
 
 
-def save_drafts(desk: Desk, effect: SaveDrafts) -> Changed:
+def save_drafts(desk: Desk, effect: SaveDrafts, *, leading: bool = False) -> Changed:
     document = desk.require(effect.document)
     for draft in effect.drafts:
         at = index_of(document, draft.section)
         section = document.sections[at]
         if draft.replaces is None:
-            section = evolve(section, passages=(*section.passages, draft.passage), words=section.words + draft.words)
+            passages = (draft.passage, *section.passages) if leading else (*section.passages, draft.passage)
+            section = evolve(section, passages=passages, words=section.words + draft.words)
         elif draft.replaces == section.passages:
             section = evolve(section, passages=(draft.passage,), words=draft.words)
         else:

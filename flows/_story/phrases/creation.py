@@ -11,13 +11,14 @@ from turnchart.flows._story.phrases.names import CALLED, QUOTED, Name, is_title,
 from turnchart.flows._story.phrases.numbers import COUNT, value_of
 from turnchart.flows._story.request import Request
 from turnchart.flows._story.templates import TEMPLATE_NAMES
-from turnchart.flows.parts import unread
+from turnchart.flows.parts import read_answer, unread
 
 _NOUN = rf"(?:{FORMAT_NAMES}|short[ -]story|{ANY_DOCUMENT})"
 _GENRES = "mystery|thriller|romance|fantasy|memoir|saga|tale|whodunn?it|western|comedy|drama|sequel"
 _STOPS = r"about|on|for|from|of|to|in|into|based|using|with|where|that|called|named|titled|entitled|and"
 _NEW = re.compile(
     rf"(?:(?:{v.CREATE}|(?:write|draft|add|open|(?:start )?work(?:ing)? on)(?: me)?(?= (?:an? )?(?:brand.)?new )"
+    r"|(?:do|give me)(?= an? (?:brand.)?(?:new|fresh|blank) )"
     r"|(?:write|draft|add)(?: me)?(?= (?:an?|another) )"
     r"|(?P<wish>i (?:want|need)|i(?:'d| would) like|i(?:'m| am) (?:starting|writing))(?= (?:an?|another|new) ))"
     rf" (?!(?:the|this|that|it)\b|my (?!new|first|next))|(?=(?:an? )?new )|(?P<bare>)(?=an? .*\b(?:{CALLED}) ))"
@@ -41,11 +42,13 @@ _AFTER_TITLE = (
 _ITS = rf"(?:it|this one|that one|the new one|the (?:new )?(?:{_NOUN}|{KINDS}))"
 _WILL_BE = r"(?:'s| is|(?:'ll| will| should| shall|(?:'s| is) going to) be)"
 _NAMING = re.compile(
-    rf"(?:(?:(?:i|we)(?:'ll| will|'m|'re| am| are)? )?(?:call|name|title|calling|naming) {_ITS}"
+    rf"(?:(?:(?:i|we)(?:'ll| will|'d| would|'m|'re| am| are)? )?(?:call|name|title|calling|naming) {_ITS}"
     rf"|(?:{_ITS}{_WILL_BE} |i want it )?(?:{CALLED})"
     rf"|(?:the |its |my )?(?:working )?(?:title|name)(?:{_WILL_BE}|(?=:))|give it the (?:title|name)):? (.+)",
     re.I,
 )
+_SPOKEN_OF = re.compile(rf"\b(?:an?|another|new|next|second) (?:[\w'-]+ ){{0,2}}?(?P<noun>short story|{_NOUN})\b", re.I)
+_NAMED_LATER = re.compile(rf"\b(?:(?:call|name|title)(?:ing)? {_ITS}|{CALLED}|(?:title|name){_WILL_BE}):? (.+)", re.I)
 _DESCRIBING = re.compile(
     rf"(?:{_ITS}{_WILL_BE} |make it )?(?=about |set in )|(?:give it|make it|it (?:has|needs|(?:should|will) have)) ",
     re.I,
@@ -57,8 +60,12 @@ def read_creation(body: str) -> Request | None:
     if not (new := _NEW.match(body)):
         return Request("create", kind=DEFAULT) if fold(body) == "create" else None
     marks, noun, rest = new["marks"], new["noun"].lower(), body[new.end() :]
-    if noun in ("one", "something") and not re.match(r"create|start a new", body, re.I):
-        return None
+    if noun in ("one", "something"):
+        rest = rest.removeprefix(" new")
+        if not re.match(rf"create|start a new|(?:start|begin) .* (?:{CALLED}) ", body, re.I):
+            return None
+    if (apposed := re.match(r"(?::|,| [—–-]) (an? .+)", rest)) and (exact := read_creation(f"create {apposed[1]}")):
+        return exact  # "New project: a screenplay called Salt"
     rest, name = _without_title(rest)
     if not re.match(rf"$|[,:;(]| ?[—–-]| (?:{_STOPS}|set in)\b", rest, re.I) and not qualifiers(rest):
         return None  # "A book club" is no book.
@@ -80,6 +87,18 @@ def read_creation(body: str) -> Request | None:
     return request if is_genre else request.leaving(*_unknown(marks, "brand", "new", "another", "first", "next"))
 
 
+def read_new_work(text: str) -> Request | None:
+    """Talk of a new document that goes on to name it. The name is then not for the document that is open."""
+    text = text[:_LONGEST_ASIDE]
+    new = _SPOKEN_OF.search(text)
+    named = new and _NAMED_LATER.search(text, new.end())
+    if not (new and named):
+        return None
+    name = _title(named[1].rstrip(" .!"))
+    kind = format_named(new["noun"]) or DEFAULT
+    return Request("create", value=name.value, kind=kind, guessed=True, doubtful=True).leaving(*unread(name.rest))
+
+
 def read_naming(body: str) -> Name | None:
     found = _NAMING.fullmatch(body)
     return _title(found[1]) if found else None
@@ -90,6 +109,8 @@ def elaborated(request: Request, body: str) -> Request | None:
     if request.operation in ("create", "add") and (name := read_naming(body)):
         named = evolve(request, value=name.value, guessed=request.guessed or name.guessed)
         return _described(named, name.rest) if request.operation == "create" else named.leaving(*unread(name.rest))
+    if request.operation == "create" and not request.value and body and is_title(body) and not read_answer(body):
+        return evolve(request, value=read_name(body).value, guessed=True)  # "New novel. Night Train."
     found = _DESCRIBING.match(body) if request.operation == "create" else None
     return _described(request, body[found.end() :]) if found else None
 

@@ -10,7 +10,7 @@ from attrs import evolve
 from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS
 from turnchart.flows._story.phrases import vocabulary as v
-from turnchart.flows._story.phrases.creation import elaborated, with_format_of
+from turnchart.flows._story.phrases.creation import elaborated, read_new_work, with_format_of
 from turnchart.flows._story.phrases.dictation import read_dictation
 from turnchart.flows._story.phrases.names import QUOTED
 from turnchart.flows._story.phrases.questions import read_question
@@ -52,6 +52,10 @@ def read_request(text: str, *, has_selection: bool = False) -> Request:
             found.append((start, request.leaving(clause) if found and _CORRECTS.search(clause) else request))
         elif not _is_pleasantry(clause):
             asides.append(clause)
+    only_names = all(one.operation == "rename" and fold(one.target) in ("it", "this one") for _, one in found)
+    is_statement = asides and "?" not in text and not is_negated(text) and not re.match(v.QUESTION, text, re.I)
+    if only_names and is_statement and (new := read_new_work(text)):
+        return new
     if not found:
         whole = _read_clause(text[:_LONGEST], has_selection)
         spoken = (_read_clause(aside, has_selection) for aside in asides)
@@ -148,7 +152,7 @@ def _read_clause(text: str, has_selection: bool) -> Request | None:
     if is_retracted and not request.value:
         return Request("decline")
     if request.operation == "delete":
-        return Request("how", body) if courtesy["leave"] else request
+        return Request("how", body) if courtesy["leave"] else _finished(request, courtesy, body, ending)
     if asks and request.intent != "answer_question" and request.operation != "show" and not request.value:
         return evolve(read_question(body), doubtful=True)
     return _finished(request, courtesy, body, ending).leaving(text[_LONGEST:])

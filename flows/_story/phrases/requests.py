@@ -3,11 +3,12 @@
 import re
 
 from turnchart.engine.text import fold
-from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS
+from turnchart.flows._story.formats import ANY_DOCUMENT, CLOSINGS, FORMAT_NAMES, KINDS, OPENINGS
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.creation import read_creation
 from turnchart.flows._story.phrases.names import is_title, qualifiers
-from turnchart.flows._story.phrases.questions import read_listing
+from turnchart.flows._story.phrases.numbers import ORDINAL
+from turnchart.flows._story.phrases.questions import read_listing, read_question
 from turnchart.flows._story.phrases.sections import NUMBERED
 from turnchart.flows._story.phrases.structure import read_restructuring, read_undo
 from turnchart.flows._story.request import COMPOSING, Request
@@ -23,9 +24,11 @@ _SHAPING = ("but", "without", "only", "instead", "before", "after", "when", "or"
 _BACK = (
     r"(?: (?:back|out loud|aloud|out|to me|over|so far|again|from the (?:top|start|beginning)))+(?= (?:in|of|from) |$)"
 )
+_ENDS = {"the opening": "the start", "the top": "the start", "the ending": "the end", "the bottom": "the end"}
 _LATEST = (
-    r"^(?:what|the (?:last )?(?:thing|bit)) (?:i|we)(?:'ve| have)?(?: just)?"
-    r" (?:wrote|written|dictated|said|added|got|have)"
+    r"^(?:(?:what|the (?:last )?(?:thing|bit)) (?:i|we)(?:'ve| have)?(?: just)?"
+    r" (?:wrote|written|dictated|said|added|got|have)|what(?:'s| is) (?:there|here|in it)|(?:the|that) last "
+    r"(?:bit|paragraph|line|sentence))"
 )
 
 
@@ -59,6 +62,8 @@ def _read_verb(body: str, has_selection: bool) -> Request | None:
         found = re.match(rf"(?:{verbs})(?:[ ,:]+|$)", body, re.I)
         return body[found.end() :] if found else None
 
+    if re.match(rf"(?:finish|end|close|start|begin|open)(?: it)? with an? (?:{OPENINGS}|{CLOSINGS})$", body, re.I):
+        return read_restructuring(f"add {body.partition(' with ')[2]}")
     written, improved = object_of(v.WRITE), object_of(f"{v.IMPROVE}|make|keep|ensure|adjust")
     if (target := written if written is not None else improved) is not None:
         if re.search(v.COHERENCE, body, re.I):
@@ -91,14 +96,17 @@ def _read_verb(body: str, has_selection: bool) -> Request | None:
         is_name = re.fullmatch(r"(?:[A-Z][a-z']+ )+[A-Z][a-z']+", target) and not NUMBERED.search(fold(target))
         operation = "delete" if is_name else read_removal(target)
         doubtful = operation == "delete" and " from " in target
-        return Request(operation, target, left_over=left_over, doubtful=doubtful).leaving(aside[0].strip(",; "))
+        # "Drop it" and "scrap that" more often end a subject.
+        is_idiom = re.fullmatch(v.PRONOUN, fold(target)) and not re.match(r"delet|remov|erase", body, re.I)
+        request = Request(operation, target, left_over=left_over, doubtful=doubtful, guessed=bool(is_idiom))
+        return request.leaving(aside[0].strip(",; "))
     if found := read_undo(body) or read_listing(body):
         return found
     if (target := object_of(v.OPEN)) is not None:
-        return Request("open", target)
+        return Request("open", _ENDS.get(fold(target), target))
     if (target := object_of(v.SHOW)) is not None:
         target = re.sub(rf"^the (?:text|contents?) (?:of|in) |{_LATEST}|{_BACK}", "", target, flags=re.I).strip()
-        return Request("show", target, kind="text" if re.match(r"(?:re-?)?read|hear", body, re.I) else "")
+        return Request("show", target, kind="text" if re.match(v.READ, body, re.I) else "")
     if found := creation or read_restructuring(body):
         return found
     if (target := object_of(v.IMPROVE)) is not None:
@@ -111,8 +119,14 @@ def _read_verb(body: str, has_selection: bool) -> Request | None:
     if target := object_of("add|insert|include"):
         return Request("write", target)
     said = fold(body)
-    if said in ("next", "previous", "next one", "previous one"):
+    if re.fullmatch(rf"(?:next|previous)(?: one)?|the (?:{OPENINGS}|{CLOSINGS})", said):
         return Request("open", said)
+    if wanted := re.fullmatch(rf"i (?:want|need) (the (?:(?:{ORDINAL}) (?:{KINDS})|{OPENINGS}|{CLOSINGS}))", said):
+        return Request("open", wanted[1])
+    if beside := re.fullmatch(rf"the (one|{KINDS}) (before|after)(?: (?:this|that|it)(?: one)?)?", said):
+        return Request("open", f"{'previous' if beside[2] == 'before' else 'next'} {beside[1]}")
+    if re.match(r"remind me (?:what|how)\b", said):
+        return read_question(said.removeprefix("remind me "))
     if step := re.fullmatch(rf"(?:(?:go|skip|move) )?(back|forward|on|ahead) (?:one|an?) ({KINDS})", said):
         return Request("open", f"{'previous' if step[1] == 'back' else 'next'} {step[2]}")
     if NUMBERED.search(said) and not re.sub(r"\b(?:the|of|in)\b", "", NUMBERED.sub("", said)).strip():

@@ -21,7 +21,7 @@ _FILLER = (
     r"\b(?:the|my|our|this|that|it|here|one|current|selected|whole|entire|very|called|named|titled"
     rf"|in|of|at|to|on|from|{KINDS})\b"
 )
-_SHORT = {"intro": "introduction", "ending": "end"}
+_SHORT = {"intro": "introduction", "ending": "end", "prolog": "prologue", "epilog": "epilogue"}
 _DISTINCTIVE = 5
 
 

@@ -34,12 +34,17 @@ _POSITIONS: dict[str, Position] = {
     "first": "first",
     "last": "last",
 }
-_CHANGE = r"(?:(?:that|it|this|(?:the |my |that )?(?:last )?(?:change|edit|delet(?:e|ion)|rewrite|action|step|one)))"
+_CHANGE = (
+    r"(?:(?:that|it|this|(?:the |my |that )?(?:last )?(?:change|edit|delet(?:e|ion)|rewrite|action|step|one|thing))"
+)
+_CHANGE += r"|what (?:i|you)(?: just)? did)"
 
 
 def read_undo(body: str) -> Request | None:
     said = fold(body)
-    if re.fullmatch(rf"(?:undo|revert)(?: {_CHANGE})?|(?:take|change|put) (?:it|that) back", said):
+    if re.fullmatch(
+        rf"(?:undo|revert|reverse|roll back)(?: {_CHANGE})?|(?:(?:i )?take|change|put|roll) (?:it|that) back", said
+    ):
         return Request("undo")
     if re.fullmatch(rf"redo(?: {_CHANGE})?", said):
         return Request("redo")
@@ -55,7 +60,8 @@ def read_restructuring(body: str) -> Request | None:
 def _read_addition(body: str) -> Request | None:
     found = re.match(
         rf"(?:(?:add|insert|append|create|make|start|begin|"
-        r"(?:(?:put|stick|slot|pop|tack|throw)(?: in| on)?|give (?:it|me)|(?:i|we|it) needs?|i want|i'd like)"
+        r"(?:(?:put|stick|slot|pop|tack|throw)(?: in| on)?|give (?:it|me)|have|include|i want|i'd like"
+        rf"|(?:i|we|it|(?:the|this|my) (?:{FORMAT_NAMES}|story)) (?:needs?|could use|should have))"
         rf"(?= (?:an?|another|{COUNT}) ))(?: me)? "
         rf"(?:(?:an?|another|one more|the) |(?P<count>{COUNT}) (?:more )?)?"
         rf"(?:new |empty |blank )?|(?:an? )?new )(?:(?:(?P<mark>(?!(?:to|in|more|the|this)\b)[\w'-]+) )??"
@@ -104,11 +110,15 @@ def _read_renaming(body: str) -> Request | None:
         or re.fullmatch(rf"(?:{owned}|(?:rename|retitle)(?: ({QUOTED}|.+?))??) (?-i:to|as):? (.+)", body, re.I)
         or re.fullmatch(rf"()()(?:{v.RENAME}) ({thing}):?(?: to| as)? (.+)", body, re.I)
         or re.fullmatch(rf"()()({thing}) should be (?:{CALLED}) (.+)", body, re.I)
+        or re.fullmatch(rf"()()change ({_SECTION}) to ((?-i:[A-Z])\w*(?: (?-i:[A-Z])\w*)*)", body, re.I)
         or re.fullmatch(rf"()()give ({thing}) the (?:title|name) (.+)", body, re.I)
     )
     if found:
         name, target = read_name(found[4]), found[1] or found[2] or found[3] or ""
-        is_idiom = body.lower().startswith(("call", "name")) and found[4].islower()  # "Call it a day."
+        # "Call it a day", and "change chapter 2 to French".
+        is_idiom = (body.lower().startswith(("call", "name")) and found[4].islower()) or bool(
+            found[3] and body.lower().startswith("change")
+        )
         request = Request("rename", "" if target == "the" else target, name.value, guessed=name.guessed or is_idiom)
         return request.leaving(*unread(name.rest))
     unnamed = re.fullmatch(r"(?:rename|retitle)(?: (.+))?", body, re.I)
@@ -116,6 +126,11 @@ def _read_renaming(body: str) -> Request | None:
 
 
 def _read_move(body: str) -> Request | None:
+    body = re.sub(
+        rf"(?i)^({_SECTION}) (?:(?:should|must|needs to) (?:come|go)|(?:goes|belongs)(?= before| after)) ",
+        r"move \1 ",
+        body,
+    )
     if found := re.fullmatch(r"(?:swap|switch|exchange) (.+?) (?:and|with|for) (.+)", body, re.I):
         plural = re.match(rf"({KINDS})s ", found[1], re.I)
         first, second = (found[1].replace("s ", " ", 1), f"{plural[1]} {found[2]}") if plural else found.groups()

@@ -34,15 +34,20 @@ QUESTION = (
 
 DELETE = (
     r"delet(?:e|ing)|remov(?:e|ing)|get(?:ting)? rid of|trash|erase|discard|bin|scrap|drop|destroy|ditch"
-    r"|throw (?:away|out)|cut(?: out)?|take out"
+    r"|throw (?:away|out)|cut(?: out)?|take out|lose(?= the | chapter | scene )"
 )
 OPEN = (
     r"(?:re-?)?open(?:ing)?(?: up)?|(?:(?:continue|keep|start|resume) )?work(?:ing)? (?:on|in|with)|craft (?:in|on)"
-    r"|(?:go|jump|switch|get|move|skip|turn|return|navigate|flip|head|hop)(?: back| on| over)? to"
-    r"|(?:back|on|over) to|take me(?: back)? to|select|load"
+    r"|(?:go|jump|switch|get|move|skip|turn|return|navigate|flip|head|hop|scroll|page)(?: back| on| over)? to"
+    r"|(?:back|on|over) to|(?:take|bring|send) me(?: back)? to|select|load"
     r"|(?:pull|bring) up|get (?:some )?content (?:to|in|into|for)|focus on|resume"
 )
-SHOW = r"show(?: me)?|display|(?:re-?)?read(?: me| out| back| aloud| through){0,3}|view|see|hear|look at|print"
+READ = (
+    r"(?:re-?)?read(?: me| out| back| aloud| through){0,3}|readback|hear|listen to|recite|(?:play|say"
+    r"|repeat)(?: back|(?= .+ back\b))"
+    rf"|give me(?: a read.?back(?: of)?|(?= (?:the )?(?:\w+ )?(?:{KINDS}|{OPENINGS}|{CLOSINGS})\b(?: \w+)?$)(?! an? ))"
+)
+SHOW = rf"show(?: me)?|display|view|see|look at|print|{READ}"
 WRITE = (
     r"(?:start|begin|keep|continue|carry on|resume) writing|write|writing|draft|compose|expand(?: on)?"
     r"|continue(?: with)?|add (?:some )?more|develop|extend|fill (?:in|out)|flesh (?:\w+ )?out|elaborate(?: on)?"
