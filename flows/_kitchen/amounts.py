@@ -50,6 +50,8 @@ _WORDS = {
     "a half": 0.5,
     "half": 0.5,
     "a quarter of a": 0.25,
+    "a quarter": 0.25,
+    "three quarters of a": 0.75,
 }
 _NUMBER = (
     r"\d{1,6} \d/[1-9]\d?|\d{1,3}/[1-9]\d?|\d{0,6} ?[¼½¾⅓⅔⅛]|[1-9]\d{0,2}(?:,\d{3})+|"
@@ -59,14 +61,14 @@ _NUMBER = (
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _AMOUNT = (
     rf"(?:(?P<number>{_NUMBER})(?P<half> and a half)?|an?(?= (?:dozen|{_UNIT})\b))(?: more| extra)?(?P<dozen> dozen)?"
-    rf"(?: ?(?P<unit>{_UNIT})\b\.?| ?x)?"
+    rf"(?: ?(?P<unit>{_UNIT})\b\.?(?P<more> and a half)?| ?x)?"
 )
 _LEADING = re.compile(rf"{_AMOUNT}(?: more)?(?: of)?(?: (?P<name>.+))?", re.I)
 _TRAILING = re.compile(rf"(?P<name>.+?)(?: x ?| \(|[,:] | (?=\d\S* ?(?:{_UNIT})$)){_AMOUNT}\)?", re.I)
 _SHARES = {"half": 1 / 2, "a third": 1 / 3, "a quarter": 1 / 4, "two thirds": 2 / 3, "three quarters": 3 / 4}
 _SHARE = re.compile(rf"({'|'.join(_SHARES)})(?: of)? (?:the|my|our) (.+)", re.I)
 _VAGUE = re.compile(
-    r"^(?:(?:some|an?|the|my|our|any|more|another|a few|a little|a bit of|of|about|roughly|around) )+", re.I
+    r"^(?:(?:some|an?|the|th[eo]se|my|our|any|more|another|a few|a little|a bit of|of|about|roughly|around) )+", re.I
 )
 _NO_AMOUNT = re.compile(r"half (?:and|&) half|7 ?up|(?:five|5) spice|00 flour|\d+ ?(?:%|percent)", re.I)
 # Nobody weighs a thousandth of a gram, so "1,500 g" has only its English meaning.
@@ -89,7 +91,9 @@ def read_item(text: str) -> Item:
     found = _LEADING.fullmatch(text) or _LEADING.fullmatch(bare) or _TRAILING.fullmatch(bare)
     if not found or _NO_AMOUNT.match(bare):
         return Item(bare)
-    quantity = (_number(found["number"] or "1") + 0.5 * bool(found["half"])) * (12 if found["dozen"] else 1)
+    quantity = (_number(found["number"] or "1") + 0.5 * bool(found["half"] or found["more"])) * (
+        12 if found["dozen"] else 1
+    )
     return Item(_VAGUE.sub("", found["name"] or ""), round(quantity, 3), _UNITS.get((found["unit"] or "").lower()))
 
 

@@ -22,7 +22,7 @@ _FUNCTION_WORDS = frozenset(
 )
 _NOT_FOR_SALE = frozenset(
     words("""recipe recipes idea ideas dish meal meals dinner lunch plan substitute substitution help advice price
-    prices shares calories question questions""")
+    prices shares calories question questions rest others remainder same usual""")
 )
 # Names that hold a function word, or whose last word is not the food.
 _SET_PHRASES = re.compile(

@@ -11,10 +11,11 @@ from turnchart.flows._kitchen.commands import READS, Command, Meaning, Scope, Ve
 from turnchart.flows._kitchen.context import Kitchen, KitchenTurn, Request, add_line, amend, briefing
 from turnchart.flows._kitchen.effects import Interpret
 from turnchart.flows._kitchen.foods import ruled_out
-from turnchart.flows._kitchen.interpreting import interpret, mention
+from turnchart.flows._kitchen.interpreting import interpret, mention, resolve
 from turnchart.flows._kitchen.phrases import LONGEST, Parse, asks_to_write, parse
 from turnchart.flows._kitchen.phrases.places import locate
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
+from turnchart.flows._kitchen.phrases.remarks import INSTEAD_OF
 from turnchart.flows._kitchen.subdomains import MEALS, PARTS, RECIPES, main_table
 from turnchart.flows._kitchen.understanding import Understanding
 from turnchart.flows._kitchen.vetting import vet, with_question
@@ -83,6 +84,7 @@ def read_by_rules(turn: KitchenTurn) -> KitchenTurn:
     parsed = parse(kitchen.request.text, turn.today, kitchen.last)
     if _edits_a_recipe(kitchen, parsed):
         parsed = Parse(remarks=parsed.remarks, unread=kitchen.request.text)
+    parsed = _showing_the_swap(kitchen, parsed)
     understanding, meanings = interpret(kitchen.request.text, parsed, kitchen.entities)
     if parsed.partial and not turn.has_model:
         parsed = evolve(parsed, commands=parsed.partial)
@@ -105,6 +107,18 @@ def _edits_a_recipe(kitchen: Kitchen, parsed: Parse) -> bool:
     if not (edits and latest) or locate(text)[0]:
         return False
     return bool(latest[0].draft) or (latest[0].kind == PARTS[RECIPES].prefix and words(text)[-1] == "it")
+
+
+def _showing_the_swap(kitchen: Kitchen, parsed: Parse) -> Parse:
+    """ "Use cod", just after a stored recipe was shown, shows it again with the cod in it."""
+    last, shown = kitchen.last, [one for one in kitchen.entities.active if one.kind == PARTS[RECIPES].prefix]
+    stated = [key for remark in parsed.remarks for key in (*remark.constraints, *remark.overrides)]
+    if parsed.commands or parsed.unread or not any(key.startswith(("protein", INSTEAD_OF)) for key in stated):
+        return parsed
+    if not (last and last.verb in ("find", "explain", "missing") and shown) or any(one.draft for one in shown):
+        return parsed
+    again = Command("missing" if last.verb == "missing" else "explain", RECIPES, "that recipe")
+    return evolve(parsed, commands=(again,)) if len(resolve(again.name, kitchen.entities).refs) == 1 else parsed
 
 
 def needs_a_model(turn: KitchenTurn) -> bool:

@@ -1,5 +1,6 @@
 import pytest
 
+from turnchart.flows._kitchen.data.shelves import Editor
 from turnchart.flows._kitchen.effects import Perform
 
 
@@ -29,14 +30,45 @@ def test_a_new_change_leaves_nothing_to_redo(home):
     assert chat.last.text == "There is nothing to redo."
 
 
-def test_neither_an_import_nor_another_owners_change_is_undone(home):
-    home.chat("add tea to my list", owner="guest")
-    assert home.chat("undo").last.text == "There is nothing to undo."
+def test_another_owners_change_is_not_undone(empty):
+    empty.chat("add tea to my list", owner="guest")
+    assert empty.chat("undo").last.text == "There is nothing to undo."
 
 
-def test_an_undo_does_not_overwrite_what_was_imported_since(home):
+def test_an_imported_recipe_is_undone_and_redone(home):
+    before = home.export()
+    home.load(
+        {"@type": "Recipe", "name": "Toast", "recipeIngredient": ["1 slice bread"], "recipeInstructions": "Grill."}
+    )
+    after = home.export()
+    chat = home.chat("undo")
+    assert home.export() == before != after
+    chat.say("redo")
+    assert home.export() == after
+
+
+def test_imported_tables_are_undone_only_by_name_and_with_a_yes(home):
+    before = home.export()
+    home.load({"inventory": [{**before["inventory"][0], "quantity": 9}], "tasks": [{"title": "Descale"}]})
+    after = home.export()
+    chat = home.chat("undo", "undo the import")
+    assert home.export() == after
+    chat.say("yes")
+    assert home.export() == before
+    chat.say("redo")
+    assert home.export() == after
+
+
+def test_undoing_the_import_undoes_nothing_else(home):
+    home.chat("add tea to my list", "undo the import", "yes")
+    assert home.names("shopping_list")[3:] == ["tea"]
+
+
+def test_an_undo_does_not_overwrite_what_was_written_with_no_record(home):
     chat = home.chat("set the rice to 5 kg")
-    home.load({"inventory": [{**home.export()["inventory"][0], "quantity": 9}]})
+    rice = home.export()["inventory"][0]
+    with home.database.write("local") as connection:
+        Editor(connection, "local", "").update("inventory", rice, {"quantity": 9})
     assert "can't undo" in chat.say("undo").text
     assert home.export()["inventory"][0]["quantity"] == 9
 

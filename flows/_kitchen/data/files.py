@@ -4,12 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
+from uuid import uuid4
 
 from sqlalchemy import Connection
 
 from turnchart.engine import InputError
 from turnchart.engine.text import quoted
 from turnchart.flows._kitchen.data import recipe_text, schema_org, tables
+from turnchart.flows._kitchen.data.history import RECIPE_FILE, TABLES_FILE, History
 from turnchart.flows._kitchen.data.lines import ingredient
 from turnchart.flows._kitchen.data.rows import Row, checked
 from turnchart.flows._kitchen.data.shelves import Editor, Shelves, derived_id
@@ -32,7 +34,11 @@ def _load(file: DataFile, transaction: Transaction, owner: str) -> list[str]:
     is_json = file.opens_with("{", "[") or file.path.suffix.lower() in (".json", ".jsonld")
     given = _tables_in(file.json(raw_breaks=True)) if is_json else {RECIPES: _recipes_in(file)}
     with transaction as connection:
-        return _Import(Editor(connection, owner, ""), file.progress).load(given) or ["The file has no rows."]
+        editor = Editor(connection, owner, "")
+        summary = _Import(editor, file.progress).load(given)
+        kind = RECIPE_FILE if given.keys() == {RECIPES} else TABLES_FILE
+        History(connection, owner).record(f"{kind}{uuid4()}", editor.changes())
+    return summary or ["The file has no rows."]
 
 
 def _as_json(connection: Connection, owner: str) -> str:

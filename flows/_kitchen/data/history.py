@@ -9,10 +9,12 @@ from turnchart.flows._kitchen.data.shelves import Change, Editor
 from turnchart.flows._kitchen.data.tables import CHANGES
 
 KEPT = 50
+RECIPE_FILE, TABLES_FILE = "recipe file/", "tables file/"
+"""How the request of an import starts."""
 
 
 class OvertakenError(Exception):
-    """An import has since replaced a row that the change was to."""
+    """A row that the change was to has since been written with no record, as release 1.0.0 writes."""
 
 
 class History:
@@ -38,12 +40,14 @@ class History:
         entry = {"owner": self._owner, "number": number, "request": request, "undone": False, "rows": rows}
         self._connection.execute(CHANGES.insert(), entry)
 
-    def step(self, editor: Editor, *, back: bool) -> list[Change] | None:
-        """Undo the latest change, or redo the one undone last. Gives what that changed, or None if there is none."""
-        query = select(CHANGES.c.number).where(self._mine(), CHANGES.c.undone != back)
-        number = self._connection.scalar(query.order_by(CHANGES.c.number.desc() if back else CHANGES.c.number).limit(1))
-        if number is None:
-            return None
+    def next(self, *, back: bool) -> tuple[int, str] | None:
+        """The number and the request of the latest change, or of the one undone last."""
+        query = select(CHANGES.c.number, CHANGES.c.request).where(self._mine(), CHANGES.c.undone != back)
+        found = self._connection.execute(query.order_by(CHANGES.c.number.desc() if back else CHANGES.c.number)).first()
+        return (found.number, found.request) if found else None
+
+    def step(self, editor: Editor, number: int, *, back: bool) -> list[Change]:
+        """Undo or redo the `next` change, and give what that changed."""
         changes = [one.reversed() if back else one for one in self._changes(number)]
         for table in {one.table for one in changes}:
             expected = {one.id: one.before for one in changes if one.table == table}

@@ -8,6 +8,10 @@ from turnchart.flows._kitchen.amounts import read_item, refuse_ambiguous
 _OPTIONAL = re.compile(r"\boptional\b", re.I)
 _ASIDE = re.compile(r" ?\(([^()]*)\)")
 _RANGE = re.compile(r"^\d[\d./]{0,5} ?(?:-|–|to) ?(?=\d)")
+_PACKED = re.compile(
+    r"(?:(\d+|an?|one|two)(?: ?[x×] ?| ))?(\d[\d.]* ?(?:g|ml|oz)) ((?:tin|can|jar|pack|packet|bag|carton|tub)s? .+)",
+    re.I,
+)
 _LONGEST_INGREDIENT = 500
 
 
@@ -17,6 +21,8 @@ def ingredient(line: str) -> dict[str, Any]:
         return {"name": line}
     main, *remarks = _ASIDE.sub("", line).split(", ")
     refuse_ambiguous(main)
+    if packed := _PACKED.fullmatch(main):
+        main, remarks = f"{packed[1] or 1} {packed[3]}", [f"{packed[2]} each", *remarks]
     item = read_item(_RANGE.sub("", main))
     return {
         "name": item.name or main or line,

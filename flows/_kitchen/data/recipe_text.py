@@ -8,7 +8,7 @@ from turnchart.engine import InputError
 from turnchart.engine.text import tidy
 from turnchart.flows._kitchen.amounts import read_item
 from turnchart.flows._kitchen.data.lines import ingredient, minutes_in
-from turnchart.flows._kitchen.names import is_grocery, items
+from turnchart.flows._kitchen.names import is_grocery, is_wholly_known, items
 
 MOST_LINES = 500
 
@@ -116,7 +116,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _split(line: str) -> list[str]:
-    pieces = _INLINE.split(line)
+    pieces = _INLINE.split(re.sub(r"(?i) with (?:the )?ingredients (?=\w)(?!are\b)", " ingredients: ", line))
     return [piece for piece in pieces if piece.lower() != "the"]
 
 
@@ -126,10 +126,14 @@ def _has_steps(lines: list[str]) -> bool:
 
 def _is_an_ingredient(line: str) -> bool:
     """For a recipe that lacks a heading."""
-    if re.match(r"(?i)\d{1,2}[.)] |step \d", line) or (line.endswith((".", "!")) and line.count(" ") > 1):
+    if re.match(r"(?i)\d{1,2}[.)] |step \d", line) or (line.endswith((".", "!")) and not _is_only_food(line[:-1])):
         return False
     item = read_item(_unmarked(line)[:200].split(",")[0])
     return bool(_BULLET.match(line) or item.quantity or is_grocery(item.name) or line.count(" ") < 2)
+
+
+def _is_only_food(line: str) -> bool:
+    return is_wholly_known(read_item(_unmarked(line)[:200].lower()).name)
 
 
 def _unmarked(line: str) -> str:

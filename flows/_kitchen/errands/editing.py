@@ -5,7 +5,7 @@ from typing import Any
 
 from turnchart.flows._kitchen.amounts import PIECE, convert
 from turnchart.flows._kitchen.commands import Command, Line, Scope
-from turnchart.flows._kitchen.data.history import History, OvertakenError
+from turnchart.flows._kitchen.data.history import RECIPE_FILE, TABLES_FILE, History, OvertakenError
 from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows._kitchen.data.shelves import READ_LIMIT, Editor
 from turnchart.flows._kitchen.effects import Errand
@@ -48,23 +48,32 @@ class Editing(Looking):
             self._history.record(self.errand.seed, self.editor.changes())
 
     def undo(self, command: Command) -> None:
-        self._step("undo")
+        self._step("undo", of_an_import="import" in command.values)
 
     def redo(self, command: Command) -> None:
-        self._step("redo")
+        self._step("redo", of_an_import="import" in command.values)
 
-    def _step(self, way: str) -> None:
-        self._is_recorded = True
+    def _step(self, way: str, *, of_an_import: bool) -> None:
+        self._is_recorded, back = True, way == "undo"
+        if not (found := self._history.next(back=back)):
+            self.say(f"{way}.nothing")
+            return
+        number, request = found
+        if of_an_import and not request.startswith((RECIPE_FILE, TABLES_FILE)):
+            self.say("not_an_import", way=way)
+            return
+        # A file of tables may be the whole kitchen, which one "undo" too many must not empty.
+        if back and request.startswith(TABLES_FILE) and not of_an_import:
+            self.say("undo.import")
+            return
         try:
-            changes = self._history.step(self.editor, back=way == "undo")
+            changes = self._history.step(self.editor, number, back=back)
         except OvertakenError:
             self.say(f"{way}.overtaken", variant="warning")
             return
-        self.say(f"{way}.nothing" if changes is None else f"{way}.done")
-        self.lines += labels.of_changes(self.shelves, changes or (), "did")
-        self.gone += [
-            Entity(PARTS[one.table].prefix, one.id, "") for one in (changes or ())[:READ_LIMIT] if not one.after
-        ]
+        self.say(f"{way}.done")
+        self.lines += labels.of_changes(self.shelves, changes, "did")
+        self.gone += [Entity(PARTS[one.table].prefix, one.id, "") for one in changes[:READ_LIMIT] if not one.after]
 
     def _targets(self, command: Command, tables: Sequence[str]) -> Iterator[Found]:
         for name, found in self.finder.targets(command, tables):

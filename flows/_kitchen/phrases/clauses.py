@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from datetime import date
 
-from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, find_numbers, words
+from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
+from turnchart.flows._kitchen.foods import is_protein
 from turnchart.flows._kitchen.phrases.places import MARK, locate, locate_all
 from turnchart.flows._kitchen.subdomains import TASKS
+from turnchart.flows.values import Number
 
 _POLITE = " ".join(dict.fromkeys(word for phrase in POLITE_OPENINGS for word in phrase.split()))
-_POLITE += " alfred right i'll love needs for may quickly maybe sure yes yeah yep but help me"
+_POLITE += " alfred right i'll love needs for may quickly maybe sure yes yeah yep but help me looks seems"
 LEAD = (
     rf"(?:(?:{'|'.join(_POLITE.split())}|don't forget|do not forget|remember|be sure|make sure"
     rf"|remind me)[ ,]+){{0,12}}?"
@@ -23,7 +26,7 @@ _ASIDES = frozenset(
 _VERBS = r"""add|put|remove|delete|erase|take (?!out the)|cross|scratch|strike|tick|untick|uncheck|mark|clear|show
     |display|tell me|read (?:me|my|the|it|out|back)|list (?:my|the|all|out|what)|include|get rid|forget|rename
     |what|whats|\w+(?: \w+)? (?:removed|deleted|taken off)$|(?:it|they|that) (?:needs?|should|must|has to)
-    |remind me|need|undo|redo|which|can (?:i|we) (?:make|cook)
+    |remind me|need|undo|redo|which|any (?:ideas|suggestions)|is there anything|can (?:i|we) (?:make|cook)
     |save|replace|swap|i'?m|i am|we'?re|we are|i've|we've
     |(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
     |cooked|made|also)|do (?:i|we)|is there|are there|how (?:much|many)|don't|do not|never"""
@@ -50,18 +53,28 @@ _ROUNDABOUT = re.compile(
     re.I,
 )
 _KEEPING = re.compile(
-    r"(\b(?:everything|all|clear|empty|wipe)\b[^.;!?]{0,80}?),? (?:but (?:keep|leave|not)|(?:keep|leav)ing"
-    r"|but(?= the |\s[\w ]{1,20}$)(?! (?:use|i|we|do|don't|add|show|what)\b)) ",
+    r"(\b(?:everything|all|clear|empty|wipe|the lot|the shopping|whole)\b[^.;!?]{0,80}?)"
+    r"(?:(?:,? (?:but|and)|[,.;]| [-–—])(?: just| only)? (?:keep|leave)|(?:,? but|, just|,) not|,? (?:keep|leav)ing"
+    r"|(?:,? but|[,.;]) (?:(?:they|the \w+) (?:had no|didn't have(?: any)?|(?:were|was) out of)|there (?:was|were) no"
+    r"|(?:i |we )?(?:couldn't (?:find|get)|forgot|didn't get)(?! to\b)(?: any)?)"
+    r"|,? but(?= the |\s[\w ]{1,20}$)(?! (?:use|i|we|do|don't|add|show|what)\b)) ",
     re.I,
 )
 _WITH_ANOTHER = re.compile(r",? (?:but )?(?:with|using) ((?:[\w'-]+ ){1,3}(?:instead|in place of|rather than)\b)", re.I)
-_EXCEPT = re.compile(r",? (?:except(?: for)?|apart from|other than|besides|aside from|excluding|bar(?= the )) ", re.I)
+_DISH_WITH = re.compile(r"(.*\b(?:make|cook|do|plan|shop for) (.+?)),? (?:but )?with (\w+(?: \w+)?)(?=[.!?]*$)", re.I)
+_EXCEPTS = (
+    r"(?:except(?: for)?|apart from|other than|besides|aside from|excluding|minus"
+    r"|(?:bar|(?<=thing )save)(?: for)?(?= the ))"
+)
+_EXCEPT = re.compile(rf",? {_EXCEPTS} ", re.I)
+_EXCEPT_FIRST = re.compile(rf"^({_EXCEPTS} [^,.;]+), ([^.;!?]+)", re.I)
+_LONG_NUMBER = re.compile(r" (?:hundred|thousand|point)\b", re.I)
 _SENTENCE = re.compile(
     r"[;!?]+ ?|(?<!\btbsp)(?<!\btsp)(?<!\boz)(?<!\blb)(?<!\blbs)(?<!\bdr)(?<!\bmrs)(?<!\bmr)\.+(?: |$)", re.I
 )
 _TAIL = re.compile(
     rf"(?:[ ,]+(?:{'|'.join(POLITE_CLOSINGS)}|also|instead|again|already"
-    r"|any ?more|asap|ok|okay|real quick|if you (?:can|could|would|don't mind)|will you|would you))+$",
+    r"|any ?more|though|asap|ok|okay|real quick|if you (?:can|could|would|don't mind)|will you|would you))+$",
     re.I,
 )
 
@@ -80,7 +93,10 @@ def clauses(text: str) -> list[str]:
     text = re.sub(r":?\s*\n\s*(?:[-*•] )?", ", ", text.strip())
     text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
     text = _in_digits(_ROUNDABOUT.sub("please", text))
-    text = _KEEPING.sub(r"\1 except ", _WITH_ANOTHER.sub(r", use \1", text))
+    text = _KEEPING.sub(r"\1 except ", _EXCEPT_FIRST.sub(r"\2 \1", _WITH_ANOTHER.sub(r", use \1", text)))
+    # "Make the salmon pie with cod" swaps the fish, where "make rice with chicken" may name a dish.
+    if (dish := _DISH_WITH.match(text)) and is_protein(dish[2]) and is_protein(dish[3]):
+        text = f"{dish[1]}, use {dish[3]}"
     found = []
     for sentence in _SENTENCE.split(_REASON.sub(lambda reason: reason[0] * bool(locate(reason[0])[0]), text)):
         place, marked = locate(sentence)
@@ -98,13 +114,14 @@ def take_exception(clause: str) -> tuple[str, str]:
         return "", clause
     place = locate(tail[0])[0]
     where = place and re.search(rf" (?:from|off|on|to|in|into)(?: of)? {re.escape(place.words)}$", tail[0], re.I)
+    head = _TAIL.sub("", head)
     return (tail[0][: where.start()], head + where[0]) if where else (tail[0], head)
 
 
 def _in_digits(text: str) -> str:
     """So that "two hundred and fifty grams" is not cut at its "and"."""
-    for one in reversed(find_numbers(text)):
-        if one.value > 99 and not one.ordinal and " " in text[one.start : one.end]:
+    for one in reversed([*Number().find(text, date.min, False)] if _LONG_NUMBER.search(text) else []):
+        if one.value and _LONG_NUMBER.search(text[one.start : one.end]):
             text = f"{text[: one.start]}{one.value}{text[one.end :]}"
     return text
 

@@ -19,12 +19,15 @@ from turnchart.flows._kitchen.subdomains import RECIPES, SHOPPING
 
 COOKERY: Rules = []
 order = partial(rule, COOKERY)
+_TITLED = r"recipes?(?:(?: called| named| for|:) (?P<name>.+))?"
 
 
 @order(
-    r"(?:add|save|create|enter|dictate|write(?: down| up)?|type(?: in)?|record|store|give you|tell you)"
-    r" (?:an?|another|my|one of my)(?: new| own)? recipes?(?:(?: called| named| for|:) (?P<name>.+))?",
-    r"new recipe(?:(?: called| named| for|:) (?P<name>.+))?",
+    r"(?:add|save|create|enter|dictate|(?:write|take|note|jot|put) (?:down|up|in)|write|type(?: in)?|record|store|paste"
+    rf"(?: in)?|share|(?:give|tell|teach|read) you) (?:an?|another|my|one of my)(?: new| own| \w+'s"
+    rf"| family)? {_TITLED}",
+    rf"new {_TITLED}",
+    r"(?:i have|i've got|i got) an?(?: new)? recipe (?:for you|(?:to|i want to|i'd like to) (?:add|save|dictate|keep))",
 )
 def _dictate(said: Said) -> list[Command] | None:
     """To "create" or "write" a recipe for something is to invent one."""
@@ -46,10 +49,11 @@ def _substitute(said: Said) -> list[Command] | None:
 
 
 @order(
-    rf"(?:{ADD}|get|buy|shop for) (?:all )?(?:of )?(?:the |any |my )?"
-    rf"(?:missing (?:ingredients?|items|things|stuff)|ingredients"
+    rf"(?:{ADD}|get|buy|order|shop for) (?:all )?(?:of )?(?:the |any |my )?"
+    rf"(?:missing (?:ingredients?|items|things|stuff|bits|ones)|(?:rest of the |other )?ingredients|rest(?= {IN} §)"
     rf"|what(?:ever)?(?:'s| is| i'm| i am| we're) missing"
-    rf"|(?:what(?:ever)?|everything|ingredients|things) (?:i|we) (?:need|don't have|lack))"
+    rf"|(?:what(?:ever)?|everything|anything|ingredients|things|stuff|bits|items)(?: that)?"
+    rf" (?:(?:i|we)(?:'ll| still)? (?:need|don't have|haven't got|lack)|(?:i'm|we're|that's) missing)|what's needed)"
     rf"(?: (?:needed )?(?:for|from|of|in|to make) (?P<name>.+?))?(?: {IN} §)?",
     rf"{ADD} (?P<name>.+?)(?:'s|(?<=it)s|(?= missing))(?: missing)? ingredients(?: {IN} §)?",
     rf"{ADD} (?:the )?(?:missing )?ingredients {IN} § for (?P<name>.+)",

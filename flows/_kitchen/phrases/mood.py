@@ -42,15 +42,20 @@ _HAVING = re.compile(
     re.I,
 )
 _TERSE = re.compile(
-    r"(?:just )?(?:bought|purchased|picked up|got(?= the | everything)|used(?: up)?|finished|ate) (.+)", re.I
+    r"(?:just |only )?(?:bought|purchased|picked up|grabbed|got(?= the | everything| it all| \S+ of the )|used(?: up)?"
+    r"|finished|ate|r[au]n out of|threw (?:out|away)|froze) (.+)",
+    re.I,
+)
+_CONTRACTED = re.compile(
+    r"(?<=\w\w\w)(?<!there)(?<!that)(?<!what)'s(?= (?:all )?(?:gone|finished|bought|in the)\b)", re.I
 )
 
 
-def with_subject(clause: str) -> str:
-    """ "Bought milk" is "I bought milk". "Bought items" and "used cars" stay as they are."""
+def in_full(clause: str) -> str:
+    """ "Bought milk" is "I bought milk", and "tea's gone" is "tea is gone". "Used cars" stays as it is."""
     terse = _TERSE.fullmatch(clause)
-    is_food = terse and (terse[1].startswith("everything") or foods_first(terse[1])[0])
-    return f"I {clause}" if is_food else clause
+    is_food = terse and (terse[1].startswith(("everything", "the lot", "it all")) or foods_first(terse[1])[0])
+    return f"I {clause}" if is_food else _CONTRACTED.sub(" is", clause)
 
 
 def inquires(clause: str) -> bool:

@@ -12,11 +12,14 @@ from turnchart.flows._kitchen.subdomains import RECIPES
 _REQUEST = re.compile(
     rf"\s*(?P<lead>{LEAD})(?:(?:save|add|keep|store|import|remember|record|write down|note down"
     r"|dictate|here(?:['’]s| is))"
-    r"(?: (?:this|that|it|the|an?|my|another|following|new|own)){0,4}(?: recipe)?"
+    r"(?: (?:this|that|it|the|an?|my|another|following|new|own|one|\w+['’]s)){0,4}(?: recipe)?"
     r"(?: (?:to|in) (?:my|the) (?:recipes|cookbook))?"
     r"(?: as a recipe)?|new recipe)(?: for me)?(?:,? please)?"
     r"(?: ?[:,.?!\n–—-]+|(?<=recipe) (?:called|named|for|as)\b)\s*",
     re.I,
+)
+_ONE_LINE = re.compile(
+    r"(?:([^:\n]{1,100}):|([^:.\n]{1,100})\. You(?:'ll| will)? need) ((?:[^.\n]|\.(?! [A-Z])){1,1000})\. ([^\n]+)\s*"
 )
 
 
@@ -24,6 +27,8 @@ def read_pasted(text: str) -> Command | None:
     """It needs a yes unless the words before it ask to keep it. Raises InputError for a recipe that cannot be kept."""
     asked = _REQUEST.match(text)
     body = text[asked.end() :] if asked else text
+    if asked and "recipe" in asked[0].lower() and not has_sections(body) and (terse := _ONE_LINE.fullmatch(body)):
+        body = "{}\nIngredients: {}\nSteps: {}".format(*filter(None, terse.groups()))
     is_announced = has_sections(body) or (asked and "recipe" in asked[0].lower() and body.count("\n") > 1)
     if not (is_announced or 2 < body.count("\n") < MOST_LINES):
         return None

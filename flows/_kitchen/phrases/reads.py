@@ -57,6 +57,8 @@ _I, _SHOW = (
     r"(?:i|we)",
     r"(?:show|open|display|view|see|read|pull up|bring up|find|get|give|look up|tell me about)(?: me)?",
 )
+_WHAT = r"(?:what|which)(?: ingredients| else| things)?"
+_LACKS = r"(?:(?: am i| are we)(?: still)? (?:missing|lacking|short of)|(?: is|'s| are) missing| (?:do i|do we) lack)"
 _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
     (
         "cookable",
@@ -69,22 +71,31 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
     (
         "cookable",
         RECIPES,
-        rf"(?:what|(?:what|which) recipes) (?:can|could) {_I} (?:cook|make|do) (?:with|from|using) (?P<having>.+)",
+        rf"(?:(?:what|which)(?: recipes| dishes| meals| else)? (?:can|could|should|shall) {_I}"
+        rf"|(?:is there )?(?:any|some)thing (?:{_I} (?:can|could)|to)|what to) (?:cook|make|bake|do(?= with))"
+        rf"(?: (?:with|from|using|out of) (?P<having>.+))?",
     ),
-    ("explain", RECIPES, r"(?:cook|make|start cooking|walk me through|talk me through) (?P<dish>.+)"),
+    (
+        "explain",
+        RECIPES,
+        r"(?:(?:(?:i'm|we're) (?:going|about|ready) to |time to )?(?:cook|make)|start (?:cooking|making)"
+        r"|(?:walk|talk|take) me through) (?P<dish>.+?)(?: tonight| today)?",
+    ),
     (
         "missing",
         RECIPES,
-        rf"what(?: ingredients| else)?(?: am i missing| are we missing| is missing|'s missing| are missing"
-        rf"| do {_I} need(?: to buy)?) (?:for|to make|to cook) (?!(?:the |my )?(?:store|shop|grocer))(?P<name>.+)",
+        rf"{_WHAT}(?:{_LACKS}| (?:do|would|will) {_I} (?:still )?(?:need|(?:need|have) to (?:buy|get)))"
+        r" (?:for|from|to make|to cook) (?!(?:the |my )?(?:store|shop|grocer|supermarket|market))(?P<name>.+)",
     ),
+    ("missing", RECIPES, rf"{_WHAT}{_LACKS}"),
     (
         "missing",
         RECIPES,
         rf"(?:do {_I} have (?:everything|enough|(?:all )?the ingredients|what {_I} need) (?:for|to make)"
-        rf"|can {_I} (?:make|cook)) (?P<name>.+)",
+        rf"|(?:(?:am i|are we) missing|do {_I} need(?: to buy)?) anything(?: else)? (?:for|to make)"
+        rf"|can {_I} (?:make|cook)) (?P<name>.+?)(?: with what(?: {_I} have| {_I}'ve got|'s in .+))?",
     ),
-    ("explain", RECIPES, r"what goes (?:in|into) (?P<dish>.+)"),
+    ("explain", RECIPES, r"what goes (?:in|into) (?P<dish>.+)|how (?:is|are) (?P<name>.+) (?:made|cooked)"),
     ("find", INVENTORY, r"(?:is|are) (?P<food>.+?) (?:all )?(?:finished|gone|used up)"),
     ("explain", RECIPES, rf"how (?:do {_I}|do you|to|can {_I}) (?:make|cook|prepare) (?P<name>.+)"),
     (
@@ -140,7 +151,8 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
     (
         "explain",
         None,
-        r"(?:show|open|display|view|what's in|what is in)(?: me)? (?P<name>(?!an? |some |how |what )\S+(?: \S+){0,4})",
+        r"(?:show|open|display|view|(?:bring|pull) up|what's in|what is in)(?: me)? "
+        r"(?P<name>(?!an? |some |how |what )\S+(?: \S+){0,4})",
     ),
 ]
 # An order that no rule for writes could read must not pass for a question.
@@ -177,7 +189,7 @@ def read(clause: str, today: date) -> list[Command] | None:
         if (not places or verb in ("cookable", "missing")) and (
             found := re.fullmatch(rf"{LEAD}(?:{pattern})", clause, re.I)
         ):
-            named = found.groupdict()
+            named = {group: text for group, text in found.groupdict().items() if text}
             if ("food" in named and not is_grocery(named["food"])) or (
                 "pointer" in named and not is_pointer(named["pointer"])
             ):
@@ -187,7 +199,7 @@ def read(clause: str, today: date) -> list[Command] | None:
             if "having" in named:
                 foods = [] if is_pronoun(named["having"]) else names_in(named["having"])
                 return [Command(verb, where, values={"having": foods})] if all(map(is_grocery, foods)) else None
-            name = next(iter(named.values()), "")
+            name = next(iter(named.values()), "that recipe" if verb == "missing" else "")
             return [Command(verb, where, name if where in (RECIPES, None) else trimmed(name, _FRAME))]
     if not places or NEEDS_THOUGHT.search(marked) or names_a_strange_list(marked):
         return None

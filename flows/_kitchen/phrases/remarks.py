@@ -50,9 +50,12 @@ _SWAPS = [
     re.compile(rf"\b(?<!n't )(?<!not ){pattern}{_END}", re.I)
     for pattern in (
         rf"(?:use|using) {_NEW},? (?:instead of|in place of|rather than|not) {_OLD}",
+        rf"(?:^|(?:have|try|prefer|want|like) )(?!.*\b(?:have|try|prefer|want|like) ){_NEW} "
+        rf"(?:instead of|in place of|rather than) {_OLD}",
         rf"(?:swap|replace|switch)(?: out)? {_OLD} (?:for|with|to) {_NEW}",
         rf"(?:substitute|sub) {_NEW} for {_OLD}",
         rf"substitute {_OLD} with {_NEW}",
+        rf"(?P<may_be_a_row>change) {_OLD} (?:to|for) {_NEW}",
     )
 ]
 _FLAVORS = r"spicy|spicier|mild|milder|sweet|savou?ry|smoky|tangy|creamy|hot|garlicky|zesty"
@@ -60,14 +63,16 @@ _CONSTRAINTS = [
     (key, re.compile(rf"\b(?:{pattern})", re.I))
     for key, pattern in {
         "avoid": (
-            rf"(?:no(?! longer| need| thank)|without(?: any)?|avoid|allergic to|nothing with|hold the|skip the"
+            rf"(?:no(?! longer| need| thank|.* left$)|without(?: any)?|avoid|allergic to|nothing with|hold the|skip the"
             rf"|leave out(?: the)?"
             rf"|(?:don't|do not) (?:use|want)(?: any)?)(?: more)? {_FOODS}{_END}"
         ),
         "avoid ": r"(?:make (?:it|them) |keep it )?(?P<value>dairy|gluten|nut|egg|soy|meat|sugar|lactose)[ -]free\b",
         "use": (
-            rf"(?<!n't )(?<!not )(?:use(?! up)|using|go with|(?:switch|change the protein|swap (?:it|that|the \w+)) "
-            rf"(?:to|for)|make it with) (?:the |some )?{_FOODS}(?: instead of [\w ]+)?{_END}"
+            rf"(?<!n't )(?<!not )(?:use(?! up)|using|go with|(?:i'd |i would )rather have|(?:switch"
+            rf"|change the protein|swap (?:it|that|the \w+)) "
+            rf"(?:to|for)|(?:make|do|try) (?:it|that) with|^with|(?:sub|swap) in) (?:the "
+            rf"|some )?{_FOODS}(?: instead of [\w ]+)?{_END}"
         ),
         "flavor": (
             rf"(?:(?:make|keep) (?:it|them|that) |something |^)(?:more |extra |really |a bit )?"
@@ -138,6 +143,8 @@ def constraints_in(clause: str, *, replacing: bool) -> tuple[Remark, bool]:
     for swap in _SWAPS:
         if (found := swap.search(clause)) and is_grocery(found["old"]) and may_be_bought(found["new"]):
             old, new = found["old"].lower(), found["new"].lower()
+            if "may_be_a_row" in swap.groupindex and not (is_protein(old) and is_protein(new)):
+                continue
             stated += [*([("protein", new)] if is_protein(new) else []), (INSTEAD_OF + old, new)]
             clause = clause[: found.start()] + clause[found.end() :]
     for key, pattern in _CONSTRAINTS:

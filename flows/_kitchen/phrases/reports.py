@@ -36,6 +36,7 @@ _CIRCUMSTANCE = re.compile(
     r"(?:cake|soup|stew|sauce|salad|curry|pie|omelette|risotto|dough|batter|recipe)",
     re.I,
 )
+_THE_SHOPPING = re.compile(r"(?:all (?:of )?)?(?:the|my) (?:shopping|groceries|(?:whole|entire) (?:\w+ )?list)", re.I)
 _SHORT = r"(?:(?:running|getting|run|ran) )?(?:low on|short of|short on)"
 
 REPORTS: Rules = []
@@ -67,16 +68,29 @@ def _prefer(said: Said) -> list[Command] | None:
     return [Command("prefer", PREFERENCES, name, {"column": column.rstrip("_")}) for name in names]
 
 
+@report(rf"{WE} (?:don't|do not|can't|cannot|never) eat (?P<name>.+)")
+def _abstain(said: Said) -> list[Command] | None:
+    names = items(said["name"].lower().replace(" or ", " and "))
+    rules = [Command("prefer", PREFERENCES, f"no {name}", {"column": "dietary_restrictions"}) for name in names]
+    return doubted(rules) if all(map(is_grocery, names)) else None
+
+
 @report(
-    rf"{WE} (?:bought|purchased|picked up|grabbed|(?<!'ve )(?<!have )got(?! (?:it|this|that)$)|got(?= everything))"
-    rf" (?P<name>.+?){FROM}?{_LATELY}"
+    rf"{WE} (?:(?:only )?(?:bought|purchased|picked up|grabbed)|got(?= everything| the lot)"
+    r"|(?<!'ve )(?<!have )(?:only )?got(?! (?:it|this|that)$)|(?:could only|(?:only )?managed to) (?:get|buy|find)"
+    r"|(?:came|got) (?:back|home) with|brought (?:back|home))"
+    rf"(?: just| only)? (?P<name>.+?){FROM}?{_LATELY}",
+    rf"{WE} (?:did|done|finished) (?P<name>(?:all )?the shopping){_LATELY}",
+    rf"(?P<name>everything|all){FROM}? (?:(?:is|has been|was) )?(?:bought|purchased)",
 )
 def _buy(said: Said) -> list[Command] | None:
     if said.table not in (None, SHOPPING):
         return None
-    if EVERYTHING.fullmatch(said["name"]):
+    if EVERYTHING.fullmatch(said["name"]) or _THE_SHOPPING.fullmatch(said["name"]):
         # "I got stuff" is not all of it.
-        return doubted([Command("tick", SHOPPING)], not re.search(r"everything|all", said["name"], re.I))
+        return doubted(
+            [Command("tick", SHOPPING)], not re.search(r"everything|all|lot|whole|entire", said["name"], re.I)
+        )
     name, is_doubtful = _things(re.sub(r"(?i)^all (?:of )?(?=the )", "", said["name"]))
     is_vague = re.search(r"\b(?:some|a few|a bit) of the\b", name, re.I)
     return doubted([Command("buy", SHOPPING, name)], is_vague or is_doubtful) if name else None
@@ -90,21 +104,30 @@ def _things(text: str) -> tuple[str, bool]:
     return foods, not _CIRCUMSTANCE.fullmatch(rest)
 
 
-@report(rf"{WE} (?:no longer|don't|do not|dont) need(?: to (?:buy|get))? (?P<name>.+)")
+@report(
+    rf"{WE} (?:didn't|did not|haven't|have not)(?: actually)? (?:get|got|buy|bought) (?P<name>the .+?)(?: after all)?"
+)
+def _not_bought(said: Said) -> list[Command] | None:
+    return doubted(said.command("untick", SHOPPING)) if all(map(is_grocery, names_in(said["name"]))) else None
+
+
+@report(rf"(?:{WE} (?:no longer|don't|do not|dont) need|no need(?: for)?)(?: to (?:buy|get))? (?P<name>.+)")
 def _need_no_more(said: Said) -> list[Command] | None:
     return said.command("remove", SHOPPING) if names_things(said["name"]) else None
 
 
 @report(
     rf"{WE} (?:used up|used|ate|eaten|drank|cracked|binned|chucked|finished(?: off)?|thr(?:ew|own) (?:out|away)) "
-    rf"(?:all (?:of )?|the (?:last|rest) of )?(?P<name>.+?){FROM}?{_LATELY}"
+    rf"(?:all (?:of )?|the (?:last|rest) of |(?:the|our|my) last )?(?P<name>.+?)(?: up)?{FROM}?{_LATELY}",
+    r"(?:that|this)(?: was| is|'s) the last of (?P<name>.+)",
+    r"use up (?P<name>\d.+)",
 )
 def _use(said: Said) -> list[Command] | None:
     name, is_doubtful = _things(said["name"])
-    amounts, verb = [read_item(one).quantity for one in items(name)], said.found[0].removesuffix(said["name"])
+    amounts, verb = [read_item(one).quantity for one in items(name)], said.found[0].replace(said["name"], "")
     if any(amounts):
         commands, is_doubtful = [Command("use", INVENTORY, name)], is_doubtful or not all(amounts)
-    elif not re.search(r"\b(?:used up|finished|threw|thrown|binned|chucked|all|last|rest)\b", verb, re.I):
+    elif not re.search(r"\b(?:up|finished|threw|thrown|binned|chucked|all|last|rest)\b", verb, re.I):
         return None
     elif name and (is_pointer(name) or all(map(is_grocery, names_in(name)))):
         commands = [Command("remove", INVENTORY, name)]
@@ -129,6 +152,12 @@ def _moved(said: Said) -> list[Command] | None:
     return [Command("put_away", None, said["name"], {"location": said.place.location})]
 
 
+@report(rf"{WE} (?:froze|frozen) (?P<name>(?:the|my|our) .+?){_LATELY}")
+def _froze(said: Said) -> list[Command] | None:
+    is_food = all(map(is_grocery, names_in(said["name"])))
+    return [Command("put_away", None, said["name"], {"location": "freezer"})] if is_food else None
+
+
 @report(
     rf"(?:log (?:that )?)?{WE} (?:cooked|made) (?P<name>.+?)"
     rf"(?:,? (?:and )?(?:it was |give it )?(?P<rating>\d)(?: stars?|/5| out of 5))?",
@@ -148,7 +177,8 @@ def _expire(said: Said) -> list[Command] | None:
 
 @report(
     rf"(?:{WE} (?:only )?(?:have|got)|{WE}(?<=ve)|{WE} down to|there(?: is| are|'s))(?: only)? (?P<name>.+?)(?: left)?"
-    rf"(?: (?:in|on) §)?(?: left)?"
+    rf"(?: (?:in|on) §)?(?: left)?",
+    r"(?:only |just )?(?P<name>.+) left(?: (?:in|on) §)?",
 )
 def _count_stock(said: Said) -> list[Command] | None:
     stock = [read_item(piece) for piece in items(said["name"])]
@@ -161,11 +191,12 @@ def _count_stock(said: Said) -> list[Command] | None:
 
 
 @report(
-    rf"{WE} (?:(?:run|ran) )?(?:all |clean |fresh )?out of (?P<name>.+)",
-    rf"(?:{WE} (?:have no|got no|don't have any|do not have any|haven't got any)|there(?:'s| is| are) no)(?: more)? "
-    rf"(?P<name>.+?)(?: left)?",
-    r"(?:all )?out of (?P<name>.+)|no (?P<name_>.+) left",
-    r"(?P<name>(?!i |we )(?:\S+ ){1,3}?)(?:(?:is|are) (?:all )?(?:gone|finished|used up)|(?:has |have )?r[au]n out)",
+    rf"{WE} (?:(?:run|ran) )?(?:all |clean |fresh )?out of (?P<name>.+?){_LATELY}",
+    rf"(?:{WE} (?:have no|got no|(?<=ve )no|(?:don't|dont|do not) have any|haven't(?: got)? any)"
+    r"|there(?:(?:'s| is| are) no|(?: isn't| aren't) any))(?: more)? (?P<name>.+?)(?: left)?",
+    r"(?:all )?out of (?P<name>.+)|no (?:more )?(?P<name_>.+) left",
+    r"(?:all (?:of )?)?(?P<name>(?!i |we )(?:\S+ ){1,3}?)(?:(?:is|are|has|have) (?:all )?(?:gone|finished"
+    r"|used up)|(?:has |have )?r[au]n out)",
 )
 def _run_out(said: Said) -> list[Command] | None:
     return _needed(said, Scope(ran_out=True))
@@ -177,7 +208,7 @@ def _run_out(said: Said) -> list[Command] | None:
     rf"(?:{WE} )?{_SHORT} (?P<name>.+)|{WE} (?:running|getting) out of (?P<name_>.+)",
     rf"{WE} (?:need|could use) (?P<name>(?!to |you ).+?)(?: from the (?:store|shop))?",
     r"(?P<name>(?!i |we )(?:\S+ ){1,3}?)(?:is|are) (?:(?:running|getting) (?:low|out)|low)",
-    r"buy (?P<name>(?!me ).+)",
+    r"(?:buy|(?:get|pick up|grab)(?= some | more | \d)) (?P<name>(?!me ).+)",
 )
 def _lack(said: Said) -> list[Command] | None:
     return _needed(said, Scope())

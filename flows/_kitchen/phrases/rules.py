@@ -20,7 +20,8 @@ ADD = (
     r"|(?<=also )list)"
 )
 REMOVE = (
-    r"(?:remove|removing|delete|erase|drop|discard|eliminate|scratch|strike|cancel(?=.* §)|trash|scrap|nix|ditch|omit"
+    r"(?:remove|removing|delete|erase|drop|discard|eliminate|scratch|strike|cancel(?=.* (?:§|breakfast|lunch"
+    r"|dinner))|trash|scrap|nix|ditch|omit"
     r"|exclude|get rid of|throw (?:away|out)|toss(?: out)?|bin|chuck"
     r"|(?:pull|lose)(?= (?!up |the items|everything|what).+ (?:off|from) §))"
 )
@@ -43,7 +44,7 @@ _NOUN = (
 )
 SUBJECT = rf"{_NOUN}(?: {_NOUN}){{0,5}}?"
 EVERYTHING = re.compile(
-    r"(?:everything|all|it all|what(?:ever)?(?:'s|s| is)"
+    r"(?:everything|all|it all|all of it|the (?:whole )?lot|what(?:ever)?(?:'s|s| is)"
     r"|(?:all |every )?(?:of )?(?:the |my )?(?:items?|things|stuff|entries|contents|food)|)",
     re.I,
 )

@@ -9,13 +9,14 @@ from attrs import evolve, frozen
 from turnchart.engine import InputError
 from turnchart.engine.text import fold, words
 from turnchart.flows._kitchen.amounts import Item, read_item, read_share, refuse_ambiguous
-from turnchart.flows._kitchen.commands import MAX_ITEMS, MAX_STEPS, READS, Command
+from turnchart.flows._kitchen.commands import MAX_ITEMS, MAX_STEPS, READS, Command, Scope
 from turnchart.flows._kitchen.foods import stems
 from turnchart.flows._kitchen.names import is_grocery, is_wholly_known, items, may_be_bought
 from turnchart.flows._kitchen.phrases import remarks
 from turnchart.flows._kitchen.phrases.clauses import clauses, is_aside
 from turnchart.flows._kitchen.phrases.days import take_day
 from turnchart.flows._kitchen.phrases.doubts import is_a_question, is_implausible, names_in, only_asks, qualifies
+from turnchart.flows._kitchen.phrases.guesses import guess
 from turnchart.flows._kitchen.phrases.mood import may_ask_for_a_change, only_mentions, what_is_had
 from turnchart.flows._kitchen.phrases.pasted import read_pasted
 from turnchart.flows._kitchen.phrases.places import Place, locate, locate_all
@@ -48,6 +49,8 @@ _BACKGROUND = re.compile(
     r"(?:i|i'm|im|i've|we|we're|we've|my|the|it's|there's|before)\b.*",
     re.I,
 )
+# "I don't have salmon, use cod" only says why.
+_LACKING = re.compile(r"(?:i|we) (?:don't have|do not have|haven't got|can't (?:get|find)) \w+(?: \w+)?", re.I)
 _WRITES = re.compile(
     r"\b(?:add|put|remove|delete|erase|clear|wipe|empty|save|store|update|change|set|rename|move|create|insert"
     r"|mark|tick"
@@ -60,6 +63,7 @@ _WRITES = re.compile(
 _LOOKS = re.compile(
     r"\?|\b(?:what|whats|which|any|anything|show|see|look|peek|tell|read|give|gimme|check)\b|^list", re.I
 )
+_FOR_IDEAS = re.compile(r"(?:got )?any (?:\w+ )?(?:ideas|suggestions)|what(?:'s| is) for (?:dinner|lunch|tea)", re.I)
 _QUESTION = re.compile(
     r"\W*(?:what|which|how|why|when|did|does|do (?:i|we)|have (?:i|we)|should|is|are|don't|do not|never)\b", re.I
 )
@@ -75,7 +79,7 @@ class Parse:
     """Why a request that was read cannot be carried out."""
     steps: int = 0
     partial: tuple[Command, ...] = ()
-    """What the other clauses ask for, if one is unread. All of it is doubtful."""
+    """If a clause is unread, what the others ask for, or else a guess at it. All of it is doubtful."""
 
 
 def parse(text: str, today: date, last: Command | None = None) -> Parse:
@@ -132,6 +136,8 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
     asks = "?" in text or any(_QUESTION.match(part) for part in parts)
     having = {part: foods for part in parts if asks and len(parts) > 1 and (foods := what_is_had(part))}
     for clause in (part for part in parts if part not in having):
+        if having and _FOR_IDEAS.fullmatch(clause):
+            clause = "what can I make"
         condition = _NOT_THERE.search(clause)
         place = locate(clause)[0] or place
         clause = _NOT_THERE.sub(" ", clause).strip()
@@ -164,6 +170,8 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
             unread.append(clause)
         else:
             is_doubtful |= qualifies(clause) and not only_asks(clause)
+    if any(remark.constraints or remark.overrides for remark in said):
+        unread = [clause for clause in unread if not _LACKING.fullmatch(clause)]
     if any(locate(clause)[0] for clause in set(parts) - set(unread)) and steps:
         background = [clause for clause in unread if _BACKGROUND.fullmatch(clause)]
         is_doubtful |= any(not re.search(rf"{re.escape(one)},? so\b", text, re.I) for one in background)
@@ -177,10 +185,13 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         # Nothing is stored, but an allergy that is stated in passing still binds what a model drafts.
         stated_here = (one for step in steps for one in step if one.values.get("column") in _BINDING)
         said.append(Remark(constraints=tuple(f"{_BINDING[one.values['column']]}: {one.name}" for one in stated_here)))
+        is_one_order = unread == parts and len(parts) == 1 and not is_a_question(parts[0], text)
+        if is_one_order and not only_mentions(parts[0], text) and (guessed := guess(parts[0], today)):
+            settled = [_settled(guessed, [guessed], last)]
         # An "it" may point into the clause that was not read.
         known = [one for step in settled for command in step or () for one in _itemised(command, today)]
         is_whole = unread and None not in settled and not any(is_pointer(one.name) for one in known)
-        partial = doubted(known) if is_whole and len(steps) == 1 and len(known) <= MAX_ITEMS else []
+        partial = doubted(known) if is_whole and len(settled) == 1 and len(known) <= MAX_ITEMS else []
         return Parse(remarks=tuple(said), unread=unread[0] if unread else text, partial=tuple(partial))
     commands = [item for step in settled for command in step or () for item in _itemised(command, today)]
     if len(steps) > MAX_STEPS or len(commands) > MAX_ITEMS:
@@ -234,6 +245,8 @@ def _joined(steps: list[list[Command]], step: list[Command], last: Command | Non
                 )
             ],
         ]
+    if earlier.verb == "remove" and command.verb == "put_away":  # "Take it out of the freezer and put it in the fridge"
+        return [*steps[:-1], [evolve(command, table=earlier.table, scope=Scope(location=earlier.scope.location))]]
     if earlier.verb == "buy":
         if command.table == INVENTORY or command.verb == "put_away":
             stocking = evolve(earlier, values={**command.values, "stock": True})

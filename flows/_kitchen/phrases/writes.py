@@ -7,15 +7,15 @@ from typing import Any
 
 from attrs import evolve
 
-from turnchart.engine.text import fold, read_number
+from turnchart.engine.text import fold
 from turnchart.flows._kitchen.amounts import read_item
-from turnchart.flows._kitchen.commands import MAX_ITEMS, Command, Scope
-from turnchart.flows._kitchen.names import is_grocery, items
+from turnchart.flows._kitchen.commands import Command, Scope
+from turnchart.flows._kitchen.names import is_grocery, is_wholly_known, items
 from turnchart.flows._kitchen.phrases.clauses import take_exception, trimmed
 from turnchart.flows._kitchen.phrases.cookery import COOKERY
 from turnchart.flows._kitchen.phrases.days import read_day, take_day, take_span
 from turnchart.flows._kitchen.phrases.doubts import is_a_kitchen_chore, names_in, names_things, only_asks
-from turnchart.flows._kitchen.phrases.mood import with_subject
+from turnchart.flows._kitchen.phrases.mood import in_full
 from turnchart.flows._kitchen.phrases.places import MARK, locate
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.phrases.reads import take_meal_type
@@ -42,6 +42,7 @@ from turnchart.flows._kitchen.phrases.rules import (
     doubted,
     rule,
 )
+from turnchart.flows._kitchen.phrases.undoing import UNDOING
 from turnchart.flows._kitchen.subdomains import HISTORY, INVENTORY, MEALS, PREFERENCES, RECIPES, SHOPPING, TASKS
 
 _PURPOSE = re.compile(
@@ -54,11 +55,13 @@ order = partial(rule, _ORDERS)
 
 
 def write(clause: str, today: date) -> list[Command] | None:
-    excepting, clause = take_exception(with_subject(clause))
-    orders = [*COOKERY, *_ORDERS]
+    excepting, clause = take_exception(in_full(clause))
+    orders = [*COOKERY, *UNDOING, *_ORDERS]
     commands = apply([*REPORTS, *orders], clause, today, loosely=False) or apply(orders, clause, today, loosely=True)
     if not (commands and excepting):
         return commands
+    if commands[0].verb == "remove" and not commands[0].table and EVERYTHING.fullmatch(commands[0].name):
+        commands = [Command("clear", SHOPPING)]
     takes_several = all(
         one.verb in ("clear", "shop_for")
         or (one.verb in ("tick", "untick", "put_away", "remove") and _is_many(one.name))
@@ -73,17 +76,6 @@ def _is_many(name: str) -> bool:
     return not name or bool(re.search(r"\b(?:all|them|those|these)\b", name, re.I))
 
 
-@order(
-    r"(?P<verb>undo|redo|revert|reverse)(?: (?:that|it|this|what (?:i|you) (?:just )?did"
-    r"|(?:the |my |that )?(?:last |previous )?(?:(?P<count>\w+) )??(?:changes?|things?|steps?|one|edits?|actions?)))?"
-    r"(?: (?P<twice>twice))?",
-    r"(?:take|put|change) (?:that|it) back",
-)
-def _undo(said: Said) -> list[Command] | None:
-    count = read_number(said["count"]) if said["count"] else 2 if said["twice"] else 1
-    return [Command("redo" if said["verb"].lower() == "redo" else "undo")] * min(count or 0, MAX_ITEMS + 1)
-
-
 @order(r"(?:put away|unpack) (?P<name>.+)", r"put (?P<name>.+) away")
 def _unpack(said: Said) -> list[Command] | None:
     is_all = (
@@ -95,10 +87,15 @@ def _unpack(said: Said) -> list[Command] | None:
 
 
 @order(
-    r"(?P<verb>move|transfer|shift|put|stick|pop|place|store|add) (?P<name>.+?)"
+    r"(?P<verb>move|transfer|shift|put|stick|pop|place|store|add|throw|toss|chuck|bung|shove|stash|keep|return)"
+    r" (?!out |away )(?P<name>.+?)"
     r"(?: (?:from|off|on|out of) (?P<source>.+?))? "
-    r"(?:back |away )?(?:in ?to|to|in|on) (?P<target>.+)",
-    r"(?P<verb>take) (?P<name>.+?) out of (?P<source>.+?) and (?:in ?to|put (?:it|them) in) (?P<target>.+)",
+    r"(?:back |away |over |down )?(?:in ?to|to|in|on) (?P<target>.+?)(?: from now on| for later| overnight"
+    r"| to (?:defrost|thaw))?",
+    r"(?P<verb>take) (?P<name>.+?) out of (?P<source>.+?) and in ?to (?P<target>.+)",
+    rf"(?P<name>{SUBJECT}) (?:(?:can|should|needs? to|ha(?:s|ve) to) )?(?:go(?:es)?|belongs?|lives?"
+    rf"|be(?: kept)?) in(?:to)? "
+    r"(?P<target>.+)",
 )
 def _move(said: Said) -> list[Command] | None:
     (source, _), (target, rest), name = locate(said["source"]), locate(said["target"]), said["name"]
@@ -119,15 +116,21 @@ def _move(said: Said) -> list[Command] | None:
     is_more = re.search(r"\b(?:some|more|another|an?)\b", name, re.I) or any(
         read_item(one).quantity for one in items(name)
     )
-    if said["verb"].lower() == "add" or is_more or not values or not names_things(name):
+    if (
+        (said["verb"].lower() == "add" and not name.lower().startswith("the "))
+        or is_more
+        or not values
+        or not names_things(name)
+    ):
         return None
     return [Command("put_away", None, name, values, Scope(or_add=True))]
 
 
-@order(r"freeze (?P<name>.+)")
+@order(r"(?:(?P<freeze>freeze)|refrigerate) (?P<name>.+)")
 def _freeze(said: Said) -> list[Command] | None:
     is_food = is_pointer(said["name"]) or all(map(is_grocery, names_in(said["name"])))
-    return [Command("put_away", None, said["name"], {"location": "freezer"})] if is_food else None
+    where = {"location": "freezer" if said["freeze"] else "fridge"}
+    return [Command("put_away", None, said["name"], where)] if is_food else None
 
 
 @order(r"(?:update|change|edit|set) §")
@@ -157,6 +160,7 @@ def _untick(said: Said) -> list[Command] | None:
     rf"(?:{TICK} off|cross out|tick(?!.* off\b)|complete|finish) (?P<name>.+?){FROM}?",
     rf"{TICK} (?P<name>.+?) (?:off|(?<!check )out)(?: §|{FROM})?",
     rf"(?:mark|set) (?P<name>.+?){FROM}? (?:as |to )?{DONE}{FROM}?",
+    rf"(?P<name>{SUBJECT}) (?:is|are|has been|have been) (?:bought|purchased)",
 )
 def _tick(said: Said) -> list[Command] | None:
     is_all = EVERYTHING.fullmatch(said["name"]) or said.found["name"] in (MARK, f"all {MARK}")
@@ -229,7 +233,19 @@ def _remove(said: Said) -> list[Command] | None:
     may_be_cooking = not said.table and re.match(
         r"(?:toss|drop) (?!out )", said.found[0].removeprefix(said["lead"]).strip(), re.I
     )
-    return doubted(said.command("remove"), said["after"] or may_be_cooking)
+    return doubted(said.command("remove"), said["after"] or may_be_cooking or _takes_from_a_shelf(said))
+
+
+def _takes_from_a_shelf(said: Said) -> bool:
+    """What is taken out of the freezer is still in the house."""
+    return bool(said.place and said.place.shelf and re.search(r"\btake\b", said.found[0], re.I))
+
+
+@order(r"(?:(?:only|just) (?:keep|leave)|(?:keep|leave) (?:only|just)|keep nothing but) (?P<name>.+) (?:on|in) §")
+def _keep_only(said: Said) -> list[Command] | None:
+    is_plain = said.place and said.table in (SHOPPING, INVENTORY) and names_things(said["name"])
+    scope = Scope(location=said.place.shelf if said.place else None, excepting=said["name"])
+    return [Command("clear", said.table, scope=scope)] if is_plain else None
 
 
 @order(
@@ -248,6 +264,7 @@ def _replace(said: Said) -> list[Command] | None:
     rf"(?P<verb>change|set|update|rename|move|increase|reduce|decrease|correct|reschedule) (?:the )?"
     rf"(?:(?:quantity|amount|number) of |(?P<expiry>expiry(?: date)? (?:of|for|on) ))?(?P<name>.+?)"
     rf"(?: quantity| amount)?{FROM}? to (?P<new>.+?){FROM}?",
+    r"(?P<verb>make) (?:it|that) (?P<new>\S+ \S+) of (?P<name>.+)",
     r"(?P<verb>make) (?P<name>it|that) (?P<new>\S+(?: \S+)?)",
 )
 def _change(said: Said) -> list[Command] | None:
@@ -266,26 +283,34 @@ def _change(said: Said) -> list[Command] | None:
 
 
 @order(
-    rf"(?P<verb>plan|schedule|add|put|have|cook|make|{WE} (?:having|making|cooking)) (?P<name>.+?)"
-    rf"(?: {IN} §(?P<after> .+)?)?"
+    rf"(?:(?:i|we)(?:'ll| will|(?:'m| am|'re| are) going to) )?(?P<verb>plan|schedule|pencil|add|put|have|cook|make"
+    rf"|do(?! (?:i|we|you|not)\b)|eat|serve|{WE} (?:having|making|cooking|eating|doing))(?: in| down)? (?P<name>.+?)"
+    rf"(?: {IN} §(?P<after> .+)?)?",
+    r"(?:set |make )?(?P<after>.*\b(?:breakfast|lunch|dinner|supper)\b.*?)(?: is| will be| to|:) (?P<name>.+)",
+    r"(?P<name>.+ for (?:breakfast|lunch|dinner|supper) .+)",
 )
 def _plan(said: Said) -> list[Command] | None:
     if said.table not in (None, MEALS):
         return None
     day, rest = take_day(f"{said['name']} {said['after']}".strip(), said.today)
     meal_type, name = take_meal_type(rest)
-    plans = said["verb"].lower() == "plan"
+    name, verb = re.sub(r" (?:down|in)$", "", name), said["verb"].lower()
+    plans = verb == "plan"
     if plans and re.fullmatch(r"(?:an? |the |my )?(?:meal)?", name, re.I):
         return [Command("plan", RECIPES, "", {"date": day, "meal_type": meal_type})]
     is_a_dish = is_pointer(name) or is_grocery(name)
     is_plain = (
         said.table == MEALS
         or (day and (meal_type or plans))
-        or (is_a_dish and (plans or (day and said["verb"].lower() == "schedule")))
+        or (is_a_dish and (plans or (day and verb in ("schedule", "pencil"))))
     )
-    if not is_plain or not name or re.match(r"(?:a|an|some|something|my|me|meals?|\d+)\b", name, re.I):
+    # "Cook it on Sunday" may plan it. "Cook it tonight" asks how, and "add eggs tomorrow" is about shopping.
+    is_likely = is_a_dish and day and verb != "add" and not (verb in ("cook", "make") and day == str(said.today))
+    if not (is_plain or is_likely) or not (verb or is_a_dish):
         return None
-    return [Command("plan", RECIPES, name, {"date": day, "meal_type": meal_type})]
+    if not name or re.match(r"(?:a|an|some|something|my|me|meals?|\d+)\b", name, re.I):
+        return None
+    return doubted([Command("plan", RECIPES, name, {"date": day, "meal_type": meal_type})], not (is_plain and verb))
 
 
 @order(
@@ -338,7 +363,20 @@ def _add(said: Said) -> list[Command] | None:
         else {}
     )
     commands = [Command("add", table, name, {column: value for column, value in values.items() if value})]
-    return doubted(commands, not only_asks(_PURPOSE.sub("", after)))
+    may_be_cooking = not said.place and re.search(r"\bput the .+ (?:on|in)$", said.found[0], re.I)
+    # Much is thrown or put "in the kitchen" that is no stock.
+    is_no_stock = said.place and "kitchen" in said.place.words and not all(map(is_grocery, names_in(name)))
+    return doubted(commands, may_be_cooking or is_no_stock or not only_asks(_PURPOSE.sub("", after)))
+
+
+@order(r"(?P<name>(?!any ).+?) (?:on ?to|in ?to|to|on|for) §")
+def _send(said: Said) -> list[Command] | None:
+    """With no verb: "tea on the list", "lemons to the fridge"."""
+    if not (said.place and (names := names_in(said["name"])) and all(map(is_wholly_known, names))):
+        return None
+    if said.place.location:
+        return doubted([Command("put_away", None, said["name"], {"location": said.place.location}, Scope(or_add=True))])
+    return doubted(said.command("add")) if said.table == SHOPPING else None
 
 
 @order(r"(?:add|create|new|make)(?: an?)?(?: new)? (?:task|to-?do|reminder)(?: to|:|,| called)? (?P<name>.+)")
@@ -347,6 +385,6 @@ def _add_task(said: Said) -> list[Command] | None:
     return [Command("add", TASKS, name, {"due_date": day} if day else {})]
 
 
-@order(r"remind me to (?P<name>.+)")
+@order(r"(?:remind me|don't let me forget) to (?P<name>.+)")
 def _remind(said: Said) -> list[Command] | None:
     return doubted(_add_task(said) or [], not is_a_kitchen_chore(said["name"]))
