@@ -1,8 +1,8 @@
 """One commit: a step, and the ends of the inline effects that follow from it.
 
 An inline service is run before its step is committed, which is safe while it only reads, or while it writes in the
-commit's own transaction. If anything goes wrong, the steps before it are committed without it, and it is run as any
-other service is. So retries, failure edges and doubt have no second implementation here.
+commit's own transaction. If anything goes wrong, or it would wait for an import, the steps before it are committed
+without it, and it is run as any other service is. So timeouts, retries and doubt have no second implementation here.
 """
 
 import time
@@ -14,7 +14,7 @@ from turnchart.engine._errors import StoreError, UnconfirmedError
 from turnchart.engine._runtime.prepare import STEPS_KEPT, Loaded, Prepared
 from turnchart.engine._services import Inline, Sharing
 from turnchart.engine.stores import Store
-from turnchart.engine.stores._batches import Batch, BatchStore, takes_batches
+from turnchart.engine.stores._batches import Batch, BatchStore, Postponed, takes_batches
 
 CONFIRM_WITHIN = 3.0
 """Seconds spent finding out whether a commit landed, once its connection is lost."""
@@ -38,11 +38,12 @@ class Batches:
         """The steps that were stored: these and perhaps more, or none if another writer got there first."""
         store = self.store
         while self.finish and len(steps) < STEPS_KEPT and (effect := steps[-1].step.started):
-            if not (service := self.inline.get(effect.name)) or not takes_batches(store):
+            # A service would not find a picture that this very commit is to store.
+            if not (service := self.inline.get(effect.name)) or blobs or not takes_batches(store):
                 break
             if effect.write:
                 if service.database and service.database._shares(store.location):
-                    return self._commit_with_write(store, service.database, steps, blobs)
+                    return self._commit_with_write(store, service.database, steps)
                 break
             try:
                 steps.append(self.finish(steps[-1].after))
@@ -50,27 +51,25 @@ class Batches:
                 break
         return self._commit(steps, blobs)
 
-    def _commit_with_write(
-        self, store: BatchStore, database: Sharing, steps: list[Prepared], blobs: Blobs
-    ) -> list[Prepared]:
+    def _commit_with_write(self, store: BatchStore, database: Sharing, steps: list[Prepared]) -> list[Prepared]:
         assert self.finish
         whole, has_begun = steps, False
         try:
             with database._share(steps[0].before.row.owner) as connection:
                 has_begun = True
                 whole = [*steps, self.finish(steps[-1].after)]
-                if not store._write_batch(connection, _batch(whole, blobs)):
+                if not store._write_batch(connection, _batch(whole, {})):
                     raise _LostError
         except _LostError:
             return []
         except UnconfirmedError as doubt:
             # Of the transaction and the steps without it, at most one can win.
-            won = self._confirm(doubt, steps, blobs)
+            won = self._confirm(doubt, steps, {})
             return self._confirm(doubt, whole, None) or won
-        except Exception as error:
+        except (Exception, Postponed) as error:
             if isinstance(error, StoreError) and not has_begun:  # There is no point in waiting for its lock twice.
                 raise
-            return self._commit(steps, blobs)
+            return self._commit(steps, {})
         return whole
 
     def _commit(self, steps: list[Prepared], blobs: Blobs) -> list[Prepared]:

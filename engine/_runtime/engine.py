@@ -294,15 +294,14 @@ class AsyncEngine(_Assembly):
         await self.close()
 
     async def _answer(self, request: Request) -> Reply:
-        turn, listeners = self._begin(request, asyncio.get_running_loop()), self._dispatcher.listeners
+        turn, listeners = self._begin(request, loop := asyncio.get_running_loop()), self._dispatcher.listeners
+        # The worker's limit on threads belongs to its own loop.
+        call: Callable[..., Any] = self._worker.threads.call_turn if loop is self._worker.loop else asyncio.to_thread
         try:
             with self._observing(request) as observe:
-                if isinstance(answer := await self._worker.threads.call_turn(next, turn), Wait):
+                if isinstance(answer := await call(next, turn), Wait):
                     idle = await self._worker.until_idle(request.conversation)
-                    if answer.needs_store(idle):
-                        answer = await self._worker.threads.call_turn(turn.send, idle)
-                    else:
-                        answer = turn.send(idle)
+                    answer = await call(turn.send, idle) if answer.needs_store(idle) else turn.send(idle)
                 return observe(cast(Reply, answer))
         finally:
             if listeners.unflushed() and not calling.listener:

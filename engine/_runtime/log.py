@@ -70,8 +70,10 @@ class Log(ForkAware):
             return
         records: list[Record] = []
         for turn in range(row.turn, ours, -1):
-            records += [json.loads(record) for _, record in store.journal(row.id, turn - 1)[:1]]
-            if not (records and records[-1]["input"].get(SHARED)):
+            # A fork from a checkpoint lacks its first turns.
+            found = [json.loads(record) for at, record in store.journal(row.id, turn - 1)[:1] if at == turn]
+            records += found
+            if not (found and found[0]["input"].get(SHARED)):
                 break
         for back, record in reversed(list(enumerate(records))):
             if not back:

@@ -45,7 +45,7 @@ class Threads:
     async def _call(self, limit: asyncio.Semaphore, function: Callable[[], T]) -> T:
         if not self._store_blocks:
             await asyncio.sleep(0)  # A caller in a tight loop must not starve the timers.
-            return function()
+            return run_here(function)
         async with limit:
             future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
             tell = partial(_settle_soon, future)
@@ -67,7 +67,7 @@ class Threads:
                 result = function()
             except BaseException as error:
                 self._idle.append(inbox)
-                fail(awaitable_error(error))
+                fail(_awaitable(error))
             else:
                 self._idle.append(inbox)
                 succeed(result)
@@ -88,7 +88,18 @@ def _settle_soon(future: asyncio.Future[Any], settle: Callable[[Any], None], out
         future.get_loop().call_soon_threadsafe(lambda: None if future.done() else settle(outcome))
 
 
-def awaitable_error(error: BaseException) -> Exception:
+def run_here(function: Callable[..., T], *args: Any) -> T:
+    """It raises what it would on a thread of its own, but for the exit that a signal's handler may have asked for."""
+    try:
+        return function(*args)
+    except BaseException as error:
+        is_signalled = threading.current_thread() is threading.main_thread()
+        if (is_signalled and isinstance(error, KeyboardInterrupt | SystemExit)) or _awaitable(error) is error:
+            raise
+        raise _awaitable(error) from error
+
+
+def _awaitable(error: BaseException) -> Exception:
     """An asyncio future refuses StopIteration, and SystemExit would end the loop that awaits it."""
     if isinstance(error, Exception) and not isinstance(error, StopIteration):
         return error

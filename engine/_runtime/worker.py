@@ -122,8 +122,8 @@ class Worker:
             yield held
         finally:
             self._caller.effects = outer
-            for attempts in held:
-                self._on_loop(self._start, attempts, 0.0)
+            for attempts in held:  # The visit may have ended while this thread waited, which a renewal finds out.
+                self._on_loop(self._start, attempts, 0.0 if attempts.has_begun else None)
 
     def finish_quick(self, held: list[Attempts], loaded: Loaded, *, blocking: bool) -> Loaded:
         """Wait on this thread while the effects are quick: waking the loop, and being woken, costs several turns."""

@@ -2,9 +2,22 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeGuard
 
 from turnchart.engine.stores._base import Row, Store
+
+is_ahead: ContextVar[bool] = ContextVar("is_ahead", default=False)
+"""Set beneath a service whose step is not stored yet. It has no timeout and no lease, so it must not wait long."""
+
+
+class Postponed(BaseException):
+    """Such a service must run after its step's commit instead. Not an `Exception`, which the service might catch."""
+
+
+def refuse_if_ahead() -> None:
+    if is_ahead.get():
+        raise Postponed
 
 
 class Batch(NamedTuple):

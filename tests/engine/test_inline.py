@@ -1,12 +1,19 @@
 """Inline services: what shares a commit, and that nothing is lost or doubled when that goes wrong."""
 
 import asyncio
+import base64
+import io
 import json
+import sqlite3
+import sys
 import threading
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from queue import SimpleQueue
 
 import pytest
 from attrs import frozen
+from PIL import Image
 from sqlalchemy import Column, MetaData, Table, Text, select
 
 from turnchart.engine import (
@@ -25,9 +32,10 @@ from turnchart.engine import (
     report,
     say,
 )
-from turnchart.engine.replay import read_logs, replay
-from turnchart.engine.stores import SQLiteStore, open_store
+from turnchart.engine.replay import fork, read_logs, replay
+from turnchart.engine.stores import MemoryStore, SQLiteStore, open_store
 from turnchart.engine.stores.database import Database
+from turnchart.engine.stores.database._slices import Landing
 
 tables = MetaData()
 sales = Table("sales", tables, Column("owner", Text), Column("item", Text))
@@ -255,3 +263,132 @@ def test_an_async_service_cannot_be_inline():
 
     with pytest.raises(ChartError, match="plain `def`"):
         inline(quote)
+
+
+@contextmanager
+def importing(shop, location):
+    """The owner's rows are as an import holds them while it lands."""
+    if "://" in location:
+        with shop.database.write("local"):
+            yield
+        return
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        db.execute("ATTACH ? AS store", [location])
+        db.execute("CREATE TABLE sales AS SELECT 'bob' AS owner, 'imported' AS item")
+        with Landing(db, "local") as landing:
+            landing.add("sales", ["owner", "item"], ["owner", "item"])
+            yield
+            with landing.finishing():
+                db.execute("DELETE FROM store.sales")
+
+
+@pytest.mark.parametrize("waiting", ["quoting", "buying"])
+def test_a_service_that_would_wait_for_an_import_does_so_after_the_commit(shop, store_location, waiting):
+    def rehearse(effect, call):
+        with suppress(Exception), shop.database.rehearse(call.owner):
+            return 12
+
+    services = shop.services | {Quote: inline(rehearse if waiting == "quoting" else lambda effect, call: 12)}
+    with Engine(chart, services, store=store_location) as engine:
+        with importing(shop, store_location):
+            reply = engine.send("chat", "teapot", wait=False)
+        assert (reply.outcome, reply.state) == ("accepted", waiting)
+        assert engine.open("chat").text == "Bought as R-1."
+    assert shop.sold() == ["teapot"]
+
+
+def test_a_write_that_could_not_share_its_commit_has_a_thread_and_so_its_timeout(shop, store_location, monkeypatch):
+    def wait_until_told(effect, call):
+        if shop.other.load("chat").state == "buying":
+            assert call.cancelled.wait(5)
+        raise ServiceError("busy")
+
+    monkeypatch.setattr(Buy, "timeout", 0.05)
+    with Engine(chart, shop.services | {Buy: inline(wait_until_told, shop.database)}, store=store_location) as engine:
+        engine.open("chat")
+        assert engine.send("chat", "teapot").messages[-1].data["type"] == "busy"
+
+
+@pytest.mark.parametrize("error", [SystemExit, KeyboardInterrupt, asyncio.CancelledError])
+@pytest.mark.parametrize("kind", [Quote, Buy])
+def test_a_service_that_exits_off_the_main_thread_fails_its_effect(kind, error):
+    def leave(effect, call):
+        raise error
+
+    services = {Quote: inline(lambda effect, call: 12), Buy: leave, kind: inline(leave)}
+    with Engine(chart, services) as engine, ThreadPoolExecutor() as threads:
+        assert threads.submit(engine.send, "chat", "teapot").result().messages[-1].data["type"] == "server_error"
+
+
+def test_an_interrupt_in_a_shared_write_reaches_the_caller_and_leaves_nothing(shop, store_location):
+    def buy(effect, call):
+        shop.buy(effect, call)
+        raise KeyboardInterrupt
+
+    with Engine(chart, shop.services | {Buy: inline(buy, shop.database)}, store=store_location) as engine:
+        engine.open("chat")
+        with pytest.raises(KeyboardInterrupt):
+            engine.send("chat", "teapot")
+        assert (engine.send("chat", {"type": "wave"}).turn, shop.sold()) == (2, [])
+
+
+@pytest.mark.parametrize("end", ["commit", "rollback"])
+def test_a_service_cannot_end_its_steps_transaction(shop, store_location, end):
+    def buy(effect, call):
+        for item in ("cup", "saucer"):
+            with shop.database.write(call.owner) as connection:
+                connection.execute(sales.insert().values(owner=call.owner, item=item))
+                if item == "saucer":
+                    getattr(connection, end)()
+        return "R-1"
+
+    with Engine(chart, shop.services | {Buy: inline(buy, shop.database)}, store=store_location) as engine:
+        engine.open("chat")
+        with Engine(chart, shop.services, store=store_location) as rival:
+            shop.meanwhile.append(lambda: rival.send("chat", {"type": "wave"}))
+            assert engine.send("chat", "teapot").text.endswith("Bought as R-1.")
+    assert shop.sold() == (["cup", "saucer"] if end == "commit" else ["cup"])
+
+
+def test_a_read_finds_the_picture_that_came_with_its_action():
+    def weigh(effect, call):
+        try:
+            return len(call.blob(effect.item))
+        except ServiceError:
+            return 0
+
+    edges = [
+        Transition("submit_image", "idle", "quoting", before=lambda turn: turn.set(item=turn.event.picture)),
+        Transition("done", "quoting", "idle", before=lambda turn: turn.say("{size} bytes", size=turn.event.result)),
+    ]
+    scales = Chart("scales", ["idle", State("quoting", effect=Quote)], edges, context=Order)
+    Image.new("RGB", (1, 1)).save(picture := io.BytesIO(), "PNG")
+    with Engine(scales, {Quote: inline(weigh)}) as engine:
+        reply = engine.send("chat", {"type": "submit_image", "data": base64.b64encode(picture.getvalue()).decode()})
+    assert reply.text == f"{picture.tell()} bytes"
+
+
+def test_a_fork_from_the_middle_of_a_commit_logs_no_turn_that_it_lacks(tmp_path):
+    services, log = Shop(str(tmp_path / "store.db")).services, tmp_path / "log"
+    with Engine(chart, services, store=tmp_path / "store.db", log=log) as engine:
+        for action in [*[{"type": "wave"}] * 22, "teapot"]:
+            engine.send("chat", action)
+    log.write_text("".join(log.read_text().splitlines(keepends=True)[24:]))  # As if rotated before turn 25.
+    (recording,) = read_logs(log)
+    log.unlink()
+    forked = fork(chart, replay(chart, recording), store := MemoryStore())
+    with Engine(chart, services, store=store, log=log) as engine:
+        engine.send(forked.conversation, {"type": "wave"})
+    assert [min(it.steps) for it in read_logs(log)] == [25]
+
+
+def test_a_handler_that_exits_spares_the_loop_of_an_engine_in_memory():
+    async def quote(effect, call):
+        return 12
+
+    edges = [Transition("go", "idle", "quoting"), Transition("done", "quoting", "idle", before=lambda turn: sys.exit())]
+    leaving, events = Chart("leaving", ["idle", State("quoting", effect=Quote)], edges, context=Order), SimpleQueue()
+    with Engine(leaving, {Quote: quote}) as engine:
+        engine.listen(lambda event: isinstance(event, Raised) and events.put(event))
+        engine.send("chat", {"type": "go"}, wait=False)
+        assert "SystemExit" in str(events.get(timeout=5).error)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -23,7 +24,7 @@ from turnchart.engine import (
     Transition,
     TurnchartError,
 )
-from turnchart.engine.stores import MemoryStore
+from turnchart.engine.stores import MemoryStore, SQLiteStore
 from turnchart.engine.testing import Driver, Fake, VirtualClock
 
 SERVICES = {Quote: Fake(12), Buy: Fake()}
@@ -252,3 +253,28 @@ def test_an_id_or_owner_that_cannot_be_stored_is_refused_by_every_call(name, tmp
             for conversation, owner in ((name, "local"), ("c", name)):
                 with pytest.raises(ConversationError, match="printable"):
                     call(conversation, owner=owner)
+
+
+def test_an_async_engine_answers_a_crowd_from_a_second_loop_and_once_it_is_closed(tmp_path):
+    async def crowd(call):
+        return {reply.state for reply in await asyncio.gather(*(call(f"chat-{at}") for at in range(40)))}
+
+    with closing(SQLiteStore(tmp_path / "store.db")) as store, asyncio.Runner() as first:
+        engine = AsyncEngine(chained, SERVICES, store=store)
+        assert first.run(crowd(engine.open)) == asyncio.run(crowd(engine.open)) == {"idle"}
+        first.run(engine.close())
+        assert asyncio.run(crowd(engine.read)) == {"idle"}
+
+
+def test_an_async_engine_renews_no_lease_for_a_short_effect(monkeypatch):
+    async def quote(effect, call):
+        await asyncio.sleep(0.01)
+        return 12
+
+    async def go():
+        async with AsyncEngine(chained, {**SERVICES, Quote: quote}) as engine:
+            monkeypatch.setattr(engine.store, "renew", lambda row, until: renewed.append(row) or True)
+            return await engine.send("chat", {"type": "go"})
+
+    renewed = []
+    assert (asyncio.run(go()).state, renewed) == ("idle", [])

@@ -19,8 +19,9 @@ from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.effects.retry import RetryState
 from turnchart.engine._runtime.effects.writing import given_up
 from turnchart.engine._runtime.prepare import Loaded
-from turnchart.engine._runtime.threads import Threads, awaitable_error
+from turnchart.engine._runtime.threads import Threads, run_here
 from turnchart.engine._services import Call, Inline, Services, is_async
+from turnchart.engine.stores._batches import is_ahead
 
 WRITE_GRACE = 5.0
 """The longest wait for a write that has timed out to say whether it landed."""
@@ -33,7 +34,8 @@ class Executor:
     def __init__(self, dispatcher: Dispatcher, services: Services, threads: Threads) -> None:
         self.dispatcher, self.services, self.threads = dispatcher, services, threads
         self.awaited = {kind for kind, service in services.items() if is_async(service)}
-        self.inline = {kind.__name__: service for kind, service in services.items() if isinstance(service, Inline)}
+        kinds = dispatcher.chart.effects.items()
+        self.inline = {name: service for name, kind in kinds if isinstance(service := services.get(kind), Inline)}
         self.abandoned: dict[str, Future[Any]] = {}
         """By key, the threads of writes that were given up on. Each is still running, or has an end that none took."""
 
@@ -59,11 +61,11 @@ class Attempts:
         self._under_way: tuple[Call, Future[Any]] | None = None
 
     def try_quickly(self, seconds: float) -> Input | None:
-        """The end, if a service that is inline, or blocks for less than `seconds`, succeeds.
+        """The end, if a service that runs on this thread, or blocks for less than `seconds`, succeeds.
 
         Otherwise `run` carries on from this attempt.
         """
-        is_inline = self.effect.name in self._executor.inline
+        is_inline = self._runs_here()
         if self._is_async() or not (is_inline or seconds) or self.effect.key in self._executor.abandoned:
             return None
         call = self._next_call()
@@ -79,7 +81,8 @@ class Attempts:
     def run_ahead(self) -> Input:
         """The result of an inline effect whose step is not committed yet. Nobody hears what it streams or raises."""
         call = self._executor.dispatcher.call(self.held, None, spent=self._retry.usage.append)
-        return results.done(self.effect.key, self.context.run(self._invoke, call), self._retry.usage, self._kind)
+        result = run_here(self.context.run, self._invoke, call, True)
+        return results.done(self.effect.key, result, self._retry.usage, self._kind)
 
     async def run(self) -> Input:
         while True:
@@ -94,6 +97,10 @@ class Attempts:
             if not isinstance(end, float | int):
                 return end
             await asyncio.sleep(end)
+
+    @property
+    def has_begun(self) -> bool:
+        return self._under_way is not None
 
     def abandon(self) -> None:
         if self._under_way:
@@ -131,18 +138,25 @@ class Attempts:
                 return result
         raise TimeoutError
 
+    def _runs_here(self) -> bool:
+        """Not if it was meant to share a commit: whatever kept it from that may be slow, and calls for its timeout."""
+        if not (self.effect.write and (service := self._executor.inline.get(self.effect.name))):
+            return False
+        return not (service.database and service.database._shares(self._executor.dispatcher.store.location))
+
     def _run_here(self, call: Call) -> Future[Any]:
         future: Future[Any] = Future()
         try:
-            future.set_result(self.context.copy().run(self._invoke, call))
+            future.set_result(run_here(self.context.copy().run, self._invoke, call))
         except Exception as error:
-            future.set_exception(awaitable_error(error))
+            future.set_exception(error)
         return future
 
     def _submit(self, call: Call) -> Future[Any]:
         return self._executor.threads.submit(partial(self.context.copy().run, self._invoke, call))
 
-    def _invoke(self, call: Call) -> Any:
+    def _invoke(self, call: Call, ahead: bool = False) -> Any:
+        is_ahead.set(ahead)
         given_up.set(call.cancelled if self.effect.write else None)
         service = partial(self._executor.services[self._kind], from_json(self.effect.args, self._kind), call)
         about: telemetry.Attributes = {"turnchart.chart": self.held.row.chart, "turnchart.effect": self.effect.name}

@@ -23,6 +23,7 @@ from sqlalchemy.dialects import sqlite
 
 from turnchart.engine._errors import ChartError, StoreError, UnconfirmedError
 from turnchart.engine._runtime.effects.writing import refuse_if_given_up
+from turnchart.engine.stores._batches import is_ahead, refuse_if_ahead
 from turnchart.engine.stores._locations import is_postgres, redact_location
 from turnchart.engine.stores.database._copies import OvertakenError
 from turnchart.engine.stores.database._sqlite import SQLite
@@ -141,6 +142,7 @@ class Database:
         A table with `info={"bulk": True}` has a primary key with the owner in it, and rows that are only ever added.
         Any number of them can land, since they go in slices that `read(owner)` and `write(owner)` wait for.
         """
+        refuse_if_ahead()
         tables = list(self._installed.values())
         links = (link.column.table for table in tables for link in table.foreign_keys)
         if not tables or not all("owner" in table.c for table in tables) or any(it not in tables for it in links):
@@ -170,12 +172,16 @@ class Database:
     @contextmanager
     def _share(self, owner: str) -> Iterator[Any]:
         """A write that this thread's reads and writes join. Gives the driver's connection, for the step's own rows."""
-        with self._transaction(self._kind.write(owner)) as connection:
-            self._shared.owner, self._shared.connection = owner, connection
-            try:
+        earlier = is_ahead.set(True)
+        try:
+            with self._transaction(self._kind.write(owner)) as connection:
+                # Either would part the write from its step.
+                vars(connection).update(commit=refuse_if_ahead, rollback=refuse_if_ahead)
+                self._shared.owner, self._shared.connection = owner, connection
                 yield connection.connection.driver_connection
-            finally:
-                self._shared.connection = None
+        finally:
+            self._shared.connection = None
+            is_ahead.reset(earlier)
 
     @contextmanager
     def _within_step(self, owner: str | None) -> Iterator[Connection]:

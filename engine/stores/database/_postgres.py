@@ -5,13 +5,17 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import psycopg
-from sqlalchemy import Column, Connection, Engine, Integer, Table, create_engine
+from sqlalchemy import Column, Connection, Engine, Integer, Table, create_engine, exc
 from sqlalchemy.dialects.postgresql.base import PGTypeCompiler
 
 from turnchart.engine._errors import StoreError
+from turnchart.engine.stores._batches import is_ahead, refuse_if_ahead
 from turnchart.engine.stores._forks import ForkAware, never_finalize, watch_forks
 from turnchart.engine.stores._locations import address_of
 from turnchart.engine.stores._postgres import connections, schema
+
+_BRIEFLY = "SET LOCAL lock_timeout = 100; "
+"""Time enough for the owner's other turns, but not for an import."""
 
 
 class _Types(PGTypeCompiler):
@@ -75,7 +79,13 @@ class Postgres(ForkAware):
         with self.engine.begin() as connection:
             own = connection.connection.driver_connection
             assert isinstance(own, connections.Connection)
-            connection.exec_driver_sql(f"BEGIN {mode}; {own.local_settings if own.is_pooled else ''}{locks}")
+            settings = (own.local_settings if own.is_pooled else "") + (_BRIEFLY if locks and is_ahead.get() else "")
+            try:
+                connection.exec_driver_sql(f"BEGIN {mode}; {settings}{locks}")
+            except exc.OperationalError as error:
+                if isinstance(error.orig, psycopg.errors.LockNotAvailable):
+                    refuse_if_ahead()
+                raise
             yield connection
 
     def _create_engine(self) -> Engine:

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from turnchart.engine._errors import StoreError
+from turnchart.engine.stores._batches import refuse_if_ahead
 
 ROWS = 2000
 ABANDONED_AFTER = 5.0
@@ -118,6 +119,7 @@ def start(db: sqlite3.Connection, schema: str, owner: str | None, begin: str) ->
     last, quiet = None, 0.0
     while owner is not None and (note := _latest(db, schema, owner)):
         db.rollback()
+        refuse_if_ahead()
         last, quiet = note, quiet + _PAUSE if note == last else 0.0
         if quiet >= ABANDONED_AFTER:
             _take_out(db, schema, owner, note[1])
