@@ -13,7 +13,7 @@ from turnchart.flows._wine.actions import SelectMatch
 from turnchart.flows._wine.checks import checked
 from turnchart.flows._wine.context import Draft, Recent, WineTurn
 from turnchart.flows._wine.effects import AddBottle, FindDuplicate, FindMatches
-from turnchart.flows._wine.forms import STEP1
+from turnchart.flows._wine.forms import STEP1, STEP2
 from turnchart.flows._wine.phrases.follow_ups import read_additions
 from turnchart.flows._wine.values import Bottle, Match
 
@@ -28,9 +28,10 @@ def note_wish(turn: WineTurn) -> WineTurn:
     return turn.set(wanted=wanted)
 
 
-def preset_price(turn: WineTurn) -> WineTurn:
-    fields = {name: text for name, text in note_wish(turn).context.wanted.items() if name in ("price", "currency")}
-    noted = [showing.value(turn, "price", fields)] if fields else []
+def preset_purchase(turn: WineTurn) -> WineTurn:
+    wanted = note_wish(turn).context.wanted
+    fields = {field.name: wanted[field.name] for field in STEP2.fields if field.name in wanted}
+    noted = [showing.value(turn, name, fields) for name in fields if name != "currency"]
     return (STEP1.preset(turn, fields).say("Noted: {values}.", values=noted) if noted else turn).ask_again()
 
 

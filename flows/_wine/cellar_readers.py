@@ -15,6 +15,11 @@ from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows.parts import read_consent
 
 _ANSWERS = re.compile(r"(?i)\s*(?:yes|yeah|yep|no|nope|correct|wrong)\b")
+_HOW_TO = re.compile(
+    r"(?i)\s*how (?:do|can|would) (?:i|we) (?:add|remove|delete|move|mark|change|edit|correct|record)\b"
+)
+_OPINION = re.compile(r"(?i)\s*(?:the|my|our) (?:\S+ ){1,3}(?:is|was|are|were|tasted?s?|needs?|seems?) ")
+_OF_A_LABEL = re.compile(r"(?i)\b(?:wine|label|bottle|one|name|producer|winery|vintage|called|named|by|from|i)\b")
 _MORE = re.compile(
     r"(?:(?:show|see|list)(?: me)? )?(?:some |the )?(?:more|next(?: page)?|rest)(?: please)?|go on|keep going"
 )
@@ -31,7 +36,10 @@ def request(turn: WineTurn, text: str) -> Reading:
         return {"type": "change_cellar", "kind": change.kind, "text": text}
     if shelf := read_question(text, follows_one=turn.state == "cellar.browsing"):
         return {"type": "search_cellar", "shelf": shelf, "text": text}
-    return "remark" if isinstance(change, Remark) and change.of_own else None
+    if _HOW_TO.match(text):
+        return "help"
+    is_opinion = idle and not turn.has_meaning and _OPINION.match(text) and not _OF_A_LABEL.search(text)
+    return "remark" if is_opinion or (isinstance(change, Remark) and change.of_own) else None
 
 
 def question(turn: WineTurn, text: str) -> Reading:

@@ -51,6 +51,8 @@ def amend(turn: WineTurn) -> WineTurn:
     if amendment == Amendment():
         return turn.say("not_understood", variant="warning")
     if amendment.count or amendment.every:
+        batches = tuple(evolve(batch, asked=None) for batch in errand.found.batches)
+        turn = changed(turn, found=evolve(errand.found, batches=batches))
         turn = changed(turn, count=amendment.count, every=amendment.every)
     return changed(turn, fields=errand.fields | fields)
 
@@ -127,7 +129,7 @@ def _chosen(errand: Errand) -> list[tuple[Batch, int]]:
         return [(batches[-1], min(errand.count or 1, MOST_AT_ONCE))]
     takes_all = errand.every or errand.kind in ("move", "correct")
     each = (MOST_AT_ONCE if takes_all else 1) if names_each(errand) or not errand.count else errand.count
-    return [(batch, min(batch.count, each)) for batch in batches]
+    return [(batch, min(batch.count, batch.asked or each)) for batch in batches]
 
 
 def _ids(errand: Errand) -> tuple[int, ...]:

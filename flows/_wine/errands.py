@@ -14,7 +14,7 @@ from turnchart.flows._wine.effects import FindBottles
 from turnchart.flows._wine.holdings import PAGE, Holding
 from turnchart.flows._wine.phrases.changes import Request, loosely, read_change
 from turnchart.flows._wine.phrases.questions import wants_details
-from turnchart.flows._wine.phrases.sentences import only_points, points_back
+from turnchart.flows._wine.phrases.sentences import EACH, only_points, points_back
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows._wine.values import Wine
 
@@ -39,7 +39,11 @@ def last_mentioned(turn: WineTurn) -> Recent:
 
 def begin_search(turn: WineTurn) -> WineTurn:
     text, shelf, last = turn.event.text, turn.event.shelf, last_mentioned(turn)
-    is_nounless = re.match(r"(?i)how many (?:are|do|have|left)\b[\w ]{0,20}\W*$", text) and not last.listed
+    is_nounless = (
+        re.match(r"(?i)how many (?:are|do|have|left)\b[\w ]{0,20}\W*$", text)
+        and len(last.listed) < 2
+        and not re.search(r"(?i)total|all|altogether|cellar", text)
+    )
     if points_back(text) or is_nounless or re.match(r"(?i)(?:just|only) ", text):
         text, shelf = f"{last.words} {text}", last.shelf if shelf == "held" and "have" not in words(text) else shelf
     return turn.set(errand=Errand("find", text, shelf, details=wants_details(turn.event.text), idle=is_idle(turn)))
@@ -147,7 +151,7 @@ def needs_choice(turn: WineTurn) -> bool:
 
 def names_each(errand: Errand) -> bool:
     """Whether the words name as many wines as were found, as "the Grange and the Muga" may."""
-    named = len(re.split(r"(?i)(?:,| and) (?:the|an?|my) ", errand.words))
+    named = len(EACH.split(errand.words))
     return 1 < named == len({batch.wine for batch in errand.found.batches}) == len(errand.found.batches)
 
 

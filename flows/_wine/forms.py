@@ -1,5 +1,6 @@
 """The two steps of the bottle form, and the form for a wine that is entered by hand."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from turnchart.engine import InputError, Turn
@@ -15,7 +16,7 @@ _USUAL_CURRENCY = "GBP"
 
 def _check(name: str) -> Callable[[str, Mapping[str, str], Turn], Mapping[str, str]]:
     def read(text: str, values: Mapping[str, str], turn: Turn) -> Mapping[str, str]:
-        fields = checked(name, text, turn.today)
+        fields = checked(name, re.sub(r'^"([^"]+)"$', r"\1", text), turn.today)
         if not all(fields.values()):
             raise InputError("There is nothing readable in that.")
         return fields

@@ -20,6 +20,8 @@ class Batch:
     count: int = 1
     ids: tuple[int, ...] = ()
     consumed_on: str | None = None
+    asked: int | None = None
+    """Where a request names several wines, how many of this one. 0 is no number."""
 
     @property
     def label(self) -> str:

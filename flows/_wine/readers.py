@@ -13,7 +13,6 @@ from turnchart.engine.text import fold
 from turnchart.flows._wine import phrases, result
 from turnchart.flows._wine.checks import refusal
 from turnchart.flows._wine.context import WineTurn
-from turnchart.flows._wine.phrases.details import Details
 from turnchart.flows._wine.phrases.fields import FIELD_WORDS
 from turnchart.flows._wine.phrases.follow_ups import read_courtesy, read_follow_up
 from turnchart.flows._wine.reference import names_a_wine
@@ -139,16 +138,6 @@ def what_next(turn: WineTurn, text: str) -> Reading:
 def no_question(turn: WineTurn, text: str) -> Reading:
     answer = read_answer(text)
     return "stray_answer" if answer and not answer.rest and not a_name(turn, text) else None
-
-
-def price_ahead(turn: WineTurn, text: str) -> Reading:
-    """The form's first step has no field for a price, so one that is mentioned there is set aside for the second."""
-    details = Details(text[:400], turn.today)
-    details.take_price()
-    if " " not in details.texts.get("price", ""):
-        return None
-    action = {"type": "add_bottles", "text": details.texts["price"]}
-    return Followed(action, details.rest) if details.rest else action
 
 
 def enrich_choice(turn: WineTurn, text: str) -> Reading:

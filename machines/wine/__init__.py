@@ -1,6 +1,7 @@
 """The wine assistant: identify a wine, then add it to the cellar, learn about it or remember it.
 
-Beside the chart are its effects and their values, for a host that swaps in services of its own.
+Beside the chart are the effects that identify, enrich and add a wine, and their values, for a host that swaps in
+services of its own.
 """
 
 from turnchart.engine import Chart
@@ -8,21 +9,16 @@ from turnchart.flows._wine import actions, by_id, readers
 from turnchart.flows._wine.context import Tasting
 from turnchart.flows._wine.effects import (
     AddBottle,
-    ChangeBottles,
     Enrich,
-    FindBottles,
     FindDuplicate,
     FindMatches,
-    Forget,
     Identify,
     Remember,
 )
 from turnchart.flows._wine.german import GERMAN
-from turnchart.flows._wine.holdings import Batch, Holding
 from turnchart.flows._wine.setup import wiring
 from turnchart.flows._wine.values import (
     Bottle,
-    Changed,
     CriticScore,
     DrinkWindow,
     Duplicate,
@@ -38,21 +34,15 @@ from turnchart.machines.wine._phases import STATES, TRANSITIONS
 
 __all__ = [
     "AddBottle",
-    "Batch",
     "Bottle",
-    "ChangeBottles",
-    "Changed",
     "CriticScore",
     "DrinkWindow",
     "Duplicate",
     "Enrich",
     "Enrichment",
-    "FindBottles",
     "FindDuplicate",
     "FindMatches",
-    "Forget",
     "GrapeShare",
-    "Holding",
     "Identify",
     "Match",
     "NearMatch",

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from turnchart.engine import Chip, Options, Reader, State, Transition, Turn, say
-from turnchart.flows._wine import adding, cellar_readers, learning, readers, requests, result
+from turnchart.flows._wine import adding, cellar_readers, form_readers, learning, readers, requests, result
 from turnchart.flows._wine.forms import STEP1, STEP2
 from turnchart.machines.parts import Form, form_step, yes_no
 
@@ -28,9 +28,10 @@ def _match(name: str, then: str) -> State:
     )
 
 
-def _step(name: str, form: Form, *more: Reader) -> State:
+def _step(name: str, form: Form, *own: Reader) -> State:
     """What is said of the wine, or asked of the cellar, is never a bottle's place."""
-    return evolve(form_step(name, form), readers=[readers.explicit_fields, cellar_readers.question, *more, form.read])
+    asides = [readers.explicit_fields, form_readers.vintage, cellar_readers.question, form_readers.another_bottle]
+    return evolve(form_step(name, form), readers=[*asides, *own])
 
 
 _WAITING = ["confirm", "entity_matching", "bottle_details", "enrichment.enrich_choice"]
@@ -49,7 +50,10 @@ _STATES = [
         "entity_matching",
         children=[_match("match_region", "match_producer"), _match("match_producer", "match_wine"), "match_wine"],
     ),
-    State("bottle_details", children=[_step("step1", STEP1, readers.price_ahead), _step("step2", STEP2)]),
+    State(
+        "bottle_details",
+        children=[_step("step1", STEP1, form_readers.ahead, form_readers.bottle), _step("step2", STEP2, STEP2.read)],
+    ),
     State(
         "enrichment",
         children=[
@@ -103,7 +107,7 @@ _TRANSITIONS = [
         "/confirming.action_selection",
         before=[adding.drop_draft, say("form_cancelled", variant="info")],
     ),
-    Transition("add_bottles", "bottle_details.step1", None, before=adding.preset_price),
+    Transition("add_bottles", "bottle_details.step1", None, before=adding.preset_purchase),
     # The corrected wine may be one that the cellar has, so the checks start again. The form keeps its values.
     Transition("set_fields", "bottle_details", None, result.has_bad_vintage, before=result.explain_bad_value),
     Transition("set_fields", "bottle_details", "confirm", before=[result.amend, adding.renew_draft]),

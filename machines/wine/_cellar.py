@@ -24,7 +24,7 @@ _ASKING = [
     "adding_wine.enrichment.enrich_choice",
 ]
 
-AT_REST = [cellar_readers.request, readers.by_hand, readers.no_question, readers.a_search]
+AT_REST = [readers.by_hand, cellar_readers.request, readers.no_question, readers.a_search]
 """The readers of a state that asks nothing."""
 
 _CANCEL = Chip("Cancel", "cancel")

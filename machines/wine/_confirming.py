@@ -6,7 +6,17 @@ The states that wait for more words are children of this one, but report the pha
 from attrs import evolve
 
 from turnchart.engine import Chip, Guard, State, Transition, Turn, say
-from turnchart.flows._wine import adding, cellar_readers, learning, prompts, readers, requests, result, searching
+from turnchart.flows._wine import (
+    adding,
+    cellar_readers,
+    form_readers,
+    learning,
+    prompts,
+    readers,
+    requests,
+    result,
+    searching,
+)
 from turnchart.flows._wine.effects import Remember
 from turnchart.flows._wine.forms import MANUAL
 from turnchart.flows._wine.readers import a_name, another_wine, correction, explicit_fields, follow_up, verdict
@@ -14,7 +24,7 @@ from turnchart.flows.parts import any_text, has_model
 from turnchart.machines.parts import ask_again, detour, form_step, yes_no
 
 _WAITING = "awaiting_input"
-_ASIDES = [cellar_readers.request, readers.by_hand]
+_ASIDES = [readers.by_hand, cellar_readers.request]
 _OF_THE_RESULT = [follow_up, cellar_readers.request, a_name, correction]
 
 
@@ -107,7 +117,7 @@ _STATES = [
         corrections=[*_ASIDES, readers.not_an_answer],
         phase=_WAITING,
     ),
-    evolve(form_step("manual_entry", MANUAL), phase=_WAITING, readers=[cellar_readers.question, MANUAL.read]),
+    evolve(form_step("manual_entry", MANUAL), phase=_WAITING, readers=[cellar_readers.question, form_readers.by_hand]),
     State("remembering", on_enter=requests.begin, effect=Remember),
 ]
 

@@ -8,8 +8,11 @@ import turnchart.flows
 import turnchart.machines
 from support.german import is_german
 from turnchart.engine.testing import Driver, explore
+from turnchart.flows._wine.effects import ChangeBottles, FindBottles, Forget
+from turnchart.flows._wine.holdings import Batch, Holding
+from turnchart.flows._wine.values import Changed
 from turnchart.machines import wine
-from turnchart.machines.wine import Batch, Changed, Duplicate, Enrichment, Holding, Match, NearMatch, Wine, chart
+from turnchart.machines.wine import Duplicate, Enrichment, Match, NearMatch, Wine, chart
 
 GRANGE = Wine("Penfolds", "Grange", "2016", country="Australia", type="Red", confidence=95)
 BATCH = Batch(GRANGE, ids=(1,))
@@ -20,9 +23,9 @@ RESULTS = {
     wine.FindMatches: [(), (Match(1, "Barossa"),)],
     wine.AddBottle: [1],
     wine.Remember: [None],
-    wine.FindBottles: [Holding(), Holding(1, (BATCH,), ids=(1,)), Holding(3, (BATCH, BATCH), more=1, ids=(1, 2, 3))],
-    wine.ChangeBottles: [Changed(1, "Grange"), Changed()],
-    wine.Forget: [None],
+    FindBottles: [Holding(), Holding(1, (BATCH,), ids=(1,)), Holding(3, (BATCH, BATCH), more=1, ids=(1, 2, 3))],
+    ChangeBottles: [Changed(1, "Grange"), Changed()],
+    Forget: [None],
 }
 
 
@@ -59,6 +62,11 @@ def test_a_bottle_is_added_and_drunk_in_german():
     (bottle,) = chat.data("cellar")[0]["bottles"]
     kept = [bottle[name] for name in ("vintage", "size", "location", "price", "currency", "purchase_date")]
     assert kept == ["2015", "Demi", "Regal 3", "12.50", "EUR", "2024-03-03"]
+    assert "eine Flasche" in chat.say("wie viele Rotweine habe ich?").text
+    assert "Insgesamt bezahlt: 12,50" in chat.say("was habe ich bezahlt?").text
+    assert "„Küche“" in chat.say("stell den Grange in die Küche").text
+    chat.say("nein")
+    assert "als am" not in chat.say("ich habe fast den Grange getrunken").text
     assert "als am" in chat.say("ich habe den Grange getrunken").text
     assert "hast du nichts mehr" in chat.say("ja").text
 

@@ -127,6 +127,23 @@ def test_a_form_keeps_what_was_entered_ignores_a_second_enter_and_dies_when_canc
     expect(field("Source")).to_have_value("")
 
 
+def test_two_tabs_that_add_the_same_new_wine_make_one_wine(visit, site):
+    first = visit(f"{site.url}/in/chat/#wine")
+    reach_form(first)("Location").fill("Rack 1")
+    second = visit(first.page.url)
+    press(second, "New conversation")
+    expect(second.log.locator(".user")).to_have_count(0)
+    reach_form(second)("Location").fill("Rack 2")
+    for tab in (first, second):
+        tab.tap("Continue")
+        tab.page.locator(".question").get_by_label("Price").fill("€40")
+        tab.tap("Continue")
+        tab.tap("No, Add Quickly")
+        expect(tab.log).to_contain_text("is in your cellar")
+    expect(second.log).to_contain_text("You now have 2 bottles of it.")
+    expect(rows(first)).to_have_count(2)
+
+
 def test_on_a_phone_all_that_is_tapped_is_44_pixels_a_side_and_nothing_overflows(stocked):
     tab = stocked(viewport={"width": 320, "height": 640})
 

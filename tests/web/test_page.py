@@ -1,11 +1,15 @@
 """The page in Chromium, on a chart that it knows nothing of."""
 
 import re
+from contextlib import closing
 
 import pytest
 
+from support.web import serving
 from support.web_shop import Shop, chart, png
+from turnchart.engine import Chart, Transition, say
 from turnchart.engine.replay import read_store
+from turnchart.hosts.web import create_app
 from turnchart.hosts.web._inspector.report import as_html
 
 pytestmark = pytest.mark.slow
@@ -163,6 +167,28 @@ def test_conversations_are_found_by_their_words_and_a_long_one_loads_its_start(t
     earlier.click()
     expect(tab.log.locator("p").first).to_have_text("What would you like?")
     expect(earlier).to_be_hidden()
+
+
+def test_a_short_chat_whose_first_turn_said_nothing_has_no_earlier_messages(visit):
+    silent = Chart("silent", ["idle"], [Transition("submit_text", "idle", None, before=say("Heard."))])
+    app = create_app(silent, owner=lambda request: "ann")
+    with serving(app) as url, closing(app):
+        tab = visit(url)
+        tab.say("hello")
+        expect(tab.log.get_by_text("Heard.")).to_be_visible()
+        expect(tab.box).to_be_enabled()
+        expect(tab.page.get_by_text("Show earlier messages")).to_be_hidden()
+        tab.page.close()
+
+
+def test_fit_shows_the_whole_chart(visit, site, shop):
+    tab = visit(f"{site.url}/debug/", viewport={"width": 1000, "height": 480})
+    picture = tab.page.locator(".frame > svg")
+    expect(picture).to_be_visible()
+    tab.page.get_by_role("button", name="Zoom in").click()
+    expect(picture).not_to_be_in_viewport(ratio=0.99)
+    tab.page.get_by_role("button", name="Fit").click()
+    expect(picture).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_inspector_lights_each_step_and_markup_stays_text(visit, site, shop):

@@ -13,8 +13,9 @@ from turnchart.flows._wine.effects import (
     Identify,
     Remember,
 )
+from turnchart.flows._wine.holdings import Batch, Holding
 from turnchart.flows._wine.values import Changed, Duplicate, Enrichment, Match, NearMatch, Wine
-from turnchart.machines.wine import Batch, Holding, chart
+from turnchart.machines.wine import chart
 
 WINES = [
     Wine("Penfolds", "Grange", "2016", confidence=95),

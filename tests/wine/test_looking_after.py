@@ -9,11 +9,12 @@ from support.wine_chat import ACTIONS, leaf
 from turnchart.engine import Call, ServiceError
 from turnchart.engine.testing import Driver
 from turnchart.flows._wine.cellar.shelves import Shelves
+from turnchart.flows._wine.effects import ChangeBottles
 from turnchart.flows._wine.files.ours import export
 from turnchart.flows._wine.phrases.changes import Request, read_change
 from turnchart.flows._wine.setup import wiring
 from turnchart.flows.parts.database import Database
-from turnchart.machines.wine import AddBottle, Bottle, ChangeBottles, Wine, chart
+from turnchart.machines.wine import AddBottle, Bottle, Wine, chart
 
 STOCK = [
     (Wine("Ridge", "Monte Bello", "2012", "California", None, "United States", "Red", ("Cabernet Sauvignon",)),
@@ -77,6 +78,10 @@ def test_bottles_are_found_by_any_of_their_facts(chat):
         "where are the magnums?": 1,
         "what did I buy last year?": 1,
         "is there any Sancerre?": 0,
+        "tell me where the Rancia is": 3,
+        "show the things in the shed": 3,
+        "what did the Jamet set me back?": 1,
+        "what have I got that is twenty years or older?": 1,
     }
     found = {text: chat.say(text) and [data["total"] for data in chat.data("cellar")] for text in totals}
     assert found == {text: [total] for text, total in totals.items()}
@@ -104,11 +109,17 @@ def test_a_long_list_is_paged_and_counts_all():
         ("a Rancia was drunk at lunch", "drink", 1, {}),
         ("Rancia goes in bin 4", "move", None, {"location": "bin 4"}),
         ("gave Jo a Rancia", "give", 1, {}),
-        ("could you put the Rancia under the stairs?", "move", None, {"location": "stairs"}),
+        ("could you put the Rancia under the stairs?", "move", None, {"location": "under the stairs"}),
         ("the price of the Rancia should be €45", "correct", None, {"price": "45 EUR"}),
         ("I don't have the Rancia any more", "remove", None, {}),
         ("bought half a case of Rancia for £30 each", "add", 6, {"price": "30 GBP"}),
         ("add two more Rancia", "restock", 2, {}),
+        ("picked up another three Rancia", "restock", 3, {}),
+        ("bought a second case of the Rancia", "restock", 12, {}),
+        ("we opneed the Rancia", "drink", None, {}),
+        ("I let Jo have a couple of the Rancia", "give", 2, {}),
+        ("took a Rancia round to Jo's", "give", 1, {}),
+        ("the Rancia isn't a magnum, it's a half", "correct", None, {"size": "Demi"}),
     ],
 )
 def test_a_change_is_read_in_many_shapes(text, kind, count, texts):
@@ -127,6 +138,47 @@ def test_a_remark_is_no_request():
     remarks += ["I'm opening the Jamet tomorrow", "Jo says I drank the Jamet", "the Jamet isn't finished"]
     remarks += ["I hope the Jamet is finished", "maybe the Jamet goes in the shed", "I dreamt about the Jamet"]
     assert [text for text in remarks if isinstance(read_change(text, date(2026, 6, 10)), Request)] == []
+
+
+def test_a_verbs_other_uses_ask_for_no_change(chat):
+    remarks = ["I had a look at the Jamet", "I had a question about the Jamet", "we opened the fridge"]
+    remarks += ["I broke the corkscrew on the Jamet", "I've had the Jamet for ten years", "I had a glass of Riesling"]
+    remarks += ["the shop sold the Jamet", "the Jamet has gone up", "we moved house", "I know more about it now"]
+    asking = ("checking", "choosing", "asking")
+    assert [text for text in remarks if chat.tell("start over", text) and leaf(chat) in asking] == []
+
+
+def test_each_wine_of_a_sentence_has_its_own_count(chat):
+    chat.tell("we drank two Rancia and a Riesling", "yes")
+    assert sorted(one["wine_name"] for one in chat.export()["consumed"]) == ["Rancia", "Rancia", "Tonschiefer"]
+
+
+def test_a_bottle_with_details_is_found_and_changed(chat):
+    chat.tell("Opus One 2017", "tell me more", "add it", "skip", "loft", "skip", "skip", "skip", "where's the Opus?")
+    [found] = chat.data("cellar")[0]["bottles"]
+    assert found["enrichment"]["sources"]
+    assert found in chat.export()["bottles"]
+    assert "Marked 1 bottle" in chat.tell("I drank it", "yes").text
+
+
+@pytest.mark.parametrize(
+    ("lines", "values"),
+    [
+        (["magnum in bin 12 from Tanners"], {"size": "Magnum", "location": "bin 12", "source": "Tanners"}),
+        (["a half, top shelf"], {"size": "Demi", "location": "top shelf"}),
+        (["skip", "it was a gift from Jo"], {"size": "Standard", "source": "gift from Jo"}),
+        (["skip", "bought it at Tanners"], {"size": "Standard", "source": "Tanners"}),
+        (["skip", "in the cupboard under the sink"], {"size": "Standard", "location": "cupboard under the sink"}),
+        (["skip", "loft", "sorry, I meant the shed"], {"size": "Standard", "location": "shed"}),
+        (["skip", "loft", "yesterday"], {"size": "Standard", "location": "loft", "purchase_date": "2026-01-14"}),
+        (["skip", "loft", "The Wine Rack"], {"size": "Standard", "location": "loft", "source": "The Wine Rack"}),
+        (["skip", "it's a 2016 actually"], {"size": "Standard"}),
+        (["skip", "I drank the Jamet Côte-Rôtie", "no"], {"size": "Standard"}),
+    ],
+)
+def test_an_answer_goes_to_the_field_that_it_is_about(chat, lines, values):
+    chat.tell("Opus One 2017", "add it", *lines)
+    assert chat.data("form")[-1]["form_data"] == values
 
 
 def test_only_a_plain_yes_makes_a_change_and_only_once(chat):
@@ -185,8 +237,9 @@ def test_remembered_wines_are_listed_added_and_forgotten(chat):
 def test_a_wine_is_entered_by_hand(chat):
     chat.say("let me enter it manually")
     assert chat.data("form")[0]["form_type"] == "manual_entry"
-    chat.tell("it's made by Low Farm", "skip", "it's called Top Field", "2019", "skip", "it's a white", "skip")
-    assert (chat.context.wine, chat.labels) == (Wine("Low Farm", "Top Field", "2019", type="White"), ACTIONS)
+    chat.tell("it's made by Low Farm", "skip", "it's called Top Field", "2019")
+    chat.tell("it's from Kent", "it's a white", "skip")
+    assert (chat.context.wine, chat.labels) == (Wine("Low Farm", "Top Field", "2019", "Kent", type="White"), ACTIONS)
 
 
 def test_what_is_said_of_the_wine_in_the_form_is_not_its_place(chat):

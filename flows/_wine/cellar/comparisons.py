@@ -20,7 +20,10 @@ _YEARS: list[tuple[str, Callable[..., tuple[int, int]]]] = [
     (rf"(?:after|post|(?:younger|newer|later|more recent) than)[ -]{_Y}", lambda now, year: (year + 1, now + 1)),
     (rf"up to {_Y}|{_Y} (?:or|and) (?:older|earlier|before)", lambda now, year: (0, year)),
     (rf"since {_Y}|{_Y} (?:onwards?|(?:or|and) (?:younger|newer|later|after))", lambda now, year: (year, now + 1)),
-    (r"(?:older than|over|more than|at least) (\d{1,3}) years(?: old)?", lambda now, age: (0, now - age)),
+    (
+        r"(?:older than|over|more than|at least) (\d{1,3}) years(?: old)?|(\d{1,3}) years(?: old)? or (?:older|more)",
+        lambda now, age: (0, now - age),
+    ),
     (r"(?:younger than|under|less than) (\d{1,3}) years(?: old)?", lambda now, age: (now - age + 1, now + 1)),
     (r"((?:19|20)\d0)['’]?s\b", lambda now, year: (year, year + 9)),
     (r"(?<!\d)(\d0)['’]?s\b", lambda now, short: (now - (now - short) % 100, now - (now - short) % 100 + 9)),

@@ -11,10 +11,11 @@ from rapidfuzz.process import extractOne
 
 from turnchart.engine import InputError
 from turnchart.flows._wine.cellar.rows import Row, Test
+from turnchart.flows._wine.german.labels import SOUGHT
 from turnchart.flows._wine.names import ARTICLES, key, name_words
 from turnchart.flows._wine.reference import Place, grape, names_a_wine, place
-from turnchart.flows._wine.reference.lists import adjectives, variety, vocabulary
-from turnchart.flows._wine.reference.mentions import descriptive, everyday
+from turnchart.flows._wine.reference.lists import adjectives, variety
+from turnchart.flows._wine.reference.mentions import descriptive, everyday, is_frame
 from turnchart.flows._wine.sizes import read_size
 
 TYPE_WORDS = {
@@ -25,8 +26,18 @@ TYPE_WORDS = {
     **dict.fromkeys(("sparkling", "sparkler", "fizz", "fizzy", "bubbly", "bubbles"), "Sparkling"),
     **dict.fromkeys(("dessert", "sweet", "sticky", "stickies", "pudding"), "Dessert"),
 }
-_OTHER_SPELLINGS = {"port": "porto", "sherry": "jerez", "refrigerator": "fridge", "fridge": "refrigerator"}
+_OTHER_SPELLINGS = {
+    "port": "porto",
+    "champers": "champagne",
+    "claret": "bordeaux",
+    "clarets": "bordeaux",
+    "sherry": "jerez",
+    "refrigerator": "fridge",
+    "fridge": "refrigerator",
+}
+_IN_ENGLISH = {key(german): key(english) for english, german in SOUGHT.items()}
 _NOT = {"not", "non", "except", "excluding", "besides", "apart", "without", "isnt", "arent", "outside"}
+_LINKS = [["about"], ["on"], ["of"], ["with"], ["at"], ["for"]]
 _PLACED = re.compile(r"(?:rack|bin|shelf|row|slot|box|crate|bay) (?:\w|\d+)")
 _VINTAGE = re.compile(r"(?:18|19|20)\d\d|nv")
 _LONGEST_NAME = 6
@@ -52,21 +63,23 @@ class Criteria:
 
 
 def read_criteria(text: str, rows: Sequence[Row], *, exact: bool) -> Criteria:
-    """An unknown word is left out only if it seems no name and something else is asked: with `exact`, a name."""
-    reader, criteria = _Reader(text, rows), Criteria()
+    """An unknown word is left out if it seems no name, and more is asked: with `exact`, a name or words before it."""
+    reader, criteria = _Reader(text, rows, exact), Criteria()
     unknown: list[Criterion] = []
-    joint, negated = "", False
+    joint, negated, is_trailing = "", False, False
     for found in reader.read():
         if isinstance(found, str):
             joint, negated = (joint, True) if found in _NOT else (found, negated)
             criteria.sought += [found] * negated
         elif found.facet == "unknown":
+            is_trailing = bool(criteria.groups) and (is_trailing or not unknown)
             unknown.append(found)
         else:
             _add(criteria, _negation(found) if negated else found, joint)
             joint, negated = "", False
     is_of_all = re.search(r"(?i)\b(?:of|through|about|at) (?:my|the|our) (?:\w+ )?(?:cellar|collection|wines)", text)
-    if any(group[0].facet == "name" or not exact for group in criteria.groups) or (is_of_all and not exact):
+    is_named = any(group[0].facet == "name" or not exact for group in criteria.groups)
+    if is_named or is_trailing or (is_of_all and not exact):
         criteria.ignored = [one.said for one in unknown]
     else:
         for one in unknown:
@@ -94,7 +107,8 @@ def _negation(one: Criterion) -> Criterion:
 
 
 class _Reader:
-    def __init__(self, text: str, rows: Sequence[Row]) -> None:
+    def __init__(self, text: str, rows: Sequence[Row], exact: bool) -> None:
+        self._exact = exact
         self._words = name_words(re.sub(r"(?i)\bother than\b", "except", text))
         self._typed = {word: typed for typed in re.findall(r"[^\W_]+", text) for word in name_words(typed)}
         self._places = "\n".join({row.place for row in rows})
@@ -112,7 +126,7 @@ class _Reader:
             word = words[at]
             if not found and word in ("and", "or", *_NOT):
                 yield word
-            elif not found and not _is_frame(word):
+            elif not found and not is_frame(word):
                 yield self._near(word) or self._unknown(at)
             elif found:
                 yield evolve(found, said=" ".join(self._typed.get(one, one) for one in words[at : at + length]))
@@ -122,13 +136,14 @@ class _Reader:
         said = " ".join(words)
         if _PLACED.fullmatch(said) and f" {said} " not in self._names:
             return _holds("place", said, lambda row: row.place)
-        if all(map(_is_frame, words)) and (len(words) == 1 or f"\n {said} \n" not in f"\n{self._places}\n"):
+        if all(map(is_frame, words)) and (len(words) == 1 or f"\n {said} \n" not in f"\n{self._places}\n"):
             return None
         if len(words) > 1 and (words[-1] in TYPE_WORDS or any(map(_VINTAGE.fullmatch, words))):
             return None
         if words[0] in ("and", "or", *_NOT, *ARTICLES) or (len(words) > 1 and words[-1] in ("and", "or", *ARTICLES)):
             return None
-        return next(filter(None, map(self._known, _singulars(said))), None)
+        spellings = [*_singulars(said), *filter(None, [_IN_ENGLISH.get(said) or _IN_ENGLISH.get(said[:-1])])]
+        return next(filter(None, map(self._known, spellings)), None)
 
     def _known(self, said: str) -> Criterion | None:
         spaced = f" {said} "
@@ -166,7 +181,9 @@ class _Reader:
             known = sorted({*self._names.split(), *self._places.split(), *adjectives()})
             slips = 2 if len(word) > 7 else 1
             best = (extractOne(one, known, scorer=OSA.distance, score_cutoff=slips) for one in _singulars(word))
-            near = next((one[0] for one in best if one), None) or next((k for k in known if k.startswith(word)), None)
+            near = next((one[0] for one in best if one), None) or next(
+                (k for k in known if k.startswith(word) and len(word) > 4), None
+            )
         found = self._known(near) if near else None
         return found and evolve(found, said=found.said.capitalize())
 
@@ -176,15 +193,13 @@ class _Reader:
         is_capital = at > 0 and typed[0].isupper() and not self._is_shouted
         is_pointed_at = not {"in", "from", "by", "any", "under"}.isdisjoint(self._words[max(at - 2, 0) : at])
         is_name = is_capital or is_pointed_at or word.isdigit() or word in descriptive() or names_a_wine(word)
-        return Criterion("name" if is_name else "unknown", typed, lambda row: False)
+        # In "a question about the Muga", the Muga is not what was had.
+        is_object = self._exact and all(map(is_frame, self._words[:at])) and self._words[at + 1 : at + 2] in _LINKS
+        return Criterion("name" if is_name or is_object else "unknown", typed, lambda row: False)
 
 
 def _holds(facet: str, said: str, text: Callable[[Row], str]) -> Criterion:
     return Criterion(facet, said, lambda row: f" {said} " in text(row))
-
-
-def _is_frame(word: str) -> bool:
-    return word != "magnum" and (word in vocabulary("asking") or word in vocabulary("filler") or word in ARTICLES)
 
 
 def _singulars(said: str) -> Iterable[str]:

@@ -1,5 +1,6 @@
 """Wines and bottles in the shape that exports, the page and the chat all give them."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -40,8 +41,8 @@ def _details(enrichment: Enrichment) -> dict[str, Any]:
             return float(value)
         return tidy(value) if isinstance(value, str) else value
 
-    return asdict(
-        enrichment,
-        filter=lambda field, value: field.name != "cached" and value not in (None, ()),
-        value_serializer=plain,
-    )
+    def is_shown(field: Any, value: object) -> bool:
+        return field.name != "cached" and value not in (None, ())
+
+    # Plain JSON, with lists for tuples, since an entry is also kept in a conversation's journal.
+    return dict(json.loads(json.dumps(asdict(enrichment, filter=is_shown, value_serializer=plain))))

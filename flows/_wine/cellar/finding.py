@@ -17,6 +17,8 @@ from turnchart.flows._wine.cellar.rows import Row, bottle_rows, wine_rows
 from turnchart.flows._wine.cellar.shelves import Shelves
 from turnchart.flows._wine.effects import FindBottles
 from turnchart.flows._wine.holdings import PAGE, Batch, Holding
+from turnchart.flows._wine.kinds import AMOUNT, amount
+from turnchart.flows._wine.phrases.sentences import EACH, only_points
 from turnchart.flows._wine.values import MOST_AT_ONCE, Bottle, Wine
 
 _MOST_ENTRIES = 50
@@ -33,7 +35,7 @@ def find(connection: Connection, owner: str, effect: FindBottles) -> Holding:
         return evolve(holding, batches=tuple(map(Batch, page)), entries=tuple(map(wine_entry, page)), more=more)
 
     everything = bottle_rows(connection, owner, consumed=effect.shelf == "consumed")
-    rows, holding = _matching(everything, effect)
+    rows, holding, asked = _each_matching(everything, effect)
     alike: dict[object, list[Row]] = defaultdict(list)
     paid: dict[str, Decimal] = defaultdict(Decimal)
     for row in rows:
@@ -45,14 +47,30 @@ def find(connection: Connection, owner: str, effect: FindBottles) -> Holding:
     places = {fold(place): place for place in sorted({row.location or "" for row in everything})}
     return evolve(
         holding,
-        batches=tuple(_batch(wines[same[0].wine_id], same) for same in shown),
+        batches=tuple(_batch(wines[same[0].wine_id], same, asked.get(same[0].id)) for same in shown),
         more=max(len(alike) - effect.offset - PAGE, 0),
         entries=tuple(entries_of(shelves, [row.id for same in shown for row in same][:_MOST_ENTRIES])),
         ids=tuple(row.id for row in rows) if len(rows) <= MOST_AT_ONCE else (),
-        paid={currency: f"{amount:f}" for currency, amount in sorted(paid.items())},
+        paid={currency: f"{total:f}" for currency, total in sorted(paid.items())},
         unpriced=sum(not row.price for row in rows),
         place=places.get(fold(effect.place)) or effect.place,
     )
+
+
+def _each_matching(rows: list[Row], effect: FindBottles) -> tuple[list[Row], Holding, dict[int, int]]:
+    """ "Two Muga and a Chablis" is two searches. Each row comes with the number that was asked for."""
+    parts = EACH.split(effect.words) if effect.exact else []
+    if len(parts) < 2 or any(map(only_points, parts)):
+        return *_matching(rows, effect), {}
+    asked, sought = dict[int, int](), []
+    for part in parts:
+        count = AMOUNT.match(part)
+        found, holding = _matching(rows, evolve(effect, words=part[count.end() :] if count else part))
+        if not found:
+            return [], holding, {}
+        sought.append(holding.sought)
+        asked |= {row.id: amount(count) if count else 0 for row in found}
+    return [row for row in rows if row.id in asked], Holding(len(asked), sought=", ".join(sought)), asked
 
 
 def _matching(rows: list[Row], effect: FindBottles) -> tuple[list[Row], Holding]:
@@ -69,9 +87,9 @@ def _matching(rows: list[Row], effect: FindBottles) -> tuple[list[Row], Holding]
     return rows, Holding(len(rows), sought=sought, ignored=" ".join(criteria.ignored))
 
 
-def _batch(wine: Wine, same: list[Row]) -> Batch:
+def _batch(wine: Wine, same: list[Row], asked: int | None) -> Batch:
     values = {name: {getattr(row, name) for row in same} for name in fields_dict(Bottle)}
     if len(values["currency"]) > 1:
         del values["price"]
     shared = Bottle(**{name: found.pop() for name, found in values.items() if len(found) == 1})
-    return Batch(wine, shared, len(same), tuple(row.id for row in same[:MOST_AT_ONCE]), same[0].consumed_on)
+    return Batch(wine, shared, len(same), tuple(row.id for row in same[:MOST_AT_ONCE]), same[0].consumed_on, asked)

@@ -17,7 +17,8 @@ _CHIPS = """Add Another Bottle=Weitere Flasche; Add Details=Angaben ergänzen; A
 _FIELDS = """Producer=Erzeuger; Name=Name; Vintage=Jahrgang; Region=Region; Country=Land; Type=Art; Grapes=Rebsorten;
     Size=Größe; Location=Lagerort; Source=Bezugsquelle; Price=Preis; Currency=Währung; Purchase date=Kaufdatum;
     Notes=Notizen; Bottles=Flaschen"""
-_VALUES = """Red=Rotwein; White=Weißwein; Sparkling=Schaumwein; Dessert=Süßwein; Fortified=Likörwein; Quarter=Viertel;
+_TYPES = "Red=Rotwein; White=Weißwein; Sparkling=Schaumwein; Dessert=Süßwein; Fortified=Likörwein"
+_VALUES = """Quarter=Viertel;
     Litre=Liter; Light=leicht; Medium=mittel; Full=voll; Low=niedrig; High=hoch; Dry=trocken; Off-Dry=halbtrocken;
     Medium-Light=eher leicht; Medium-Full=eher voll; Medium-Low=eher niedrig; Medium-High=eher hoch;
     Medium-Sweet=lieblich; Sweet=süß; young=jung; ready=trinkreif; peak=auf dem Höhepunkt; declining=lässt nach"""
@@ -30,9 +31,15 @@ _PLACES = """France=Frankreich; Corsica=Korsika; Savoie=Savoyen; Veneto=Venetien
     Sardinia=Sardinien; Lombardy=Lombardei; Umbria=Umbrien; Campania=Kampanien; Puglia=Apulien; Catalonia=Katalonien;
     Andalusia=Andalusien; Galicia=Galicien; Styria=Steiermark; California=Kalifornien; Tasmania=Tasmanien;
     South Australia=Südaustralien; Western Australia=Westaustralien; South West France=Südwestfrankreich"""
-LABELS: Wording = dict(
-    " ".join(pair.split()).split("=") for pairs in (_CHIPS, _FIELDS, _VALUES, _PLACES) for pair in pairs.split(";")
-)
+
+
+def _table(*lists: str) -> dict[str, str]:
+    return dict(" ".join(pair.split()).split("=") for pairs in lists for pair in pairs.split(";"))
+
+
+LABELS: Wording = _table(_CHIPS, _FIELDS, _TYPES, _VALUES, _PLACES)
+SOUGHT = _table(_TYPES, _PLACES)
+"""What a cellar can be searched for by its German name."""
 
 CAUSES: Wording = {
     "There is nothing readable in that.": "Darin steht nichts Lesbares.",
@@ -100,6 +107,7 @@ def _with_articles(*phrases: str) -> str:
 
 
 WORDS: Wording = {
+    "words.not": "fast, beinahe, früher",
     "words.add_it": "hinzufügen, eintragen, einlagern, ab in den keller, leg ihn in den keller, füg ihn hinzu",
     "words.remember_it": "merk ihn dir, merk dir das, merk dir den, auf die merkliste",
     "words.tell_me_more": "erzähl mir mehr, mehr dazu, mehr infos, einzelheiten",
@@ -115,10 +123,20 @@ WORDS: Wording = {
     "words.name is {name}": "der name ist {name}, er heißt {name}",
     "words.region is {name}": "region ist {name}, die region ist {name}",
     "words.the price was {price}": "der preis war {price}",
-    "words.do I have any {wine}": "habe ich noch {wine}, habe ich {wine} im keller, habe ich noch {wine} im keller",
+    "words.what have I spent": "was habe ich bezahlt, was habe ich ausgegeben, wie viel habe ich ausgegeben",
+    "words.what have I drunk": "was habe ich getrunken, was haben wir getrunken",
+    "words.another bottle of that": "noch eine flasche, noch eine flasche davon, noch eine davon",
+    "words.do I have any {wine}": "habe ich noch {wine}, habe ich {wine} im keller, habe ich noch {wine} im keller,"
+    " wie viele {wine} habe ich, wie viele {wine} habe ich noch, wie viele flaschen {wine} habe ich,"
+    " welche {wine} habe ich, zeig meine {wine}, habe ich weine aus {wine}, was habe ich aus {wine}",
+    "words.what did I pay for the {wine}": _with_articles("was habe ich für {wine} bezahlt", "was hat {wine} gekostet"),
     "words.where is the {wine}": _with_articles("wo liegt {wine}", "wo ist {wine}"),
     "words.I drank the {wine}": _with_articles("ich habe {wine} getrunken", "wir haben {wine} getrunken"),
+    "words.yesterday I drank the {wine}": _with_articles(
+        "ich habe gestern {wine} getrunken", "wir haben gestern {wine} getrunken"
+    ),
     "words.I gave away the {wine}": _with_articles("ich habe {wine} verschenkt"),
-    "words.move the {wine}": _with_articles("verlege {wine}", "{wine} umlagern"),
+    "words.move the {wine}": _with_articles("verlege {wine}", "{wine} umlagern", "stell {wine}", "stelle {wine}"),
     "words.remove the {wine}": _with_articles("entferne {wine}", "lösche {wine}"),
+    "words.forget the {wine}": _with_articles("vergiss {wine}"),
 }

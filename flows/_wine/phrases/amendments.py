@@ -8,7 +8,7 @@ from attrs import Factory, frozen
 from turnchart.engine import Refusal
 from turnchart.flows._wine.kinds import AMOUNT, amount
 from turnchart.flows._wine.phrases.corrections import read_bottle_correction, read_new_values
-from turnchart.flows._wine.phrases.details import Details
+from turnchart.flows._wine.phrases.details import Details, as_place
 from turnchart.flows._wine.phrases.sentences import LONGEST, only_points, plain
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows.values import Text, Wanted, read_values
@@ -48,7 +48,7 @@ def read_amendment(text: str, kind: str, today: date, step: str) -> Amendment:
     if step == "asking":
         place = Wanted("location", Text())
         heard = read_values(text, [place], today=today, asked=place.name).values if kind == "move" else {}
-        return Amendment(texts={name: re.sub(r"(?i)^(?:to |the )+", "", value) for name, value in heard.items()})
+        return Amendment(texts={name: as_place(value) for name, value in heard.items()})
     details = Details(said, today)
     if kind in ("drink", "give", "restock"):
         details.take_day("purchase_date" if kind == "restock" else "consumed_on")

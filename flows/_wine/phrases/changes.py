@@ -7,12 +7,13 @@ from attrs import Factory, evolve, frozen
 
 from turnchart.engine import Refusal
 from turnchart.engine.text import words
-from turnchart.flows._wine.kinds import AMOUNT, amount
+from turnchart.flows._wine.kinds import AMOUNT, NUMBER, amount
 from turnchart.flows._wine.phrases.change_forms import FORMS, Kind
 from turnchart.flows._wine.phrases.corrections import read_bottle_correction
-from turnchart.flows._wine.phrases.details import Details, as_place
-from turnchart.flows._wine.phrases.questions import REMEMBERED
-from turnchart.flows._wine.phrases.sentences import LONGEST, only_points, plain
+from turnchart.flows._wine.phrases.details import STORAGE, Details, as_place
+from turnchart.flows._wine.phrases.questions import REMEMBERED, speaks_of_wine
+from turnchart.flows._wine.phrases.sentences import EACH, LONGEST, only_points, plain
+from turnchart.flows._wine.reference.mentions import is_frame
 
 
 @frozen
@@ -34,7 +35,7 @@ class Remark:
     of_own: bool
 
 
-_NAMED_BEFORE = re.compile(r"(?i)\b(?:the|my|our) (.+?)(?= (?:is|was|are|were|and|in|so)\b|[,.;!])")
+_NAMED_BEFORE = re.compile(r"(?i)\b(?:the|my|our|less|fewer) (.+?)(?= (?:is|was|are|were|and|in|so)\b|[,.;!])")
 _OWN = re.compile(r"(?i)(?:\w+ of )?(?:the|my|our|it|that)\b")
 _UNREAL = re.compile(r"(?i)(?:if|unless|when|suppose|imagine)\b")
 _HEDGED_LEAD = re.compile(
@@ -48,18 +49,25 @@ _HEDGED_LEAD = re.compile(
 )
 _HEDGED_TAIL = re.compile(
     r"(?i)\b(?:if|unless|tomorrow|next (?:week|month|year|\w+day)|later|maybe|perhaps|some ?day|one day|soon|eventually"
-    r"|when|kidding|joking|years ago|dream|restaurant|would|might)\b"
+    r"|when|kidding|joking|years ago|dream|restaurant|would|might|(?<!at )once|for (?:\w+ )?(?:years|months"
+    r"|ages)|to (?:check|see|look)|all the time|in my (?:life|youth)"
+    r"|(?:at|in) (?:an?|the) (?:\w+ )?(?:pub|bar|tasting|winery|hotel))\b"
 )
 _ASIDE = re.compile(
     r"(?i)(?:[.!;] | [-–—] |,? (?:and |but )?(?:it|they|which|that)(?:'s"
     r"| was| were| is| tasted)\b|,? (?:because|since|as) "
     r"|, (?:what|so|lovely|not|i|we)\b|,? and (?:i|we|loved)\b).*"
 )
-_OCCASION = re.compile(r"(?i) (?:with|at|for|over|during|to|by (?:mistake|accident)|away|earlier|last week\w*)\b.*")
+_OCCASION = re.compile(
+    r"(?i) (?:with|at|for|over|during|to|by (?:mistake|accident|the)|away|earlier|last (?:week\w*|month|year))\b.*"
+)
 _RECEIVER = re.compile(
     r"(?i)(?!(?:all|both|one|half|two|a) )(?:(?:my|our|the) )?[^\W\d]+ (?<!of )(?=(?:an?|the|my|one|two|three|\d\d?) )"
 )
 _EVERY = re.compile(r"(?i)(?:all|both|every|everything|each|the rest|the remaining)\b")
+_SIP = re.compile(r"(?i)(?:an?|one|two|some|a few) (?:\w+ )?(?:glass(?:es)?|sip|taste|drop|splash)\b(?! bottle)")
+_WHEREABOUTS = re.compile(r"(?i) (?:in|on|from) .*")
+_FURNITURE = re.compile(rf"(?i)(?:the|my|our) (?:wine )?(?:{STORAGE})")
 _MORE = re.compile(r"(?i)\b(?:more|another|same|extra|second)\b")
 
 
@@ -67,7 +75,9 @@ def read_change(text: str, today: date) -> Request | Remark | None:
     if len(text) > LONGEST:
         return None
     opening, said = plain(text)
-    is_asked = "?" in text and not re.search(r"(?:can|could|would|will) you", opening)
+    is_asked = "?" in text and (
+        not re.search(r"(?:can|could|would|will) you", opening) or said.lower().startswith(("open ", "drink "))
+    )
     if correction := read_bottle_correction(said, today):
         which, texts = correction
         return Remark(True) if is_asked or _is_hedged(which, said) else _counted(Request("correct", which, texts=texts))
@@ -85,7 +95,10 @@ def read_change(text: str, today: date) -> Request | Remark | None:
         return Remark(bool(_OWN.match(parts["it"])))
     request = _request(kind, parts["it"], parts, today)
     named = _NAMED_BEFORE.search(parts.get("lead", ""))
-    return evolve(request, words=named[1]) if named and only_points(request.words) else request
+    request = evolve(request, words=named[1]) if named and only_points(request.words) else request
+    if _SIP.match(parts["it"]):
+        return Remark(True)
+    return request if _may_be_bottles(request, parts.get("lead", "")) else None
 
 
 def loosely(kind: Kind, text: str, today: date) -> Request:
@@ -93,24 +106,38 @@ def loosely(kind: Kind, text: str, today: date) -> Request:
     return _request(kind, plain(text[:LONGEST])[1], {}, today)
 
 
+def _may_be_bottles(request: Request, lead: str) -> bool:
+    """The verbs have other uses, as in "I had a look", "I moved house" and "I opened the fridge"."""
+    said = words(_WHEREABOUTS.sub("", request.words))
+    if only_points(request.words):
+        # After a clause about something else, "it" is that.
+        return not re.search(r"\w+ \w+ \w+.*[,.;]|(?:\S+ ){6}", lead) or speaks_of_wine(lead)
+    if request.kind in ("drink", "give") and _FURNITURE.fullmatch(request.words):
+        return False
+    is_sweeping = re.match(r"(?i)(?:everything|all|both|the (?:lot|ones?))\b", request.words)
+    return bool(is_sweeping) or speaks_of_wine(request.words) or not all(is_frame(word) for word in said)
+
+
 def _is_hedged(lead: str, said: str) -> bool:
     return bool(_HEDGED_LEAD.search(lead) or _HEDGED_TAIL.search(_ASIDE.sub("", said)))
 
 
 def _request(kind: Kind, it: str, parts: dict[str, str], today: date) -> Request:
-    if kind in ("remove", "forget") and (listed := REMEMBERED.search(it)):
-        return Request("forget", it[: listed.start()] + it[listed.end() :])
+    if kind in ("remove", "forget") and REMEMBERED.search(f"{it} {parts.get('off')}"):
+        return Request("forget", REMEMBERED.sub("", it))
+    if "more" in parts:
+        it = f"{parts['more']} of {it}"
     details = Details(_ASIDE.sub("", it) + parts.get("on", ""), today)
     if kind in ("drink", "give"):
         details.take_day("consumed_on")
         when = Details(parts.get("lead", ""), today)
         when.take_day("consumed_on")
         details.texts, details.problem = when.texts | details.texts, details.problem or when.problem
-    elif kind == "add":
+    elif kind in ("add", "restock"):
         details.take_day("purchase_date")
         details.take_price()
         details.take_place()
-        kind = "restock" if _MORE.search(details.rest) else "add"
+        kind = "restock" if _MORE.search(details.rest) else kind
     elif "to" in parts:
         place = Details(_ASIDE.sub("", parts["to"]), today)
         place.take_day("moved_on")
@@ -118,7 +145,7 @@ def _request(kind: Kind, it: str, parts: dict[str, str], today: date) -> Request
             {"location": as_place(re.sub(r"(?i) (?:now|instead|from .*)$", "", place.rest))} if place.rest else {}
         )
     which = details.rest
-    if kind == "give" and (receiver := _RECEIVER.match(which)):
+    if kind == "give" and (receiver := _RECEIVER.match(which)) and not EACH.search(which):
         which = which[receiver.end() :]
     if kind in ("drink", "give", "remove"):
         which = _OCCASION.sub("", which)
@@ -132,12 +159,21 @@ def _request(kind: Kind, it: str, parts: dict[str, str], today: date) -> Request
 
 def _counted(request: Request) -> Request:
     """The request, with any count taken off the front of its words."""
+    if request.kind not in ("add", "restock") and EACH.search(request.words):
+        return request  # Each wine has a count of its own, which the search reads.
+    said = re.sub(r"(?i)^the last of ", "all ", request.words)
+    said = re.sub(r"(?i)^(an?) (?:second|third|extra|new|further|fresh) ", r"\1 ", said)
     said = re.sub(
-        r"(?i)^(?:(?:the|my|our) (?:last|only|final)|just|only|another(?= \w+ (?:bottles|of))) ", "", request.words
+        rf"(?i)^(?:(?:the|my|our) (?:last|only|final)|just|only|another(?= (?:{NUMBER}|dozen|couple|case)\b)) ",
+        "",
+        said,
     )
+    said = re.sub(r"(?i)^(?=(?:dozen|couple)\b)", "a ", said)
     count = AMOUNT.match(said)
     if count and amount(count) and not re.match(r"(?i)one (?:in|from|on)\b", said):
-        rest = re.sub(r"(?i)^(?: more)?(?: (?:bottles?|btls?))?(?: more)?(?: of)?", "", said[count.end() :]).strip()
+        rest = re.sub(
+            r"(?i)^(?: more| less| fewer)?(?: (?:bottles?|btls?))?(?: more)?(?: of)?", "", said[count.end() :]
+        ).strip()
         return evolve(request, words=rest, count=amount(count))
     is_plural = (not only_points(said) and "bottles" in words(said)) or said.lower() in ("them", "those", "these")
     return evolve(request, words=said, every=bool(_EVERY.match(said) or is_plural or said.lower().endswith(" all")))

@@ -7,6 +7,7 @@ from turnchart.engine.text import fold
 from turnchart.flows._wine.checks import TYPE_NAMES
 from turnchart.flows._wine.phrases.details import Details, as_place
 from turnchart.flows._wine.phrases.fields import FIELDS
+from turnchart.flows._wine.reference import place
 
 _FIELDS = FIELDS | {
     **dict.fromkeys(("price", "cost", "purchase price"), "price"),
@@ -28,11 +29,14 @@ _OWN = r"(?P<it>(?:the|my|our|that|those|both|one of) .+?|it|they|that)"
 _OF = r"(?:of|for|on)"
 _FROM = r"(?: from \S+)?"
 _IT_IS = r"(?:(?:[,:] it)?'s(?= a| really)|(?:[,:] it)? (?:is|are|was|were|should be))(?: actually| really)?"
+_PUT_RIGHT = r"[,;:.](?: (?:it|they)(?:'s|'re| is| are| was| were| should be)| should be)?"
 _FORMS = [
     (None, rf"{_EDIT} (?:the |its |their )?{_FIELD}(?: {_OF} {_IT})?{_FROM}(?: to| as|:|,? it's) {_VALUE}"),
     (None, rf"{_EDIT} {_IT}(?:'s|'|:|,)? {_FIELD}{_FROM}(?: to| as| is|:) {_VALUE}"),
     (None, rf"(?:the )?{_FIELD} {_OF} {_IT}{_BE} {_VALUE}"),
-    (None, rf"(?:.* )?wrong {_FIELD} {_OF} {_IT}[,;:.](?: it's| it is| it was| it should be| should be)? {_VALUE}"),
+    (None, rf"(?:.* )?wrong {_FIELD} {_OF} {_IT}{_PUT_RIGHT} {_VALUE}"),
+    (None, rf"(?:.* )?the {_FIELD} (?:is |was )?wrong {_OF} {_IT}{_PUT_RIGHT} {_VALUE}"),
+    ("", rf"{_OWN} (?:is|are|was|were)(?:n't| not) [^,;]+{_PUT_RIGHT} {_VALUE}"),
     (None, rf"(?:(?:the |its |their )|(?P<it>(?:the|my|our) .+?|.+?(?='s ))(?:'s|'|:)? )?{_FIELD}{_BE} {_VALUE}"),
     (None, rf"{_IT} {_FIELD} should (?:be|say|read) {_VALUE}"),
     ("wine_name", rf"rename {_IT} (?:to|as) {_VALUE}"),
@@ -40,6 +44,7 @@ _FORMS = [
     ("price", rf"(?:i|we) (?:actually |only |really )?paid {_VALUE} for {_OWN}"),
     ("price", rf"{_OWN} (?:actually |only |really )?costs? (?:me |us )?(?P<value>.*\d.*)"),
     ("bought", r"(?:i|we) (?:bought|got) (?P<it>(?:the|my|our) .+?|it|them) (?P<value>(?:on|at|from|for) .+)"),
+    ("bought", r"(?P<it>(?:the|my|our) .+?) (?:came|(?:was|were) bought) (?P<value>(?:on|at|from|for) .+)"),
     ("", rf"(?:change|correct|update|fix|amend) {_IT}{_FROM} (?:to|into) {_VALUE}"),
     ("", rf"make {_OWN} (?P<value>an? .+)"),
     ("", rf"(?:(?:change|correct|fix) )?{_OWN}{_IT_IS} {_VALUE}"),
@@ -82,7 +87,7 @@ def read_new_values(text: str, today: date, field: str = "") -> dict[str, str]:
     details.take_size()
     rest = re.sub(r"(?i)^(?:an?|the)\b ?| ?\b(?:vintage|bottles?|wine)$", "", details.rest)
     if field == "bought" and (shop := re.fullmatch(r"(?i)(?:at|from) (.+)", rest)):
-        return details.texts | {"source": shop[1]}
+        return details.texts | ({} if place(shop[1]) else {"source": shop[1]})
     if re.fullmatch(r"(?i)(?:from )?(?:\d{4}|'\d\d|nv|non-?vintage)s?", rest):
         return details.texts | {"vintage": rest.split()[-1].removesuffix("s")}
     if fold(rest) in TYPE_NAMES and fold(rest) != "sweet":

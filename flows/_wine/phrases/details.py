@@ -9,11 +9,19 @@ from turnchart.engine import Refusal
 from turnchart.flows._wine.kinds import Quantity, Size
 from turnchart.flows.values import Date, Money
 
+STORAGE = (
+    "cellar|basement|garage|shed|loft|attic|kitchen|pantry|larder|room|stairs|fridge|refrigerator|cooler|cabinet"
+    "|cupboard|closet|rack|bin|shelf|locker|door"
+)
 _BEFORE_PRICE = re.compile(r"(?i)\b(?:for|at|paid|pay|costs?|price(?: is| was|d at|:)?)(?: me| us)? $")
 _AFTER_PRICE = re.compile(r"(?i)(?: (?:each|apiece|a bottle|per bottle))?")
-_PLACE = re.compile(r"(?i)\b(?:in|into|on|onto|under|to) (?P<place>[^,;]+?)(?= (?:for|from|and|please)\b|[,;]|$)")
+_PLACE = re.compile(
+    r"(?i)\b(?:(?:in|into|on|onto|to) |(?=under ))(?P<place>[^,;]+?)(?= (?:for|from|and|please)\b|[,;]|$)"
+)
 _OWN_CELLAR = re.compile(r"(?i)(?:(?:my|our|the) )?(?:wine )?(?:cellar|collection|inventory|stock|list)")
-_ARTICLE = re.compile(r"(?i)^(?:(?:back|over|down|up|in|into|on|to|the|my|our) )+")
+_ARTICLE = re.compile(
+    r"(?i)^(?:(?:back|over|down|up|in|into|on|to|the|my|our) |(?:die|de[mnr]|das) (?-i:(?=[A-ZÄÖÜ])))+"
+)
 
 
 @define

@@ -4,6 +4,7 @@ import re
 
 from turnchart.engine.text import fold
 from turnchart.flows._wine.holdings import Shelf
+from turnchart.flows._wine.phrases.details import STORAGE
 from turnchart.flows._wine.phrases.sentences import LONGEST, plain
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows._wine.reference.lists import adjectives, vocabulary
@@ -11,12 +12,16 @@ from turnchart.flows._wine.reference.mentions import descriptive
 
 _CELLAR = r"(?:wine )?(?:cellar|collection|inventory|stock|stash)"
 _PLURAL = r"wines|bottles|reds|whites|roses|magnums|halves|sparklers|stickies|bubbles|fizz|(?:19|20)\d\ds"
-_ASKS = r"what|whats|which|how|where|wheres|when|is|are|do|does|did|have|has|am|any|anything|got any\w*"
-_ORDERS = r"list|show|display|view|browse|see|look|search|find|check|count|tell|give me|remind|total|know|pull up|sum"
+_ASKS = r"what|whats|whatve|which|how|where|wheres|when|is|are|do|does|did|have|has|am|any|anything|got any\w*"
+_ORDERS = (
+    r"list|show|display|view|browse|see|look|search|find|check|count|tell|give me|gimme|remind|total|know"
+    r"|pull up|sum|add up|tot up|(?:run|take|walk) me through"
+)
 _I_HAVE = r"(?:i|we)(?: \w+)? (?:have|own|got|keep|hold|put|store|stored|stash|left|bought|buy)|ive|weve|(?:have|am) i"
 _OPENS = re.compile(rf"(?:{_ASKS}|{_ORDERS}|i wonder|im looking for|i cant find|i forgot where)\b")
 _OWNED = re.compile(
-    rf"\b(?:{_I_HAVE}|(?:my|our|the) {_CELLAR}|left|remaining|remain|in stock|on hand|(?:is|are) there|stored|kept)\b"
+    rf"\b(?:{_I_HAVE}|(?:my|our|the) {_CELLAR}|left|remaining|remain|in stock|on hand|(?:is|are) there"
+    r"|theres any|there (?:is|are) any|stored|kept)\b"
 )
 _PLAINLY = re.compile(
     rf"(?:(?:open )?(?:my |our |the )?{_CELLAR}(?: list| contents| size| value| total| overview| summary)?|list|total)$"
@@ -37,16 +42,21 @@ _OF_A_BOTTLE = re.compile(
 )
 _DETAILS = re.compile(
     r"\b(?:paid|pay|spen[dt]|spending|cost|costs|worth|value|prices?|expensive|valuable|cheap\w+|dearest|priciest"
-    r"|(?:when|where) did (?:i|we) (?:buy|get)|details|more about)\b"
+    r"|(?:when|where) did (?:i|we) (?:buy|get)|details|more about|set (?:me|us) back|(?:laid|shelled"
+    r"|forked) out|invested|money)\b"
 )
-_SPENT = re.compile(r"\b(?:(?:i|we)(?: have)?|ive|weve|total|amount) (?:paid|pay|spen[dt]|cost|value)\b|\bcost me\b")
+_SPENT = re.compile(
+    r"\b(?:(?:i|we)(?: have)?|ive|weve|total|amount) (?:paid|pay|spen[dt]|cost|value)\b|\b(?:cost|set) (?:me|us)\b"
+)
 _CONSUMED = re.compile(
     r"\b(?:(?:did (?:i|we)(?: \w+)? (?:drink|open|finish|give))|(?:(?:have|had|did) (?:i|we)|i|we|ive|weve|been)"
     r"(?: \w+)? (?:drunk|drank|opened|consumed|finished|gave|given|gifted)|(?:drunk|consumed|empty) (?:bottles|wines)"
     r"|drinking (?:history|log))\b"
 )
 REMEMBERED = re.compile(
-    r"(?i)\b(?:remembered|wish ?list|bookmarked|saved (?:wines|list)|to remember|remember list"
+    r"(?i)\b(?:remembered|wish ?list|bookmarked|saved (?:wines|list|for later)|to remember|remember list"
+    r"|wines (?:that )?(?:i|we)(?:ve| have)? saved"
+    r"|(?:meaning|wanted|planning) to (?:buy|try)"
     r"|(?:what|which)(?: wines)? (?:did|have|do|are) (?:i|we|you) (?:remember|saved?)\w*)\b"
 )
 _FOLLOWS = re.compile(r"(?:(?:what|how) about|and|just|only|now)\b")
@@ -63,7 +73,7 @@ def read_question(text: str, *, follows_one: bool = False) -> Shelf | None:
         return "remembered"
     if _CONSUMED.search(said) and (_OPENS.match(said) or len(said.split()) <= 3) and not said.startswith(("i ", "we ")):
         return "consumed"
-    of_wine = bool(_OF_WINE.search(said) or names_a_wine(said) or _is_description(said))
+    of_wine = speaks_of_wine(said) or _is_description(said)
     counted = re.match(r"how (?:many|much) (\w+)", said)
     if counted and counted[1] in rest and _is_something_else(counted[1]) and not _OWNED.search(said):
         return None
@@ -82,9 +92,22 @@ def read_question(text: str, *, follows_one: bool = False) -> Shelf | None:
         of_wine and _OF_A_BOTTLE.match(said),
         re.match(rf"(?:{_PLURAL}) (?:that|which|i|we|in|on|under|over|older|younger|not|left|by)\b", said),
         said.startswith(("everything ", "all my ")),
+        asks
+        and _DETAILS.search(said)
+        and re.search(r"\b(?:the|my|our) ", said)
+        and (of_wine or re.search(r"\b(?:lot|all)\b", said)),
+        re.search(r"\bwhere (?:the|my|our) .* (?:is|are|went|lives?)$|^i cant find |^whereabouts ", said),
+        _OPENS.match(said)
+        and re.search(rf"\b(?:in|on|under) (?:the |my |our )?(?:\w+ )?(?:{STORAGE})(?: \w{{1,2}})?$", said),
+        re.search(rf"\b(?:of|through|at) (?:my|our) (?:\w+ )?(?:{_PLURAL}|{_CELLAR})$", said),
+        of_wine and re.match(r"im looking for (?:an?|my|some) \w+$", said),
         follows and (_is_description(said) or "?" in text or "about" in said),
     )
     return "held" if any(signs) else None
+
+
+def speaks_of_wine(text: str) -> bool:
+    return bool(_OF_WINE.search(fold(text)) or names_a_wine(text))
 
 
 def wants_details(text: str) -> bool:

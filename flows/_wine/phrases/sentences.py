@@ -2,13 +2,20 @@
 
 import re
 
+from rapidfuzz.distance import OSA
+
 from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
+from turnchart.flows._wine.reference.mentions import everyday, is_frame, names_a_wine
 
 LONGEST = 300
 """Characters. A longer message is no request about the cellar."""
+EACH = re.compile(r"(?i)(?:,| and| plus)+ (?=(?:the|an?|my|one|two|three|four|five|six|\d\d?) (?!of th))")
+"""What parts one wine from the next in "two Muga and a Chablis"."""
+_KEY_WORDS = words("drank drunk opened finished moved remove delete forget bought where which many cellar bottles")
 _GREETING = r"good (?:morning|afternoon|evening)|hiya|right|yes|no|thanks|thank you|great|oh dear|by the way|btw|fyi"
 _OPENINGS = re.compile(rf"(?i)(?:(?:{'|'.join(map(re.escape, POLITE_OPENINGS))}|{_GREETING})\b[ ,.!:]+)*")
 _CLOSINGS = re.compile(rf"(?i)(?:[ ,]+(?:{'|'.join(one for one in POLITE_CLOSINGS if 'now' not in one)}))*[ .!?]*$")
+_FIRST_WORDS = re.compile(r"[^\W\d]+")
 _POINTING = frozenset(words("it its that thats this them those these they theyre same"))
 _EMPTY = _POINTING | frozenset(words("the a an of one ones wine wines bottle bottles more again all both my another"))
 
@@ -18,7 +25,24 @@ def plain(text: str) -> tuple[str, str]:
     text = " ".join(text.replace("’", "'").split())
     opening = _OPENINGS.match(text)
     start = opening.end() if opening else 0
-    return text[:start].lower(), _CLOSINGS.sub("", text[start:])
+    return text[:start].lower(), _CLOSINGS.sub("", _FIRST_WORDS.sub(_mended, text[start:], 3))
+
+
+def _mended(word: re.Match[str]) -> str:
+    """Two letters swapped, or one doubled or dropped. A changed letter too often makes another word."""
+    typed = word[0].lower()
+    if (
+        len(typed) < 4
+        or typed in everyday()
+        or typed in _KEY_WORDS
+        or (word.start() and word[0] != typed)
+        or is_frame(typed)
+    ):
+        return word[0]
+    near = (
+        key for key in _KEY_WORDS if key[0] == typed[0] and set(key) >= set(typed) and OSA.distance(key, typed) == 1
+    )
+    return next((key for key in near if not key.startswith(typed) and not names_a_wine(typed)), word[0])
 
 
 def only_points(text: str) -> bool:

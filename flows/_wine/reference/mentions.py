@@ -19,6 +19,11 @@ def names_a_wine(text: str) -> bool:
     )
 
 
+def is_frame(word: str) -> bool:
+    """Whether it only frames a request about the cellar, and says nothing of which bottles."""
+    return word != "magnum" and (word in vocabulary("asking") or word in vocabulary("filler") or word in ARTICLES)
+
+
 @cache
 def descriptive() -> frozenset[str]:
     """The words of grapes, places, types and styles, which many producers' wines share."""

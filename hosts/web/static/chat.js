@@ -75,7 +75,6 @@ export class Chat {
   }
 
   add(kind, data) {
-    this.firstTurn ??= data.turn;
     const element = this.draw(kind, data, this);
     if (element) this.messages.append(element);
   }
@@ -109,6 +108,8 @@ export class Chat {
 
   arrive(state) {
     this.state = state;
+    // The first message would not tell, since a turn may have none.
+    this.firstTurn ??= state.recent_from;
     this.trim();
     // The live chips stand in for the message that lists them, which comes back greyed once they are spent.
     for (const chips of this.messages.querySelectorAll("[data-category=chips][hidden]")) chips.hidden = false;

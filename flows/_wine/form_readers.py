@@ -1,0 +1,100 @@
+"""What a collector says in a form that the form alone would put in the wrong field."""
+
+import re
+
+from turnchart.engine import Followed, InputError, Reading
+from turnchart.flows._wine import cellar_readers
+from turnchart.flows._wine.checks import refusal
+from turnchart.flows._wine.context import WineTurn
+from turnchart.flows._wine.forms import MANUAL, STEP1
+from turnchart.flows._wine.phrases import read_vintage
+from turnchart.flows._wine.phrases.changes import Request, read_change
+from turnchart.flows._wine.phrases.details import STORAGE, Details, as_place
+from turnchart.flows._wine.phrases.sentences import LONGEST, plain
+from turnchart.flows._wine.reference import names_a_wine
+
+_IT_IS = r"(?:(?:it|they|that|this)(?:'s|'re| is| was| are| were| goes| go)(?: going| kept| stored)? )?"
+_END = r"(?=[,;.]| (?:and|from|for)\b|$)"
+_SPOT = rf"(?:(?!from |the |my )[a-z]+ ){{0,2}}(?:{STORAGE})(?: (?:[a-z]?\d+[a-z]?|[a-z])\b)?"
+_PLACE = (
+    rf"{_SPOT}(?:,? (?:row|shelf|slot|bin) \w{{1,3}}\b| (?:under|in|of|by|behind|next to) the \w+(?: (?:{STORAGE}))?)*"
+)
+_PLACED = [
+    (
+        rf"(?:(?:i|we)(?:'ll)? (?:keep|store|put) (?:it|them) |{_IT_IS})\b(?:in|on|into) (?:the |my "
+        rf"|our )?({_PLACE}){_END}"
+    ),
+    rf"{_IT_IS}\b(under the \w+){_END}",
+    rf"^(?:sorry|no|oops)?[, ]*i meant (?:in )?(?:the |my )?({_PLACE})$",
+]
+_BARELY_PLACED = rf"(?<=, )(?:the )?({_PLACE}){_END}"
+_SOURCED = [
+    rf"{_IT_IS}\ban? ((?:\w+ )?(?:gift|present)(?: from [^,;.]+?)?){_END}",
+    (
+        r"(?:(?:i|we) )?\b(?:bought|got|ordered|picked) (?:it |them )?(?:up )?(?:at|from) ([^,;]+?)"
+        rf"(?:(?= in the )|{_END})"
+    ),
+    r"^(?:an? )?([\w' ]+?) (?:gave|sent|brought|bought) (?:it|them|me|us)\b[\w ]*$",
+]
+
+
+def bottle(turn: WineTurn, text: str) -> Reading:
+    """A phrase whose field is plain to a collector is passed on in quotes, with that field named."""
+    said, fields = text.replace("’", "'"), {}
+    if len(text) > LONGEST or re.search(r"(?i)[?\"“]|n't|\bnot\b", said):
+        return STEP1.read(turn, text)
+    if STEP1.values(turn).keys() & {"size", "location"} == {"size"} and re.match(r"in (?:de[mnr]|die|das) ", said):
+        return STEP1.read(turn, as_place(said))
+    placed = _PLACED if "location" in STEP1.values(turn) else [*_PLACED, _BARELY_PLACED]
+    for name, forms in (("source", _SOURCED), ("location", placed)):
+        if found := next(filter(None, (re.search(form, said, re.I) for form in forms)), None):
+            said, fields[name] = f"{said[: found.start()]},{said[found.end() :]}", found[1]
+    named = [*said.split(","), *(f'{name} is "{value}"' for name, value in fields.items())]
+    return STEP1.read(turn, ", ".join(filter(None, (part.strip(" .") for part in named))) if fields else text)
+
+
+def by_hand(turn: WineTurn, text: str) -> Reading:
+    """Once the maker is known, "from" gives the region. Before that, "maker, name, year" gives all three."""
+    if "producer" in MANUAL.values(turn):
+        text = re.sub(rf"(?i)^{_IT_IS}(?:it comes )?from ", "region is ", text.replace("’", "'"))
+    elif parts := re.fullmatch(r"([A-Z][^,\"]+), ([A-Z][^,\"]+?),? (\d{4}|NV)", text[:LONGEST]):
+        text = parts.expand(r'producer is "\1", name is "\2", vintage is \3')
+    return MANUAL.read(turn, text)
+
+
+def another_bottle(turn: WineTurn, text: str) -> Reading:
+    """ "I drank the Barolo" is a request of its own, and no bottle's place."""
+    change = read_change(text, turn.today)
+    is_other = isinstance(change, Request) and change.kind in ("drink", "give", "remove", "move")
+    if isinstance(change, Request) and is_other and names_a_wine(change.words):
+        is_this = set(change.words.lower().split()) & set(turn.context.wine.title.lower().split())
+        return None if is_this and change.kind == "move" else cellar_readers.request(turn, text)
+    return None
+
+
+def vintage(turn: WineTurn, text: str) -> Reading:
+    """ "It's a 2013". A bare number may be a bin's."""
+    said = re.fullmatch(
+        r"(?i)(?:it|this|that)(?:'s| is)(?: actually)? (?:an?|the) (\d{4})(?: actually)?", plain(text)[1]
+    )
+    try:
+        year = said and read_vintage(said[1], turn.today.year)
+    except InputError as error:
+        return refusal(error)
+    return {"type": "set_fields", "vintage": year} if year else None
+
+
+def ahead(turn: WineTurn, text: str) -> Reading:
+    """The first step has no field for a price or a date, so one that is mentioned there is set aside for the second."""
+    details = Details(text[:400], turn.today)
+    details.take_price()
+    price, rest = details.texts.get("price", ""), details.rest
+    details.take_day("purchase_date")
+    # A day inside other words may be a name, as in "Sunday Times Wine Club".
+    is_dated = "purchase_date" in details.texts and re.fullmatch(
+        r"(?i)((i |we )?(bought|got)( it| them)?)?", details.rest
+    )
+    if " " not in price and (price or not is_dated):
+        return None
+    action = {"type": "add_bottles", "text": text if is_dated else price}
+    return Followed(action, rest) if rest and not is_dated else action
