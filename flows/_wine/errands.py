@@ -75,7 +75,9 @@ def begin_change(turn: WineTurn) -> WineTurn:
     if chosen or only_points(said):
         said, otherwise = last.listed[chosen[0]] if chosen else last.words, ""
         kind = {("add", "held"): "restock", ("restock", "remembered"): "add"}.get((kind, last.shelf), kind)
-        kind = "forget" if kind == "remove" and last.shelf == "remembered" else kind
+        if last.shelf == "remembered":
+            kind = {"remove": "forget", "move": "add"}.get(kind, kind)
+            fields = {name: it for name, it in fields.items() if (name, it) != ("location", "cellar")}
     shelf: Any = "remembered" if kind in ("add", "forget") else "held"
     errand = Errand(kind, said, shelf, count=request.count, every=request.every, fields=fields)
     return turn.set(errand=evolve(errand, id=turn.fresh_id("change"), idle=idle, otherwise=otherwise))

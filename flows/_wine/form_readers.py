@@ -12,6 +12,7 @@ from turnchart.flows._wine.phrases.changes import Request, read_change
 from turnchart.flows._wine.phrases.details import STORAGE, Details, as_place
 from turnchart.flows._wine.phrases.sentences import LONGEST, plain
 from turnchart.flows._wine.reference import names_a_wine
+from turnchart.flows.values import in_english
 
 _IT_IS = r"(?:(?:it|they|that|this)(?:'s|'re| is| was| are| were| goes| go)(?: going| kept| stored)? )?"
 _END = r"(?=[,;.]| (?:and|from|for)\b|$)"
@@ -86,7 +87,8 @@ def vintage(turn: WineTurn, text: str) -> Reading:
 
 def ahead(turn: WineTurn, text: str) -> Reading:
     """The first step has no field for a price or a date, so one that is mentioned there is set aside for the second."""
-    details = Details(text[:400], turn.today)
+    text = in_english(text[:400], turn.locale) if len(text.split()) < 2 else text[:400]
+    details = Details(text, turn.today)
     details.take_price()
     price, rest = details.texts.get("price", ""), details.rest
     details.take_day("purchase_date")

@@ -161,7 +161,7 @@ def _state(chart: Chart, snapshot: Snapshot, reply: Reply, record: Record, now: 
         "secret": reply.secret,
         "asked": snapshot.asked,
         "history_from": snapshot.history_from,
-        "recent_from": max(row.turn - HISTORY_TURNS + 1, 1),
+        "recent_from": max(reply.turn - HISTORY_TURNS + 1, 1),
         "actions": accepted_actions(chart, snapshot, now, bool(record["input"].get("model"))),
         "timer": timer,
     }

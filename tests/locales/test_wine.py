@@ -54,8 +54,10 @@ def test_a_bottle_is_added_and_drunk_in_german():
     chat.say("Penfolds Grange 2016")
     assert "Herkunft: Südaustralien, Australien\nArt: Rotwein" in chat.last.text
     assert chat.say("ja, aber...").state == "confirming.awaiting_confirmation"
-    for text in ("Jahrgang ist 2015", "in den Keller", "halbe Flasche", "im Regal 3", "überspringen", "12,50 €"):
+    for text in ("Jahrgang ist 2015", "in den Keller", "halbe Flasche", "im Regal 3", "gestern", "überspringen"):
         assert chat.say(text).outcome == "accepted", text
+    assert "source" not in chat.data("form")[-1]["form_data"]
+    chat.say("12,50 €")
     chat.say("3. März 2024")
     assert "liegt in deinem Keller" in chat.say("nein danke").text
     chat.say("zeig meinen Keller")

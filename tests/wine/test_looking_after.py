@@ -116,6 +116,7 @@ def test_a_long_list_is_paged_and_counts_all():
         ("add two more Rancia", "restock", 2, {}),
         ("picked up another three Rancia", "restock", 3, {}),
         ("bought a second case of the Rancia", "restock", 12, {}),
+        ("Rancia has moved to bin 4", "move", None, {"location": "bin 4"}),
         ("we opneed the Rancia", "drink", None, {}),
         ("I let Jo have a couple of the Rancia", "give", 2, {}),
         ("took a Rancia round to Jo's", "give", 1, {}),

@@ -179,6 +179,7 @@ class _Reader:
             return None
         else:
             known = sorted({*self._names.split(), *self._places.split(), *adjectives()})
+            known = [one for one in known if len(word) > 5 or one[0] == word[0]]  # "track" is no rack
             slips = 2 if len(word) > 7 else 1
             best = (extractOne(one, known, scorer=OSA.distance, score_cutoff=slips) for one in _singulars(word))
             near = next((one[0] for one in best if one), None) or next(

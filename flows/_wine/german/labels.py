@@ -108,7 +108,8 @@ def _with_articles(*phrases: str) -> str:
 
 WORDS: Wording = {
     "words.not": "fast, beinahe, früher",
-    "words.add_it": "hinzufügen, eintragen, einlagern, ab in den keller, leg ihn in den keller, füg ihn hinzu",
+    "words.add_it": "hinzufügen, eintragen, einlagern, ab in den keller, leg ihn in den keller, füg ihn hinzu,"
+    " zum keller hinzufügen, in den keller legen, in meinen keller",
     "words.remember_it": "merk ihn dir, merk dir das, merk dir den, auf die merkliste",
     "words.tell_me_more": "erzähl mir mehr, mehr dazu, mehr infos, einzelheiten",
     "words.enter_it_by_hand": "von hand eingeben, von hand, manuell eingeben, selbst eingeben",

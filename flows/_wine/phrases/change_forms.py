@@ -49,7 +49,7 @@ _VERBS: list[tuple[Kind, str]] = [
     ("remove", rf"{_DELETE} {_IT}(?: (?P<off>{_OFF}))?"),
     ("move", rf"{_CARRY} {_IT} (?:to|into|onto) {_TO}"),
     ("move", rf"{_PUT} {_IT} {_IN}{_TO}"),
-    ("move", rf"(?:moved?|relocated?) {_IT}"),
+    ("move", rf"(?:moved?|relocated?) (?!to |into ){_IT}"),
     ("give", rf"(?:gave|given?|giving|gift(?:ed)?|donated?|handed) (?!me\b|us\b|up\b)(?:away )?{_IT}"),
     ("give", rf"let (?!me\b|us\b)(?:my |the )?\w+ (?:have|take) {_IT}"),
     ("give", rf"(?:sent|posted|mailed) (?!me\b|us\b)(?=(?:my |our )?\w+ {_SOME}|{_SOME}.* to ){_IT}"),

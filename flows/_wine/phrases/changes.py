@@ -35,7 +35,7 @@ class Remark:
     of_own: bool
 
 
-_NAMED_BEFORE = re.compile(r"(?i)\b(?:the|my|our|less|fewer) (.+?)(?= (?:is|was|are|were|and|in|so)\b|[,.;!])")
+_NAMED_BEFORE = re.compile(r"(?i)\b(?:the|my|our|less|fewer) (.+?)(?= (?:is|was|are|were|and|in|so|by)\b|[,.;!])")
 _OWN = re.compile(r"(?i)(?:\w+ of )?(?:the|my|our|it|that)\b")
 _UNREAL = re.compile(r"(?i)(?:if|unless|when|suppose|imagine)\b")
 _HEDGED_LEAD = re.compile(

@@ -53,7 +53,7 @@ _FORMS = [
 """Each has the field that its value is for: None if the sentence names it, and "" if the value must show it."""
 _PATTERNS = [(name, re.compile(f"(?i){form}")) for name, form in _FORMS]
 _CONTRAST = re.compile(
-    r"(?i)(?:,? (?:and |but )?not|,? (?:rather than|instead of)) .*|,? (?:actually|instead|each|a bottle)$"
+    r"(?i)(?:,? (?:and |but )?not|,? (?:rather than|instead of)) .*|,? (?:actually|instead|each|a bottle|sorry|my \w+)$"
 )
 _DENIED = re.compile(r"(?i)^not .*?(?:,? but|[,;] it's|[,;] it is) ")
 

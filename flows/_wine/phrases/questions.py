@@ -18,7 +18,9 @@ _ORDERS = (
     r"|pull up|sum|add up|tot up|(?:run|take|walk) me through"
 )
 _I_HAVE = r"(?:i|we)(?: \w+)? (?:have|own|got|keep|hold|put|store|stored|stash|left|bought|buy)|ive|weve|(?:have|am) i"
-_OPENS = re.compile(rf"(?:{_ASKS}|{_ORDERS}|i wonder|im looking for|i cant find|i forgot where)\b")
+_OPENS = re.compile(
+    rf"(?:{_ASKS}|{_ORDERS}|i wonder|(?:can|could|may) i (?:see|view)|im looking for|i cant find|i forgot where)\b"
+)
 _OWNED = re.compile(
     rf"\b(?:{_I_HAVE}|(?:my|our|the) {_CELLAR}|left|remaining|remain|in stock|on hand|(?:is|are) there"
     r"|theres any|there (?:is|are) any|stored|kept)\b"

@@ -42,7 +42,7 @@ def _mended(word: re.Match[str]) -> str:
     near = (
         key for key in _KEY_WORDS if key[0] == typed[0] and set(key) >= set(typed) and OSA.distance(key, typed) == 1
     )
-    return next((key for key in near if not key.startswith(typed) and not names_a_wine(typed)), word[0])
+    return next((key for key in near if key not in (f"{typed}d", f"{typed}s") and not names_a_wine(typed)), word[0])
 
 
 def only_points(text: str) -> bool:
