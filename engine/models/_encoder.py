@@ -13,14 +13,15 @@ from turnchart.engine._errors import TurnchartError
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-_SENTENCES_KEPT = 10_000
+_SENTENCES_KEPT = 1000  # of about 20 kB each
 
 
 @frozen(eq=False)
 class Encoding:
     vector: Any
-    """A numpy array of length 1."""
-    tokens: frozenset[int]
+    """What the sentence means: a numpy array of length 1."""
+    tokens: Any
+    """What each of its tokens adds to that: one such array a row."""
 
 
 Encode = Callable[[str], Encoding]
@@ -68,10 +69,14 @@ def _load(folder: str | None, download: bool) -> Encode:
 
     @lru_cache(maxsize=_SENTENCES_KEPT)
     def encode(text: str) -> Encoding:
-        ids = tokenizer.encode(text).ids
-        row = numpy.array([ids], dtype=numpy.int64)
+        row = numpy.array([tokenizer.encode(text).ids], dtype=numpy.int64)
         inputs = {"input_ids": row, "attention_mask": numpy.ones_like(row), "token_type_ids": numpy.zeros_like(row)}
-        mean = session.run(None, inputs)[0][0].mean(axis=0)
-        return Encoding(mean / numpy.linalg.norm(mean), frozenset(ids))
+        tokens = session.run(None, inputs)[0][0]
+        mean = tokens.mean(axis=0)
+        return Encoding(unit(mean), unit(tokens - mean))
 
     return encode
+
+
+def unit(vectors: Any) -> Any:
+    return vectors / (vectors**2).sum(axis=-1, keepdims=True) ** 0.5
