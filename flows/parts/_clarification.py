@@ -19,6 +19,7 @@ _SMALLEST = re.compile(r"\b(?:(?:short|small)(?:er|est)?|(?:fewer|fewest|less|le
 _EMPTY = re.compile(r"\b(?:empty|blank)\b")
 _ABOUT = re.compile(r"\b(about |around |roughly )?(\d[\d,]{0,11}(?:\.\d)?)(?: ?(k|thousand))?(?: words?)?\b")
 _ALL = re.compile(rf"\b(?:both|all|each|every)(?: {CARDINAL})?\b")
+_PRAISE = re.compile(r"\b(?:(?<!would )(?<!id )(?:like|love|prefer)|nice|best|better|lovely|great)\b")
 _NONE = re.compile(r"(?:no )?(?:neither|none|nothing)(?: one)?(?: of (?:them|those|these))?(?: thanks| thank you)?")
 
 
@@ -101,7 +102,7 @@ class Clarification:
     is_request: Callable[[Turn, str], object]
     """Whether a text that picks no option is a new request, which then replaces the question."""
     destroys: Callable[[Turn], object] = lambda turn: False
-    """Whether choosing destroys something. If it does, "the first one?" is too unsure to count."""
+    """Whether choosing destroys something. If it does, "the first one?" and "I like the first" do not count."""
 
     def chosen(self, turn: Turn) -> tuple[Option, ...]:
         """For the guards and handlers of `choose`. `turn.inferred` says whether a model did the choosing."""
@@ -142,4 +143,7 @@ class Clarification:
     def _is_unsure(self, turn: Turn, text: str) -> bool:
         question = self.question(turn)
         is_title = any(option.label.casefold() == text.strip().casefold() for option in question.options)
-        return "?" in text and not is_title and bool(self.destroys(turn) and question.picked(text.replace("?", "")))
+        said = fold(text[:_LONGEST])
+        praises = any(all(it not in fold(one.caption) for one in question.options) for it in _PRAISE.findall(said))
+        is_weak = ("?" in text or praises) and not is_title
+        return is_weak and bool(self.destroys(turn) and question.picked(text.replace("?", "")))

@@ -37,9 +37,10 @@ def read_consent(text: str, about: str = "", extra: Mapping[str, str] | None = N
         return Answer("unsure", answer.rest)  # "yes, but not the photos"
     if answer.kind != "yes":
         return answer
-    further = None if _is_doubtful(text, head, answer) else _further(answer.rest, about)
-    # Before a question or a request, "ok" may only take the floor.
-    if further is None or (further and w.ACKNOWLEDGES.fullmatch(fold(head))):
+    further = None if _is_doubtful(text, head, answer, extra) else _further(answer.rest, about)
+    # Before a question or a request, "ok" may only take the floor. A bare "what?" is about what was asked.
+    is_open = further and (w.ACKNOWLEDGES.fullmatch(fold(head)) or w.OPEN_QUESTION.fullmatch(fold(further)))
+    if further is None or is_open:
         return Answer("unsure", answer.rest)
     return Answer("yes", further, answer.outright)
 
@@ -63,18 +64,31 @@ def _bare_order(text: str, asked: list[str]) -> Answer | None:
     return Answer("no") if order[1] == "keep" and verb in w.DESTROYING else None
 
 
-def _is_doubtful(text: str, head: str, answer: Answer) -> bool:
+def _is_doubtful(text: str, head: str, answer: Answer, extra: Mapping[str, str] | None) -> bool:
     said = w.IDIOMS.sub("", fold(text))
     if w.LIMITS.search(said) or w.CLOSES.search(said):
         return True
     if "?" in head or w.VALUE.search(w.IDIOMS.sub("", fold(head))):
         return True
+    clauses = [it for it in map(fold, re.split(r"[,.;:!]", head)) if not (answer.rest and w.LEAD_IN.fullmatch(it))]
+    if any(map(_says_more, clauses)):
+        return True
     if answer.outright:
         return False
-    if w.FAREWELL.search(said):
+    if w.FAREWELL.search(said) or w.TRAILS_OFF.fullmatch(said):
         return True
+    beside = (w.OPENING_OKAY.sub("", clause, 1) for clause in clauses)
+    if not extra and not all(w.COURTESY.fullmatch(it) or read_answer(it) for it in beside):
+        return True  # "sure, at some point"
     others, found = w.POLITE_NO.subn(",", fold(head))
     return bool(found) and getattr(read_answer(others), "kind", None) != "yes"
+
+
+def _says_more(clause: str) -> bool:
+    """Words that are each harmless can still make a remark. Of the speaker, only what is known to agree may be said."""
+    said = " ".join(_spelt(clause))
+    speakers = w.SPEAKER.finditer(said)
+    return bool(w.REMARKS.search(said)) or any(not w.ASSENTS.match(said, speaker.end()) for speaker in speakers)
 
 
 def _further(rest: str, about: str) -> str | None:
@@ -127,7 +141,7 @@ def _only_agrees(said: str, asked: list[str], echoes: frozenset[str]) -> bool:
     if w.OPEN_QUESTION.match(said) or w.CLOSED_QUESTION.match(said):
         return False
     values = (pair for pair in pairwise(["", *said.split()]) if w.VALUE.search(pair[1]))
-    if _is_negated(said) or not set(values) <= set(pairwise(asked)):
+    if _is_negated(said) or not set(values) <= set(pairwise(asked)) or _says_more(said):
         return False
     if said.startswith("i love ") or all(word in echoes or role_of(word) in _AGREEING for word in spelt):
         return True

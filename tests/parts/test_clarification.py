@@ -147,3 +147,9 @@ def test_words_that_fit_some_options_narrow_the_list():
     assert [chip.label for chip in chat.say("the novel").chips] == [option.caption for option in OPTIONS[:2]]
     chat.say("the longer one")
     assert chat.context.picked == ("b",)
+
+
+@pytest.mark.parametrize(("text", "picks"), [("I like the first one", False), ("I'd like the first one", True)])
+def test_praise_picks_nothing_to_destroy(text, picks):
+    which = Clarification(lambda turn: ONE, is_request=lambda turn, text: False, destroys=lambda turn: True)
+    assert (which.read(None, text) == {"type": "choose", "numbers": [1]}) == picks

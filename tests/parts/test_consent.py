@@ -20,6 +20,7 @@ def kinds(texts, about=ASKED):
         "yes, delete them|yep, get rid of the old invoices|yes, the 3 old invoices|remove them|yes, do it now",
         "go ahead and delete the invoices",
         "sure, that fits my plans nicely|it's fine, go ahead|no problem|yes, I can't wait|couldn't agree more",
+        "sure thing|yes I'm sure|I'd like that, thanks|that's exactly what I asked for|perfect, I appreciate your help",
     ],
 )
 def test_an_agreement_may_thank_praise_and_say_the_question_back(texts):
@@ -59,6 +60,10 @@ def test_an_agreement_may_ask_for_more(text, rest):
         "yes, I guess not|yes, is 5 ok?",
         "go ahead and empty my basket|ok then pay the rent|thanks, that was helpful|you have been a great help",
         "yes, that is good for the paid ones|yes, and leave the last|yes, how long will it take, and skip March",
+        "right, I need to think|ok, I have a question|yes, I need time|ok let me look|great, I'll let you know|"
+        "I need to confirm|ok I've done it|I can do it|ok, will let you know|ok, need to think",
+        "ok, that's too much|yes, that's a lot|sure, at some point|good question|correct the date|good, now the time|"
+        "ok so|that would have been good|exactly what|right, thanks for the information|cool, what was it again?",
     ],
 )
 def test_a_polite_refusal_a_farewell_a_question_or_a_change_is_no_consent(texts):
