@@ -1,5 +1,6 @@
 """One of some options, and yes or no."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
@@ -16,6 +17,7 @@ from turnchart.flows.values._lexicon import FUNCTION, POLITE, is_ordinary
 from turnchart.flows.values._sentence import Sentence, sentence
 
 _Words = tuple[str, ...]
+_CONDITION = re.compile(r"(?i)(?:but )?(?:only )?(?:if(?! possible| you (?:can|could))|unless|as long as|provided)\b")
 
 
 @frozen(init=False)
@@ -111,6 +113,8 @@ class YesNo:
         if said.after(0, 2).rstrip(" .") in ("true", "false"):
             yield Found(0, len(text), said[0] == "true")
         elif (answer := read_answer(text)) and answer.kind in ("yes", "no") and (answer.rest or "?" not in text):
+            if _CONDITION.match(answer.rest):
+                return
             rest = text.rfind(answer.rest) if answer.rest else len(text)
             yield Found(said.starts[0], rest if rest > 0 else said.ends[0], answer.kind == "yes")
 

@@ -21,13 +21,17 @@ _COMPANY = re.compile(r"\b(?:me|myself|i) (?:and|plus|with)(?: \w+)?$|\b(?:plus|
 _AND_OTHERS = re.compile(
     r"(?:\w+ ){1,2}(?:and|plus|with) (?:me|myself|i$|i are|an? (?:child|kid|baby|infant|friend)|my )|plus "
 )
+_HOW_MANY = re.compile(r"(?i)\bhow many (?!do|does|would|will|should|shall|are|is|can|of|in|for)\w")
+"""A question that names what it counts, so that "3 months" is no answer to "How many packs?"."""
+_LABELLED = re.compile(r"\b(account|card|phone|reference|pin|id|code|postcode)(?: number)? (?:is|was)$")
+_PERIODS = {"DAYS", "WEEKS", "MONTHS", "YEARS", "HOURS"}
 _COMPANIONS = stems("friend other colleague coworker relative buddy")
 _ALONE = phrase(
     r"(?:just|only) (?:for )?(?:me|myself)(?! and| plus| with| , (?:and )?(?:my|\d))"
     r"|(?:by|for) myself(?! and| plus)|alone|solo"
 )
 _LEADS = listed(
-    "it that to be is are was just only need want no actually sorry mean meant say about take get buy book , . !"
+    "it that to be is are was just only need want no but actually sorry mean meant say about take get buy book , . !"
 )
 
 
@@ -47,11 +51,16 @@ def count_score(
         return 0
     if "PEOPLE" in measures and unit & _COMPANIONS:
         return 0
+    if (label := _LABELLED.search(share.said.before(first, 3))) and stem(label[1]) not in cues:
+        return 0
+    if "pound" in unit and share.asked and share.asked._profile.cues & {"KILOS", "GRAMS"}:
+        return 0  # a weight in another unit, and no price
     if unit & cues:
         return 2 * CUED + bool(unit & own - UNITS) + bool(unit & own) / 2 + bool(unit & named) / 4
-    if unit & UNITS and (measures or not asked):
+    if unit & UNITS and (measures or not asked or _HOW_MANY.search(slot.about)):
         return 0
-    if unit and (asked or (unit & topic_words(share.topic) and measures <= {"PEOPLE"})):
+    is_whole = not isinstance(slot.kind, Number)
+    if unit and (asked or (unit & topic_words(share.topic) and measures <= {"PEOPLE"} and is_whole)):
         return _ASKED
     if unit and not any(near.get(cue, 0) >= 0.6 for cue in own - UNITS):
         return 0
@@ -97,6 +106,8 @@ def _unit(share: Share, first: int, stop: int) -> set[str]:
         return {"MONEY", *cues_at(said, stop - 1)}
     if said[stop] == "of" and said[stop + 1] in ("us", "them", "you"):
         return {"PEOPLE"} if said[stop + 1] == "us" else set()
+    if said[stop] in ("a", "per", "each", "every") and cues_at(said, stop + 1) & _PERIODS:
+        return cues_at(said, stop + 1)  # "2 a day" is a rate
     unit = set[str]()
     for place in range(stop, stop + 4):
         word, cues = said[place], cues_at(said, place)

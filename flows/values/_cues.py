@@ -11,6 +11,27 @@ from attrs import frozen
 from turnchart.flows.values._lexicon import FUNCTION, STOPS, stem, stems
 from turnchart.flows.values._sentence import Sentence
 
+MEASURES = {
+    "DAYS": "day night",
+    "WEEKS": "week",
+    "MONTHS": "month",
+    "YEARS": "year age",
+    "HOURS": "hour hr",
+    "MINUTES": "minute min",
+    "KILOS": "kg kgs kilo kilogram",
+    "GRAMS": "g gram",
+    "MILLIGRAMS": "mg milligram",
+    "OUNCES": "oz ounce",
+    "LITRES": "litre liter",
+    "MILLILITRES": "ml millilitre milliliter",
+    "GALLONS": "gallon",
+    "MILES": "mile",
+    "KILOMETRES": "km kilometre kilometer",
+    "METRES": "metre meter",
+    "CENTIMETRES": "cm centimetre centimeter",
+    "FEET": "ft feet foot",
+    "INCHES": "inch",
+}
 _SENSES = {
     "START": "from start begin origin source outbound outgoing outward onward pickup checkin since sender collect",
     "END": "to into end finish until till til through thru destination return back inbound dropoff checkout recipient"
@@ -20,19 +41,14 @@ _SENSES = {
     "PEOPLE": "people person persons guest passenger adult traveler traveller rider party group seat ticket diner"
     " attendee visitor member pax ppl individual folk participant occupant spot",
     "CHILDREN": "child children kid",
-    "DAYS": "day night",
-    "WEEKS": "week",
-    "MONTHS": "month",
-    "YEARS": "year age",
-    "HOURS": "hour hr",
-    "MINUTES": "minute min",
+    **MEASURES,
     "ROOMS": "room suite",
     "BEDS": "bed bedroom",
     "BATHS": "bath bathroom",
     "BAGS": "bag luggage suitcase baggage",
     "STARS": "star rating",
     "PERCENT": "% percent percentage",
-    "MONEY": "amount money price cost sum dollar buck euro pound budget fee",
+    "MONEY": "amount money price cost sum dollar buck euro pound lb lbs budget fee",
     "SORT": "name title",
 }
 ENDS = frozenset({"START", "END", "LEAVE", "ARRIVE"})

@@ -32,6 +32,10 @@ _SHIFT = f"(?:the )?(?:{'|'.join(_SHIFTS)})"
 _PLACED = re.compile(
     r"week\b|fortnight|(?:after|before) (?:next|that|last|the|[a-z]+$)|(?:of |in )?(?:the )?(?:\w+ )?(?:month|year)\b"
 )
+# Two figures after a date are its year only where they could hardly be a time or a count.
+_YEAR = r"(?:19|20)\d\d"
+_ASKED_YEAR = rf"{_YEAR}|(?<!, )[3-9]\d(?=$| [.,])|['’] \d\d"
+_PAST_YEAR = rf"{_YEAR}|1[6-8]\d\d|(?:['’] )?\d\d(?=$| [.,])"
 _RANGE = {"to", "until", "till", "through", "thru", "-", "–", "and", "or"}
 
 
@@ -59,7 +63,7 @@ class Date:
     def _find(self, text: str, today: date, asked: bool) -> Iterator[Found[date]]:
         said, found, bare = sentence(text), [], []
         numbered: dict[int, date] = {}
-        for match, first, stop in said.matches(_pattern()):
+        for match, first, stop in said.matches(_pattern(_PAST_YEAR if self.past else _ASKED_YEAR if asked else _YEAR)):
             in_a_story = DAYS_BACK.get(match["near"], 0) > 0 and len(said) > 8 and not (asked or self.past)
             if in_a_story or not _is_date(match, said, first, stop, asked):
                 continue
@@ -120,7 +124,7 @@ class Date:
         elif match["bare"]:
             day = _day_of_month(int(number), today, self.past)
         else:
-            year_said = match["year"] or ""
+            year_said = (match["year"] or "").lstrip("'’ ")
             if year_said.endswith("year"):
                 year_said = str(today.year + _SHIFTS[year_said.split()[-2]])
             month = months()[match["month"] or match["month_first"]]
@@ -197,13 +201,13 @@ def _is_weekday(match: re.Match[str], said: Sentence, first: int, stop: int, ask
 
 
 @cache
-def _pattern() -> re.Pattern[str]:
+def _pattern(year: str) -> re.Pattern[str]:
     month, weekday, day = _either(months(("en",))), _either(weekdays()), r"\d\d?(?:th)?"
     return phrase(
         rf"(?:(?P<weekday>{weekday}) (?:, )?(?=the |\d\d?th|\d\d? (?:of )?(?:{month})|\d+[/-]|(?:{month}) ))?(?:"
         rf"(?:(?:the )?(?P<day>{day}) (?:day )?(?:of |in )?(?P<month>{month})(?! \d\d?th)"
         rf"|(?P<month_first>{month}) (?:[.,] )?(?:the )?(?P<day_last>{day}))"
-        rf"(?: (?:, |of )?(?P<year>(?:19|20)\d\d|{_SHIFT} year))?"
+        rf"(?: (?:, |of )?(?P<year>{year}|{_SHIFT} year))?"
         rf"|(?:the )?(?P<of_month>\d\d?th|\d\d?(?= of))(?: day)? (?:, |of |in )?(?P<shift>{_SHIFT}) month"
         rf"|(?P<shift_first>{_SHIFT}) months? (?:, )?(?:on )?(?:the )?(?P<month_day>\d\d?th)"
         r"|(?P<figures>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?(?:[-/.](?:\d{4}|\d\d))?)"

@@ -28,6 +28,8 @@ _SCALES = {"k": 1000, "grand": 1000, "dozen": 12}
 _LABELS = listed("# room suite ste apt unit floor gate platform route terminal")
 _COUNTING = listed("for of just only is be it to are us need want book buy reserve get take about around say x")
 _AFTER_A_PRONOUN = listed("way of moment more sec 2th thing")
+_PARTS = listed("quarter quarters thirds fifths tenths")
+_PART_OR_MANY = re.compile(r"\b(?:half(?: a)?|couple(?: of)?|few|several)$")  # as in "a few hundred"
 _CENTS = re.compile(r"(?:and )?(\d\d?) (?:cents?|pence|p)\b|(\d\d)(?:$| [.,])")
 NOT_A_NUMBER = "That is not a number I can read. Write it like 12.5."
 
@@ -87,9 +89,12 @@ def _counts(said: Sentence, first: int, stop: int, asked: bool) -> bool:
         return False
     if said.is_joined(stop) and (following in ("/", "^", "+") or any(map(str.isnumeric, said.typed(stop)))):
         return False
-    if said.before(first, 2).endswith(("half", "half a")) or is_address(said, first):
+    if (following in ("x", "by") and said[stop + 1].isdigit()) or (last in ("x", "by") and said[first - 2].isdigit()):
+        return False  # "30 by 20"
+    if following in _PARTS or _PART_OR_MANY.search(said.before(first, 2)) or is_address(said, first):
         return False
-    return said.typed(first, stop).lower() != "one" or _is_numeral(last, following, asked)
+    is_only = said.before(first, 2) in ("just the", "only the") and not following.isalpha()
+    return said.typed(first, stop).lower() != "one" or (asked and is_only) or _is_numeral(last, following, asked)
 
 
 def _is_numeral(last: str, following: str, asked: bool) -> bool:

@@ -33,7 +33,7 @@ _SCORES: dict[str, dict[str | None, float]] = {
 }
 _ALIKE = {
     "in": "inside",
-    "near": "around",
+    "near": "around outside",
     "to": "into towards go",
     "from": "leave depart",
     "called": "named titled entitled",
@@ -78,6 +78,8 @@ def score(share: Share, slot: Wanted, own: frozenset[str], name: Phrase) -> floa
     frame = frame_of(said, lead)
     if said[lead] == "to" and is_change(said, lead):
         return UNFRAMED
+    if said[lead] == "from" and said[name.stop] == "to" and is_change(said, lead) and "START" not in slot._profile.cues:
+        return 0  # what is changed from is given up
     if said[lead] == frame == "to" and name.sign < Sign.CAPITALS and _may_be_a_verb(share, slot, name, lead):
         return 0
     if said[name.stop] == "bound":
@@ -93,6 +95,8 @@ def score(share: Share, slot: Wanted, own: frozenset[str], name: Phrase) -> floa
         return 0
     if (end := _end(share, sort, frame, lead)) and (ends := (slot._profile.cues | own) & {"START", "END"}):
         return (CERTAIN + 0.2) * (end in ends)
+    if (frame, sort) == ("from", "person") and any(it._profile.sort in ("city", "place") for it in share.wanted):
+        return 0.5 * asked
     fit = _SCORES[frame].get(sort, 0.5 * asked) if frame else UNFRAMED
     if name.sign == Sign.ADDRESS:
         return CALLED if sort == "place" else min(fit, UNFRAMED)

@@ -33,7 +33,8 @@ _WORDS = """heute=today, gestern=yesterday, vorgestern=day before yesterday, mor
     wie viel|wieviel=how much, was=what, wann=when, warum=why, wo=where, wie=how, heißt=is called, franken=CHF,
     ein euro|einen euro=1 euro, eine person=1 person, einen tag=1 day, nur eine|nur einen=just 1,
     pfund=pounds, personen|leute=people, dutzend=dozen, überspringen=skip, keine ahnung|weiß nicht=don't know,
-    ich weiß nicht|ich weiß es nicht|weiß ich nicht=I don't know, nichts=nothing, unbekannt=unknown"""
+    ich weiß nicht|ich weiß es nicht|weiß ich nicht=I don't know, nichts=nothing, unbekannt=unknown,
+    niemand|niemanden|niemandem=nobody, irgendwer|irgendwen|jemand|jemanden=somebody"""
 _NUMBER_WORD = re.compile(
     r"(?:null|eins?|zwei|drei|vier|fünf|sechs?|sieb(?:en)?|acht|neun|zehn|elf|zwölf|zwanzig|ßig|zig|hundert|tausend|und)+"
 )

@@ -87,6 +87,8 @@ def _stop(share: Share, first: int) -> int:
 
 
 def _is_value(said: Sentence, first: int, stop: int) -> bool:
+    if said[first] in ('"', "“", "'", "‘"):
+        return False  # A quotation is found as a phrase.
     if said[first] in _NO_START or is_verb(said[first]) or any(map(said.is_capital, range(first, stop))):
         return False
     return not all(word in QUALITIES or word in FUNCTION for word in said.words[first:stop])  # "the city is wrong"

@@ -21,9 +21,15 @@ from turnchart.flows.values._text import Text
 # A value after one of these is a bound or a starting point, and not the value itself.
 _HEDGE = re.compile(
     r"(?:^| )(?:before|after|than|at least|at most|(?<!transfer )(?<!send )over|under|above|below|up to|almost|nearly"
-    r"|another|every|(?P<span>days?|weeks?|months?|hours?|minutes?) from)(?: the)?$"
+    r"|another|every|less|(?P<span>days?|weeks?|months?|hours?|minutes?) from|(?<!for )(?:a|\d) (?:weeks?|fortnight) on)"
+    r"(?: the)?$"
 )
-_OPEN_ENDED = re.compile(r"(?:\w+ )?or (?:more|less|fewer|later|earlier|after|before)\b|(?:more|extra|fewer|less)\b")
+_OPEN_ENDED = re.compile(
+    r"(?:\w+ )?or (?:more|less|fewer|later|earlier|after|before)\b|(?:more|extra|fewer|less|onwards?)\b"
+    r"|at the (?:latest|earliest)"
+)
+_TAKEN_UP = re.compile(r"\b(?:im|i am|we are|were) (?:\w+ ){1,3}(?:until|till)(?: the)?$")
+_DAY_BESIDE = re.compile(r"\bthe day (?:after|before)(?: that)?(?: please)?(?: [.!?])?$")
 _OR = re.compile(
     r"(?:\w+ )?(?:, )?(?:or|/)(?: (?:maybe|perhaps|possibly|even|else|on|at|for|the|a|my|from))*|(?:, )?maybe"
 )
@@ -120,10 +126,19 @@ def _ends_a_name(share: Share, slot: Wanted, one: Mention, taken: Collection[int
 
 
 def _is_hedged(share: Share, one: Mention) -> bool:
-    hedge = _HEDGE.search(share.said.before(one.first, 3))
+    hedge = _HEDGE.search(share.said.before(one.first, 4))
     if hedge and hedge["span"] and "DAYS" in share.known:  # "four days from the 1st" gives the length of a stay
         return False
-    return bool(hedge or _OPEN_ENDED.match(share.said.after(one.stop, 3)))
+    said, slots = share.said, [slot for slot in share.wanted if slot.name in one.found]
+    # "I'm on holiday until Friday" gives only the end of something.
+    if _TAKEN_UP.search(said.before(one.first, 7)) and not any("END" in slot._profile.cues for slot in slots):
+        return True
+    has_passed = said.before(one.first, 2).endswith(("since", "was on"))
+    if has_passed and all(slot.kind in (Date(), Date(upcoming=True)) for slot in slots):
+        return True  # These would take the next such day.
+    if isinstance(slots[0].kind, Date) and _DAY_BESIDE.search(said.before(len(said), 6)):
+        return True
+    return bool(hedge or _OPEN_ENDED.match(said.after(one.stop, 3)))
 
 
 def _is_refused(share: Share, one: Mention) -> bool:

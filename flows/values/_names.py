@@ -18,6 +18,7 @@ from turnchart.flows.values._lexicon import (
     SUBJECTS,
     is_verb,
     listed,
+    stems,
 )
 from turnchart.flows.values._phrases import Phrase, Sign, phrases
 from turnchart.flows.values._sentence import sentence
@@ -28,6 +29,8 @@ _AFTER_A_TITLE = (PREPOSITIONS | POLITE | SUBJECTS | listed("and but which that 
 _OFFERS = ("make it", "make that", "meant", "mean", "it to", "that to", "should be")
 _BEFORE_A_DENIAL = listed("not of instead than rather but and")
 _NUMBERED = re.compile(r"(?i)number|phone|account|code|(?<![a-z])id\b")
+_WORKS = stems("title film movie song track album book novel show play game")
+_ANY_WILL_DO = re.compile(r"\b(?:(?:some|any|no)(?:thing|one|body|where)|wh\w+evers?|the (?:same|usual)|same as)\b")
 _PLAIN = 2.8  # the score from which a frame points to one sort of slot only
 _CLOSE = 0.3
 _NOT_A_NAME = Refusal("That is a number, and I need a name.")
@@ -55,6 +58,7 @@ def share_names(share: Share) -> None:
         free = [slot for slot in slots if not share.is_given(slot) and scores[slot.name]]
         if asked and _may_be_part_of_the_answer(asked, name):
             free = [slot for slot in free if slot is asked or scores[slot.name] >= _PLAIN]
+        free = _person_or_place(share, name, free)
         best = max((scores[slot.name] for slot in free), default=0)
         if not free or (best < FRAMED and max(scores.values()) >= CERTAIN):
             continue
@@ -69,6 +73,24 @@ def share_names(share: Share) -> None:
         _share_asked(share, asked, best_name, fit)
     elif not asked:
         _share_replacement(share, slots, names)
+
+
+def _person_or_place(share: Share, name: Phrase, free: list[Wanted]) -> list[Wanted]:
+    """ "To Florence" could fill either. The words around it may say which, and otherwise neither is filled."""
+    said = share.said
+    people = [slot for slot in free if slot._profile.sort == "person"]
+    places = [slot for slot in free if slot._profile.sort in ("city", "place")]
+    if not (people and places) or said[name.first - 1] != "to" or share.asked in people + places:
+        return free
+    if name.sign == Sign.ADDRESS or any(said[name.first - back] == "from" for back in (3, 4)):
+        return places
+    if said[name.stop] in ("in", "at") and (said.is_capital(name.stop + 1) or said[name.stop + 1].isdigit()):
+        return people
+    if any(said[at - 1] == "for" and said.is_capital(at) for at in range(max(name.first - 4, 0), name.stop + 2)):
+        return places
+    filled = [slot for slot in people + places if slot.name in share.before]
+    is_plain = len(filled) == 1 and not share.corrects
+    return [slot for slot in free if slot not in (filled if is_plain else people + places)]
 
 
 def _share_replacement(share: Share, slots: Sequence[Wanted], names: Sequence[Phrase]) -> None:
@@ -169,6 +191,8 @@ def _answer(share: Share, sort: str | None) -> _Stretch | None:
         polite = all(word in POLITE for word in said.words[first:stop]) and not said.is_capital(first + 1)
         alone = len(places) == len(said) and not (sort and polite and (sort, said.text) != ("name", "Hello"))
         says_something = alone or not all(map(share.is_plain, range(first, stop)))
+        if sort and _ANY_WILL_DO.match(said.after(first, 2)) and not is_titled(said, first, stop - first):
+            says_something = False
         if first < stop and (named or (says_something and not is_clause(said, first, stop))):
             return _Stretch(first, stop, named)
     return None
@@ -182,6 +206,11 @@ def _is_better(share: Share, sort: str | None, name: Phrase, whole: _Stretch) ->
     before = range(whole.first, name.first)
     beside = [*before, *range(name.stop, whole.stop)]
     capitals = any(said.is_capital(place) and not said.is_opening(place) for place in beside)
+    # A capital at the start of "Look in Lima" makes no title, where a place or a person is wanted.
+    opener = said[whole.first]
+    is_order = sort in ("city", "place", "person") and (is_verb(opener) or opener in FUNCTION - ARTICLES)
+    if is_order and not (whole.named or capitals) and said[name.first - 1] in PREPOSITIONS:
+        return True
     if whole.named or not beside or capitals or is_titled(said, whole.first, whole.stop - whole.first):
         return False
     led = sort in ("city", "person") and any(said[place] in FUNCTION for place in before)
@@ -194,6 +223,8 @@ def _is_better(share: Share, sort: str | None, name: Phrase, whole: _Stretch) ->
 
 def _will_do(share: Share, sort: str | None, name: Phrase, fit: float) -> bool:
     """Whether a name in a clause is the answer. A slot of no known sort may want the clause."""
+    if name.sign < Sign.CAPITALS and _ANY_WILL_DO.search(share.said.before(name.first + 1, 3)):
+        return False  # "something funny"
     if sort:
         return name.sign > Sign.ORDINARY or (fit >= FRAMED and not share.is_plain(name.first))
     rest = [*range(name.first), *range(name.stop, len(share.said))]
@@ -216,7 +247,7 @@ def _give(share: Share, slot: Wanted, first: int, stop: int) -> None:
     if is_number and slot._profile.sort == "person" and not _NUMBERED.search(f"{slot.name} {slot.about}"):
         share.give(slot, first, stop, None, _NOT_A_NAME)
         return
-    titled = "titl" in slot._profile.cues or said[first - 1] in ('"', "“")
+    titled = not _WORKS.isdisjoint(slot._profile.cues) or said[first - 1] in ('"', "“")
     inside = not titled and stop == first + 3 and said[first + 1] == "or"
     beside = (said[stop] == "or" and said.is_capital(stop + 1)) or (
         said[first - 1] == "or" and said.is_capital(first - 2)

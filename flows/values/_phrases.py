@@ -21,7 +21,7 @@ from turnchart.flows.values._lexicon import (
 from turnchart.flows.values._sentence import Sentence
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,200})"|“([^”\n]{1,200})”|'([^\n]{1,200}?)'|‘([^\n]{1,200}?)’)(?!\w)""")
-_LINKS = listed("of the and & de la le du del di da van von der y n vs v ' - : / + a an")
+_LINKS = listed("of the and & de la le du del di da van von der upon sur y n vs v ' - : / + a an")
 _LOOSE_LINKS = listed("for on with to in")
 _SHORTENED = listed("dr mr mrs ms st mt ft jr sr prof ave rd blvd vs no co inc")
 _CLAUSE_WORDS = listed("i im id ill ive please asap")

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from attrs import evolve
 
+from turnchart.engine import Refusal
 from turnchart.flows.values._choices import Choice
 from turnchart.flows.values._counts import CUED, count_score, is_count
-from turnchart.flows.values._cues import UNITS, cues_at, distinctive, nearness
+from turnchart.flows.values._cues import MEASURES, UNITS, cues_at, distinctive, nearness
 from turnchart.flows.values._date import Date
 from turnchart.flows.values._figures import names_a_currency
 from turnchart.flows.values._mentions import Mention, mentions
@@ -17,6 +19,7 @@ from turnchart.flows.values._numbers import Amount
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted, which_slot
 
 _OWNERS = {"my": "START", "our": "START", "their": "END", "his": "END", "her": "END"}
+_ONE_UNIT = Refusal("Give it as one number, in one unit.")
 _RELATIVE = re.compile(r"(?:the )?\d+(?:th)?|(?P<weekday>(?!today|yesterday)\w+day)")
 
 
@@ -34,6 +37,20 @@ def share_mentions(share: Share) -> None:
             if not (in_passing and slot.name in share.before):
                 holders[slot.name] = one, score
                 _give(share, slot, one)
+    held = {one.first: name for name, (one, _) in holders.items()}
+    for one, other in pairwise(found):
+        if one.first in held and other.first not in held and _is_one_measure(share, one, other):
+            share.values.pop(held[one.first], None)
+            share.problems[held[one.first]] = _ONE_UNIT
+
+
+def _is_one_measure(share: Share, one: Mention, other: Mention) -> bool:
+    """As in "5 foot 10" and "2 hours and 30 minutes", where the first number is not the whole."""
+    said = share.said
+    if said.words[one.stop + 1 : other.first] not in ([], ["and"]) or not said[other.first].isdigit():
+        return False
+    first, second = (cues_at(said, it.stop) & MEASURES.keys() for it in (one, other))
+    return bool(first and (second or not said[other.stop].isalpha())) and one.found.keys() == other.found.keys()
 
 
 def _best_fit(share: Share, one: Mention, bounds: tuple[int, int]) -> tuple[list[Wanted], float]:

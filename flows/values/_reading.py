@@ -45,8 +45,8 @@ _HELP = re.compile(
     r"|(?:im |i am )?not sure what you mean|i dont know what (?:you mean|that means|to put)"
 )
 _STALL = re.compile(
-    r"(?:(?:hold|hang) on|wait|let me (?:think|see|check)|(?:just |give me )?(?:a|1) (?:moment|minute|sec|2th)"
-    r"|thanks|thank you|sorry|hmm+|um+|uh+|er+m?| )+"
+    r"(?:(?:hold|hang) on|wait|let me (?:think|see|check|look)|(?:just |give me )?(?:a|1) (?:moment|minute|sec|2th)"
+    r"|(?:thats a )?good question|thanks|thank you|sorry|hmm+|um+|uh+|er+m?| )+"
 )
 _LIGHT = stems("want need like love prefer make put use go get take say think mean meant change call name let try set")
 _WEIGHTY = NEGATIONS | QUESTION_WORDS | listed("but or if before after than more less later earlier")
@@ -66,6 +66,8 @@ class Heard:
     """What the message is, if it is no answer."""
     guessed: bool = False
     """Whether a Text slot took words only because it was asked for. They may be a command or another request."""
+    _unused: frozenset[str] = field(default=frozenset(), eq=False, repr=False)
+    """Every word that gave nothing, however slight."""
 
 
 def read_values(
@@ -109,7 +111,8 @@ def read_values(
         aside = None
     elif not aside and ("asked" in share.stance or said[len(said) - 1] == "?"):
         aside = "question"
-    return Heard(share.values, share.problems, _unread(share), aside, share.guessed)
+    unused = frozenset(words(" ".join(said.typed(at) for at in range(len(said)) if at not in share.used)))
+    return Heard(share.values, share.problems, _unread(share), aside, share.guessed, unused)
 
 
 def _read_in_locale(

@@ -32,6 +32,7 @@ _HARMLESS = re.compile(r"(?:why not|\w+ (?:\w+ )?(?:mind|forget|a problem|an iss
 _UNFIT = phrase(
     r"(?:is|are|its|was|am|im|were|be) (?:no good|bad|wrong|out|full|busy|away|too \w+|impossible|unavailable)(?! of)"
     r"|doesnt|isnt|arent|wasnt|wont|wouldnt|(?:is|are|was|does|will|would) not|hate|dislike"
+    r"|already (?:have|had|got|own)|(?:have|ive|weve) already got|(?:i|we) (?:finish |start |have )?work|im working"
 )
 _REQUEST = re.compile(
     r"(?:(?:how|what) about|what if|why (?:not|dont)|how (?:is|does|would)\b.* (?:sound|work|look)"

@@ -10,10 +10,16 @@ from turnchart.flows.values._share import ONE_ONLY, Share, Wanted
 _OPPOSITES = {"public": "private", "private": "shared", "indoor": "outdoor", "outdoor": "indoor", "hidden": "visible"}
 _EMPTY = stems("add include allow enable option require wanted use additional extra visibility status mode")
 _OFF_BEFORE = re.compile(
-    r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|pass on|no need (?:for|of|to))"
-    r"(?: (?:the|any|an?|\w+al|extra|\w+ or))?$"
+    r"\b(?:no|non|zero|0|skip|remove|drop|cancel|disable|decline|off|pass on|no need (?:for|of|to)"
+    r"|(?:leave|take|cut) out|rid of|delete|omit|exclude|scrap|scratch|ditch|lose)"
+    r"(?: (?:the|my|any|an?|\w+al|extra|\w+ or))?$"
 )
-_OFF_AFTER = re.compile(r"(?:\w+ )?(?:off|disabled|(?:is |are )?(?:unnecessary|not))\b")
+_OFF_AFTER = re.compile(r"(?:\w+ )?(?:off|out$|disabled|(?:is |are )?(?:unnecessary|not))\b")
+# "Delivery is a rip-off" does not ask for it.
+_REMARK = re.compile(
+    r"(?:is|are|was|costs?|takes|seems|sounds) (?!.*\b(?:fine|ok|okay|alright|good|great|nice|perfect|better|best|on"
+    r"|must|needed|necessary|required|wanted|preferred|important|essential|allowed|welcome|included|what|yes|true)\b)"
+)
 _INDIFFERENT = re.compile(r"\b(?:or not|whether|doesnt matter|not matter|either way|no preference)\b")
 
 
@@ -51,7 +57,8 @@ def _share(share: Share, slot: Wanted) -> None:
         start = place - (stem(said[place - 1]) in named)
         off = _OFF_BEFORE.search(said.before(start, 4)) or _OFF_AFTER.match(said.after(place + 1, 3))
         denied = share.stance[place] == "denied" or (bool(off) and said[place + 1] not in BREAKS - {".", "!", ","})
-        mentions[place] = denied != same
+        if denied or not _REMARK.match(said.after(place + 1, 5)):
+            mentions[place] = denied != same
     for found in slot.kind.find(said.text, share.today, slot is share.asked):
         first, stop = said.places(found.start, found.end)
         share.used.update(range(first, min(stop, first + 1)))

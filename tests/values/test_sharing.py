@@ -181,3 +181,65 @@ def test_any_jumble_gives_only_values_that_their_kinds_accept():
         for slot in slots:
             if slot.name in heard.values:
                 assert slot.kind.from_json(slot.kind.to_json(heard.values[slot.name])) == heard.values[slot.name], text
+
+
+PARCEL = [
+    Wanted("recipient", Text(), "Who is it for?"),
+    Wanted("city", Text(), "Which city is it going to?"),
+    Wanted("weight", Number(), "How many kilos?"),
+    Wanted("labels", Integer(), "How many labels?"),
+    Wanted("value", Money(), "What is it worth?"),
+    Wanted("day", Date()),
+    Wanted("time", Time()),
+    Wanted("insurance", YesNo()),
+]
+
+
+@pytest.mark.parametrize(
+    ("asked", "text", "expected"),
+    [
+        (None, "send it to Maria in Lisbon", "recipient=Maria; city=Lisbon"),
+        (None, "send it from Leeds to Bristol", "city=Bristol"),
+        (None, "send it to Florence", ""),
+        ("day", "I have been waiting since Monday", ""),
+        ("recipient", "that's a good question", ""),
+        ("recipient", "nobody", ""),
+        ("day", 'the city is "st ives"', "city=st ives"),
+        ("labels", "not 2 but 3", "labels=3"),
+        ("weight", "2.5 kg", "weight=2.5"),
+        ("weight", "12 oz", ""),
+        ("weight", "three quarters of a kilo", ""),
+        ("day", "my last parcel was on 2 May", ""),
+        ("weight", "about 4 pounds", ""),
+        ("weight", "1 kilo 200", "weight?"),
+        ("weight", "it's 30 by 20 cm", ""),
+        ("labels", "just the one", "labels=1"),
+        ("labels", "enough for 3 months", ""),
+        ("labels", "I use 2 a day", ""),
+        ("labels", "I already have 4", ""),
+        ("value", "a few hundred", ""),
+        ("value", "my account number is 1234", ""),
+        ("day", "a week on Tuesday", ""),
+        ("day", "I'm on holiday until the 20th", ""),
+        ("day", "tomorrow is a holiday, so the day after", ""),
+        ("time", "from 2pm onwards", ""),
+        ("insurance", "leave out the insurance", "insurance=no"),
+        ("insurance", "insurance is a rip-off", ""),
+        ("insurance", "yes if it is cheap", ""),
+        ("city", "Look in Newcastle upon Tyne", "city=Newcastle upon Tyne"),
+        ("city", "they moved from Hull to Derby", "city=Derby"),
+        ("city", "somewhere warm", ""),
+    ],
+)
+def test_a_value_for_something_else_is_not_taken(asked, text, expected):
+    assert shared(text, PARCEL, asked, topic="Send a parcel") == expected
+
+
+@pytest.mark.parametrize("title", ["Love, Actually", "Dead or Alive", "Anything Else"])
+def test_a_title_is_kept_whole(title):
+    assert shared(title, [Wanted("film", Text(), "Which film?")], "film") == f"film={title}"
+
+
+@pytest.mark.parametrize("text", ["12 March 85", "March 12th, '85", "the 12th of March, 85"])
+def test_a_year_may_have_two_figures(text):
+    assert shared(text, [Wanted("born", Date(past=True))], "born") == "born=12 March 1985"
