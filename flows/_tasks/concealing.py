@@ -18,6 +18,8 @@ from turnchart.flows.values import Choice, Text, Wanted, YesNo, read_values
 
 Keep = Callable[[str, str | Refusal], None]
 Sent = Mapping[str, Any]
+_CODE = re.compile(r"\b\d{4,}+(?<!00)\b")
+"""A round number is far more often an amount."""
 
 
 class Concealer:
@@ -109,7 +111,12 @@ class Concealer:
         readers = [(plan, Frame(plan.name)) for plan in asked] + ([(top, stack.current(turn))] if top else [])
         if any(plan.secrets for plan, _ in readers):
             masked = strays(text, lambda masked: _heard(turn, readers, masked) != _heard(turn, readers, text))
-            if top and not (asked or found):
+            spoken_of = [it for plan, _ in readers for it in plan.secrets.values() if _names(it, text) and not found]
+            if spoken_of and _CODE.search(masked):  # In "the PIN was wrong, it's 4321", that is no amount.
+                for secret in spoken_of:
+                    keep(secret.key, BY_ITSELF)
+                masked = _CODE.sub(MASK, masked)
+            elif top and not (asked or found):
                 masked = self._correction(turn, text, masked, keep, top)
             text = masked
         elif self._owns_all and not readers:
@@ -122,13 +129,18 @@ class Concealer:
         """What no other slot takes may be meant for a secret that has been given."""
         frame, bare = stack.current(turn), without_frame(text.strip())
         given = [secret for name, secret in plan.secrets.items() if name in frame.values]
+        if masked == text and not frame.asking and (fitting := self._could_be(turn, text, bare, plan, given)):
+            for secret in fitting:
+                keep(secret.key, BY_ITSELF)
+            return MASK
         if masked == text:
             heard = plan.hear(turn, frame, text, frame.asking)
             is_known = heard.values or heard.problems or read_command(bare) or read_consent(bare) or not unread(bare)
             is_named = slot_named(plan, plan.values(frame), bare, plainly=False)
             has_text = any(isinstance(it.kind, Text) and not it.secret for it in plan.task.slots)
+            is_a_name = has_text and all(secret.is_numeric for secret in given)
             is_framed = bare != text.strip() and len(words(bare)) == 1 and fold(bare) not in ("wrong", "thanks")
-            if given and is_framed and not (is_known or is_named or has_text or self._read.command(turn, bare)):
+            if given and is_framed and not (is_known or is_named or is_a_name or self._read.command(turn, bare)):
                 for secret in given:
                     keep(secret.key, BY_ITSELF)
                 return text.strip().removesuffix(bare) + MASK
@@ -139,6 +151,22 @@ class Concealer:
             keep(secret.key, secret.answered(bare, turn.today) if is_alone else BY_ITSELF)
         # "Yes ••••" would pick the chip Yes, for the value that it replaces.
         return MASK if given and not frame.asking and fold(masked) in ("yes", "no") else masked
+
+    def _could_be(self, turn: Turn, text: str, bare: str, plan: Plan, given: list[Secret]) -> list[Secret]:
+        """The secrets that a lone word after a no may correct, though another slot would take it."""
+        word = bare.rstrip(".!")
+        if bare == text.strip() or len(word.split()) != 1:
+            return []
+        if word.isdigit():
+            return given if _CODE.fullmatch(word) and "make it" not in text.lower() else []
+        reading, frame = self._read.consent(turn, text), stack.current(turn)
+        is_value = isinstance(reading, Mapping) and reading["type"] == "set_slots"
+        is_text = all(isinstance(plan.slots[name].kind, Text) for name in plan.hear(turn, frame, text).values)
+        return [it for it in given if isinstance(it.kind, Text) and not it.is_numeric] if is_value and is_text else []
+
+
+def _names(secret: Secret, text: str) -> bool:
+    return any(f" {label} " in f" {fold(text[:LONGEST])} " for label in secret.labels)
 
 
 def _heard(turn: Turn, readers: list[tuple[Plan, Frame]], text: str) -> list[object]:

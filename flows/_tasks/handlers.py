@@ -145,8 +145,10 @@ class Handlers:
         name = getattr(turn.event, "task", held[-1].task)
         frame = held.pop(max(at for at, frame in enumerate(held) if frame.task == name))
         # A write that failed may yet have landed, so it is not said to be cancelled.
-        key = "task.stopped" if frame.attempt else "task.cancelled"
-        return tell(stack.keep(turn, held).note(LAST_SAID, None), self._plans[name], frame, key, "cancelled")
+        # Nor is a task that would itself have cancelled something.
+        plan = self._plans[name]
+        key = "task.stopped" if frame.attempt or self._requests.ends(plan, "cancel") else "task.cancelled"
+        return tell(stack.keep(turn, held).note(LAST_SAID, None), plan, frame, key, "cancelled")
 
     def give_up(self, turn: Turn) -> Turn:
         return tell(stack.pop(turn).note(LAST_SAID, None), *self._top(turn), "task.stopped", "cancelled")

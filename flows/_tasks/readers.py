@@ -23,16 +23,17 @@ from turnchart.flows.values import Heard, Text
 
 _SOUNDS_LIKE_A_REQUEST = re.compile(r"\b(?:i|id|im|ive|me|my|you|please)\b")
 _BUT = re.compile(r"\b(?:but|except)\b")
-_NOT_YET = re.compile(r"\b(?:but|first|before|wait|if|unless|after|once|until|instead)\b")
+_NOT_YET = re.compile(r"\b(?:but|first|before|wait|if|unless|after(?! that)|once|until|instead)\b")
 _INSTEAD = re.compile(r"\binstead\b")
 _EVERYTHING = re.compile(
     r"(?:\w+ )?(?:cancel|stop|forget) (?:it |them )?(?:everything|all|both)(?: of \w+)?(?: please)?"
 )
 _AMENDS = re.compile(r"\b(?:make|change|no|not|actually)\b")
 _HESITATES = re.compile(
-    r"wait|hold on|hang on|(?:one|just a) (?:moment|minute|second|sec)|hm+|let me (?:think|see|check)"
+    r"(?:(?:ok|okay|um+|oh) )?(?:(?:wait|hold on|hang on|(?:one|(?:just |give me )?a) (?:moment|minute|second|sec)|hm+"
+    r"|let me (?:think|see|check|look))(?: please)?(?: |$))+"
 )
-_DECLINES = re.compile(r"\b(?:thanks|thank you|dont|do not|not now|later|changed my mind|leave it)\b")
+_DECLINES = re.compile(r"\b(?:thanks|thank you|dont|do not|not now|later|changed my mind|(?:leave|keep) it)\b")
 _NO_CHANGE = re.compile(r"(?:actually )?(?:nothing|none|no changes?)\b|.*\b(?:as it is|as is)$")
 _GREETING = re.compile(r"(?:hi|hello|hey|hiya|good (?:morning|afternoon|evening))(?: there)?")
 _THANKS = re.compile(r"(?:(?:ok|okay|great|perfect|many) )?(?:thanks|thank you|thx|cheers)(?: a lot| \w+ much)?")
@@ -79,7 +80,9 @@ class Readers:
         reading = self._elsewhere(turn, text, heard)
         if not reading and (heard.guessed or not _says_something(heard)):
             reading = self._about_a_slot(plan, frame, text, plainly=True)
-        return reading or (_setting(text) if _says_something(heard) else _unanswerable(turn, heard))
+        if reading or _says_something(heard):
+            return reading or _setting(text)
+        return _unanswerable(turn, plan, text, heard, frame.asking)
 
     def consent(self, turn: Turn, text: str) -> Reading:
         plan, frame = self._top(turn)
@@ -96,7 +99,7 @@ class Readers:
         if reading := self._about_a_slot(plan, frame, text, plainly=answer is None):
             return reading
         if answer is None:
-            return _unanswerable(turn, heard)
+            return _unanswerable(turn, plan, text, heard, None)
         if answer.kind == "no" and answer.rest.istitle() and (reading := self._bare_name(turn, answer.rest)):
             return reading
         if answer.rest and turn.has_model:
@@ -156,6 +159,8 @@ class Readers:
             return "start_over"
         if _HESITATES.fullmatch(_short(text)):
             return Refusal("task.no_hurry")
+        if command == "cancel" and turn.state.endswith(".confirming") and self._requests.ends(self._top(turn)[0], text):
+            return "unsure"  # At "Cancel your booking?", it could mean either.
         if command == "go_back" and not stack.current(turn).given:
             return Refusal("task.first")
         if command == "retry" and not turn.state.endswith(".failed"):
@@ -236,7 +241,7 @@ class Readers:
         else:
             strict = turn.has_meaning or _says_something(heard) or (consents and read_consent(text) is not None)
         found = [request for request in self._requests.find(turn, text, strict=strict) if self._is_new(turn, request)]
-        if heard.guessed and strict:
+        if strict and (heard.guessed or frame.asking in heard.values):
             return [request for request in found if self._requests.is_named(request)]
         # "And the debit card too" asks for the task again, in none of its words.
         held = plan.values(frame)
@@ -263,9 +268,16 @@ def _read_back(turn: Turn, plan: Plan, frame: Frame) -> str:
     return " ".join([asked, *shown(turn, plan, plan.values(frame), "").values()])
 
 
-def _unanswerable(turn: Turn, heard: Heard) -> Reading:
-    is_last_resort = not (turn.has_meaning or turn.has_model)
-    return Refusal("not_understood.question") if heard.aside == "question" and is_last_resort else None
+def _unanswerable(turn: Turn, plan: Plan, text: str, heard: Heard, asked: str | None) -> Reading:
+    """The encoder would take "any day but Friday" for a request about days, so a failed answer is kept from it."""
+    kind = plan.slots[asked].kind if asked in plan.slots else Text()
+    has_value = not isinstance(kind, Text) and any(kind.find(text[:1000], turn.today, False))
+    is_failed_answer = len(text.split()) <= 2 or (has_value and heard.aside is None)
+    if turn.has_model or (turn.has_meaning and not is_failed_answer):
+        return None
+    if heard.aside == "question":
+        return Refusal("not_understood.question")
+    return Refusal("not_understood") if turn.has_meaning else None
 
 
 def _setting(text: str) -> dict[str, Any]:

@@ -23,14 +23,15 @@ _WITHDRAWS = re.compile(
     rf"(?:(?:{_OPENING}) )*+(?P<verb>cancel|forget(?: about)?|never ?mind|drop|scrap|abort|stop"
     r"|(?:dont|do not|never|no longer|didnt)(?: (?:want|need|ask)(?: you)?(?: to)?)?"
     r"(?! (?:know|remember|forget|let|have))"
-    r"|no need (?:to|for)) (?P<what>.+)"
+    r"|no need (?:to|for)|(?:ich )?(?:will|mochte) (?:nicht|kein\w*)) (?P<what>.+)"
 )
 _FIRST_WORDS = re.compile(rf"(?:(?:{_OPENING}) )*+(?:\w+ ){{3}}")
+_ORDER = re.compile(r"((?:\S+ ){0,5}?[a-z]+ )([A-Z][a-z]+)(?: [^ ]+){0,6}")
 _ANOTHER = re.compile(r"\b(?:another|also|as well|too|one more|a second|a new)\b")
 _ENDING = frozenset({"cancel", "stop", "remove", "delete"})
 _WHOLE = re.compile(r"(.*)", re.DOTALL)
-# They hold no value, and so count as filler, but "I will buy it" and "she bought it" are not "I bought it".
-_MOODS = frozenset(words("will I'll we'll going gonna want need may must can shall he she they was were did had used"))
+# What is safe is listed, since "I have 3", "I ordered 3" and "someone needs 3" are all made of everyday words.
+_GLUE = frozenset(words("I we me us it it's is that this them to for on in at with by from make yes"))
 
 
 @frozen
@@ -61,7 +62,9 @@ class Requests:
         several = self.by_clause(turn, text)
         if len(several) > 1:
             return [evolve(several[0], text=text[: several[0].start] + several[0].text, start=0, after=0), *several[1:]]
-        tasks = self.match(text, strict=strict) or (several[0].tasks if several else self._by_opening(turn, text))
+        # One clause can mislead, and the encoder weighs them all.
+        in_a_clause = several[0].tasks if several and not turn.has_meaning else ()
+        tasks = self.match(text, strict=strict) or in_a_clause or self._by_opening(turn, text)
         return [Request(tasks, text)] if tasks else []
 
     def by_clause(self, turn: Turn, text: str) -> list[Request]:
@@ -76,6 +79,8 @@ class Requests:
                 # "Send 5 to Ana and 10 to Bob" is two requests. "I lost my card, and block it" is one.
                 if joined and self._clashes(turn, found[-1], clause) >= (1 if tasks else 2):
                     found.append(Request(found[-1].tasks, clause, start, after, joined))
+                elif joined and self._clashes(turn, found[-1], lent := _verb_of(found[-1].text) + clause) >= 2:
+                    found.append(Request(found[-1].tasks, lent, start, after, joined))  # "pay Ana 5 and Bob 10"
                 else:
                     found[-1] = evolve(found[-1], text=text[found[-1].start : end], tail=f"{found[-1].tail} {clause}")
             elif tasks:
@@ -100,6 +105,10 @@ class Requests:
         refusal = len(text) <= _LONGEST and _WITHDRAWS.fullmatch(fold(text))
         return self._examples.match(refusal["what"]) if refusal and not self.match(text) else ()
 
+    def ends(self, plan: Plan, text: str) -> bool:
+        """Whether the task is for ending something, and the text has its verb."""
+        return plan.name in self._ending and words(plan.task.description)[0] in words(text)
+
     def is_example(self, text: str) -> bool:
         return fold(text) in self._whole
 
@@ -114,7 +123,8 @@ class Requests:
         qualifiers = set(unread(text, whole))
         for word in unread(text):
             known = fold(word) in self._words[task]
-            if not known and (word in qualifiers or fold(word) in _MOODS or fold(word) in heard.unread):
+            is_left = fold(word) in heard.unread or (fold(word) in heard._unused and fold(word) not in _GLUE)
+            if not known and (word in qualifiers or is_left):
                 return False
         return True
 
@@ -122,6 +132,9 @@ class Requests:
         """Long values drown a request's own words. So try its first words, if the slots account for the rest."""
         opening = len(text) <= _LONGEST and _FIRST_WORDS.match(fold(text))
         tasks = self.match(opening[0], strict=True) if opening else ()
+        if opening and not tasks and (order := _ORDER.fullmatch(text)):
+            # In "pay Bob back for lunch", what follows the name says little of the task.
+            tasks, text = self.match(order[1], strict=True), order[1] + order[2]
         if len(tasks) != 1 or not (plan := self._plans[tasks[0]]).slots:
             return ()
         heard = plan.hear(turn, Frame(plan.name), text)
@@ -137,6 +150,11 @@ class Requests:
 def wants_another(text: str) -> bool:
     """Whether the text asks for one more of something, and so corrects nothing."""
     return bool(_ANOTHER.search(fold(text[:_LONGEST])))
+
+
+def _verb_of(request: str) -> str:
+    order = _ORDER.fullmatch(request)
+    return order[1] if order else ""
 
 
 def _clauses(text: str) -> Iterator[tuple[int, int, bool]]:

@@ -75,6 +75,10 @@ class Secret:
         name = " ".join(self.name.lower().split("_"))
         return {name, *_NAMES.intersection(words(f"{name} {self.about}")), *{name.rpartition(" ")[2]} - _VAGUE}
 
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.kind, Integer) or not _NUMERIC.isdisjoint(words(self.name.replace("_", " ")))
+
     def checked(self, typed: str, today: date) -> str | Refusal:
         """The text that a service is given, or why it will not do."""
         try:
@@ -99,7 +103,7 @@ class Secret:
             text = without_frame(re.sub(rf"(?i) is (?:my|the) (?:{_either(self.labels)})\.?$", "", text))
         if quoted := _QUOTED.fullmatch(text):
             return self.checked(quoted[1] or quoted[2], today)
-        if isinstance(self.kind, Integer) or _NUMERIC.intersection(words(self.name.replace("_", " "))):
+        if self.is_numeric:
             spelt = [_DIGITS.get(word) for word in words(text)]
             text = "".join(map(str, spelt)) if spelt and all(spelt) else text.rstrip(".!?")
             is_sentence = " " in text or fold(text) in ("yes", "no", "ok", "okay")

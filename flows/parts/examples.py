@@ -30,7 +30,7 @@ _COURTESY = _listed("""a an the please pls plz kindly thanks thank hi hello hey 
 _GRAMMAR = _listed("""what whats how hows when whens where wheres who whos why which was were have has had should must
     if in on at by with from about as into up out off over there theres here they them their he she him her his these
     those not no dont cant didnt isnt wont much many more get got make give show see find check look take put use
-    one all than way thing being going yet still currently current""")
+    one all than way thing something being going yet still currently current""")
 _VALUES = _listed("""zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million""")
 _TIMES = _listed("""today tomorrow tonight yesterday monday tuesday wednesday thursday friday saturday sunday january
@@ -39,7 +39,8 @@ _SYNONYMS = """what whats, how hows, when whens, where wheres, who whos, not don
     change update modify alter edit switch adjust amend, remove delete erase wipe clear, buy purchase bought,
     book reserve, start begin, lost lose missing misplaced, find locate search,
     suggest recommend suggestion recommendation, verify confirm, increase raise, decrease lower reduce,
-    broken damaged, cost price, fix repair, send sent, pay paid payment, spend spent"""
+    broken damaged, cost price, fix repair, send sent, pay paid payment, spend spent,
+    dollars dollar bucks buck euros quid"""
 _SAME = {word: group.split()[0] for group in _SYNONYMS.split(",") for word in group.split()}
 
 # What a term counts for, where a word that one name alone uses counts 1. Tuned on CLINC150.

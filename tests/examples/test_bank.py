@@ -93,3 +93,15 @@ def test_a_day_that_has_passed_is_asked_for_again(asked):
     chat = Driver(bank.chart)
     assert "That day has passed" in chat.send(asked).text
     assert chat.data("task")[-1]["asking"] == "on"
+
+
+def test_a_reason_after_the_name_does_not_hide_the_request():
+    chat = Driver(bank.chart)
+    chat.say("I need to pay Bob back for lunch")
+    assert chat.data("task")[-1]["values"]["payee"] == "Bob"
+
+
+def test_two_payments_may_share_a_verb():
+    chat = Driver(bank.chart)
+    chat.say("pay Bob 12 and Ana 14")
+    assert "Send $14.00 to Ana" in chat.say("yes").text

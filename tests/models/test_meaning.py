@@ -8,6 +8,8 @@ from turnchart.engine import Chart, Engine, Intent, State, Transition, Turnchart
 from turnchart.engine.models import Encoder
 from turnchart.engine.replay import read_logs, replay
 from turnchart.engine.testing import Driver
+from turnchart.flows.values import Date
+from turnchart.machines.tasks import Slot, Task, assistant
 
 INTENTS = [
     Intent("Opening hours", "hours", ["when are you open", "what time do you close"]),
@@ -40,6 +42,16 @@ def _fetched():
 )
 def test_a_sentence_is_matched_by_what_it_means(text, said):
     assert Driver(CHART, meaning=True).say(text).text == said
+
+
+@pytest.mark.usefixtures("_fetched")
+def test_a_failed_answer_starts_no_other_task():
+    hours = Task("hours", "See the opening hours", ["are you open on Saturday"], done="Nine to five.")
+    book = Task("book", "Book a visit", slots=[Slot("day", "Which day?", Date())])
+    chat = Driver(assistant("desk", [book, hours]), meaning=True)
+    chat.do("start_task", task="book")
+    assert chat.say("any day except Friday").text == "Sorry, I didn't follow that.\nWhich day?"
+    assert chat.say("what time do you shut your doors?").text.startswith("Nine to five.")
 
 
 @pytest.mark.usefixtures("_fetched")

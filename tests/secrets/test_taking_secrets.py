@@ -214,3 +214,19 @@ def test_the_explorer_gets_past_the_question():
     report = explore(DESK, texts=[PIN, "yes"], results={Unlock: [None]})
     assert not report.violations
     assert not [edge for edge in report.missed if edge.source == "tasks.unlock.running"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "first", "text", "value"),
+    [
+        (Text(), "Ana", "no, it's Tulip", "Tulip"),
+        (Text(), "Ana", "no, tulip", "tulip"),
+        (Money(), "5", "no, 739184", "739184"),
+        (Money(), "5", "the password was wrong, it's 739184", "739184"),
+    ],
+)
+def test_a_correction_that_may_be_the_secret_fills_no_other_slot(kind, first, text, value):
+    slots = [Slot("other", "Which?", kind), Slot("password", "Your password?", secret=True)]
+    watched = Watched(assistant("door", [Task("enter", "Sign in", slots=slots, confirm=True)]), "sign in", first, "x1")
+    watched.play(text)
+    assert (watched.chat.data("task")[-1]["status"], watched.leaked(value)) == ("asking", [])

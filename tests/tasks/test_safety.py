@@ -20,7 +20,7 @@ from turnchart.engine import Engine, ReadText, ServiceError
 from turnchart.engine.stores import MemoryStore
 from turnchart.engine.testing import Driver, Fake
 from turnchart.flows.values import Integer
-from turnchart.machines.tasks import Slot, assistant
+from turnchart.machines.tasks import Slot, Task, assistant
 
 BUSY = ServiceError("overloaded", retryable=True)
 
@@ -82,11 +82,23 @@ def test_a_write_without_confirmation_runs_when_read_in_full(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["I almost bought 4 stamps", "should I order 4 stamps?", "I will buy 4 stamps", "she bought 4 stamps"]
+    "text",
+    [
+        *("I almost bought 4 stamps", "should I order 4 stamps?", "I will buy 4 stamps", "she bought 4 stamps"),
+        *("I ordered 4 stamps", "I have 4 stamps", "someone bought 4 stamps"),
+    ],
 )
 def test_it_asks_first_when_words_are_left_over(text):
     chat = talk(text)
     assert (asked_for(chat, Stamps), standing(chat)) == ([], [("stamps", "confirming", None)])
+
+
+def test_cancel_is_asked_about_where_the_task_itself_cancels():
+    chart = assistant("office", [Task("release", "Cancel a hold", effect=Stamps, slots=[Slot("stamps", "Which?")])])
+    chat = talk({"type": "start_task", "task": "release", "values": {"stamps": "A"}}, "cancel", chart=chart)
+    assert standing(chat) == [("release", "confirming", None)]
+    assert chat.say("no, keep it").text.startswith("I've stopped there.")
+    assert not asked_for(chat, Stamps)
 
 
 def test_a_retried_write_keeps_its_key_and_its_values():
