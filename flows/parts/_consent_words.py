@@ -54,8 +54,8 @@ LIMITS = re.compile(
     r"|different|another|others?|else|more(?! (?:thing|question|details|info))|fewer|less|extra|better|almost|mostly"
     r"|(?:what|how) about|make (?:it|that)(?! (?:so|happen|booking|reservation|appointment)\b)"
     r"|(?:a|one) (?:sec|second|moment|minute)|kidding|joking|(?:good|great|fair) (?:question|point)"
-    r"|(?:what|which|who|when|how)(?: \w+){1,6} again|are you sure|you mean|that mean|what if|why (?:would|should)|yeah right"
-    r"|(?:some|most|part) of|some$|most$|mine)\b"
+    r"|(?:what|which|who|when|how)(?: \w+){1,6} again|are you sure|you mean|that mean|what if"
+    r"|why (?:would|should)|yeah right|(?:some|most|part) of|some$|most$|mine)\b"
 )
 """A change, a condition, a delay or a second thought."""
 IDIOMS = re.compile(

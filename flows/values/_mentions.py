@@ -21,8 +21,8 @@ from turnchart.flows.values._text import Text
 # A value after one of these is a bound or a starting point, and not the value itself.
 _HEDGE = re.compile(
     r"(?:^| )(?:before|after|than|at least|at most|(?<!transfer )(?<!send )over|under|above|below|up to|almost|nearly"
-    r"|another|every|less|(?P<span>days?|weeks?|months?|hours?|minutes?) from|(?<!for )(?:a|\d) (?:weeks?|fortnight) on)"
-    r"(?: the)?$"
+    r"|another|every|less|(?P<span>days?|weeks?|months?|hours?|minutes?) from"
+    r"|(?<!for )(?:a|\d) (?:weeks?|fortnight) on)(?: the)?$"
 )
 _OPEN_ENDED = re.compile(
     r"(?:\w+ )?or (?:more|less|fewer|later|earlier|after|before)\b|(?:more|extra|fewer|less|onwards?)\b"
