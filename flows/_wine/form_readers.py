@@ -12,7 +12,7 @@ from turnchart.flows._wine.phrases.changes import Request, read_change
 from turnchart.flows._wine.phrases.details import STORAGE, Details, as_place
 from turnchart.flows._wine.phrases.sentences import LONGEST, plain
 from turnchart.flows._wine.reference import names_a_wine
-from turnchart.flows.values import in_english
+from turnchart.flows.values import Money, in_english
 
 _IT_IS = r"(?:(?:it|they|that|this)(?:'s|'re| is| was| are| were| goes| go)(?: going| kept| stored)? )?"
 _END = r"(?=[,;.]| (?:and|from|for)\b|$)"
@@ -37,6 +37,12 @@ _SOURCED = [
     ),
     r"^(?:an? )?([\w' ]+?) (?:gave|sent|brought|bought) (?:it|them|me|us)\b[\w ]*$",
 ]
+_PAID_AT = re.compile(rf"(?i)^((?: each| a bottle| for (?:it|them))?) (?:at|in) (?!home\b|(?:the |my |our )?{_SPOT})")
+_ONLY_A_SUBJECT = re.compile(
+    r"(?i)(?:^|,| and) ?(?:i|we|it|they|(?:this|that)(?: one)?)"
+    r"(?:'s| was| were| only| just)*(?: for (?:it|them))? ?(?=,|$)"
+)
+"""What is left of a clause once its price is taken out."""
 
 
 def bottle(turn: WineTurn, text: str) -> Reading:
@@ -88,9 +94,11 @@ def vintage(turn: WineTurn, text: str) -> Reading:
 def ahead(turn: WineTurn, text: str) -> Reading:
     """The first step has no field for a price or a date, so one that is mentioned there is set aside for the second."""
     text = in_english(text[:400], turn.locale) if len(text.split()) < 2 else text[:400]
+    if paid := next(Money().find(text, turn.today, False), None):
+        text = text[: paid.end] + _PAID_AT.sub(r"\1, bought at ", text[paid.end :])
     details = Details(text, turn.today)
     details.take_price()
-    price, rest = details.texts.get("price", ""), details.rest
+    price, rest = details.texts.get("price", ""), _ONLY_A_SUBJECT.sub("", details.rest).strip(" ,")
     details.take_day("purchase_date")
     # A day inside other words may be a name, as in "Sunday Times Wine Club".
     is_dated = "purchase_date" in details.texts and re.fullmatch(

@@ -46,6 +46,23 @@ def test_a_bottle_is_added_by_typing_alone(store):
     assert chat.say("try again").outcome == "rejected"
 
 
+@pytest.mark.parametrize(
+    ("text", "location", "source"),
+    [
+        ("I paid 300 dollars at Costco", "basement", "Costco"),
+        ("they were 20 euros each in Lidl", "basement", "Lidl"),
+        ("£80 in the garage", "garage", None),
+        ("I paid £80 for it", "basement", None),
+    ],
+)
+def test_where_a_price_was_paid_is_the_source_and_no_place(text, location, source):
+    chat = at_form()
+    chat.say("a magnum in the basement")
+    assert "didn't follow" not in chat.say(text).text
+    values = chat.data("form")[-1]["form_data"]
+    assert (values["location"], values.get("source"), "price" in values) == (location, source, True)
+
+
 def test_a_location_is_kept_as_an_import_would_read_it():
     chat = at_form()
     chat.do("bottle_next", size="Standard", location="\u200b")
