@@ -36,6 +36,8 @@ def read_command(turn: StoryTurn, text: str) -> Reading:
     command = read_commands(turn, text)
     if turn.state == "ready" and turn.context.focus.document and _OF_THE_DOCUMENT.search(fold(text[:100])):
         return None
+    if turn.state == "ready" and command == "repeat":
+        return Refusal("nothing_to_repeat")
     if turn.state != "ready" or command not in ("go_back", "cancel"):
         return command
     if command == "go_back":

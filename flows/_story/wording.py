@@ -37,6 +37,7 @@ WORDING: Wording = {
     "kept": "All right, I've kept it.",
     "dropped": "All right, I've left that.",
     "yes_or_no": "I need a yes or a no.",
+    "nothing_to_repeat": "No question is waiting. To hear your text, say “read it back”.",
     "nothing_to_cancel": "There is nothing to cancel. Say “quit” to leave.",
     "nothing_to_retry": "There is nothing to try again.",
     "needs_model": (f"That takes a language model. {_NAME_A_MODEL}",),

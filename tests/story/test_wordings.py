@@ -56,3 +56,12 @@ def test_the_selection_is_read_back(chat, text):
 @pytest.mark.parametrize("text", ["back to the beginning", "scroll to the prolog", "the prologue please"])
 def test_the_prologue_is_reached(chat, text):
     assert "Selected “Prologue”" in chat.say(text).text
+
+
+def test_reading_back_asks_no_model(studio):
+    assert "She lands." in studio.chat("unused").says("open short", "go to chapter 2", "read it back").text
+    assert not studio.model.prompts
+
+
+def test_repeat_is_answered_with_no_question_open(chat):
+    assert "read it back" in chat.say("repeat").text

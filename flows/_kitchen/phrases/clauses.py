@@ -54,7 +54,8 @@ _ROUNDABOUT = re.compile(
 )
 _KEEPING = re.compile(
     r"(\b(?:everything|all|clear|empty|wipe|the lot|the shopping|whole)\b[^.;!?]{0,80}?)"
-    r"(?:(?:,? (?:but|and)|[,.;]| [-–—])(?: just| only)? (?:keep|leave)|(?:,? but|, just|,) not|,? (?:keep|leav)ing"
+    r"(?:(?:,? (?:but|and)|[,.;]| [-–—])(?: just| only)? (?:keep|leave|spare|h(?:ang|old) on ?to)"
+    r"|(?:,? but|, just|,) not|,? (?:keep|leav)ing"
     r"|(?:,? but|[,.;]) (?:(?:they|the \w+) (?:had no|didn't have(?: any)?|(?:were|was) out of)|there (?:was|were) no"
     r"|(?:i |we )?(?:couldn't (?:find|get)|forgot|didn't get)(?! to\b)(?: any)?)"
     r"|,? but(?= the |\s[\w ]{1,20}$)(?! (?:use|i|we|do|don't|add|show|what)\b)) ",

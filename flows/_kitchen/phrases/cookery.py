@@ -57,7 +57,7 @@ def _substitute(said: Said) -> list[Command] | None:
     rf"(?: (?:needed )?(?:for|from|of|in|to make) (?P<name>.+?))?(?: {IN} §)?",
     rf"{ADD} (?P<name>.+?)(?:'s|(?<=it)s|(?= missing))(?: missing)? ingredients(?: {IN} §)?",
     rf"{ADD} (?:the )?(?:missing )?ingredients {IN} § for (?P<name>.+)",
-    r"(?:shop|(?:make|create|build) §) for (?P<name>.+)",
+    r"(?:shop|(?:go|do the) shopping|(?:make|create|build) §) for (?P<name>.+)",
 )
 def _shop_for(said: Said) -> list[Command] | None:
     is_for_the_list = said.table in (None, SHOPPING) and not locate(said["name"])[0]

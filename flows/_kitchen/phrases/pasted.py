@@ -14,7 +14,7 @@ _REQUEST = re.compile(
     r"|dictate|here(?:['’]s| is))"
     r"(?: (?:this|that|it|the|an?|my|another|following|new|own|one|\w+['’]s)){0,4}(?: recipe)?"
     r"(?: (?:to|in) (?:my|the) (?:recipes|cookbook))?"
-    r"(?: as a recipe)?|new recipe)(?: for me)?(?:,? please)?"
+    r"(?: as a recipe)?|new recipe)(?: for (?:me|you)|(?<=recipe) (?:i|we) [\w ]{1,30})?(?:,? please)?"
     r"(?: ?[:,.?!\n–—-]+|(?<=recipe) (?:called|named|for|as)\b)\s*",
     re.I,
 )

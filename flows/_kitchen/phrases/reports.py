@@ -193,13 +193,16 @@ def _count_stock(said: Said) -> list[Command] | None:
 @report(
     rf"{WE} (?:(?:run|ran) )?(?:all |clean |fresh )?out of (?P<name>.+?){_LATELY}",
     rf"(?:{WE} (?:have no|got no|(?<=ve )no|(?:don't|dont|do not) have any|haven't(?: got)? any)"
-    r"|there(?:(?:'s| is| are) no|(?: isn't| aren't) any))(?: more)? (?P<name>.+?)(?: left)?",
+    r"|there(?:(?:'s| is| are) no|(?: isn't| aren't) any))(?: more)? (?P<name>.+?)(?: left)?(?: in (?P<shelf>§))?",
     r"(?:all )?out of (?P<name>.+)|no (?:more )?(?P<name_>.+) left",
     r"(?:all (?:of )?)?(?P<name>(?!i |we )(?:\S+ ){1,3}?)(?:(?:is|are|has|have) (?:all )?(?:gone|finished"
     r"|used up)|(?:has |have )?r[au]n out)",
 )
 def _run_out(said: Said) -> list[Command] | None:
-    return _needed(said, Scope(ran_out=True))
+    if not said["shelf"]:
+        return _needed(said, Scope(ran_out=True))
+    # None in the fridge may leave some in the freezer.
+    return doubted(_needed(evolve(said, place=None), Scope(ran_out=True)) or []) if said.table == INVENTORY else None
 
 
 @report(

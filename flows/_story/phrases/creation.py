@@ -47,8 +47,12 @@ _NAMING = re.compile(
     rf"|(?:the |its |my )?(?:working )?(?:title|name)(?:{_WILL_BE}|(?=:))|give it the (?:title|name)):? (.+)",
     re.I,
 )
-_SPOKEN_OF = re.compile(rf"\b(?:an?|another|new|next|second) (?:[\w'-]+ ){{0,2}}?(?P<noun>short story|{_NOUN})\b", re.I)
-_NAMED_LATER = re.compile(rf"\b(?:(?:call|name|title)(?:ing)? {_ITS}|{CALLED}|(?:title|name){_WILL_BE}):? (.+)", re.I)
+_SPOKEN_OF = re.compile(
+    rf"\b(?:an?|another|new|fresh|next|second) (?:[\w'-]+ ){{0,2}}?(?P<noun>short story|{_NOUN})\b", re.I
+)
+_NAMED_LATER = re.compile(
+    rf"\b(?:(?:call|name|title)(?:ing)? {_ITS}|{CALLED}|working title|(?:title|name){_WILL_BE}):? (.+)", re.I
+)
 _DESCRIBING = re.compile(
     rf"(?:{_ITS}{_WILL_BE} |make it )?(?=about |set in )|(?:give it|make it|it (?:has|needs|(?:should|will) have)) ",
     re.I,
@@ -100,7 +104,7 @@ def read_new_work(text: str) -> Request | None:
 
 
 def read_naming(body: str) -> Name | None:
-    found = _NAMING.fullmatch(body)
+    found = _NAMING.fullmatch(body) or re.fullmatch(rf"(.+?){_WILL_BE} (?:the|its) (?:title|name)", body)
     return _title(found[1]) if found else None
 
 

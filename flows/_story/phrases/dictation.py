@@ -42,7 +42,7 @@ _FORMS = [
         ("replace", False, rf"(?:replace|overwrite)(?: the (?:text|contents?) (?:of|in))? {_ANY} with{_THIS} ?:\s*"),
         ("replace", False, rf"(?:set|change) the (?:text|contents?) (?:of|in) {_ANY} to{_THIS} ?:\s*"),
         # These may as well be a title, or a brief for the model.
-        ("dictate", True, rf"(?:(?:write|type|{_WHERE}) )?{_SECTION} ?:\s*(?=\S)"),
+        ("dictate", True, rf"(?:(?:write|type|here(?:['’]s| is)|{_WHERE}) )?{_SECTION} ?:\s*(?=\S)"),
         ("replace", True, rf"{_SECTION} should (?:say|read) ?:\s*"),
     )
 ]

@@ -66,7 +66,9 @@ def read_request(text: str, *, has_selection: bool = False) -> Request:
     request = with_format_of(_first(found, text), " ".join(asides)).leaving(
         *asides, *(later.unread for _, later in found[1:])
     )
-    return evolve(request, doubtful=True) if asides or _BARE_PRONOUN.fullmatch(fold(request.target)) else request
+    reads_back = has_selection and request.operation == "show"
+    is_vague = _BARE_PRONOUN.fullmatch(fold(request.target)) and not reads_back
+    return evolve(request, doubtful=True) if asides or is_vague else request
 
 
 def is_negated(text: str) -> bool:

@@ -46,7 +46,8 @@ def read_question(body: str) -> Request:
     if found := re.fullmatch(rf"what(?:s| is) in ((?:the|my) (?:{FORMAT_NAMES}))", said):
         return Request("outline", found[1])
     if found := re.fullmatch(
-        rf"what(?:s| does) (.+) say|how does (?!the (?:story|plot))(.+?) (?:go|read)(?: so far)?|what have i got so far"
+        rf"what(?:s| does) (.+) say|how does (?!the (?:story|plot))(.+?) (?:go|read)(?: so far)?"
+        r"|what (?:have i got|do i have) (?:so far|here)"
         r"|what (?:it|this) says|what i(?: just)? (?:wrote|dictated)"
         rf"|what(?:s| is)(?: written)? in ((?:the )?(?:\w+ )?{v.SECTION}(?: \w+)?)"
         r"|what (?:did|have) i(?: just)? (?:write|written|dictated?|got)(?: so far)? (?:in|for) (.+?)(?: so far)?"

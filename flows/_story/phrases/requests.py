@@ -105,7 +105,7 @@ def _read_verb(body: str, has_selection: bool) -> Request | None:
     if (target := object_of(v.OPEN)) is not None:
         return Request("open", _ENDS.get(fold(target), target))
     if (target := object_of(v.SHOW)) is not None:
-        target = re.sub(rf"^the (?:text|contents?) (?:of|in) |{_LATEST}|{_BACK}", "", target, flags=re.I).strip()
+        target = re.sub(rf"^the (?:text|contents?)(?: (?:of|in) |$)|{_LATEST}|{_BACK}", "", target, flags=re.I).strip()
         return Request("show", target, kind="text" if re.match(v.READ, body, re.I) else "")
     if found := creation or read_restructuring(body):
         return found
@@ -121,7 +121,9 @@ def _read_verb(body: str, has_selection: bool) -> Request | None:
     said = fold(body)
     if re.fullmatch(rf"(?:next|previous)(?: one)?|the (?:{OPENINGS}|{CLOSINGS})", said):
         return Request("open", said)
-    if wanted := re.fullmatch(rf"i (?:want|need) (the (?:(?:{ORDINAL}) (?:{KINDS})|{OPENINGS}|{CLOSINGS}))", said):
+    if wanted := re.fullmatch(
+        rf"(?:i want|i need|find) (the (?:(?:{ORDINAL}) (?:{KINDS})|{OPENINGS}|{CLOSINGS}))", said
+    ):
         return Request("open", wanted[1])
     if beside := re.fullmatch(rf"the (one|{KINDS}) (before|after)(?: (?:this|that|it)(?: one)?)?", said):
         return Request("open", f"{'previous' if beside[2] == 'before' else 'next'} {beside[1]}")
