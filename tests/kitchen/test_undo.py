@@ -1,7 +1,9 @@
 import pytest
 
+from turnchart.engine import Engine, Setup
 from turnchart.flows._kitchen.data.shelves import Editor
 from turnchart.flows._kitchen.effects import Perform
+from turnchart.machines.kitchen import chart
 
 
 def test_each_kind_of_change_is_undone_and_redone_exactly(home):
@@ -91,3 +93,12 @@ def test_all_that_a_model_did_for_one_request_is_one_change(home):
     assert home.names("shopping_list")[3:] == ["figs", "brie"]
     chat.say("undo")
     assert home.export() == before
+
+
+def test_an_import_into_a_real_store_can_be_undone(store_location, tmp_path):
+    (file := tmp_path / "toast.txt").write_text("Toast\nIngredients:\n1 slice bread\nSteps:\nGrill it.")
+    data = chart.data(Setup(store_location))
+    data.load("local", file)
+    with Engine(chart, store=store_location) as engine:
+        assert "Gone from your recipes: Toast" in engine.send("cook", "undo", owner="local").text
+    assert "Toast" not in data.dump("local")
