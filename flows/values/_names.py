@@ -58,6 +58,10 @@ def share_names(share: Share) -> None:
         free = [slot for slot in slots if not share.is_given(slot) and scores[slot.name]]
         if asked and _may_be_part_of_the_answer(asked, name):
             free = [slot for slot in free if slot is asked or scores[slot.name] >= _PLAIN]
+        if asked and not (share.corrects or share.is_given(asked)):
+            # An answer changes other text only by naming its slot.
+            filled = [slot for slot in free if slot is not asked and slot.name in share.before]
+            free = [slot for slot in free if slot not in filled or scores[slot.name] >= LABELLED]
         free = _person_or_place(share, name, free)
         best = max((scores[slot.name] for slot in free), default=0)
         if not free or (best < FRAMED and max(scores.values()) >= CERTAIN):

@@ -243,3 +243,12 @@ def test_a_title_is_kept_whole(title):
 @pytest.mark.parametrize("text", ["12 March 85", "March 12th, '85", "the 12th of March, 85"])
 def test_a_year_may_have_two_figures(text):
     assert shared(text, [Wanted("born", Date(past=True))], "born") == "born=12 March 1985"
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [("in France", False), ("on holiday in Italy", False), ("the location is Shed", True)],
+)
+def test_an_answer_changes_other_text_only_as_a_correction(text, changes):
+    slots = [Wanted("location", Text(), "Where is it kept?"), Wanted("source", Text(), "Where did it come from?")]
+    assert shared(text, slots, "source", {"location": "basement"}).startswith("location=") == changes
