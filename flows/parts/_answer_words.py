@@ -115,6 +115,7 @@ _WORDS = {
         details, result, command, instructions, understanding, task, job, choice, option, thing, way, time, moment,
         second, minute, point, present, currently, date, here, answers, instruction, vote, pick, choose, going with,
         go with, only, plain, dead, way too, after all, stated, told, tell you, can not thank you enough, kind, dear me,
+        thanks a ton, thanks a bunch, thanks a million, boss, pal,
         crap, darn, dang, jeez, geez, argh, yikes, uh oh, nuts, man, dude, buddy, help, assistance, good bye,
         have a good one, have a good day, have a nice day, have a great day, anything, anymore, further, at all, rather,
         instead, thought, given, gave, mine""",

@@ -75,13 +75,17 @@ def _is_doubtful(text: str, head: str, answer: Answer, extra: Mapping[str, str] 
         return True
     if answer.outright:
         return False
-    if w.FAREWELL.search(said) or w.TRAILS_OFF.fullmatch(said):
+    if w.FAREWELL.search(said) or _trails_off(text, said):
         return True
     beside = (w.OPENING_OKAY.sub("", clause, 1) for clause in clauses)
     if not extra and not all(w.COURTESY.fullmatch(it) or read_answer(it) for it in beside):
         return True  # "sure, at some point"
     others, found = w.POLITE_NO.subn(",", fold(head))
     return bool(found) and getattr(read_answer(others), "kind", None) != "yes"
+
+
+def _trails_off(text: str, said: str) -> bool:
+    return bool(w.TRAILS_OFF.fullmatch(said) or (text.endswith(("..", "…")) and w.ACKNOWLEDGES.fullmatch(said)))
 
 
 def _says_more(clause: str) -> bool:

@@ -107,7 +107,8 @@ FAREWELL = re.compile(
 )
 COURTESY = re.compile(
     r"(?:(?:please|pls|plz|kindly|thanks?|thx|ty|ta|cheers|you|very|so|much|many|a lot|again|sir|madam|maam|mate|man"
-    r"|dude|buddy|oh|ah|well|hm+|um|uh|wow|lol|haha|hey|then|now|right away|go|do|does|did|is|it|that|thats|can|lets"
+    r"|dude|buddy|boss|pal|a (?:ton|bunch|million)"
+    r"|oh|ah|well|hm+|um|uh|wow|lol|haha|hey|then|now|right away|go|do|does|did|is|it|that|thats|can|lets"
     r"|thing|me|us|too|with|by|to|(?:for|appreciated?)\b(?: \w+){0,3}"
     r"|(?:i|we|id|im|ill|(?:thats|that is) what)\b.*)(?: |$))*+"
 )
@@ -116,7 +117,9 @@ OPENING_OKAY = re.compile(r"(?:(?:oh|well|hm+|ok|okay|alright|all right|right|su
 TRAILS_OFF = re.compile(r"(?:ok|okay|alright|right|well) (?:so|and|well|um+|uh+|erm?|hm+)")
 POLITE_NO = re.compile(
     r"\b(?:(?:thats|that is|its|it is) (?:quite |all )?(?:ok|okay|alright|all right)|(?:its|it is) (?:fine|all good)"
-    r"|(?:thats|that is) (?:fine|all good)(?= thank)|no worries|(?:thats|that is) (?:very )?(?:nice|sweet) of you"
+    r"|(?:(?:thats|that is) fine|(?:thats |that is )?all (?:good|fine|set))(?= thank| thx| cheers)"
+    r"|(?:(?<=^thanks )|(?<=^thank you ))(?:(?:thats|that is) fine|(?:thats |that is )?all good)"
+    r"|no worries|(?:thats|that is) (?:very )?(?:nice|sweet) of you"
     r"|helpful|useful|(?:great|good|wonderful) help|kind to do \w+)"
     r"\b(?! (?:with|by|for|to) )"
 )

@@ -48,7 +48,7 @@ def test_an_agreement_may_ask_for_more(text, rest):
     "texts",
     [
         "it's okay|that's alright, thanks|that's fine thank you|no worries|great, thanks anyway|we're good|"
-        "it's all good",
+        "it's all good|all good thanks|All fine, thank you|thanks, that's fine|right...|ok…",
         "alright, see you|ok goodnight|yes, that will be all|good for now|that's kind of you|perfect, bye",
         "sure?|really, yes?|ok, which ones?|okay, what happens to them?|yes, are you sure?|delete them?|yeah right",
         "yes but|yes, only one|yes, today instead|yes in a minute|yes, one second|yes, but is it safe?|"
