@@ -16,6 +16,8 @@ from turnchart.engine._errors import ChartError
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,6}")
 _OF_ERRORS = {"type", "retryable", "reference"}
 _MOST_KEPT = 256
+_LONGEST_LABEL = 40
+PAGE = "page."
 
 
 class Locales:
@@ -39,6 +41,12 @@ class Locales:
     def phrases(self, facts: Mapping[str, Any]) -> Phrases | None:
         return self._choose(facts["locale"])[1] if self.declared and facts.get("locale") else None
 
+    def for_page(self, facts: Mapping[str, Any]) -> dict[str, str]:
+        """The page's own words, and the labels that its data may hold. The chart's sentences stay on the server."""
+        language = self.language(facts)
+        page = {key: it for key, it in language.own.items() if key.startswith(PAGE) and isinstance(it, str)}
+        return page | {key: it for key in filter(_is_label, language.own) if (it := language.label(key)) != key}
+
     def _choose(self, tag: str) -> tuple[Language, Phrases | None]:
         if (chosen := self._chosen.get(tag)) is None:
             if len(self._chosen) >= _MOST_KEPT:  # Clients name the tags.
@@ -61,6 +69,11 @@ def shipped(language: str) -> Mapping[str, Wording]:
     """The translation of turnchart's own sentences, by section, if it has one."""
     file = files("turnchart.engine") / "_locales" / f"{language}.toml"
     return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
+
+
+def _is_label(key: str) -> bool:
+    is_name = is_literal(key) or "." not in key
+    return is_name and len(key) <= _LONGEST_LABEL and not (key.startswith(PAGE) or re.search(r"[.?!…]$|\{", key))
 
 
 def _plain(tag: str) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from turnchart.engine._chart.formats import PLURALS, plural
 from turnchart.engine._chart.hierarchy import Hierarchy
-from turnchart.engine._chart.locales import Locales, shipped
+from turnchart.engine._chart.locales import PAGE, Locales, shipped
 from turnchart.engine._chart.phrases import WORDS
 from turnchart.engine._chart.states import Chip
 from turnchart.engine._chart.turn import Saying
@@ -30,6 +30,8 @@ def untranslated(hierarchy: Hierarchy, locales: Locales) -> dict[str, list[str]]
             own, phrases = locales.language({"locale": tag}), locales.phrases({"locale": tag})
             has = {name for key in own.own for name in (key, _base_of(key, own.own, own.locale))}
             lacking[tag] = [key for key in keys if key not in has and singular(key) not in has]
+            if any(key.startswith(PAGE) for key in has):  # A chart need not be on the page at all.
+                lacking[tag] += [key for key in shipped(_LISTS_ALL)["page"] if key not in has]
             unheard = (it for it in _NEEDED_WORDS if not (phrases and phrases.knows(it.replace("_", " "))))
             lacking[tag] += [WORDS + it for it in unheard]
     return lacking

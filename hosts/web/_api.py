@@ -31,6 +31,7 @@ from turnchart.hosts.web._history import conversations
 from turnchart.hosts.web._inspector.diagrams import pictures
 from turnchart.hosts.web._inspector.steps import inspection
 from turnchart.hosts.web._openapi import MOST_ROWS, MOST_SEARCH, STATUS, describe
+from turnchart.hosts.web._words import page_words
 
 Owner = Callable[[Request], Awaitable[str | None] | str | None]
 FactsOf = Callable[[Request], Awaitable[Mapping[str, Any] | None] | Mapping[str, Any] | None]
@@ -68,6 +69,7 @@ class Api:
             f"{one}/pictures/{{picture}}": {"GET": _picture},
             "data": {"GET": _data},
             "data/{name}": {"GET": _page},
+            "words": {"GET": self._words},
             "agui": {"POST": _agui},
         }
         if self._inspects:
@@ -107,6 +109,11 @@ class Api:
             for name, assistant in self._assistants.items()
         ]
         return JSONResponse({"charts": charts, "inspect": self._inspects})
+
+    async def _words(self, request: Request, assistant: Assistant, owner: str) -> Response:
+        """In the locale that this request's next turn would have."""
+        facts = next((await self._facts_of(request)).choices(dict)) or {}
+        return _json(page_words(assistant.chart, facts.get("locale")))
 
     async def _openapi(self, request: Request) -> Response:
         await self._owner_of(request)

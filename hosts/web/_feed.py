@@ -18,6 +18,7 @@ from turnchart.engine.interpreter import Record, Snapshot, accepted_actions, pre
 from turnchart.engine.stores import Row
 from turnchart.hosts.web._assistant import Assistant
 from turnchart.hosts.web._history import caption
+from turnchart.hosts.web._words import task_shown
 
 HISTORY_TURNS = 200
 CURSOR = r"([0-9]{1,15})(?:\.([0-9]{1,9}))?(?:~([0-9]{1,9})-([0-9a-f]{8}))?"
@@ -146,6 +147,8 @@ def _contents(chart: Chart, record: Record, latest: Snapshot) -> Iterator[tuple[
     for index, message in enumerate(map(to_json, messages), 1):
         if (message["role"], message["category"]) == ("user", "image") and (words := caption(record)):
             message["data"] = {**message["data"], "caption": words}
+        if message["category"] == "task" and (shown := task_shown(chart, latest.facts, record["messages"][index - 1])):
+            message["data"] = {**message["data"], "shown": shown}
         yield index, message
 
 

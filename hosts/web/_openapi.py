@@ -149,6 +149,7 @@ def _paths(name: str, inspects: bool) -> dict[str, Schema]:
     picture = _parameter("picture", "path", _TEXT, "From the data of an image message.")
     format = _parameter("format", "query", {**_TEXT, "default": "json"}, "As for `turnchart export`.")
     anything = {"200": _body("In its own format.", {}, "*/*")}
+    words = {"200": _body("Translations, by their English.", _object(locale=_TEXT, words=_OBJECT))}
     paths = {
         "conversations": {
             "get": _operation("list", "List the owner's conversations", {"200": rows}, limit, _OFFSET, _SEARCH),
@@ -168,6 +169,7 @@ def _paths(name: str, inspects: bool) -> dict[str, Schema]:
         f"{one}/pictures/{{picture}}": {"get": _operation("picture", "Get a picture", anything, _ID, picture)},
         "data": {"get": _operation("data", "Export the owner's data", anything, format)},
         "data/{name}": {"get": _PAGE},
+        "words": {"get": _operation("words", "Get the page's words in the user's locale", words, *_FACTS)},
         "agui": {"post": _operation("agui", "Run as an AG-UI agent", stream, *_FACTS, body=_RUN)},
     }
     if inspects:

@@ -78,10 +78,15 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, site):
+def locale():
+    """The browser's, for a module to override."""
+
+
+@pytest.fixture
+def visit(browser, site, locale):
     """Opens a tab, as one user. No tab may raise, breach its policy or ask another site for anything."""
     tabs, user = [], uuid.uuid4().hex
-    context = browser.new_context(reduced_motion="reduce")
+    context = browser.new_context(reduced_motion="reduce", locale=locale)
     context.add_cookies([{"name": "user", "value": user, "url": site.url}])
 
     def open_tab(url, viewport=None):

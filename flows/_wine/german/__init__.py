@@ -2,6 +2,7 @@
 
 from turnchart.engine import Wording
 from turnchart.flows._wine.german.labels import CAUSES, LABELS, SOURCES, WORDS
+from turnchart.flows._wine.german.page import PAGE
 from turnchart.flows._wine.german.sentences import SENTENCES
 
-GERMAN: Wording = {**SENTENCES, **CAUSES, **SOURCES, **LABELS, **WORDS}
+GERMAN: Wording = {**SENTENCES, **CAUSES, **SOURCES, **LABELS, **WORDS, **PAGE}

@@ -15,7 +15,7 @@ from turnchart.hosts.web._inspector.steps import inspection
 
 _STATIC = Path(__file__).parents[1] / "static"
 _STYLES = ("base.css", "cards.css", "inspector.css")
-_MODULES = ("dom.js", "cards.js", "diagram.js", "inspector.js", "report.js")
+_MODULES = ("words.js", "dom.js", "cards.js", "diagram.js", "inspector.js", "report.js")
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -1,4 +1,5 @@
 // Addresses are relative, so that the page works under any prefix.
+import { t } from "./words.js";
 
 const FACTS = {
   "turnchart-locale": navigator.language,
@@ -21,10 +22,10 @@ export async function request(url, method = "GET", body = undefined) {
   if (response.status === 204) return null;
   const data = await response.json().catch(() => null);
   if (data && (response.ok || data.outcome)) return data;
-  throw new Refused(response.status, data?.error ?? `The server answered ${response.status}.`);
+  throw new Refused(response.status, data?.error ? t(data.error) : t("The server answered {status}.", { status: response.status }));
 }
 
-export const explained = (error) => (error instanceof Refused ? error.message : "The server cannot be reached.");
+export const explained = (error) => (error instanceof Refused ? error.message : t("The server cannot be reached."));
 
 /** Follows a conversation from the last event heard. A hidden tab lets go, since a browser has only six connections. */
 export function follow(url, on, signal) {
@@ -54,7 +55,7 @@ export function follow(url, on, signal) {
       );
       if (signal.aborted) return;
       if (error?.status === 404) return on.deleted();
-      if (error) on.trouble(error instanceof Refused ? error.message : "Reconnecting…");
+      if (error) on.trouble(error instanceof Refused ? error.message : t("Reconnecting…"));
       retry = setTimeout(open, 1000);
     };
   };

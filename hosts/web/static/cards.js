@@ -1,8 +1,9 @@
 // How a message looks. Its `text` is always enough; a card uses `data` where it knows the category.
 import { day, facts, h, plainly, titled } from "./dom.js";
+import { labelled, t } from "./words.js";
 
 const VARIANTS = ["info", "warning", "success", "divider"];
-const LABELLED = /^([A-Z][\w ]{0,20}): (.+)$/;
+const LABELLED = /^(\p{Lu}[\p{L}\w ]{0,20}): (.+)$/u;
 const TASK_STATUSES = { confirming: "To confirm", done: "Done", cancelled: "Stopped" };
 const CARDS = new Map([
   ["text", bubble],
@@ -21,7 +22,7 @@ const CARDS = new Map([
   ["wine_result", wineCard],
   ["draft", ({ data }) => h("article.card.draft", h("h3", data.name), h("p.prose", { dir: "auto" }, data.text.trim()))],
   ["action", (message) => withData(message, titled(message.data?.type ?? "action"), message.data?.payload)],
-  ["tool_result", (message) => withData(message, message.data?.error ? "Not done" : "Result", message.data)],
+  ["tool_result", (message) => withData(message, t(message.data?.error ? "Not done" : "Result"), message.data)],
 ]);
 
 /** `pictureAt` gives a picture's address from its hash. Without it, pictures are only mentioned. */
@@ -66,24 +67,24 @@ function photo(message, pictureAt) {
   if (!pictureAt || !picture) return h("figure", bubble(message), words);
   // Not every browser shows every format that a phone saves.
   const onerror = (event) => event.target.replaceWith(bubble(message));
-  return h("figure", h("img.photo", { src: pictureAt(picture), alt: "The picture that was sent", onerror }), words);
+  return h("figure", h("img.photo", { src: pictureAt(picture), alt: t("The picture that was sent"), onerror }), words);
 }
 
 /** While it asks, it shows what it has so far. A read-back says that in its own words. */
 function taskCard({ text, data }) {
-  const { task, status, values } = data;
+  const { task, status, values, shown } = data;
   const known = status === "asking" ? Object.entries(values) : [];
   return h(
     "article.card.task",
     { "data-status": status },
-    h("header", h("span", titled(task)), h("span.status", TASK_STATUSES[status])),
-    facts(known.map(([name, value]) => [titled(name), taskValue(value)])),
+    h("header", h("span", shown?.task ?? titled(task)), h("span.status", t(TASK_STATUSES[status] ?? ""))),
+    facts(known.map(([name, value]) => [labelled(titled(name)), shown?.values[name] ?? taskValue(value)])),
     h("p", { dir: "auto" }, text),
   );
 }
 
 function taskValue(value) {
-  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (typeof value === "boolean") return value ? t("Yes") : t("No");
   return day(plainly(value));
 }
 
@@ -99,13 +100,13 @@ function wineCard({ text, data }) {
     { "data-type": data.type },
     h(
       "header",
-      h("", h("p.maker", data.producer === name ? null : data.producer), h("h3", name || "Unknown wine")),
+      h("", h("p.maker", data.producer === name ? null : data.producer), h("h3", name || t("Unknown wine"))),
       data.vintage && h("span.vintage", data.vintage),
     ),
     facts([
-      ["From", data.origin],
-      ["Type", data.type],
-      ["Grapes", plainly(data.grapes)],
+      [t("From"), data.origin?.split(", ").map(labelled).join(", ")],
+      [t("Type"), labelled(data.type)],
+      [t("Grapes"), plainly(data.grapes)],
     ]),
     h(
       "footer",
@@ -116,9 +117,9 @@ function wineCard({ text, data }) {
         high: 69.5,
         optimum: 100,
         value: data.confidence,
-        "aria-label": "Confidence",
+        "aria-label": t("Confidence"),
       }),
-      `${data.confidence}% sure`,
+      t("{confidence}% sure", data),
     ),
   );
 }

@@ -5,6 +5,7 @@ import { Composer } from "./composer.js";
 import { fill, h } from "./dom.js";
 import { answers, form, isForm, leaves } from "./form.js";
 import { Countdown, Streamed } from "./progress.js";
+import { t } from "./words.js";
 
 const ONLY_REFUSALS = `wait=false&since=${10 ** 14}`;
 const LOST_ON_THE_WAY = [502, 504];
@@ -12,8 +13,8 @@ const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Chat {
-  messages = h(".messages", { role: "log", "aria-label": "Messages" });
-  earlier = h("button.chip.quiet.earlier", { type: "button", hidden: true, onclick: () => this.loadEarlier() }, "Show earlier messages");
+  messages = h(".messages", { role: "log", "aria-label": t("Messages") });
+  earlier = h("button.chip.quiet.earlier", { type: "button", hidden: true, onclick: () => this.loadEarlier() }, t("Show earlier messages"));
   question = h(".question");
   notice = h("p.notice", { role: "alert" });
   connection = h("p.notice", { role: "status" });
@@ -219,7 +220,7 @@ export class Chat {
         return ["accepted", "duplicate"].includes(reply.outcome) ? null : reply.messages[0].text;
       } catch (error) {
         if (error instanceof Refused && !LOST_ON_THE_WAY.includes(error.status)) return error.message;
-        fill(this.notice, "Not sent yet. Trying again…");
+        fill(this.notice, t("Not sent yet. Trying again…"));
         await pause(1000);
       }
     }

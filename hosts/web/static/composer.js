@@ -1,5 +1,6 @@
 // The box that a user types in, with its photo, send and stop buttons.
 import { h, icon } from "./dom.js";
+import { t } from "./words.js";
 
 const MOST_PICTURE_BYTES = 25 * 2 ** 20;
 const CAMERA = "M4 8h3l2-3h6l2 3h3v11H4zM12 16.2a3.2 3.2 0 1 0 0-6.4 3.2 3.2 0 0 0 0 6.4z";
@@ -8,8 +9,8 @@ export class Composer {
   /** `send(action)` resolves to whether it was taken. */
   constructor({ takesPictures, draft, send, complain }) {
     Object.assign(this, { draft, send, complain });
-    this.hiddenBox = h("input", { type: "password", "aria-label": "Secret", autocomplete: "off", enterkeyhint: "send" });
-    this.box = this.plainBox = h("textarea", { rows: 1, "aria-label": "Message", enterkeyhint: "send", dir: "auto", disabled: true });
+    this.hiddenBox = h("input", { type: "password", "aria-label": t("Secret"), autocomplete: "off", enterkeyhint: "send" });
+    this.box = this.plainBox = h("textarea", { rows: 1, "aria-label": t("Message"), enterkeyhint: "send", dir: "auto", disabled: true });
     this.box.value = draft.get() ?? "";
     this.file = h("input", {
       type: "file",
@@ -19,11 +20,11 @@ export class Composer {
     });
     const button = (label, path, more) =>
       h("button.round", { type: "button", "aria-label": label, title: label, ...more }, icon(path));
-    this.camera = button("Send a photo", CAMERA, { hidden: !takesPictures, onclick: () => this.file.click() });
-    this.go = button("Send", "M12 19V5M6 11l6-6 6 6", { type: "submit" });
+    this.camera = button(t("Send a photo"), CAMERA, { hidden: !takesPictures, onclick: () => this.file.click() });
+    this.go = button(t("Send"), "M12 19V5M6 11l6-6 6 6", { type: "submit" });
     // Stop takes the place of Send, where the second click of a double click would find it.
     const stop = (event) => event.detail <= 1 && send({ type: "cancel_request" });
-    this.stop = button("Stop", "M8 8h8v8H8z", { hidden: true, onclick: stop });
+    this.stop = button(t("Stop"), "M8 8h8v8H8z", { hidden: true, onclick: stop });
     this.element = h(
       "form.composer",
       { onsubmit: (event) => this.submit(event) },
@@ -48,7 +49,7 @@ export class Composer {
       this.box = box;
     }
     this.box.disabled = this.go.disabled = !open;
-    this.box.placeholder = working ? "Working…" : secret ? "Hidden as you type" : "Type a message";
+    this.box.placeholder = working ? t("Working…") : secret ? t("Hidden as you type") : t("Type a message");
     this.camera.disabled = !open || !actions.includes("submit_image");
     this.stop.hidden = !(working && actions.includes("cancel_request"));
     this.go.hidden = !this.stop.hidden;
@@ -77,10 +78,10 @@ export class Composer {
   sendPicture(file) {
     this.file.value = "";
     if (!file) return;
-    if (file.size > MOST_PICTURE_BYTES) return this.complain("A picture may be at most 25 MB.");
+    if (file.size > MOST_PICTURE_BYTES) return this.complain(t("A picture may be at most 25 MB."));
     const reader = new FileReader();
     reader.onload = () => this.sendWithText({ type: "submit_image", data: reader.result });
-    reader.onerror = () => this.complain("That file cannot be read.");
+    reader.onerror = () => this.complain(t("That file cannot be read."));
     reader.readAsDataURL(file);
   }
 

@@ -1,24 +1,24 @@
 // The owner's conversations with one chart, in a dialog that searches and pages them.
 import { address, explained, request } from "./api.js";
 import { dialog, fill, h, searchBox } from "./dom.js";
+import { locale, t } from "./words.js";
 
 const PAGE = 30;
-const UNTITLED = "New conversation";
 
 function when(seconds) {
   const [time, now] = [new Date(seconds * 1000), new Date()];
-  if (time.toDateString() === now.toDateString()) return time.toLocaleTimeString([], { timeStyle: "short" });
+  if (time.toDateString() === now.toDateString()) return time.toLocaleTimeString(locale, { timeStyle: "short" });
   const year = time.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  return time.toLocaleDateString([], { day: "numeric", month: "short", year });
+  return time.toLocaleDateString(locale, { day: "numeric", month: "short", year });
 }
 
 /** `linkTo(id)` gives a conversation's address. */
 export function chooseConversation(chart, current, linkTo) {
   const list = h("ul.conversations");
   const status = h("p.aside", { role: "status" });
-  const more = h("button", { type: "button", hidden: true, onclick: () => load(search.value, offset) }, "Show more");
-  const search = searchBox("Search what you said", (text) => load(text, 0));
-  const element = dialog("Conversations", search, h(".scrolling", list, status, more));
+  const more = h("button", { type: "button", hidden: true, onclick: () => load(search.value, offset) }, t("Show more"));
+  const search = searchBox(t("Search what you said"), (text) => load(text, 0));
+  const element = dialog(t("Conversations"), search, h(".scrolling", list, status, more));
   const shown = new Set();
   let latest, offset;
 
@@ -26,7 +26,7 @@ export function chooseConversation(chart, current, linkTo) {
     h(
       "a",
       { href: linkTo(conversation), "aria-current": conversation === current && "page", onclick: () => element.close() },
-      h("span", { dir: "auto" }, title ?? UNTITLED),
+      h("span", { dir: "auto" }, title ?? t("New conversation")),
       h("time.aside", when(updated)),
     );
 
@@ -46,7 +46,7 @@ export function chooseConversation(chart, current, linkTo) {
       list.append(...lines.map((link) => h("li", link)));
       if (from) lines[0]?.focus();
       [offset, more.hidden] = [from + PAGE, !page.more];
-      fill(status, !shown.size && "No conversation has those words.");
+      fill(status, !shown.size && t("No conversation has those words."));
     } catch (error) {
       if (mine === latest) fill(status, explained(error));
     }

@@ -1,4 +1,5 @@
 // Every element is made here, and text only ever becomes a text node. No markup is parsed anywhere.
+import { locale, t } from "./words.js";
 
 /** h("p.note", {title: "x", onclick() {}}, "text", child). Null, false and "" are left out. */
 export function h(selector, ...parts) {
@@ -41,7 +42,7 @@ export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${coun
 /** An ISO date as the reader writes one. Anything else is left as it is. */
 export function day(value) {
   const date = /^\d{4}-\d\d-\d\d$/.test(value) ? new Date(value) : NaN;
-  return Number.isNaN(Number(date)) ? (value ?? "") : date.toLocaleDateString([], { dateStyle: "medium", timeZone: "UTC" });
+  return Number.isNaN(Number(date)) ? (value ?? "") : date.toLocaleDateString(locale, { dateStyle: "medium", timeZone: "UTC" });
 }
 
 /** Any JSON value as a line of text. */
@@ -71,7 +72,7 @@ export function zoomButtons(resize) {
 
 /** Opens a modal dialog, which leaves the page when it is closed: by its button, Escape, or a press beside it. */
 export function dialog(title, ...content) {
-  const close = { type: "button", "aria-label": "Close", title: "Close", onclick: () => element.close() };
+  const close = { type: "button", "aria-label": t("Close"), title: t("Close"), onclick: () => element.close() };
   const element = h(
     "dialog",
     {

@@ -2,6 +2,7 @@
 import { explained, request } from "./api.js";
 import { fill, h, icon, searchBox } from "./dom.js";
 import { empty } from "./tables.js";
+import { locale, t } from "./words.js";
 
 const PAGE = 50;
 const ARROWS = { up: "M12 19V5M6 11l6-6 6 6", down: "M12 5v14M6 13l6 6 6-6" };
@@ -12,24 +13,27 @@ export class PagedList {
   body = h(".records-body", this.rows);
   position = h("p.aside", { role: "status" });
 
-  /** `orders` has a label for each sort. `line(row)` draws a row, and `nothing` is the title and hint of an empty list. */
-  constructor(url, { label, orders = {}, line, nothing }) {
+  /**
+   * `search` names the search box, and `orders` each sort. `line(row)` draws a row, and `nothing` is the title and hint
+   * of an empty list. All words are given in English.
+   */
+  constructor(url, { label, search, orders = {}, line, nothing }) {
     Object.assign(this, { url, line, nothing });
     const button = (name, path, onclick) =>
-      h("button.round", { type: "button", "aria-label": name, title: name, onclick }, icon(path));
-    const options = Object.entries(orders).map(([value, name]) => h("option", { value }, name));
-    this.order = h("select", { "aria-label": "Sort by", onchange: () => this.sort(false) }, options);
+      h("button.round", { type: "button", "aria-label": t(name), title: t(name), onclick }, icon(path));
+    const options = Object.entries(orders).map(([value, name]) => h("option", { value }, t(name)));
+    this.order = h("select", { "aria-label": t("Sort by"), onchange: () => this.sort(false) }, options);
     this.reverse = button("Reverse the order", ARROWS.up, () => this.sort(!this.isReversed));
     this.reverse.setAttribute("aria-pressed", false);
     this.query.sort = this.order.value;
     this.previous = button("Previous page", "M15 6l-6 6 6 6", () => this.turnTo(this.query.offset - PAGE));
     this.next = button("Next page", "M9 6l6 6-6 6", () => this.turnTo(this.query.offset + PAGE));
-    this.rows.setAttribute("aria-label", label);
+    this.rows.setAttribute("aria-label", t(label));
     this.element = h(
       ".paged",
       h(
         ".finder",
-        searchBox(`Search ${label.toLowerCase()}`, (search) => this.change({ search })),
+        searchBox(t(search), (text) => this.change({ search: text })),
         options.length > 0 && [this.order, this.reverse],
       ),
       this.body,
@@ -62,9 +66,10 @@ export class PagedList {
       query.offset = Math.max(Math.ceil(total / PAGE) - 1, 0) * PAGE;
       return this.load();
     }
-    const count = (number) => number.toLocaleString();
+    const count = (number) => number.toLocaleString(locale);
     const last = query.offset + rows.length;
-    const position = total ? `${count(query.offset + 1)}–${count(last)} of ${count(total)}` : "None";
+    const range = { first: count(query.offset + 1), last: count(last), total: count(total) };
+    const position = total ? t("{first}–{last} of {total}", range) : t("None");
     if (position !== this.position.textContent) fill(this.position, position);
     this.total = total;
     // Not `disabled`, which would drop the focus on the last page.
@@ -83,7 +88,7 @@ export class PagedList {
       rows.map((row) => h("li", this.line(row))),
     );
     const nothing = this.query.search ? ["Nothing matches.", "Try fewer words."] : this.nothing;
-    if (!rows.length || !this.rows.isConnected) fill(this.body, rows.length ? this.rows : empty(...nothing));
+    if (!rows.length || !this.rows.isConnected) fill(this.body, rows.length ? this.rows : empty(...nothing.map((it) => t(it))));
     this.rows.children[Math.min(focused, rows.length - 1)]?.querySelector("button")?.focus({ preventScroll: true });
   }
 }

@@ -1,5 +1,6 @@
 // What shows while something is under way: streamed output, and the countdown of a timed question.
 import { facts, fill, h, plainly, titled } from "./dom.js";
+import { labelled, t } from "./words.js";
 
 export class Streamed {
   element = h(".message.agent.streamed", { hidden: true, "aria-live": "off" });
@@ -13,7 +14,7 @@ export class Streamed {
   restart() {
     this.fields = new Map();
     [this.list, this.prose] = [h(""), h("p", { dir: "auto" })];
-    const dots = h(".dots", { role: "img", "aria-label": "Working" }, h("i"), h("i"), h("i"));
+    const dots = h(".dots", { role: "img", "aria-label": t("Working") }, h("i"), h("i"), h("i"));
     fill(this.element, h(".card", this.list, this.prose, dots));
   }
 
@@ -23,7 +24,7 @@ export class Streamed {
     this.attempt = attempt;
     const text = typeof chunk === "string" ? chunk : chunk?.text;
     if (typeof text === "string") this.prose.append(text);
-    else if (chunk?.field) fill(this.list, facts([...this.fields.set(titled(chunk.field), plainly(chunk.value))]));
+    else if (chunk?.field) fill(this.list, facts([...this.fields.set(t(titled(chunk.field)), labelled(plainly(chunk.value)))]));
   }
 }
 
@@ -41,7 +42,7 @@ export class Countdown {
     const tick = () => {
       const left = Math.max(0, (end - Date.now()) / 1000);
       this.bar.value = left / (timer.of || 1);
-      this.words.textContent = `${clockTime(Math.ceil(left))} to answer`;
+      this.words.textContent = t("{time} to answer", { time: clockTime(Math.ceil(left)) });
     };
     this.ticking = setInterval(tick, 250);
     tick();
@@ -50,5 +51,5 @@ export class Countdown {
 
 function clockTime(seconds) {
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  return hours ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+  return hours ? t("{hours} h {minutes} min", { hours, minutes }) : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }

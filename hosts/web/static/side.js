@@ -3,6 +3,7 @@ import { address, explained, request } from "./api.js";
 import { fill, h } from "./dom.js";
 import { Inspector } from "./inspector.js";
 import { Panel, viewOf } from "./panels.js";
+import { t } from "./words.js";
 
 const [main, tabs, side] = ["main", "views", "side"].map((id) => document.getElementById(id));
 const wide = matchMedia("(min-width: 900px)");
@@ -19,7 +20,7 @@ export class Side {
     fill(
       tabs,
       named.map(([id, name]) =>
-        h("button", { type: "button", "data-view": id, onclick: () => this.choose((preferred = id)) }, name),
+        h("button", { type: "button", "data-view": id, onclick: () => this.choose((preferred = id)) }, t(name)),
       ),
     );
     fill(side);
@@ -85,6 +86,7 @@ function inspectorView(chart, conversation) {
   const load = async (place) => {
     inspector ??= new Inspector(await request(address(chart.name, "diagrams")));
     const inspection = await request(address(chart.name, "conversations", conversation, "inspection"));
+    inspector.element.lang = "en";
     place(inspector.element); // It must be on the page before it can scroll to the step.
     inspector.show(inspection);
   };

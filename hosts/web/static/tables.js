@@ -1,5 +1,6 @@
 // Any data as folding lists, one for each of its tables.
 import { h, plainly, titled } from "./dom.js";
+import { labelled, locale, t } from "./words.js";
 
 const MOST_ROWS = 200;
 
@@ -12,9 +13,9 @@ export function tables(panel, data, lines = {}) {
   const shown = Object.entries(data)
     .map(([name, value]) => [name, rowsOf(value), Object.hasOwn(lines, name) ? lines[name] : anyLines])
     .filter(([, rows, linesOf]) => rows.length && linesOf);
-  if (!shown.length) return empty("Nothing is stored yet.", "What you add appears here.");
+  if (!shown.length) return empty(t("Nothing is stored yet."), t("What you add appears here."));
   return shown.map(([name, rows, linesOf]) => {
-    const summary = [h("h3", titled(name)), h("span.aside", rows.length.toLocaleString())];
+    const summary = [h("h3", labelled(titled(name))), h("span.aside", rows.length.toLocaleString(locale))];
     return h(
       "article.sheet",
       { "data-table": name },
@@ -40,13 +41,13 @@ export function list(lines) {
     );
   return [
     h("ul.rows", items),
-    lines.length > MOST_ROWS && h("p.aside", `and ${(lines.length - MOST_ROWS).toLocaleString()} more`),
+    lines.length > MOST_ROWS && h("p.aside", t("and {count} more", { count: (lines.length - MOST_ROWS).toLocaleString(locale) })),
   ];
 }
 
 export function described(row) {
   const fields = Object.entries(row).filter(([name, value]) => !/(^|_)id$/.test(name) && plainly(value));
-  return fields.map(([name, value]) => `${titled(name)}: ${plainly(value)}`);
+  return fields.map(([name, value]) => `${labelled(titled(name))}: ${plainly(value)}`);
 }
 
 const anyLines = (rows) => rows.map(anyLine);
