@@ -4,7 +4,6 @@ It is several times quicker than a `HierarchicalMachine` and, unlike one, safe t
 test holds the two equal.
 """
 
-from collections.abc import Iterable
 from operator import methodcaller
 from typing import Any, Protocol
 
@@ -15,7 +14,7 @@ from turnchart.engine._chart.states import TIMEOUT
 
 
 class Model(Protocol):
-    """What the machine drives. Pass it as the trigger's argument too."""
+    """What the machine drives."""
 
     state: str
 
@@ -26,20 +25,35 @@ class Model(Protocol):
     def end(self, edge: Edge) -> None: ...
 
 
-class _SilentState(transitions.State):
-    # The originals log at INFO, which would put lines in a host's log for every callback.
-    def enter(self, event_data: Any) -> None:
-        pass
+class _Transition(transitions.Transition):
+    """The library's own logs each callback at INFO, which would fill a host's log."""
 
-    exit = enter
+    conditions: list[Any]
+    before: list[Any]
+    after: list[Any]
+
+    def execute(self, event_data: Any) -> bool:
+        model = event_data.model
+        for condition in self.conditions:
+            if not condition.func(model):
+                return False
+        for callback in self.before:
+            callback(model)
+        model.state = self.dest or model.state
+        for callback in self.after:
+            callback(model)
+        return True
+
+
+class _Event(transitions.Event):
+    def trigger(self, model: Any, *args: Any, **kwargs: Any) -> bool:
+        """The machine has no queue and no callbacks of its own. Looking for them takes a tenth of a turn."""
+        event_data = transitions.EventData(None, self, self.machine, model, args, kwargs)
+        return any(transition.execute(event_data) for transition in self.transitions.get(model.state, ()))
 
 
 class _FlatMachine(transitions.Machine):
-    state_cls = _SilentState
-
-    def callbacks(self, funcs: Iterable[Any], event_data: Any) -> None:
-        for function in funcs:
-            function(event_data.model)
+    transition_cls, event_cls = _Transition, _Event
 
 
 def flat(hierarchy: Hierarchy) -> transitions.Machine:

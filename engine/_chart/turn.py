@@ -130,7 +130,7 @@ class Turn(Generic[C, E]):
 
         A reply gives the parameters as the message's `data`. If one of them is named `data`, it gives that one alone.
         """
-        return changed(self, messages=(*self.messages, Message("agent", category, key, to_json(params))))
+        return changed(self, messages=(*self.messages, Message("agent", category, key, params and to_json(params))))
 
     def report(self, failure: Failed) -> Self:
         """Add the message `error.<type>`, with a reference that finds this step in the log."""

@@ -41,7 +41,7 @@ class Run:
         if known is None or self.state not in known.transitions:
             return False
         self.turn = changed(self.turn, event=event)
-        return bool(known.trigger(self, self))
+        return bool(known.trigger(self))
 
     def copy(self) -> "Run":
         """For trying an action out. `adopt` keeps what the copy did."""
@@ -77,9 +77,10 @@ class Run:
         self._effect_due = self.chart.hierarchy.nodes[self.state].state.effect is not None
         self.parked, self.turn = False, self.turn.ask_anew()
 
-    def forget(self, note: str) -> None:
-        if note in self.turn.notes:
-            self.turn = self.turn.note(note, None)
+    def forget(self, *notes: str) -> None:
+        for note in notes:
+            if note in self.turn.notes:
+                self.turn = self.turn.note(note, None)
 
     def allows(self, edge: Edge) -> bool:
         if edge.trigger == TIMEOUT and not answers_timer(self.chart.hierarchy, edge, self.turn.event.state):
@@ -99,8 +100,7 @@ class Run:
         self._handle(node.state.on_exit)
         self.timers.pop(node.path, None)
         self.effect, self.parked = None, False
-        self.forget(NARROWED)
-        self.forget(LANDED)
+        self.forget(NARROWED, LANDED)
 
     def enter(self, node: Node) -> None:
         if self.turn.state != self.state:

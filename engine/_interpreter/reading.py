@@ -90,8 +90,10 @@ def _read(run: Run, text: str) -> Reading:
     if chart.commands and (command := chart.commands(run.turn, text)) is not None:
         # A ready-made reader of commands knows more of them than most charts do.
         return Refusal("rejected") if isinstance(command, str) and command not in chart.actions else command
-    readings = (reader(run.turn, text) for reader in chart.hierarchy.nodes[run.state].readers)
-    return next((reading for reading in readings if reading is not None), None)
+    for reader in chart.hierarchy.nodes[run.state].readers:
+        if (reading := reader(run.turn, text)) is not None:
+            return reading
+    return None
 
 
 def _pick(run: Run, text: str, chips: Sequence[LiveChip], *, exact: bool = False, about: str = "") -> Reading:

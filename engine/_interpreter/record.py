@@ -16,6 +16,20 @@ def record_of(
     chart: Chart, before: Mapping[str, Any], after: Mapping[str, Any], input: Input, now: float, step: Step
 ) -> Record:
     """`before` and `after` are dumped snapshots. Whatever would be empty or unchanged is left out."""
+    language = chart.locales.language(step.snapshot.facts)
+    return worded_record(chart, before, after, input, now, step, list(map(language.put_into_words, step.messages)))
+
+
+def worded_record(
+    chart: Chart,
+    before: Mapping[str, Any],
+    after: Mapping[str, Any],
+    input: Input,
+    now: float,
+    step: Step,
+    words: Iterable[str],
+) -> Record:
+    """The same, for one who has put the messages into words already."""
     old, new = before["context"], after["context"]
     record = {"version": chart.version, "at": now, "input": input, "before": before["state"], "after": after["state"]}
     if step.path:
@@ -24,7 +38,7 @@ def record_of(
         record["understood"] = step.understood
     if messages := step.messages:
         record["messages"] = list(map(_fields, messages))
-        record["wording"] = _digest(map(chart.locales.language(step.snapshot.facts).put_into_words, messages))
+        record["wording"] = _digest(words)
         if messages[-1].category == "chips":
             record["chips"] = _chips(chart, step, input, now)
     if step.started:

@@ -69,6 +69,8 @@ class Snapshot:
     @property
     def next_due(self) -> tuple[float, dict[str, Any]] | None:
         """The time and input of the timeout or waiting signal that comes first. Signals wait for any effect."""
+        if not self.timers and SCHEDULED not in self.notes:
+            return None
         timed = self.next_timer
         due = None if timed is None else (self.timers[timed], {"kind": "timeout", "state": timed})
         if not (self.effect or self.parked):

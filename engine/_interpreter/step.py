@@ -101,7 +101,7 @@ def step(chart: Chart, snapshot: Snapshot, input: Input, now: float) -> Step:
     while reading.REST in run.turn.notes and not (run.effect or run.parked):
         reading.read_rest(run)
         run.pass_through()
-    if input["kind"] != MIGRATE:
+    if SCHEDULED in run.turn.notes and input["kind"] != MIGRATE:
         _check_schedule(run)
     return _conclude(run)
 
@@ -134,7 +134,7 @@ def _conclude(run: Run) -> Step:
     messages = tuple(said for said in turn.messages if said.role != "user") if turn.clears_history else turn.messages
     if is_new or turn.asking:
         messages += question.ask(run.chart, after, turn)
-    started = after.running if after.running is not before.running else None
+    started = after.running if after.effect and after.running is not before.running else None
     path, edges, guards = tuple(run.path), tuple(run.edges), tuple(run.guards)
     return Step("accepted", after, messages, path, edges, guards, turn.understood, started, run.guarded)
 
@@ -160,8 +160,7 @@ def _act(run: Run, input: Input) -> None:
     if taken := input.get("secrets"):
         secrets = {name: it if isinstance(it, str) else Refusal(**it) for name, it in taken.items()}
         run.turn = changed(run.turn, secrets=secrets)
-    run.forget(question.NARROWED)
-    run.forget(reading.REST)
+    run.forget(question.NARROWED, reading.REST)
     if running and running.is_reading:
         run.effect = None
         if action.type == "cancel_request":

@@ -23,9 +23,9 @@ class Said:
     data: Mapping[str, Any]
 
 
-def said(message: Message, language: Language) -> Said:
+def said(message: Message, language: Language, text: str | None = None) -> Said:
     try:
-        text = language.put_into_words(message)
+        text = language.put_into_words(message) if text is None else text
     except (KeyError, ValueError, TypeError):
         # The journal outlives wording: an old message may have a key or parameters that are no longer used.
         text = " ".join([message.key, *map(str, message.params.values())])

@@ -7,6 +7,7 @@ without it, and it is run as any other service is. So timeouts, retries and doub
 
 import time
 from collections.abc import Callable, Mapping
+from typing import cast
 
 from attrs import Factory, define
 
@@ -93,8 +94,8 @@ class Batches:
 
     def _write(self, steps: list[Prepared], blobs: Blobs) -> bool:
         batch = _batch(steps, blobs)
-        if (len(steps) > 1 or batch.assumed) and isinstance(self.store, BatchStore):
-            return self.store._commit_batch(batch)
+        if len(steps) > 1 or batch.assumed:
+            return cast(BatchStore, self.store)._commit_batch(batch)
         [(_, action_id, record)] = batch.entries
         return self.store.commit(batch.before, batch.after, record, action_id, blobs)
 

@@ -75,19 +75,16 @@ class Committer:
                 self.check(loaded)
                 self._logging(loaded, lambda log: log.unread(row, loaded.snapshot, input, taken, now))
                 return loaded, taken
-            if (
-                self.log and not loaded.unsaved
-            ):  # Before the commit, so that the log never lacks more than the last commit.
+            # Before the commit, so that the log never lacks more than the last one.
+            if self.log and not loaded.unsaved:
                 self.log_last_step(loaded, needs_store=True)
             if vault:  # Before the commit, which may start the effect that needs them.
                 values = {name: it for name, it in values.items() if name in first.after.row.snapshot}
                 vault.keep(row.id, values)
             steps = self.batches.commit([loaded.unsaved, first] if loaded.unsaved else [first], blobs or {})
             if vault:
-                after = first.after
-                vault.forget(
-                    row.id, finished_with(self.chart, row, after.row, after.snapshot, now) if steps else values
-                )
+                spent = finished_with(self.chart, row, first.after.row, first.after.snapshot, now) if steps else values
+                vault.forget(row.id, spent)
             return self._publish(steps) if steps else None, taken
 
     def check(self, loaded: Loaded) -> None:

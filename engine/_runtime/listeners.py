@@ -106,7 +106,7 @@ class Listeners:
         return {draining: it for it in quick if (draining := it.draining)}
 
     def flush(self) -> None:
-        if unflushed := self.unflushed():
+        if self._subscriptions and (unflushed := self.unflushed()):
             for late in futures.wait(unflushed, FLUSH_WITHIN).not_done:
                 unflushed[late].slow_calls = _SLOW_CALLS
 

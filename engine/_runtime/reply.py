@@ -1,7 +1,8 @@
 """What a host shows: the conversation's state and chips, and its messages put into words."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import Any
 
 from attrs import frozen
 
@@ -14,7 +15,7 @@ from turnchart.engine._interpreter.record import messages_of
 from turnchart.engine._interpreter.step import Outcome
 from turnchart.engine._interpreter.view import Said, offered_chips, said
 from turnchart.engine._runtime.dispatch import Dispatcher, Facts, Status
-from turnchart.engine._runtime.prepare import Loaded
+from turnchart.engine._runtime.prepare import Loaded, Told
 
 HISTORY = 30
 
@@ -47,30 +48,23 @@ class Reply:
         return fields
 
 
-class _Told(NamedTuple):
-    """What one step has for a reply."""
-
-    turn: int
-    messages: Sequence[Message]
-    path: Sequence[str]
-    understood: Any
-
-
 def reply_of(
     dispatcher: Dispatcher, loaded: Loaded, status: Status, since: int | None, began: int, facts: Facts = None
 ) -> Reply:
     """Messages are those after turn `since`, or the last 30 for None. The path is of the steps after turn `began`."""
     chart, snapshot = dispatcher.chart, in_locale(loaded.snapshot, facts)
-    language = chart.locales.language(snapshot.facts)
+    language, now = chart.locales.language(snapshot.facts), dispatcher.clock()
     first = min(began, snapshot.turn - HISTORY if since is None else since)
     steps = _told(dispatcher, loaded, first)
-    messages = _history(dispatcher, loaded, steps, first) if since is None else []
-    later: list[Message] = []
+    messages = [said(it, language) for it in _history(dispatcher, loaded, steps, first)] if since is None else []
+    later: list[Said] = []
     path: list[str] = []
     understood = None
     for step in steps:
         if since is not None and step.turn > since:
-            (later if status.turn and step.turn > status.turn else messages).extend(step.messages)
+            words = step.words if step.language is language else repeat(None)
+            shown = later if status.turn and step.turn > status.turn else messages
+            shown += map(said, step.messages, repeat(language), words)
         if step.turn > began:
             path += step.path
             understood = understood if step.understood is None else step.understood
@@ -82,10 +76,10 @@ def reply_of(
         phase=chart.hierarchy.nodes[snapshot.state].phase,
         input_enabled=snapshot.running is None,
         path=tuple(path),
-        messages=tuple([said(message, language) for message in (*messages, *status.messages, *later)]),
-        chips=offered_chips(chart, snapshot, dispatcher.clock(), dispatcher.has_model),
+        messages=(*messages, *map(said, status.messages, repeat(language)), *later),
+        chips=offered_chips(chart, snapshot, now, dispatcher.has_model),
         understood=understood,
-        secret=asks_for_secret(chart, snapshot, dispatcher.clock()),
+        secret=asks_for_secret(chart, snapshot, now),
     )
 
 
@@ -105,16 +99,16 @@ def reply_unread(chart: Chart, conversation: str, status: Status, turn: int, fac
     )
 
 
-def _told(dispatcher: Dispatcher, loaded: Loaded, after: int) -> list[_Told]:
+def _told(dispatcher: Dispatcher, loaded: Loaded, after: int) -> Sequence[Told]:
     """The steps after turn `after`, and perhaps a few before."""
     if loaded.holds_steps_after(after):
-        return [_Told(step.snapshot.turn, step.messages, step.path, step.understood) for step in loaded.steps]
+        return loaded.steps
     journal = dispatcher.store.journal(loaded.row.id, after)
     records = ((turn, loads(record)) for turn, record in journal if turn <= loaded.row.turn)
-    return [_Told(turn, messages_of(it), it.get("path", ()), it.get("understood")) for turn, it in records]
+    return [Told(turn, messages_of(it), it.get("path", ()), it.get("understood")) for turn, it in records]
 
 
-def _history(dispatcher: Dispatcher, loaded: Loaded, steps: list[_Told], after: int) -> list[Message]:
+def _history(dispatcher: Dispatcher, loaded: Loaded, steps: Sequence[Told], after: int) -> list[Message]:
     oldest = loaded.snapshot.history_from
     while True:
         messages = [message for step in steps if step.turn >= oldest for message in step.messages]

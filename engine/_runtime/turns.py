@@ -68,10 +68,13 @@ class Turns:
 
                 # Check the action, step and commit. The commit hands any effect to the worker.
                 if verb in ("send", "signal"):
-                    with worker.holding_effects(wait) as held:
+                    held = worker.hold_effects(wait)
+                    try:
                         deliver = dispatcher.act if verb == "send" else dispatcher.deliver
                         loaded, status = deliver(loaded, action, facts)
                         loaded = worker.finish_quick(held, loaded, blocking=blocking) if held else loaded
+                    finally:
+                        worker.release_effects(held)
                     since = began if since is None else since
                 break
             except OutdatedError:

@@ -8,9 +8,9 @@ import asyncio
 import contextvars
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 from concurrent import futures
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -48,8 +48,9 @@ class _Running:
 
 
 class _Caller(threading.local):
-    effects: list[Attempts] | None = None
-    """Where this thread's commits put their effects, while it means to wait for them."""
+    def __init__(self) -> None:
+        self.stack: list[list[Attempts] | None] = [None]
+        """The last is where this thread's commits put their effects, while it means to wait for them."""
 
 
 class Worker:
@@ -113,17 +114,17 @@ class Worker:
             idle.cancel()
             self._blocked.discard(idle)
 
-    @contextmanager
-    def holding_effects(self, holds: bool) -> Iterator[list[Attempts]]:
-        """Collect the effects that this thread's commits start, for `finish_quick`. Those left go to the loop."""
-        outer, held = self._caller.effects, list[Attempts]()
-        self._caller.effects = held if holds else outer
-        try:
-            yield held
-        finally:
-            self._caller.effects = outer
-            for attempts in held:  # The visit may have ended while this thread waited, which a renewal finds out.
-                self._on_loop(self._start, attempts, 0.0 if attempts.has_begun else None)
+    def hold_effects(self, holds: bool) -> list[Attempts]:
+        """Collect the effects that this thread's commits start, for `finish_quick`, until `release_effects`."""
+        held: list[Attempts] = []
+        self._caller.stack.append(held if holds else self._caller.stack[-1])
+        return held
+
+    def release_effects(self, held: list[Attempts]) -> None:
+        """Those that are left go to the loop."""
+        self._caller.stack.pop()
+        for attempts in held:  # The visit may have ended while this thread waited, which a renewal finds out.
+            self._on_loop(self._start, attempts, 0.0 if attempts.has_begun else None)
 
     def finish_quick(self, held: list[Attempts], loaded: Loaded, *, blocking: bool) -> Loaded:
         """Wait on this thread while the effects are quick: waking the loop, and being woken, costs several turns."""
@@ -187,7 +188,7 @@ class Worker:
     def _committed(self, before: Loaded, after: Loaded, step: Step) -> None:
         if (before.row.effect, before.row.fence) == (after.row.effect, after.row.fence):
             return
-        held = self._caller.effects
+        held = self._caller.stack[-1]
         if before.row.effect and not (held and held[0].held is before):
             self._on_loop(self._drop_ended, after)
         if step.started:

@@ -3,6 +3,8 @@
 import re
 import signal
 import socket
+import threading
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
     from starlette.requests import Request
     from starlette.types import ASGIApp, Receive, Scope, Send
 
+_GRACE = 5
+"""Seconds for which requests under way may hold up a stop or a reload."""
 _TOKEN = r"[A-Za-z0-9._~-]{16,}"
 
 
@@ -91,24 +95,44 @@ def serve(
             app = create_app(*engines, owner=lambda request: owner, inspect=True, facts=facts)
             return own.enter_context(closing(app))
 
-        inner = _reloading(Reloader(wanted, build), stack) if reload else build(found_once, stack)
+        inner = _reloading(wanted, build, stack) if reload else build(found_once, stack)
         app = Gate(inner, token)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         names = ", ".join(served)
         print(f"Serving {names} at {address}{'?token=TOKEN' if token else ''} (Ctrl-C stops)", flush=True)
         # uvicorn raises the signal again once it has stopped, and the engines must still be closed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=_GRACE)
         uvicorn.Server(config).run([listener])
 
 
-def _reloading(reloader: "Reloader[ASGIApp]", stack: ExitStack) -> "ASGIApp":
+def _reloading(names: list[str], build: Callable[[list[Chart], ExitStack], "ASGIApp"], stack: ExitStack) -> "ASGIApp":
     """Streams end with the app that they were opened on, and their clients come back to the new one."""
-    stack.callback(reloader.close)
+    busy, changed = list["ASGIApp"](), threading.Condition()
+
+    def build_patient(found: list[Chart], own: ExitStack) -> "ASGIApp":
+        def wait_for_actions() -> None:
+            with changed:
+                changed.wait_for(lambda: built not in busy, _GRACE)
+
+        built = build(found, own)
+        own.callback(wait_for_actions)
+        return built
+
+    reloader = stack.enter_context(closing(Reloader(names, build_patient)))
     stack.enter_context(polling(lambda: reloader.has_changed() and reloader.reload()))
 
     async def app(scope: "Scope", receive: "Receive", send: "Send") -> None:
-        await reloader.current(scope, receive, send)
+        if scope.get("method", "GET") == "GET":
+            return await reloader.current(scope, receive, send)
+        with changed:
+            busy.append(current := reloader.current)
+        try:
+            return await current(scope, receive, send)
+        finally:
+            with changed:
+                busy.remove(current)
+                changed.notify_all()
 
     return app
 

@@ -64,7 +64,7 @@ def test_all_replaces_the_views_of_that_chart_only(tmp_path):
     for name in (*others, "wine.state.gone.svg"):
         (tmp_path / name).write_text("old")
     diagram("wine", "--all", tmp_path)
-    views = ("wine", "wine.phases", "wine.state.confirming", "wine.state.adding_wine")
+    views = ("wine", "wine.phases", "wine.state.confirming", "wine.state.adding_wine", "wine.state.cellar")
     written = {view + suffix for view in views for suffix in (".mmd", ".dot", ".svg")}
     assert {path.name for path in tmp_path.iterdir()} == others | written
 
