@@ -83,6 +83,7 @@ def journal_size(store, conversation="c"):
 
 
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 def test_ten_times_the_turns_take_ten_times_the_room_and_replay(tmp_path, way):
     chart, logs = book(way), [tmp_path / "short.log", tmp_path / "long.log"]
     short, long = write(chart, logs[0], 4), write(chart, logs[1], 40)

@@ -4,6 +4,7 @@ import json
 from random import Random
 from xml.etree.ElementTree import fromstring
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -58,6 +59,7 @@ def plausible(random, project):
 
 @settings(max_examples=20, derandomize=True, deadline=None, database=None)
 @given(st.integers())
+@pytest.mark.slow
 def test_no_sequence_of_calls_leaves_an_error(seed):
     random, ids, project = Random(seed), ids_from("any"), Project()
     for _ in range(150):

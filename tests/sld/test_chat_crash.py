@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from turnchart.engine.stores import SQLiteStore
 
 # The sld chart with a scripted model. While the file "hold" exists, an edit is saved and then never reports back.
@@ -39,6 +41,7 @@ TURNCHART = Path(sys.executable).with_name("turnchart")
 RUN = ["run", "scripted:chart", "--json", "--store", "store.db", "--log", "log.jsonl", "--conversation", "c"]
 
 
+@pytest.mark.slow
 def test_a_killed_loop_resumes_without_repeating_an_edit_and_its_log_replays(tmp_path):
     env = {name: value for name, value in os.environ.items() if not name.startswith("TURNCHART_")}
     options = {"cwd": tmp_path, "env": env, "text": True, "stdout": subprocess.PIPE}

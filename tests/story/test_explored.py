@@ -1,3 +1,5 @@
+import pytest
+
 from turnchart.engine.testing import explore
 from turnchart.flows._story import effects
 from turnchart.flows._story.values import Draft, Heading, Node, Section
@@ -48,6 +50,7 @@ RULES = [nothing_is_deleted_without_the_writers_yes_or_choice, talk_of_deleting_
 OFF_THE_LIST = [{"type": "choose", "numbers": [9]}, {"type": "mean", "operation": "undo"}]
 
 
+@pytest.mark.slow
 def test_every_transition_is_reached_and_no_rule_is_broken():
     found = explore(
         chart, texts=DELETIONS + OTHERS, actions=OFF_THE_LIST, results=RESULTS, rules=RULES, has_model=(False, True)

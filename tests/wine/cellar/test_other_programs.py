@@ -15,6 +15,7 @@ def cellartracker(view):
 
 
 @pytest.mark.parametrize(("first", "second"), list(permutations(VIEWS, 2)))
+@pytest.mark.slow
 def test_cellartrackers_exports_are_views_of_one_cellar(store, first, second):
     for view in (first, second, "consumed"):
         store.load(cellartracker(view))

@@ -65,6 +65,7 @@ has_begun.wait()
 """
 
 
+@pytest.mark.slow
 def test_the_process_does_not_end_in_the_middle_of_a_reading():
     done = subprocess.run([sys.executable, "-c", LEAVES_MID_READING], capture_output=True, text=True, timeout=90)
     assert (done.returncode, done.stdout, done.stderr) == (0, "read\n", "")

@@ -84,6 +84,7 @@ def test_a_missing_extra_is_named(monkeypatch):
     assert (error.type, ".[ocr]" in error.advice) == ("identification_error", True)
 
 
+@pytest.mark.slow
 def test_a_label_on_its_side_is_read_in_silence_and_typed_text_outranks_it(identifier, capfd):
     wine = send(identifier, saved(label().rotate(90, expand=True)), "it's the 2015")
     assert (wine.title, capfd.readouterr()) == ("Penfolds Grange 2015", ("", ""))

@@ -36,6 +36,7 @@ def test_every_listed_wine_has_a_known_type_and_known_grapes():
     assert [entry for entry in ENTRIES if entry.type not in TYPES or not all(map(grape, entry.grapes))] == []
 
 
+@pytest.mark.slow
 def test_every_listed_wine_is_found_by_its_reidentify_query(identify):
     lost = []
     for entry in ENTRIES:

@@ -163,6 +163,7 @@ def sample(x_wines):
     return entries[:200], entries[200:]
 
 
+@pytest.mark.slow
 def test_catalogue_wines_come_first_as_written_and_with_a_typo(x_wines, sample):
     asked, others = sample
     identifier, chance = x_wines.identifier_of(asked + others), random.Random(3)
