@@ -16,8 +16,8 @@ An input is JSON, so that a log can hold it:
 
 Any of them may hold `"model": true` or `"meaning": true`, which say that a language model or the sentence encoder is at
 hand, and `"cut_short": {"key", "text"}`, the text that an effect had streamed when it ended without a result. The last
-kind does nothing but bring that text. The host's `"facts"` replace the last ones. `"shared"` and `"trace"` are the runtime's.
-`writes.py` reads `"landed"`, `"in_doubt"` and `"without_result"`.
+kind does nothing but bring that text. The host's `"facts"` replace the last ones.
+`writes.py` reads `"landed"`, `"in_doubt"` and `"without_result"`. `"shared"` and `"trace"` are the runtime's.
 """
 
 from collections.abc import Mapping
