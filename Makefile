@@ -40,7 +40,7 @@ test-lowest:
 	$(LOWEST) install --resolution lowest-direct --editable '.[$(EXTRAS)]'
 	$(LOWEST) freeze --exclude-editable > build/lowest/versions.txt
 	$(LOWEST) install --constraint build/lowest/versions.txt fastapi flask \
-		httpx hypothesis jsonschema mypy pexpect pytest pytest-xdist
+		httpx hypothesis jsonschema mypy opentelemetry-sdk pexpect pillow pytest pytest-xdist python-telegram-bot
 	build/lowest/bin/pytest -q -n auto --dist loadfile $(ARGS)
 
 lint: .venv/.dev

@@ -64,6 +64,7 @@ def test_a_replay_needs_no_encoder(tmp_path, monkeypatch):
 
 
 def test_missing_files_are_one_error_at_start_up(tmp_path, monkeypatch):
+    pytest.importorskip("onnxruntime", reason="needs the meaning extra")
     monkeypatch.setenv("TURNCHART_ENCODER", str(tmp_path))
     with pytest.raises(TurnchartError, match=r"tokenizer\.json"):
         Engine(CHART, meaning=True)
