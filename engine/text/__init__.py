@@ -1,7 +1,7 @@
 """The reading of typed text that the engine itself needs. `turnchart.flows.parts` builds on it."""
 
 from turnchart.engine.text._decoding import decode, decode_stream
-from turnchart.engine.text._filler import POLITE_CLOSINGS, POLITE_OPENINGS
+from turnchart.engine.text._filler import GREETINGS, POLITE_CLOSINGS, POLITE_OPENINGS
 from turnchart.engine.text._folding import fold, words
 from turnchart.engine.text._numbers import (
     CARDINAL,
@@ -13,10 +13,12 @@ from turnchart.engine.text._numbers import (
     read_ordinal,
 )
 from turnchart.engine.text._picking import pick
+from turnchart.engine.text._quantities import read_quantity
 from turnchart.engine.text._quoting import counted, listed, quoted, tidy
 
 __all__ = [
     "CARDINAL",
+    "GREETINGS",
     "ORDINAL",
     "POLITE_CLOSINGS",
     "POLITE_OPENINGS",
@@ -32,6 +34,7 @@ __all__ = [
     "quoted",
     "read_number",
     "read_ordinal",
+    "read_quantity",
     "tidy",
     "words",
 ]

@@ -12,3 +12,4 @@ POLITE_OPENINGS = _phrases("""please, pls, plz, kindly, just, now, ok, okay, oh,
     can we, could we, shall we, you can, i want to, i need to, i wanna, i'd like to, i would like to, i want you to,
     i need you to, i'd like you to, i would like you to""")
 POLITE_CLOSINGS = _phrases("please, pls, plz, thanks, thank you, for me, for us, now, right now, too, as well, then")
+GREETINGS = _phrases("hi, hello, hey, good morning, good afternoon, good evening, thanks, thank you")

@@ -1,13 +1,11 @@
 """Quantities and units, as a cook says them."""
 
 import re
-import unicodedata
-from fractions import Fraction
 
 from attrs import frozen
 
 from turnchart.engine import InputError
-from turnchart.engine.text import CARDINAL, fold, read_number
+from turnchart.engine.text import CARDINAL, fold, read_quantity
 
 PIECE = "piece"
 """The unit of whatever is just counted."""
@@ -40,23 +38,10 @@ _UNITS = {
     **{name: unit for unit, plural in _PLURALS.items() for name in (unit, plural)},
     **dict.fromkeys(("pc", "pcs", "each", "count", "unit", "units", "item", "items"), PIECE),
 }
-_WORDS = {
-    "zero": 0,
-    "a couple of": 2,
-    "a couple": 2,
-    "a pair of": 2,
-    "half a": 0.5,
-    "half an": 0.5,
-    "a half": 0.5,
-    "half": 0.5,
-    "a quarter of a": 0.25,
-    "a quarter": 0.25,
-    "three quarters of a": 0.75,
-}
 _NUMBER = (
     r"\d{1,6} \d/[1-9]\d?|\d{1,3}/[1-9]\d?|\d{0,6} ?[¼½¾⅓⅔⅛]|[1-9]\d{0,2}(?:,\d{3})+|"
     r"[1-9]\d{0,2} 0\d\d|\d{0,9}[.,]\d{1,6}|\d{1,9}|"
-    + "|".join(rf"{word}\b" for word in (*sorted(_WORDS, key=len, reverse=True), CARDINAL))
+    rf"(?:zero|a couple(?: of)?|a pair of|half(?: an?)?|a half|a quarter(?: of a)?|three quarters of a|{CARDINAL})\b"
 )
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _AMOUNT = (
@@ -65,8 +50,7 @@ _AMOUNT = (
 )
 _LEADING = re.compile(rf"{_AMOUNT}(?: more)?(?: of)?(?: (?P<name>.+))?", re.I)
 _TRAILING = re.compile(rf"(?P<name>.+?)(?: x ?| \(|[,:] | (?=\d\S* ?(?:{_UNIT})$)){_AMOUNT}\)?", re.I)
-_SHARES = {"half": 1 / 2, "a third": 1 / 3, "a quarter": 1 / 4, "two thirds": 2 / 3, "three quarters": 3 / 4}
-_SHARE = re.compile(rf"({'|'.join(_SHARES)})(?: of)? (?:the|my|our) (.+)", re.I)
+_SHARE = re.compile(r"(half|a third|a quarter|two thirds|three quarters)(?: of)? (?:the|my|our) (.+)", re.I)
 _VAGUE = re.compile(
     r"^(?:(?:some|an?|the|th[eo]se|my|our|any|more|another|a few|a little|a bit of|of|about|roughly|around) )+", re.I
 )
@@ -89,18 +73,16 @@ def read_item(text: str) -> Item:
     text = text.strip()
     bare = _VAGUE.sub("", text)
     found = _LEADING.fullmatch(text) or _LEADING.fullmatch(bare) or _TRAILING.fullmatch(bare)
-    if not found or _NO_AMOUNT.match(bare):
+    if not found or _NO_AMOUNT.match(bare) or (number := read_quantity(found["number"] or "1")) is None:
         return Item(bare)
-    quantity = (_number(found["number"] or "1") + 0.5 * bool(found["half"] or found["more"])) * (
-        12 if found["dozen"] else 1
-    )
+    quantity = (number + 0.5 * bool(found["half"] or found["more"])) * (12 if found["dozen"] else 1)
     return Item(_VAGUE.sub("", found["name"] or ""), round(quantity, 3), _UNITS.get((found["unit"] or "").lower()))
 
 
 def read_share(text: str) -> tuple[float | None, str]:
     """ "Half of the rice" is 0.5 and "rice"."""
     found = _SHARE.fullmatch(text.strip())
-    return (_SHARES[found[1].lower()], found[2]) if found else (None, text)
+    return (read_quantity(found[1]), found[2]) if found else (None, text)
 
 
 def refuse_ambiguous(text: str) -> None:
@@ -129,15 +111,3 @@ def spell(quantity: float | None, unit: str | None) -> str:
         return ""
     name = "" if unit in (None, PIECE) else _PLURALS.get(unit, unit) if quantity > 1 else unit
     return f"{quantity:.10g} {name}".strip()
-
-
-def _number(text: str) -> float:
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
-    if number := read_number(text):
-        return number
-    if text[-1] in "¼½¾⅓⅔⅛":
-        return int(text[:-1].strip() or 0) + unicodedata.numeric(text[-1])
-    is_grouped = re.fullmatch(r"[1-9]\d*(?:[, ]\d{3})+", text)
-    text = re.sub("[, ]", "", text) if is_grouped else text.replace(",", ".")
-    return float(sum(map(Fraction, text.split())))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from turnchart.engine.text import fold
+from turnchart.engine.text import fold, listed
 from turnchart.flows._kitchen.constraints import keyed
 from turnchart.flows._kitchen.interpreting import mention, resolve
 from turnchart.flows._kitchen.phrases import is_one_lookup
@@ -60,8 +60,8 @@ def with_question(understanding: Understanding, entities: Entities, *, deletes: 
     options = [
         DisambiguationOption(ref=one.ref, label=one.label) for one in map(entities.get, open_mention.candidates) if one
     ]
-    *firsts, last = (option.label for option in options)
-    named = f" — {', '.join(firsts)} or {last}" if len(options) <= _NAMED_IN_A_QUESTION else ""
+    labels = listed((option.label for option in options), joint="or")
+    named = f" — {labels}" if len(options) <= _NAMED_IN_A_QUESTION else ""
     question = f"Which one{' shall I delete' if deletes else ''}{named}?"[:4000]
     return understanding.but(
         needs_disambiguation=True, disambiguation_options=options, disambiguation_question=question, **_NOT_QUICK

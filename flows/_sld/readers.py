@@ -8,14 +8,10 @@ from turnchart.engine import Followed, Intent, Reader, Reading, Refusal
 from turnchart.flows._sld.commands.reading import understand
 from turnchart.flows._sld.context import Drafting, Line, SldTurn
 from turnchart.flows._sld.handlers import LOOP
-from turnchart.flows.parts import read_commands, read_consent, unread
+from turnchart.flows.parts import LAST_CHANGE, read_commands, read_consent, unread
 
 _LONGEST = 100
-_LAST = (
-    r"(?: (?:(?:that|this|the) (?:change|edit|step)|that|it|this|again"
-    r"|(?:the |my |that )?last(?: (?:change|edit|step|one|thing|action|command))?"
-    r"|what (?:i|you|we) (?:just )?(?:un)?did))?"
-)
+_LAST = rf"(?: (?:{LAST_CHANGE}|again|(?:the |my |that )?last(?: command)?))?"
 _REGRET = r"(?:^(?:(?:no|wait|whoops|sorry|my mistake|wrong one|that(?:'s| is| was) (?:a mistake|wrong))[,.!]? )+)?"
 _HISTORY = {
     "redo": re.compile(rf"\b(?:re-?do|re-?apply){_LAST}(?: again)?\b|\bundo (?:the|that|my) undo\b", re.I),

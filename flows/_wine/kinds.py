@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from turnchart.engine import InputError
-from turnchart.engine.text import CARDINAL, read_number
+from turnchart.engine.text import CARDINAL, read_quantity
 from turnchart.flows._wine.sizes import SIZE_NAMES, read_size
 from turnchart.flows._wine.values import MOST_AT_ONCE
 from turnchart.flows._wine.vintages import read_vintage, split_vintage
@@ -15,17 +15,7 @@ from turnchart.flows.values import Found, Integer, InvalidValue
 
 CASE = 12
 NUMBER = rf"(?:\d{{1,3}}(?![\d.,]\d|\d)|{CARDINAL})"
-_WORDS = {
-    "half a dozen": 6,
-    "a half dozen": 6,
-    "a dozen": 12,
-    "a couple": 2,
-    "a pair": 2,
-    "a": 1,
-    "an": 1,
-    "another": 1,
-}
-_COUNT = rf"(?:{NUMBER}|{'|'.join(_WORDS)})"
+_COUNT = rf"(?:{NUMBER}|half a dozen|a half dozen|a dozen|a couple|a pair|a|an|another)"
 _SIZES = "|".join(sorted(SIZE_NAMES, key=len, reverse=True))
 AMOUNT = re.compile(
     rf"(?i)(?<![\w.,£€$])(?:(?P<half>half a|a half)[ -]case\b|(?P<pack>{NUMBER})[ -]pack\b"
@@ -45,7 +35,7 @@ _WHOLE = Integer(min=1, max=MOST_AT_ONCE)
 
 def amount(match: re.Match[str]) -> int:
     def number(text: str) -> int:
-        return _WORDS.get(text.lower()) or read_number(text) or 0
+        return 1 if text.lower() in ("a", "an", "another") else int(read_quantity(text) or 0)
 
     if match["case"]:
         return number(match["cases"] or "1") * number(match["each"] or str(CASE))

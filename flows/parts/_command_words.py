@@ -8,6 +8,12 @@ from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
 _LONGEST = 200
 _NO_EXTRA: Mapping[str, str] = MappingProxyType({})
 
+LAST_CHANGE = (
+    r"(?:(?:(?:the|my|that|this) )?(?:last |previous )?(?:change|edit|step|action|one|thing)|that|it|this"
+    r"|what (?:i|you|we) (?:just )?did|(?:(?<=redo )|(?<=re-do )|(?<=apply ))what (?:i|you|we) (?:just )?undid)"
+)
+"""A pattern for what may follow "undo" or "redo". The verbs are each grammar's own, as "reverse" has other senses."""
+
 
 def _phrases(text: str) -> frozenset[str]:
     """Phrases are compared without their spaces, so that "startover" and "re-start" count."""

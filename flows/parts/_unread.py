@@ -59,6 +59,11 @@ def unread(text: str, *used: Used) -> tuple[str, ...]:
     return tuple(left)
 
 
+def qualifiers(text: str) -> tuple[str, ...]:
+    """The words of free text, such as "if" and "not", that may hold a request back."""
+    return unread(text, *re.finditer(r"(.+)", text))
+
+
 def _first_unused(
     phrase: list[str], said: list[str], tokens: list[re.Match[str]], covered: bytearray
 ) -> tuple[int, int]:

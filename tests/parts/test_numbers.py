@@ -2,7 +2,16 @@ import re
 
 import pytest
 
-from turnchart.engine.text import CARDINAL, ORDINAL, Numeral, find_numbers, in_digits, read_number, read_ordinal
+from turnchart.engine.text import (
+    CARDINAL,
+    ORDINAL,
+    Numeral,
+    find_numbers,
+    in_digits,
+    read_number,
+    read_ordinal,
+    read_quantity,
+)
 
 
 @pytest.mark.parametrize(
@@ -33,3 +42,22 @@ def test_a_whole_text_is_a_number_or_an_ordinal_and_never_both():
 def test_the_patterns_take_the_longest_number():
     assert re.search(CARDINAL, "act seventy-seven")[0] == "seventy-seven"
     assert re.search(ORDINAL, "the forty second act")[0] == "forty second"
+
+
+@pytest.mark.parametrize(
+    ("texts", "value"),
+    [
+        ("1½|1 ½|1 1/2|1.5|1,5|One and a half", 1.5),
+        ("half|half a|a half|.5|½", 0.5),
+        ("6|six|half a dozen|a half dozen", 6),
+        ("dozen|a dozen|one  dozen", 12),
+        ("a couple|a pair of", 2),
+        ("three quarters of a|3/4", 0.75),
+        ("1,500|1 500|fifteen hundred", 1500),
+        ("zero|0", 0),
+        ("|a|third|a few|-2|2 kg|1/0|1,2,3|dozen dozen|and a half|" + "9" * 5000, None),
+    ],
+    ids=lambda given: str(given)[:20],
+)
+def test_a_quantity_may_be_a_fraction_or_so_many_dozen(texts, value):
+    assert {read_quantity(text) for text in texts.split("|")} == {value}

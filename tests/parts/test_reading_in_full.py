@@ -4,7 +4,7 @@ import pytest
 
 from turnchart.engine import Action, Chart, ReadText, State, Transition
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows.parts import unread
+from turnchart.flows.parts import LAST_CHANGE, qualifiers, unread
 from turnchart.machines.parts import ReadBack, ask_first
 
 
@@ -83,3 +83,23 @@ def test_a_model_cannot_answer_and_the_question_is_given_up():
 
 def test_there_is_nothing_to_say_back_of_what_was_not_understood():
     assert shop().do("read_back", text="teapot").outcome == "rejected"
+
+
+def test_only_words_that_hold_a_request_back_qualify_free_text():
+    assert qualifiers("the old harp") == qualifiers("") == ()
+    assert qualifiers("the harp, but not if it rains") == ("but", "not", "if")
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("undo that change", ()),
+        ("undo my previous edit", ()),
+        ("undo what we just did", ()),
+        ("redo what you undid", ()),
+        ("undo what you undid", ("what", "you", "undid")),
+        ("undo that chapter", ("chapter",)),
+    ],
+)
+def test_the_last_change_is_matched_whole(text, left):
+    assert unread(text, re.search(rf"(?:undo|redo)(?: {LAST_CHANGE})?", text)) == left

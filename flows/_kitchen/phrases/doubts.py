@@ -36,11 +36,6 @@ def only_asks(lead: str) -> bool:
     return not unread(lead, *_WAYS_TO_ASK.finditer(lead))
 
 
-def qualifies(text: str) -> bool:
-    """Whether words that were passed over hold a negation, a condition or the like."""
-    return any(unread(text, whole) for whole in re.finditer(r"(.+)", text))
-
-
 def is_a_question(clause: str, text: str) -> bool:
     """Whether the clause ends in a question mark that is not that of a polite request."""
     said = words(clause)

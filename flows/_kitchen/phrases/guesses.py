@@ -9,9 +9,10 @@ from datetime import date
 
 from turnchart.flows._kitchen.commands import Command
 from turnchart.flows._kitchen.names import is_wholly_known
-from turnchart.flows._kitchen.phrases.doubts import names_in, qualifies
+from turnchart.flows._kitchen.phrases.doubts import names_in
 from turnchart.flows._kitchen.phrases.mood import inquires
 from turnchart.flows._kitchen.phrases.writes import write
+from turnchart.flows.parts import qualifiers
 
 _LONGEST_VERB = 5
 _LONGEST_CLAUSE = 200
@@ -30,7 +31,7 @@ _SHAPES = [
 
 
 def guess(clause: str, today: date) -> list[Command] | None:
-    if len(clause) > _LONGEST_CLAUSE or inquires(clause) or qualifies(clause):
+    if len(clause) > _LONGEST_CLAUSE or inquires(clause) or qualifiers(clause):
         return None
     return next(filter(None, (write(request, today) for request in _requests(clause))), None)
 

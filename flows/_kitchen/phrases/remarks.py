@@ -6,7 +6,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from turnchart.engine.text import CARDINAL, POLITE_OPENINGS, fold, words
+from turnchart.engine.text import CARDINAL, GREETINGS, POLITE_OPENINGS, fold, words
 from turnchart.flows._kitchen.foods import is_protein
 from turnchart.flows._kitchen.names import is_grocery, may_be_bought
 from turnchart.flows._kitchen.phrases.clauses import LEAD
@@ -35,8 +35,7 @@ _REFRAIN = re.compile(
     re.I,
 )
 _COURTESY = re.compile(
-    r"(?:hi|hello|hey|good (?:morning|evening|afternoon|night)|thanks|thank you|cheers|bye|goodbye)"
-    r"(?: (?:there|alfred|a lot|so much|very much))?"
+    rf"(?:{'|'.join(GREETINGS)}|good night|cheers|bye|goodbye)(?: (?:there|alfred|a lot|so much|very much))?"
 )
 _INSTEAD = re.compile(r"\b(?:instead|actually|rather|switch|swap|change)\b", re.I)
 _FOODS = r"(?P<value>[\w' -]{1,60}?(?:, (?!(?:no|for|in|but|make|use|under|please) )[\w' -]{1,60}?){0,6})"

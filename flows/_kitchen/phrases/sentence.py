@@ -15,7 +15,7 @@ from turnchart.flows._kitchen.names import is_grocery, is_wholly_known, items, m
 from turnchart.flows._kitchen.phrases import remarks
 from turnchart.flows._kitchen.phrases.clauses import clauses, is_aside
 from turnchart.flows._kitchen.phrases.days import take_day
-from turnchart.flows._kitchen.phrases.doubts import is_a_question, is_implausible, names_in, only_asks, qualifies
+from turnchart.flows._kitchen.phrases.doubts import is_a_question, is_implausible, names_in, only_asks
 from turnchart.flows._kitchen.phrases.guesses import guess
 from turnchart.flows._kitchen.phrases.mood import may_ask_for_a_change, only_mentions, what_is_had
 from turnchart.flows._kitchen.phrases.pasted import read_pasted
@@ -26,6 +26,7 @@ from turnchart.flows._kitchen.phrases.remarks import Remark
 from turnchart.flows._kitchen.phrases.rules import doubted
 from turnchart.flows._kitchen.phrases.writes import write
 from turnchart.flows._kitchen.subdomains import INVENTORY, SHOPPING, TASKS
+from turnchart.flows.parts import qualifiers
 
 LONGEST = 2000
 _LISTS = (SHOPPING, INVENTORY, TASKS)
@@ -169,7 +170,7 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
             said.append(stated)
             unread.append(clause)
         else:
-            is_doubtful |= qualifies(clause) and not only_asks(clause)
+            is_doubtful |= bool(qualifiers(clause)) and not only_asks(clause)
     if any(remark.constraints or remark.overrides for remark in said):
         unread = [clause for clause in unread if not _LACKING.fullmatch(clause)]
     if any(locate(clause)[0] for clause in set(parts) - set(unread)) and steps:

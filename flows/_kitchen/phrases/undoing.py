@@ -5,6 +5,7 @@ import re
 from turnchart.engine.text import read_number
 from turnchart.flows._kitchen.commands import MAX_ITEMS, Command
 from turnchart.flows._kitchen.phrases.rules import Rules, Said, doubted, rule
+from turnchart.flows.parts import LAST_CHANGE
 
 UNDOING: Rules = []
 
@@ -12,7 +13,7 @@ UNDOING: Rules = []
 @rule(
     UNDOING,
     r"(?P<verb>undo|re-?do|revert|reverse|roll back|(?:cancel|take back)(?=.* (?:last|previous) ))"
-    r"(?: (?:that|it|this|what (?:i|you) (?:just )?(?:did|undid)|(?:the |my |that )?(?:last |previous )?"
+    rf"(?: (?:{LAST_CHANGE}|(?:the |my |that )?(?:last |previous )?"
     r"(?:(?P<count>\w+) )??(?:changes?|things?|steps?|one|edits?|actions?|(?P<file>import))))?(?: (?P<twice>twice))?",
     r"(?:i take|take|put|change|roll|bring|switch) (?:that|it|them|those) back(?: (?:how|as|the way) it was)?",
     r"(?P<verb>undo (?:the|that|my) (?:last )?undo)",

@@ -6,7 +6,7 @@ from attrs import evolve
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from turnchart.engine.text import ORDINAL, read_number, read_ordinal, words
+from turnchart.engine.text import ORDINAL, read_ordinal, read_quantity, words
 from turnchart.flows._sld.commands.ratings import read_ratings
 from turnchart.flows._sld.commands.values import Mention
 from turnchart.flows._sld.library.builds import RATING
@@ -59,26 +59,9 @@ _KINDS: dict[str, tuple[str, ...]] = {
 }
 _LONGEST_ALIAS = 4
 _ID = re.compile(r"[0-9a-f]{4,}")
-_COUNTS = {"couple": 2, "pair": 2, "dozen": 12}
 _EVERY = {"all", "every", "each", "both", "everything"}
 _PRONOUNS = {"it": False, "its": False, "that": False, "this": False, "them": True, "those": True, "these": True}
-_FILLER = {
-    "the",
-    "a",
-    "an",
-    "my",
-    "our",
-    "of",
-    "another",
-    "more",
-    "extra",
-    "number",
-    "item",
-    "items",
-    "called",
-    "named",
-    "in",
-}
+_FILLER = frozenset(words("the a an my our of another more extra number item items called named in"))
 UNQUOTED = r'(?=[^"]*(?:"[^"]*"[^"]*)*$)'
 LIST = re.compile(rf"(?:,? and |, | & | plus ){UNQUOTED}", re.I)
 _EXCEPT = re.compile(r",? (?:except(?: for)?|apart from|other than|but(?: not)?) ", re.I)
@@ -202,7 +185,8 @@ def _ordinal(word: str) -> int | None:
 
 
 def _number(word: str) -> int | None:
-    return int(word) if word.isascii() and word.isdigit() else _COUNTS.get(word) or read_number(word)
+    number = None if not word.isascii() else int(word) if word.isdigit() else read_quantity(word)
+    return None if number is None or number % 1 else int(number)
 
 
 def _find_kind(said: list[str]) -> tuple[list[str], tuple[str, ...], bool, list[str]]:

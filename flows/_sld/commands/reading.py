@@ -14,7 +14,7 @@ from turnchart.flows._sld.commands.mentions import UNQUOTED, read_mention
 from turnchart.flows._sld.commands.questions import read_listing, read_question, supposed
 from turnchart.flows._sld.commands.ratings import with_digits
 from turnchart.flows._sld.commands.values import Command
-from turnchart.flows.parts import unread
+from turnchart.flows.parts import qualifiers, unread
 
 LONGEST = 1000
 MOST_COMMANDS = 30
@@ -151,8 +151,7 @@ def _is_hedged(command: Command) -> bool:
         return True
     if command.subject.kinds != ("Text",) and any(map(_NO_NAME.match, bare)):
         return True
-    free = " ".join([*command.subject.words, *command.target.words, *bare])
-    return any(unread(found.string, found) for found in re.finditer(r"(.+)", free))
+    return bool(qualifiers(" ".join([*command.subject.words, *command.target.words, *bare])))
 
 
 def _is_sweeping(command: Command) -> bool:

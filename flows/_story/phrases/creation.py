@@ -7,11 +7,11 @@ from attrs import evolve
 from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, DEFAULT, FORMAT_NAMES, KINDS, format_named
 from turnchart.flows._story.phrases import vocabulary as v
-from turnchart.flows._story.phrases.names import CALLED, QUOTED, Name, is_title, qualifiers, read_name
+from turnchart.flows._story.phrases.names import CALLED, QUOTED, Name, is_title, read_name
 from turnchart.flows._story.phrases.numbers import COUNT, value_of
 from turnchart.flows._story.request import Request
 from turnchart.flows._story.templates import TEMPLATE_NAMES
-from turnchart.flows.parts import read_answer, unread
+from turnchart.flows.parts import qualifiers, read_answer, unread
 
 _NOUN = rf"(?:{FORMAT_NAMES}|short[ -]story|{ANY_DOCUMENT})"
 _GENRES = "mystery|thriller|romance|fantasy|memoir|saga|tale|whodunn?it|western|comedy|drama|sequel"

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from attrs import evolve
 
-from turnchart.engine.text import fold
+from turnchart.engine.text import GREETINGS, fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES, KINDS
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.creation import elaborated, read_new_work, with_format_of
@@ -32,7 +32,7 @@ _BREAK = re.compile(
     r"|\b(?:Mrs?|Ms|Dr|St|Prof|Vol|No|[Cc]h|vs|[A-HJ-UW-Z])\. "
     r"|(?P<stop>(?<=[.!?;])\s+|\s*\n\s*)|(?P<joint>(?:,? and(?: then)?|,? then|,| [—–-]) (?=[a-z]|I\b))"
 )
-_GREETING = re.compile(r"(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks|thank you)(?: there)?")
+_GREETING = re.compile(rf"(?:{'|'.join(GREETINGS)})(?: there)?")
 _BARE_PRONOUN = re.compile(rf"{v.PRONOUN}(?: (?!{FORMAT_NAMES}|{ANY_DOCUMENT}|{KINDS})\w+){{0,2}}")
 _CORRECTS = re.compile(r"^(?:\w+,? ){0,2}?(?:actually|no|wait|sorry|oops|instead|never ?mind)\b|\binstead\W*$", re.I)
 _TALK = ("ask", "how", "decline", "greet")

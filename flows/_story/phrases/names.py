@@ -4,7 +4,7 @@ import re
 
 from attrs import frozen
 
-from turnchart.flows.parts import unread
+from turnchart.flows.parts import qualifiers
 
 QUOTED = r"\"[^\"]+\"|“[^”]+”|['‘].+?['’](?!\w)"
 CALLED = (
@@ -21,11 +21,6 @@ class Name:
     value: str
     rest: str = ""
     guessed: bool = False
-
-
-def qualifiers(text: str) -> tuple[str, ...]:
-    """The words of free text, such as "if" and "not", that may hold a request back."""
-    return unread(text, *re.finditer(r"(.+)", text))
 
 
 def is_title(text: str) -> bool:

@@ -6,13 +6,13 @@ from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, CLOSINGS, FORMAT_NAMES, KINDS, OPENINGS
 from turnchart.flows._story.phrases import vocabulary as v
 from turnchart.flows._story.phrases.creation import read_creation
-from turnchart.flows._story.phrases.names import is_title, qualifiers
+from turnchart.flows._story.phrases.names import is_title
 from turnchart.flows._story.phrases.numbers import ORDINAL
 from turnchart.flows._story.phrases.questions import read_listing, read_question
 from turnchart.flows._story.phrases.sections import NUMBERED
 from turnchart.flows._story.phrases.structure import read_restructuring, read_undo
 from turnchart.flows._story.request import COMPOSING, Request
-from turnchart.flows.parts import unread
+from turnchart.flows.parts import qualifiers, unread
 
 _DOCUMENT = rf"(?:{FORMAT_NAMES}|{ANY_DOCUMENT})s?"
 _OF_THE_WORK = re.compile(

@@ -5,10 +5,10 @@ import re
 from turnchart.engine.text import fold
 from turnchart.flows._story.formats import ANY_DOCUMENT, CLOSINGS, FORMAT_NAMES, KINDS, OPENINGS
 from turnchart.flows._story.phrases import vocabulary as v
-from turnchart.flows._story.phrases.names import CALLED, QUOTED, Name, qualifiers, read_name
+from turnchart.flows._story.phrases.names import CALLED, QUOTED, Name, read_name
 from turnchart.flows._story.phrases.numbers import COUNT, NUMBER, ORDINAL, value_of
 from turnchart.flows._story.request import Position, Request
-from turnchart.flows.parts import unread
+from turnchart.flows.parts import LAST_CHANGE, qualifiers, unread
 
 _SECTION = rf"(?:(?:{KINDS}) (?:{NUMBER})|(?:the |this |my )?(?:(?:{ORDINAL}|next|previous) )?{v.SECTION})"
 # A name runs up to a place. "Letters to Anna" and "The Calm before the Storm" hold none.
@@ -34,10 +34,7 @@ _POSITIONS: dict[str, Position] = {
     "first": "first",
     "last": "last",
 }
-_CHANGE = (
-    r"(?:(?:that|it|this|(?:the |my |that )?(?:last )?(?:change|edit|delet(?:e|ion)|rewrite|action|step|one|thing))"
-)
-_CHANGE += r"|what (?:i|you)(?: just)? did)"
+_CHANGE = rf"(?:{LAST_CHANGE}|(?:the |my |that )?(?:last )?(?:delet(?:e|ion)|rewrite))"
 
 
 def read_undo(body: str) -> Request | None:

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz.distance import OSA
 
-from turnchart.engine.text import POLITE_CLOSINGS, POLITE_OPENINGS, words
+from turnchart.engine.text import GREETINGS, POLITE_CLOSINGS, POLITE_OPENINGS, words
 from turnchart.flows._wine.reference.mentions import everyday, is_frame, names_a_wine
 
 LONGEST = 300
@@ -12,8 +12,8 @@ LONGEST = 300
 EACH = re.compile(r"(?i)(?:,| and| plus)+ (?=(?:the|an?|my|one|two|three|four|five|six|\d\d?) (?!of th))")
 """What parts one wine from the next in "two Muga and a Chablis"."""
 _KEY_WORDS = words("drank drunk opened finished moved remove delete forget bought where which many cellar bottles")
-_GREETING = r"good (?:morning|afternoon|evening)|hiya|right|yes|no|thanks|thank you|great|oh dear|by the way|btw|fyi"
-_OPENINGS = re.compile(rf"(?i)(?:(?:{'|'.join(map(re.escape, POLITE_OPENINGS))}|{_GREETING})\b[ ,.!:]+)*")
+_BEFORE = "|".join((*POLITE_OPENINGS, *GREETINGS, "hiya|right|yes|no|great|oh dear|by the way|btw|fyi"))
+_OPENINGS = re.compile(rf"(?i)(?:(?:{_BEFORE})\b[ ,.!:]+)*")
 _CLOSINGS = re.compile(rf"(?i)(?:[ ,]+(?:{'|'.join(one for one in POLITE_CLOSINGS if 'now' not in one)}))*[ .!?]*$")
 _FIRST_WORDS = re.compile(r"[^\W\d]+")
 _POINTING = frozenset(words("it its that thats this them those these they theyre same"))
