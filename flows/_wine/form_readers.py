@@ -37,6 +37,11 @@ _SOURCED = [
     ),
     r"^(?:an? )?([\w' ]+?) (?:gave|sent|brought|bought) (?:it|them|me|us)\b[\w ]*$",
 ]
+_ROUGHLY_WHEN = re.compile(
+    r"(?<=\w),? (?:(?:last|this|the other) (?:day|week(?:end)?|month|year|spring|summer|autumn|winter|[A-Z]\w+)"
+    r"|(?:a few |a couple of |\w+ )?(?:ages|while|(?:day|week|month|year)s?) (?:ago|back)|recently|yesterday|today)\.?$"
+)
+"""When it was bought, which is no part of where."""
 _PAID_AT = re.compile(rf"(?i)^((?: each| a bottle| for (?:it|them))?) (?:at|in) (?!home\b|(?:the |my |our )?{_SPOT})")
 _ONLY_A_SUBJECT = re.compile(
     r"(?i)(?:^|,| and) ?(?:i|we|it|they|(?:this|that)(?: one)?)"
@@ -56,6 +61,9 @@ def bottle(turn: WineTurn, text: str) -> Reading:
     for name, forms in (("source", _SOURCED), ("location", placed)):
         if found := next(filter(None, (re.search(form, said, re.I) for form in forms)), None):
             said, fields[name] = f"{said[: found.start()]},{said[found.end() :]}", found[1]
+    if "source" in fields:
+        fields["source"] = _ROUGHLY_WHEN.sub("", fields["source"])
+    text = _ROUGHLY_WHEN.sub("", text) if "location" in STEP1.values(turn) else text
     named = [*said.split(","), *(f'{name} is "{value}"' for name, value in fields.items())]
     return STEP1.read(turn, ", ".join(filter(None, (part.strip(" .") for part in named))) if fields else text)
 
@@ -71,12 +79,25 @@ def by_hand(turn: WineTurn, text: str) -> Reading:
 
 def another_bottle(turn: WineTurn, text: str) -> Reading:
     """ "I drank the Barolo" is a request of its own, and no bottle's place."""
+    if turn.state.endswith("step2") and (moved := _placed_again(turn, text)):
+        return moved
     change = read_change(text, turn.today)
     is_other = isinstance(change, Request) and change.kind in ("drink", "give", "remove", "move")
     if isinstance(change, Request) and is_other and names_a_wine(change.words):
         is_this = set(change.words.lower().split()) & set(turn.context.wine.title.lower().split())
         return None if is_this and change.kind == "move" else cellar_readers.request(turn, text)
     return None
+
+
+def _placed_again(turn: WineTurn, text: str) -> Reading:
+    """The second step has no place, so "actually it's in the garage" goes through the first again."""
+    said = re.sub(r"(?i)^(?:(?:actually|sorry|no|oops|oh|wait)[, ]+)+|[, ]+(?:actually|instead)$", "", text[:LONGEST])
+    found = next(filter(None, (re.fullmatch(form, said.replace("’", "'").strip(" ."), re.I) for form in _PLACED)), None)
+    if not found:
+        return None
+    values = STEP1.values(turn)
+    source = [f'source is "{values["source"]}"'] if values.get("source") and '"' not in values["source"] else []
+    return Followed("go_back", ", ".join([values["size"], f'location is "{found[1]}"', *source]))
 
 
 def vintage(turn: WineTurn, text: str) -> Reading:
@@ -104,6 +125,12 @@ def ahead(turn: WineTurn, text: str) -> Reading:
     is_dated = "purchase_date" in details.texts and re.fullmatch(
         r"(?i)((i |we )?(bought|got)( it| them)?)?", details.rest
     )
+    when = details.texts.get("purchase_date") and not (price or is_dated) and _ROUGHLY_WHEN.search(text)
+    if when and STEP1.values(turn).keys() & {"location", "source"} == {"location"}:
+        shop = re.sub(
+            r"(?i)^(?:(?:i |we )?(?:bought|got) (?:it |them )?)?(?:at|from|in) (?:the )?", "", text[: when.start()]
+        )
+        return Followed({"type": "add_bottles", "text": when[0].strip(" ,.")}, f"bought at {shop}")
     if " " not in price and (price or not is_dated):
         return None
     action = {"type": "add_bottles", "text": text if is_dated else price}

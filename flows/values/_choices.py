@@ -17,7 +17,10 @@ from turnchart.flows.values._lexicon import FUNCTION, POLITE, is_ordinary
 from turnchart.flows.values._sentence import Sentence, sentence
 
 _Words = tuple[str, ...]
-_CONDITION = re.compile(r"(?i)(?:but )?(?:only )?(?:if(?! possible| you (?:can|could))|unless|as long as|provided)\b")
+_CONDITION = re.compile(
+    r"(?i)(?:but )?(?:only )?(?:if(?! possible| you (?:can|could))|unless|until|as long as|provided)\b"
+)
+_ONLY_ASKS = re.compile(r"(?i)(?:ok|okay|right|alright)\W+(?:(?:but|so) )?(?:wh(?:at|y|ich|en)|how)\b")
 
 
 @frozen(init=False)
@@ -113,7 +116,7 @@ class YesNo:
         if said.after(0, 2).rstrip(" .") in ("true", "false"):
             yield Found(0, len(text), said[0] == "true")
         elif (answer := read_answer(text)) and answer.kind in ("yes", "no") and (answer.rest or "?" not in text):
-            if _CONDITION.match(answer.rest):
+            if _CONDITION.match(answer.rest) or _ONLY_ASKS.match(text):
                 return
             rest = text.rfind(answer.rest) if answer.rest else len(text)
             yield Found(said.starts[0], rest if rest > 0 else said.ends[0], answer.kind == "yes")

@@ -19,13 +19,14 @@ _ASKED = 1.5
 
 _COMPANY = re.compile(r"\b(?:me|myself|i) (?:and|plus|with)(?: \w+)?$|\b(?:plus|bringing|bring|joined by)$")
 _AND_OTHERS = re.compile(
-    r"(?:\w+ ){1,2}(?:and|plus|with) (?:me|myself|i$|i are|an? (?:child|kid|baby|infant|friend)|my )|plus "
+    r"(?:\w+ ){1,2}(?:and|plus|with) (?:me|myself|i$|i are|(?:an?|the) (?:child|kid|baby|infant|friend)|my )|plus "
 )
+_AND_CHILDREN = re.compile(r"\w+ (?:and|plus|with|,|\+) \d+ (?:child|kid|bab|infant|toddler|teen)")
 _HOW_MANY = re.compile(r"(?i)\bhow many (?!do|does|would|will|should|shall|are|is|can|of|in|for)\w")
 """A question that names what it counts, so that "3 months" is no answer to "How many packs?"."""
 _LABELLED = re.compile(r"\b(account|card|phone|reference|pin|id|code|postcode)(?: number)? (?:is|was)$")
 _PERIODS = {"DAYS", "WEEKS", "MONTHS", "YEARS", "HOURS"}
-_COMPANIONS = stems("friend other colleague coworker relative buddy")
+_COMPANIONS = stems("friend other colleague coworker relative buddy couple pair")
 _ALONE = phrase(
     r"(?:just|only) (?:for )?(?:me|myself)(?! and| plus| with| , (?:and )?(?:my|\d))"
     r"|(?:by|for) myself(?! and| plus)|alone|solo"
@@ -50,6 +51,8 @@ def count_score(
     if ("PEOPLE" in measures or not measures) and _leaves_some_out(share.said, first, stop):
         return 0
     if "PEOPLE" in measures and unit & _COMPANIONS:
+        return 0
+    if "PEOPLE" in measures and "CHILDREN" not in share.known and _AND_CHILDREN.match(share.said.after(stop, 4)):
         return 0
     if (label := _LABELLED.search(share.said.before(first, 3))) and stem(label[1]) not in cues:
         return 0

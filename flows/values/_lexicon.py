@@ -81,6 +81,8 @@ def stems(words: str) -> frozenset[str]:
     return frozenset(map(stem, words.split()))
 
 
+RELATIVES = stems("""wife husband partner son daughter kid child brother sister mother father mum mom dad parent friend
+    boss colleague neighbour neighbor girlfriend boyfriend uncle aunt cousin grandma grandad flatmate roommate""")
 _VERBS = frozenset(map(stem, VERBS)) | {"using", "used"}
 _EVERYDAY = frozenset(map(stem, QUALITIES | _THINGS))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from datetime import time
 from itertools import pairwise
 from typing import Any
 
@@ -15,13 +16,15 @@ from turnchart.flows.values._figures import STREETS
 from turnchart.flows.values._kind import Found
 from turnchart.flows.values._lexicon import FUNCTION, stem, stems
 from turnchart.flows.values._phrases import is_name_word, quotations
+from turnchart.flows.values._remarks import is_remark
 from turnchart.flows.values._share import CORRECTIONS, ONE_ONLY, Share, Wanted
 from turnchart.flows.values._text import Text
 
 # A value after one of these is a bound or a starting point, and not the value itself.
 _HEDGE = re.compile(
     r"(?:^| )(?:before|after|than|at least|at most|(?<!transfer )(?<!send )over|under|above|below|up to|almost|nearly"
-    r"|another|every|less|(?P<span>days?|weeks?|months?|hours?|minutes?) from"
+    r"|another|every|less|half of|twice|(?<!a )double|(?:%|percent|3th|quarter) of|than an?"
+    r"|(?P<span>days?|weeks?|months?|hours?|minutes?) from"
     r"|(?<!for )(?:a|\d) (?:weeks?|fortnight) on)(?: the)?$"
 )
 _OPEN_ENDED = re.compile(
@@ -51,7 +54,9 @@ def mentions(share: Share) -> list[Mention]:
     """In the order of the message."""
     found, kept = _found(share), []
     for one in found:
-        if share.stance[one.first] != "said" or _is_hedged(share, one) or (one is found[0] and _is_refused(share, one)):
+        follows_suit = share.said[one.first - 1] == "and" and one.first - 2 in share.set_aside
+        is_refused = follows_suit or (one is found[0] and _is_refused(share, one))
+        if is_refused or share.stance[one.first] != "said" or _is_hedged(share, one):
             share.set_aside.update(range(one.first, one.stop))
         else:
             kept.append(one)
@@ -133,6 +138,8 @@ def _is_hedged(share: Share, one: Mention) -> bool:
     # "I'm on holiday until Friday" gives only the end of something.
     if _TAKEN_UP.search(said.before(one.first, 7)) and not any("END" in slot._profile.cues for slot in slots):
         return True
+    if is_remark(share, slots, one.first, one.stop, one.found[slots[0].name].value):
+        return True
     has_passed = said.before(one.first, 2).endswith(("since", "was on"))
     if has_passed and all(slot.kind in (Date(), Date(upcoming=True)) for slot in slots):
         return True  # These would take the next such day.
@@ -164,7 +171,13 @@ def _gives_way(share: Share, one: Mention, other: Mention) -> bool:
         other.spoil()
         return True
     only_filler = all(word in FUNCTION or word in CORRECTIONS or not word.isalnum() for word in between)
-    return bool(shared) and only_filler and "and" not in between and not CORRECTIONS.isdisjoint(between)
+    takes_back = only_filler and "and" not in between and not CORRECTIONS.isdisjoint(between)
+    is_time = all(isinstance(found.value, time) for found in one.found.values())
+    if takes_back and is_time and not shared and said[other.first].isdigit() and not said[other.stop].isalpha():
+        other.found = one.found  # in "7 pm, no, make it 8", the 8 is an hour
+        other.spoil()
+        return True
+    return bool(shared) and takes_back
 
 
 def _ends_a_range(share: Share, one: Mention) -> bool:

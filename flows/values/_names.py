@@ -12,25 +12,40 @@ from turnchart.flows.values._labels import share_labelled
 from turnchart.flows.values._lexicon import (
     ARTICLES,
     AUXILIARIES,
+    DETERMINERS,
     FUNCTION,
     POLITE,
     PREPOSITIONS,
+    RELATIVES,
     SUBJECTS,
     is_verb,
     listed,
+    stem,
     stems,
 )
 from turnchart.flows.values._phrases import Phrase, Sign, phrases
+from turnchart.flows.values._remarks import is_remark
 from turnchart.flows.values._sentence import sentence
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted, which_slot
+from turnchart.flows.values._stance import clause_of
 from turnchart.flows.values._text import Text, is_clause, is_titled, unframe
 
 _AFTER_A_TITLE = (PREPOSITIONS | POLITE | SUBJECTS | listed("and but which that right if using")) - listed("of you it")
 _OFFERS = ("make it", "make that", "meant", "mean", "it to", "that to", "should be")
 _BEFORE_A_DENIAL = listed("not of instead than rather but and")
+_PROPER = ("city", "place", "person", "maker")
 _NUMBERED = re.compile(r"(?i)number|phone|account|code|(?<![a-z])id\b")
 _WORKS = stems("title film movie song track album book novel show play game")
-_ANY_WILL_DO = re.compile(r"\b(?:(?:some|any|no)(?:thing|one|body|where)|wh\w+evers?|the (?:same|usual)|same as)\b")
+_ANY_WILL_DO = re.compile(
+    r"\b(?:(?:some|any|no)(?:thing|one|body|where)|wh\w+evers?|the (?:same|usual|nearest|closest)"
+    r"|same as|either \w+|far from)\b"
+)
+_TAKEN_BACK = re.compile(
+    r"(?:[,.;–—-] )*(?:(?:no|oh|oops) (?:, )?)?(?:(?<=[,.;o] )wait|sorry|actually|i meant?|or rather|scratch that|no ,)"
+    r"(?: (?:,|no|i meant?|make (?:it|that)|its))* "
+)
+_PURPOSE = re.compile(r"for (?:my|our|an?|work|business)\b")
+_EITHER = listed("or otherwise ideally preferably")
 _PLAIN = 2.8  # the score from which a frame points to one sort of slot only
 _CLOSE = 0.3
 _NOT_A_NAME = Refusal("That is a number, and I need a name.")
@@ -51,7 +66,11 @@ def share_names(share: Share) -> None:
     asked, own = share.asked if share.asked in slots else None, _own_cues(slots)
     share_labelled(share, slots, own)
     names = [_to_its_end(share, name) for name in phrases(share.said, share.is_free, share.known)]
-    names = [name for name in names if share.stance[name.first] == "said"]
+    if asked and asked._profile.sort in _PROPER:
+        for name in names:
+            if share.said.is_capital(name.first) and is_remark(share, [asked], name.first, name.stop):
+                share.set_aside.update(clause_of(share.said, name.first))
+    names = [name for name in names if share.stance[name.first] == "said" and name.first not in share.set_aside]
     scored = [(name, {slot.name: score(share, slot, own[slot.name], name) for slot in slots}) for name in names]
     for_asked: list[tuple[float, Phrase]] = []
     for name, scores in sorted(scored, key=lambda pair: (-max(pair[1].values()), -pair[0].sign)):
@@ -243,16 +262,45 @@ def _with_its_noun(share: Share, slot: Wanted, name: Phrase, fit: float) -> int:
     return stop + (share.is_free(stop) and not share.is_plain(stop) and not share.said.is_capital(stop))
 
 
+def _last_said(share: Share, sort: str | None, first: int, stop: int) -> int:
+    """Where the answer begins in "Leeds, no wait, York"."""
+    said = share.said
+    for place in range(first + 1, min(stop, first + 8)):
+        if sort is None and said[place].isalpha() and not said.is_capital(place - 1):
+            continue  # "not actually broken"
+        if (back := _TAKEN_BACK.match(said.after(place, min(stop - place, 10)))) and not said.is_capital(
+            place + (not said[place].isalpha())
+        ):
+            start, end, _ = unframe(said, place + back[0].count(" "), stop, sort, share.known)
+            if start < end and (said[start] not in FUNCTION or said[start] in DETERMINERS):
+                return start
+    return first
+
+
 def _give(share: Share, slot: Wanted, first: int, stop: int) -> None:
-    said, text = share.said, share.said.tidy(first, stop)
-    if slot._profile.sort in ("person", "maker") and said[stop].isalpha():
+    said, sort = share.said, slot._profile.sort
+    is_quoted = said[first - 1] in ('"', "“")
+    if not is_quoted and sort != "note":
+        kept = _last_said(share, sort, first, stop)
+        share.used.update(range(first, kept))
+        first = kept
+    if not is_quoted and sort in ("city", "place", "person"):
+        purposes = (at for at in range(first + 1, stop) if _PURPOSE.match(said.after(at, 2)))
+        stop = next((at for at in purposes if said.is_capital(at - 1) and not said.is_capital(stop - 1)), stop)
+    text = said.tidy(first, stop)
+    is_theirs = said[first] == "my" and stem(said[stop - 1]) in RELATIVES and text.endswith(("'s", "’s"))
+    if is_theirs and sort in ("person", "name") and not (is_quoted or said.is_capital(stop - 1)):
+        return  # "my wife's" is not her name
+    if sort in ("person", "maker") and said[stop].isalpha():
         text = re.sub(r"['’]s$", "", text)
     is_number = all(word.isdigit() or not word.isalnum() for word in said.words[first:stop])
-    if is_number and slot._profile.sort == "person" and not _NUMBERED.search(f"{slot.name} {slot.about}"):
+    if is_number and sort == "person" and not _NUMBERED.search(f"{slot.name} {slot.about}"):
         share.give(slot, first, stop, None, _NOT_A_NAME)
         return
-    titled = not _WORKS.isdisjoint(slot._profile.cues) or said[first - 1] in ('"', "“")
-    inside = not titled and stop == first + 3 and said[first + 1] == "or"
+    titled = not _WORKS.isdisjoint(slot._profile.cues) or is_quoted
+    is_short = stop == first + 3 or sort in _PROPER
+    ors = (at for at in range(first + 1, stop - 1) if said[at] in _EITHER and (is_short or said[at + 1] in POLITE))
+    inside = not titled and any(stop == first + 3 or not said.is_capital(at) for at in ors)
     beside = (said[stop] == "or" and said.is_capital(stop + 1)) or (
         said[first - 1] == "or" and said.is_capital(first - 2)
     )

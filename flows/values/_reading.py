@@ -21,7 +21,7 @@ from turnchart.flows.values._placing import share_mentions
 from turnchart.flows.values._sentence import Sentence, sentence
 from turnchart.flows.values._share import Share, Wanted
 from turnchart.flows.values._switches import share_switches
-from turnchart.flows.values._text import Text
+from turnchart.flows.values._text import Text, is_titled
 
 __all__ = ["Heard", "Wanted", "read_values"]
 
@@ -46,7 +46,14 @@ _HELP = re.compile(
 )
 _STALL = re.compile(
     r"(?:(?:hold|hang) on|wait|let me (?:think|see|check|look)|(?:just |give me )?(?:a|1) (?:moment|minute|sec|2th)"
-    r"|(?:thats a )?good question|thanks|thank you|sorry|hmm+|um+|uh+|er+m?| )+"
+    r"|(?:thats a )?good question|(?:many )?(?:thanks|thank you)(?: a lot| (?:so|very) much)?"
+    r"|sorry|hmm+|um+|uh+|er+m?| )+"
+)
+_NO_ANSWER = re.compile(
+    r"(?:the )?same (?:\w+ )?as (?:the )?(?:last|before|usual|always)(?: \w+)?|the usual|(?:its )?up to you"
+    r"|wh\w+ever(?: you (?:think|like|want|say|prefer|recommend|suggest)(?: is)?(?: best)?)?|you (?:choose|decide|pick)"
+    r"|(?:(?:it|that) )?depends(?: on .*)?|(?:im )?still (?:deciding|thinking)|surprise me|mine|no idea really"
+    r"|(?:i )?(?:dont know|cant remember|dont remember) (?:wh\w+|its|the|yet)\b.*"
 )
 _LIGHT = stems("want need like love prefer make put use go get take say think mean meant change call name let try set")
 _WEIGHTY = NEGATIONS | QUESTION_WORDS | listed("but or if before after than more less later earlier")
@@ -101,6 +108,9 @@ def read_values(
         return Heard(unread=tuple(words(text)))
     if slot and share.asks_for_text and slot._profile.sort == "note" and said:
         return Heard(aside="question") if share.stance[0] == "asked" else _whole(slot, text)
+    evades = share.asks_for_text and "," not in said.words and _NO_ANSWER.fullmatch(said.after(0, 16).rstrip(" .!"))
+    if evades and not is_titled(said, 0, len(said)):
+        return Heard(unread=tuple(words(text)))
     share_mentions(share)
     share_lone_person(share)
     share_switches(share)

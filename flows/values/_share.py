@@ -11,7 +11,7 @@ from turnchart.flows.values._cues import Profile, profile, topic_words
 from turnchart.flows.values._kind import Kind
 from turnchart.flows.values._lexicon import FUNCTION, QUALITIES, is_verb, listed, stem
 from turnchart.flows.values._sentence import Sentence
-from turnchart.flows.values._stance import Stance, stances
+from turnchart.flows.values._stance import Stance, stances, told
 from turnchart.flows.values._text import Text
 
 CORRECTIONS = listed("no nope sorry actually instead rather change switch make mean meant wait oops correction")
@@ -57,9 +57,12 @@ class Share:
 
     def __attrs_post_init__(self) -> None:
         self.stance = stances(self.said)
-        if self.asked is None and not self.before:  # an opening request may well be a question
-            self.stance = ["said" if stance == "asked" else stance for stance in self.stance]
         self.known = topic_words(self.topic).union(*(slot._profile.cues for slot in self.wanted))
+        if self.asked is None and not self.before:  # an opening request may well be a question, or tell its story
+            self.stance = ["said" if stance == "asked" else stance for stance in self.stance]
+        else:
+            for place in told(self.said, self.asked._profile.cues if self.asked else frozenset()):
+                self.stance[place] = "asked" if self.stance[place] == "asked" else "told"
         self.corrects = not CORRECTIONS.isdisjoint(self.said.words)
         self.amends = not {"meant", "change", "correction"}.isdisjoint(self.said.words)
 

@@ -1,7 +1,9 @@
-"""Which words of a message are put forward, and which are only denied or asked about."""
+"""Which words of a message are put forward, and which are only denied, asked about or told of."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from turnchart.flows.values._lexicon import (
@@ -12,15 +14,18 @@ from turnchart.flows.values._lexicon import (
     POLITE,
     PREPOSITIONS,
     QUESTION_WORDS,
+    RELATIVES,
     STOPS,
     SUBJECTS,
     is_ordinary,
     is_verb,
     listed,
+    stem,
+    stems,
 )
 from turnchart.flows.values._sentence import Sentence, phrase
 
-Stance = Literal["said", "denied", "asked"]
+Stance = Literal["said", "denied", "asked", "told"]
 
 _JOINS = listed("and but so because since though although however")
 _RESTARTS = listed("i im id ill we its lets make change please just only actually")
@@ -28,7 +33,9 @@ _DENIAL = phrase(
     rf"{'|'.join(sorted(NEGATIONS))}|don t|instead of|(?:rather|other) than|apart from|no longer|in place of"
     r"|any(?:thing|where|one|time| \w+) but|forget(?: about)?"
 )
-_HARMLESS = re.compile(r"(?:why not|\w+ (?:\w+ )?(?:mind|forget|a problem|an issue|wait|bad|object))\b")
+_HARMLESS = re.compile(
+    r"(?:why not|\w+ (?:\w+ )?(?:mind|forget|a problem|an issue|wait|object)|\w*n[o]?t (?:\w+ )?bad)\b"
+)
 _UNFIT = phrase(
     r"(?:is|are|its|was|am|im|were|be) (?:no good|bad|wrong|out|full|busy|away|too \w+|impossible|unavailable)(?! of)"
     r"|doesnt|isnt|arent|wasnt|wont|wouldnt|(?:is|are|was|does|will|would) not|hate|dislike"
@@ -45,6 +52,23 @@ _ENQUIRY = phrase(
     r"tell me|let me know|(?:to|you) know|find out|wonder(?:ing)? (?:if|whether|what|how)|dont (?:know|care)"
     r"|(?:not sure|unsure) (?:if|whether|about)|(?:confirm|ask|check) whether|(?:confirm|ask) if"
 )
+WISHES = re.compile(
+    r"\b(?:(?:want|need|prefer|like|love|hop|plan|wish|decid|chang|request|ask|suggest|think|intend|look)"
+    r"(?:e?s|n?ed|n?ing|e)?|meant?|said|says|told|chose|picked|should|make|rather|thought|forgot|reali[sz]ed)\b"
+)
+"""A clause with one of these says what is wanted, whoever wants it."""
+_ANOTHER_TIME = phrase(
+    r"(?<!as )(?<!like )(?<!from )last time|(?:my|our) (?:last|previous) (?!name)\w+ was|(?:i|we) (?:usually|normally)"
+    r"|(?:i|we|it) used to|already been|i wish (?:it|i|we|they)|(?:today|yesterday) (?:has|had) been"
+    r"|let me (?:check(?! in| out)|ask|think|look)"
+    r"|(?:ill|will) (?:tell you|let you know|get back to you|decide|call you)"
+)
+_OTHERS = re.compile(
+    r"(?:(?:he|she)|(?:my|our|his|her) (?:\w+ )??(?P<who>\w+)) (?:(?:only|just|also|always) )?"
+    r"(?:is \d+(?: [,.!]|$)|(?!is |was |its |as |plus |this |\w+ss )\w+(?:s|[^e]ed) |paid |flew |went |had |got )"
+)
+ABOUT_OTHERS = stems("old age birth born patient recipient pupil student") | RELATIVES
+"""A question with one of these words is answered by what is true of someone else."""
 
 
 def stances(said: Sentence) -> list[Stance]:
@@ -75,6 +99,39 @@ def stances(said: Sentence) -> list[Stance]:
         start = first if _is_question(said, first, stop) else enquiries.get((first, stop), stop)
         stance[start:stop] = ["asked"] * (stop - start)
     return stance
+
+
+def told(said: Sentence, known: frozenset[str]) -> Iterator[int]:
+    """The tokens of clauses about another occasion or another person. `known` are the stems of the task's words."""
+    marked = {clause_at(said, at) for _, at, _ in said.matches(_ANOTHER_TIME) if not _in_title(said, at)}
+    for first, stop in _clauses(said):
+        start = clause_at(said, first)
+        clause = said.after(start, stop - start)
+        other = None if _in_title(said, start) else _OTHERS.match(clause)
+        if other and other["who"] and stem(other["who"]) not in RELATIVES:
+            other = None
+        is_reason = said[first] in ("because", "since") and first > 0 and said[start] not in SUBJECTS
+        is_reason = is_reason and not AUXILIARIES.isdisjoint(said.words[first:stop]) and said[first - 1] not in BREAKS
+        is_theirs = other and known.isdisjoint(ABOUT_OTHERS)
+        if start in marked or ((is_reason or is_theirs) and not WISHES.search(clause)):
+            yield from range(first, stop)
+
+
+def clause_at(said: Sentence, place: int) -> int:
+    """Where the clause that holds this token begins, less any "but" or "well"."""
+    first = clause_of(said, place).start
+    return next((at for at in range(first, first + 3) if said[at] not in POLITE and said[at] not in _JOINS), first)
+
+
+def clause_of(said: Sentence, place: int) -> range:
+    starts = _starts(said)
+    following = bisect_right(starts, place)
+    return range(starts[following - 1], starts[following] if following < len(starts) else len(said))
+
+
+@lru_cache(maxsize=16)
+def _starts(said: Sentence) -> list[int]:
+    return [first for first, _ in _clauses(said)]
 
 
 def _clauses(said: Sentence) -> Iterator[tuple[int, int]]:

@@ -5,6 +5,7 @@ import re
 from turnchart.flows.values._choices import YesNo
 from turnchart.flows.values._cues import UNITS, cues_at, topic_words
 from turnchart.flows.values._lexicon import BREAKS, stem, stems
+from turnchart.flows.values._remarks import is_remark
 from turnchart.flows.values._share import ONE_ONLY, Share, Wanted
 
 _OPPOSITES = {"public": "private", "private": "shared", "indoor": "outdoor", "outdoor": "indoor", "hidden": "visible"}
@@ -20,6 +21,7 @@ _REMARK = re.compile(
     r"(?:is|are|was|costs?|takes|seems|sounds) (?!.*\b(?:fine|ok|okay|alright|good|great|nice|perfect|better|best|on"
     r"|must|needed|necessary|required|wanted|preferred|important|essential|allowed|welcome|included|what|yes|true)\b)"
 )
+_MISHAP = re.compile(r"\b(?:lost|mislaid|about|read|check)(?: the| my)?$")
 _INDIFFERENT = re.compile(r"\b(?:or not|whether|doesnt matter|not matter|either way|no preference)\b")
 
 
@@ -47,7 +49,7 @@ def _share(share: Share, slot: Wanted) -> None:
     own |= {sense for sense in slot._profile.named & UNITS if sense not in others}
     mentions = {}
     for place, word in enumerate(said.words):
-        if place in share.used or share.stance[place] == "asked" or not word.isalpha():
+        if place in share.used or share.stance[place] in ("asked", "told") or not word.isalpha():
             continue
         same = _is_among(word, own) or not own.isdisjoint(cues_at(said, place))
         if not same and not _is_among(
@@ -57,10 +59,13 @@ def _share(share: Share, slot: Wanted) -> None:
         start = place - (stem(said[place - 1]) in named)
         off = _OFF_BEFORE.search(said.before(start, 4)) or _OFF_AFTER.match(said.after(place + 1, 3))
         denied = share.stance[place] == "denied" or (bool(off) and said[place + 1] not in BREAKS - {".", "!", ","})
-        if denied or not _REMARK.match(said.after(place + 1, 5)):
+        in_passing = _REMARK.match(said.after(place + 1, 5)) or _MISHAP.search(said.before(start, 3))
+        if denied or not (in_passing or said.words == [word, "?"] or is_remark(share, [slot], start, place + 1)):
             mentions[place] = denied != same
     for found in slot.kind.find(said.text, share.today, slot is share.asked):
         first, stop = said.places(found.start, found.end)
+        if share.stance[first] == "told":
+            continue
         share.used.update(range(first, min(stop, first + 1)))
         if not mentions:
             share.give(slot, first, stop, found.value)

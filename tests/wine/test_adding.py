@@ -63,6 +63,27 @@ def test_where_a_price_was_paid_is_the_source_and_no_place(text, location, sourc
     assert (values["location"], values.get("source"), "price" in values) == (location, source, True)
 
 
+@pytest.mark.parametrize(
+    ("texts", "location", "source", "is_dated"),
+    [
+        (["at the winery last week"], "basement", "winery", False),
+        (["Costco yesterday"], "basement", "Costco", True),
+        (["in France"], "basement", "France", False),
+        (["Costco, no wait, Lidl"], "basement", "Lidl", False),
+        (["same as last time", "skip"], "basement", None, False),
+        (["Costco", "actually it's in the garage"], "garage", "Costco", False),
+    ],
+)
+def test_a_source_holds_no_date_and_a_place_can_be_corrected_at_the_price(texts, location, source, is_dated):
+    chat = at_form()
+    for text in ["a magnum in the basement", *texts]:
+        reply = chat.say(text)
+    values = chat.data("form")[-1]["form_data"]
+    assert "What did it cost?" in reply.text
+    assert (values["size"], values["location"], values.get("source") or None) == ("Magnum", location, source)
+    assert bool(values.get("purchase_date")) == is_dated
+
+
 def test_a_location_is_kept_as_an_import_would_read_it():
     chat = at_form()
     chat.do("bottle_next", size="Standard", location="\u200b")
