@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from turnchart.engine import Refusal
@@ -41,7 +41,8 @@ _ANY_WILL_DO = re.compile(
     r"|same as|either \w+|far from)\b"
 )
 _TAKEN_BACK = re.compile(
-    r"(?:[,.;–—-] )*(?:(?:no|oh|oops) (?:, )?)?(?:(?<=[,.;o] )wait|sorry|actually|i meant?|or rather|scratch that|no ,)"
+    r"(?:[,.;–—-] )*(?:(?:no|oh|oops) (?:, )?)?(?:(?<=[,.;o] )wait|sorry|actually|i meant?|or rather|oops"
+    r"|scratch that|no ,)"
     r"(?: (?:,|no|i meant?|make (?:it|that)|its))* "
 )
 _PURPOSE = re.compile(r"for (?:my|our|an?|work|business)\b")
@@ -66,6 +67,10 @@ def share_names(share: Share) -> None:
     asked, own = share.asked if share.asked in slots else None, _own_cues(slots)
     share_labelled(share, slots, own)
     names = [_to_its_end(share, name) for name in phrases(share.said, share.is_free, share.known)]
+    for one, other in pairwise(names if asked else ()):
+        gap = share.said.after(one.stop, other.first - one.stop) + " "
+        if min(one.sign, other.sign) > Sign.ORDINARY and "i mean" in gap and _TAKEN_BACK.fullmatch(gap):
+            share.set_aside.update(range(one.first, other.first))
     if asked and asked._profile.sort in _PROPER:
         for name in names:
             if share.said.is_capital(name.first) and is_remark(share, [asked], name.first, name.stop):
@@ -304,4 +309,5 @@ def _give(share: Share, slot: Wanted, first: int, stop: int) -> None:
     beside = (said[stop] == "or" and said.is_capital(stop + 1)) or (
         said[first - 1] == "or" and said.is_capital(first - 2)
     )
+    beside = beside or (said[first - 1] == "between" and "and" in said.words[first : stop + 1] and sort in _PROPER)
     share.give(slot, first, stop, text, ONE_ONLY if inside or beside else None)

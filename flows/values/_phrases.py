@@ -47,7 +47,7 @@ class Phrase:
 
 def is_name_word(said: Sentence, place: int, known: frozenset[str]) -> bool:
     word = said[place]
-    return word[:1].isalpha() and not (is_ordinary(word) or stem(word) in known or word in weekdays())
+    return word[:1].isalpha() and not (is_ordinary(word) or stem(word) in known or word.removesuffix("s") in weekdays())
 
 
 def quotations(said: Sentence) -> Iterator[Phrase]:
@@ -165,7 +165,8 @@ def _in_capitals(said: Sentence, first: int, free: Callable[[int], bool], known:
     if stop == first + 1 and (said.is_opening(first) or (not named and not _is_led(said, first))):
         return Phrase(first, stop, Sign.UNUSUAL if named else Sign.ORDINARY)
     calendar = all(
-        word in weekdays() or word in months(("en",)) or word in ("next", "this") for word in said.words[first:stop]
+        word.removesuffix("s") in weekdays() or word in months(("en",)) or word in ("next", "this")
+        for word in said.words[first:stop]
     )
     own = all(stem(word) in known or (word in FUNCTION and stop > first + 1) for word in said.words[first:stop])
     return Phrase(first, stop, Sign.CAPITALS if named or not (calendar or own) else Sign.ORDINARY)

@@ -46,7 +46,7 @@ _HELP = re.compile(
 )
 _STALL = re.compile(
     r"(?:(?:hold|hang) on|wait|let me (?:think|see|check|look)|(?:just |give me )?(?:a|1) (?:moment|minute|sec|2th)"
-    r"|(?:thats a )?good question|(?:many )?(?:thanks|thank you)(?: a lot| (?:so|very) much)?"
+    r"|(?:thats a )?good question|(?:many )?(?:thanks|thank you|cheers(?= ))(?: mate| a lot| (?:so|very) much)?"
     r"|sorry|hmm+|um+|uh+|er+m?| )+"
 )
 _NO_ANSWER = re.compile(

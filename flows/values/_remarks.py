@@ -34,7 +34,7 @@ _REACH = 16  # words; it keeps the time linear in one endless clause
 _PEOPLE = listed("i im ive we weve he she theres")
 _PAST = re.compile(
     r"(?:i|we|it|he|she) (?:(?:only|just|first|already|get) )?"
-    r"(?P<verb>\w\w+[^e ]ed|broke|bought|cost|paid|spent|lent|did|got (?:it|them)"
+    r"(?P<verb>\w\w+[^e ]ed|broke|bought|cost|paid|spent|sent|lent|did|got (?:it|them)"
     r"|went|flew|took|saw|fell|lost|began|wake)\b"
 )
 _LOOKS_BACK = re.compile(r"(?i)\b(?:did|was|were|been|since|paid|price|cost|spent|source|purchase|birth|\w\w\w+ed)\b")
@@ -45,7 +45,11 @@ _APPROVES = re.compile(
     r"|works|suits?|do|does|fits?|it|1|what|when|where|who|all|sufficient|acceptable|wonderful|fantastic|bad"
     r"|brilliant|super|grand|fab\w*|handy|sensible|wise|amazing|doable|suitable|helpful|useful|local|usual)\b"
 )
-_OBJECTS = re.compile(r"\w+(?:es|ed) (?:it|me|us|with)\b|sucks\b|(?:is |would be )?off\b|not count")
+_OBJECTS = re.compile(
+    r"(?!needs|wants|suits|works|fits|gives|gets|\w*ss )\w+(?:s|ed) (?:it|me|my|us|with)\b"
+    r"|(?:sucks|never|went|not counting)\b"
+    r"|(?:is |would be )?off\b|.*\b(?:last year|originally)\b"
+)
 _ELSEWHERE = re.compile(
     r"(?:\b(?P<goal>(?:land|back|home|drink) by|worth|earliest|is due(?: on)?)|weekend of|far from|behalf of"
     r"|some\w+ like|going to say|none of your)(?: the| about)?$"
@@ -79,6 +83,8 @@ def is_remark(share: Share, slots: Sequence[Wanted], first: int, stop: int, valu
         return False
     if said[start] in ARTICLES | POSSESSIVES:
         return _has_another_subject(share, start, first)
+    if said[start + 1] in ("is", "was") and isinstance(kind, Date | Time) and _is_foreign(share, start):
+        return True  # "lunch is at 1"
     if isinstance(kind, Choice) and said[start] in SUBJECTS and said[first - 1] in ("a", "an"):
         return _is_foreign(share, stop)
     if isinstance(kind, Time) and (lead, said[stop]) == ("its", "now"):
@@ -96,7 +102,7 @@ def _is_foreign(share: Share, place: int) -> bool:
     word, cues = said[place], cues_at(said, place)
     if stem(word) in RELATIVES and share.asked and not ABOUT_OTHERS.isdisjoint(share.asked._profile.cues):
         return False
-    is_thing = is_noun(word) or word in ("meeting", "label")
+    is_thing = is_noun(word) or (is_verb(word) and said[place - 1] in ("a", "the", "my", "our")) or word == "label"
     return is_thing and not said.is_capital(place) and stem(word) not in _GENERAL and cues.isdisjoint(share.known)
 
 
@@ -105,7 +111,12 @@ def _has_another_subject(share: Share, start: int, first: int) -> bool:
     said = share.said
     for verb in range(start + 2, min(first, start + 5)):
         word = said[verb]
-        if word in AUXILIARIES or (word.isalpha() and word.endswith(("s", "ed"))) or said[verb - 1].endswith("s"):
+        if (
+            word in AUXILIARIES
+            or word in ("came", "went")
+            or (word.isalpha() and word.endswith(("s", "ed")))
+            or said[verb - 1].endswith("s")
+        ):
             nouns = [at for at in range(start + 1, verb) if is_noun(said[at]) or said[at] == "show"]
             is_another = said.after(start, 3) in ("a new 1", "the old 1", "the other 1")
             return is_another or (bool(nouns) and all(_is_foreign(share, at) or said[at] == "show" for at in nouns))
@@ -120,11 +131,11 @@ def _is_judged(share: Share, slot: Wanted, first: int, stop: int) -> bool:
         return False
     predicate = " ".join(said[at] for at in rest)
     if _OBJECTS.match(predicate):
-        return not (is_count(slot) and said[stop].endswith("es"))  # "2 boxes with lids"
+        return not (is_count(slot) and said[stop].endswith("s"))  # "2 boxes with lids"
     if said[stop] not in AUXILIARIES - {"am", "may"} and said[stop] not in ("seems", "sounds", "looks"):
         return False
     says_what_for = any(not cues_at(said, at).isdisjoint(share.known) or stem(said[at]) in _GENERAL for at in rest)
-    is_counted = is_count(slot) and any(is_verb(said[at]) for at in rest)  # "three are coming"
+    is_counted = is_count(slot) and any(is_verb(said[at]) for at in rest[1:])  # "three are coming"
     return not (_APPROVES.search(predicate) or WISHES.search(predicate) or says_what_for or is_counted)
 
 

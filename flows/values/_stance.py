@@ -59,7 +59,8 @@ WISHES = re.compile(
 """A clause with one of these says what is wanted, whoever wants it."""
 _ANOTHER_TIME = phrase(
     r"(?<!as )(?<!like )(?<!from )last time|(?:my|our) (?:last|previous) (?!name)\w+ was|(?:i|we) (?:usually|normally)"
-    r"|(?:i|we|it) used to|already been|i wish (?:it|i|we|they)|(?:today|yesterday) (?:has|had) been"
+    r"|(?:i|we|it) used to|already been|there were \d+ (?:\w+ ){0,2}originally"
+    r"|i wish (?:it|i|we|they)|(?:today|yesterday) (?:has|had) been"
     r"|let me (?:check(?! in| out)|ask|think|look)"
     r"|(?:ill|will) (?:tell you|let you know|get back to you|decide|call you)"
 )
@@ -110,7 +111,9 @@ def told(said: Sentence, known: frozenset[str]) -> Iterator[int]:
         other = None if _in_title(said, start) else _OTHERS.match(clause)
         if other and other["who"] and stem(other["who"]) not in RELATIVES:
             other = None
-        is_reason = said[first] in ("because", "since") and first > 0 and said[start] not in SUBJECTS
+        is_reason = (
+            said[first] in ("because", "since", "although", "though") and first > 0 and said[start] not in SUBJECTS
+        )
         is_reason = is_reason and not AUXILIARIES.isdisjoint(said.words[first:stop]) and said[first - 1] not in BREAKS
         is_theirs = other and known.isdisjoint(ABOUT_OTHERS)
         if start in marked or ((is_reason or is_theirs) and not WISHES.search(clause)):
