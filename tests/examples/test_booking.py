@@ -55,6 +55,13 @@ def test_a_correction_is_confirmed_afresh(text, question):
     assert (chat.send(earlier_yes).outcome, rows()) == ("stale", [])
 
 
+@pytest.mark.parametrize("text", ["I can't do Saturday", "any day but Monday", "8pm is too late", "is Sunday free?"])
+def test_a_value_that_is_only_mentioned_corrects_nothing(text):
+    chat = confirming()
+    chat.say(text)
+    assert (chat.context, rows()) == (booking.Table("Friday", "7pm", 2, "Ann"), [])
+
+
 @pytest.mark.parametrize(("text", "field"), [("make it 60 people", "guests"), ("no, 7:30pm", "time")])
 def test_an_impossible_correction_asks_for_that_field(text, field):
     chat = confirming()
