@@ -144,3 +144,18 @@ def test_a_copy_is_offset_and_unwired_and_never_a_portal(desk):
     copy = desk.item(desk.call("duplicate_item", itemId=bulb)["itemId"])
     assert (copy["position"], copy["properties"], len(desk.connectors())) == ({"x": 320, "y": 320}, {"Power": "9 W"}, 1)
     assert "portal" in desk.refusal("duplicate_item", itemId=desk.add("Portal"))
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("Rating", "Current Rating"),
+        ("current", "Current Rating"),
+        ("Curent Rating", "Current Rating"),
+        ("Poles", "Pole"),
+    ],
+)
+def test_a_misnamed_setting_is_refused_and_a_makers_detail_is_kept(desk, name, meant):
+    board = desk.add("SPN DB")
+    assert f"Did you mean {meant}?" in desk.refusal("update_item_fields", itemId=board, incomer={name: "16 A"})
+    desk.call("update_item_fields", itemId=board, incomer={"Voltage Rating": "240 V", "Make": "Acme"})

@@ -1,10 +1,11 @@
 """The values that a property may take. A value is respelled ("63a" is "63 A"), and never replaced by another."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol
 
 from attrs import field, frozen
+from rapidfuzz.distance import OSA
 
 from turnchart.engine import InputError
 from turnchart.engine.text import quoted
@@ -130,10 +131,18 @@ def checked(given: Mapping[str, str], settings: Mapping[str, Setting], of: str, 
     return found
 
 
-def merged(old: Mapping[str, str], given: Mapping[str, str], settings: Mapping[str, Setting], of: str) -> Properties:
-    """`old` with `given` on top, for the parts whose makers' details no catalogue can list."""
+def merged(
+    old: Mapping[str, str], given: Mapping[str, str], settings: Mapping[str, Setting], of: str, *, stored: bool = False
+) -> Properties:
+    """`old` with `given` on top, for the parts whose makers' details no catalogue can list.
+
+    If the values are `stored` ones, those that turnchart 1.0 left unchecked are kept as they are.
+    """
     given = {name: value for name, value in given.items() if old.get(name) != value}
-    result = {**old, **checked(given, settings, of, others=True)}
+    for name in () if stored else given:
+        if name not in old and (meant := _misnamed(name, settings)):
+            raise InputError(f"{of} has no property {quoted(name)}. Did you mean {meant}?")
+    result = {**old, **checked(given, as_stored(settings) if stored else settings, of, others=True)}
     if len(result) > _MOST_PROPERTIES:
         raise InputError(f"{of} can have at most {_MOST_PROPERTIES} properties.")
     return result
@@ -147,6 +156,14 @@ def magnitude(value: str) -> float:
 
 def numbers(values: Iterable[float], pattern: str = "{}") -> tuple[str, ...]:
     return tuple(map(pattern.format, values))
+
+
+def _misnamed(written: str, names: Collection[str]) -> str | None:
+    """The name that this is a word or a slip of. As free text, it would seem to be set and change nothing."""
+    if (wanted := _squeezed(written)) in map(_squeezed, names):
+        return None
+    forms = ((name, form) for name in names for form in (_squeezed(name), *name.casefold().split()))
+    return next((name for name, form in forms if OSA.distance(wanted.removesuffix("s"), form) <= len(form) // 6), None)
 
 
 def _squeezed(text: str) -> str:

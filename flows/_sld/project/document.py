@@ -14,7 +14,7 @@ from turnchart.engine.models import explain
 from turnchart.engine.text import quoted
 from turnchart.flows._sld.library import kind_named
 from turnchart.flows._sld.library.materials import SETTINGS, usual_material
-from turnchart.flows._sld.library.settings import as_stored, merged
+from turnchart.flows._sld.library.settings import merged
 from turnchart.flows._sld.project import fields
 from turnchart.flows._sld.project.fields import Fields, Line, Name, Values
 from turnchart.flows._sld.project.network import Network
@@ -172,8 +172,8 @@ def _item(written: _Item) -> Item:
 def _specified(network: Network, bare: Connector, written: _Connector) -> Connector:
     material = written.material_type or usual_material(network.project.item(bare.source.item).name)
     usual = defaults_for(network, material, bare.target)
-    settings = as_stored(SETTINGS[material])
-    properties = merged({} if written.properties else usual, written.properties or {}, settings, material)
+    given = written.properties or {}
+    properties = merged({} if given else usual, given, SETTINGS[material], material, stored=True)
     return Connector(bare.source, bare.target, material, properties, written.length, written.laying, written.companies)
 
 

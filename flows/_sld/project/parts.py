@@ -108,13 +108,12 @@ class Item:
         return item if item.build.size == self.build.size else evolve(item, width=width, height=height)
 
     def with_incomer(self, given: Mapping[str, str], *, stored: bool = False) -> "Item":
-        """If the values are `stored` ones, those that turnchart 1.0 left unchecked are kept as they are."""
         if not given:
             return self
         if not self.build.incomer:
             raise InputError(f"{self.title} has no incomer. Its settings are among its properties.")
-        item, settings = self._fitted(), as_stored(self.build.incomer) if stored else self.build.incomer
-        incomer = merged(item.incomer, given, settings, f"The incomer of {self.name}")
+        item = self._fitted()
+        incomer = merged(item.incomer, given, self.build.incomer, f"The incomer of {self.name}", stored=stored)
         if self.is_switch:
             item = item.with_properties({RATING: incomer[RATING], "Voltage": SWITCH_VOLTAGES[incomer["Pole"]]})
         return evolve(item, incomer=incomer)
@@ -132,8 +131,8 @@ class Item:
             point = self.point(given.pop(POINT, position))
             if point not in outgoing:
                 raise InputError(f"{point} is not an outgoing of {self.title}.")
-            settings = as_stored(self.build.outgoing[point]) if stored else self.build.outgoing[point]
-            outgoing[point] = merged(outgoing[point], given, settings, f"{self.name} {point}")
+            settings = self.build.outgoing[point]
+            outgoing[point] = merged(outgoing[point], given, settings, f"{self.name} {point}", stored=stored)
         item = evolve(item, outgoing=outgoing)
         return item.with_properties({"Voltage": SWITCH_VOLTAGES[outgoing["out"]["Pole"]]}) if self.is_switch else item
 
