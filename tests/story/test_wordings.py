@@ -28,7 +28,9 @@ def test_the_name_of_something_new_renames_nothing(studio, chat, text):
     assert before.items() <= after.items()
 
 
-@pytest.mark.parametrize("text", ["drop it", "maybe remove it", "remove it?", "write a paragraph: something on rain"])
+@pytest.mark.parametrize(
+    "text", ["drop it", "Call it Monday then", "maybe remove it", "remove it?", "write a paragraph: something on rain"]
+)
 def test_what_may_mean_something_else_is_asked_about(studio, chat, text):
     before = studio.nodes()
     chat.say(text)
