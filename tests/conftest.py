@@ -1,8 +1,18 @@
 from collections import Counter
+from functools import cache
 
 import pytest
+import typer.main
 
 from support.postgres import fresh_store
+
+BUILD = cache(typer.main.get_command)
+
+
+@pytest.fixture(autouse=True)
+def _commands_built_once(monkeypatch):
+    """Building them takes longer than most tests of a command."""
+    monkeypatch.setattr(typer.main, "get_command", BUILD)
 
 
 @pytest.fixture

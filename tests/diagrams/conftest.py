@@ -1,26 +1,15 @@
 import sys
-from functools import cache
 from typing import NamedTuple
 
 import pytest
-import typer.main
 
-from turnchart.hosts._cli import main
-
-BUILD = cache(typer.main.get_command)
+from support.command import main
 
 
 class Ran(NamedTuple):
     status: int
     out: str
     err: str
-
-
-@pytest.fixture(autouse=True)
-def commands_built_once(monkeypatch):
-    """Building them takes longer than most of these tests."""
-    for place in ("typer.main.get_command", "typer.testing._get_command"):
-        monkeypatch.setattr(place, BUILD, raising=False)
 
 
 @pytest.fixture

@@ -10,12 +10,11 @@ from attrs import frozen
 from transitions import Machine
 from transitions.extensions import HierarchicalMachine
 
-from support.drawn import arrows, checked, differences, parse
+from support.command import installed_charts
+from support.drawn import arrows, checked, differences, id_of, parse
 from support.mermaid_oracle import mermaid_reads
 from turnchart.diagrams import draw, shapes
-from turnchart.diagrams._mermaid import safe_id
 from turnchart.engine import Chart, Effect, InputError, State, Transition
-from turnchart.hosts._charts import find, installed
 
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz's dot")
 SVG = "{http://www.w3.org/2000/svg}"
@@ -205,14 +204,14 @@ def test_any_names_and_labels_read_back_as_the_same_graph():
     for chart in map(random_chart, range(150)):
         diagram, nodes = parse(draw(chart)), states_of(chart)
         assert {id: node.parent for id, node in diagram.states.items()} == {
-            safe_id(node.path): safe_id(node.lineage[-2]) if node.lineage[1:] else None for node in nodes
+            id_of(node.path): id_of(node.lineage[-2]) if node.lineage[1:] else None for node in nodes
         }
         for node in nodes:
-            assert (*diagram.states[safe_id(node.path)].descriptions, node.path)[0].removeprefix("/") == node.state.name
+            assert (*diagram.states[id_of(node.path)].descriptions, node.path)[0].removeprefix("/") == node.state.name
         stacks, top = {}, chart.hierarchy.nodes[""].children
         for edge in chart.hierarchy.edges:
             for source in ([edge.source] if edge.source else top) if edge.dest else []:
-                stacks.setdefault((safe_id(source), safe_id(edge.dest)), []).append(edge.trigger)
+                stacks.setdefault((id_of(source), id_of(edge.dest)), []).append(edge.trigger)
         drawn = {(edge.source, edge.target): edge.label for edge in diagram.edges if edge.label}
         assert {ends: set(label.split("\n")) for ends, label in drawn.items()} == {
             ends: set("\n".join(stack).split("\n")) for ends, stack in stacks.items()
@@ -221,7 +220,7 @@ def test_any_names_and_labels_read_back_as_the_same_graph():
 
 @pytest.mark.slow
 def test_mermaid_itself_reads_every_view_as_we_do():
-    charts = [SHOP, *((find(name)) for name in installed()), *map(random_chart, range(20))]
+    charts = [SHOP, *installed_charts().values(), *map(random_chart, range(20))]
     drawn = [draw(chart, **view) for chart in charts for view in views(chart)]
     drawn.append(coloured("mermaid"))
     for text, reading in zip(drawn, mermaid_reads(drawn), strict=True):
@@ -233,7 +232,7 @@ def test_mermaid_itself_reads_every_view_as_we_do():
 @pytest.mark.slow
 def test_the_whole_view_passes_as_the_spec_of_its_own_chart():
     named = [random_chart(seed, list("abcdefgh")) for seed in range(60)]
-    for chart in (SHOP, *((find(name)) for name in installed()), *named, *map(random_chart, range(60))):
+    for chart in (SHOP, *installed_charts().values(), *named, *map(random_chart, range(60))):
         assert differences(chart, draw(chart)) == [], draw(chart)
 
 

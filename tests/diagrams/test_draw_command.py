@@ -1,28 +1,24 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
+from support.command import PROGRAM, command, installed_charts
 from turnchart.diagrams import draw
-from turnchart.engine import InputError
-from turnchart.hosts._charts import find, installed
-from turnchart.hosts._cli import app
 
 RENDERED = Path(__file__).resolve().parents[2] / "diagrams/rendered"
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz's dot")
 
 
 def diagram(*arguments):
-    return CliRunner().invoke(app, ["diagram", *map(str, arguments)], catch_exceptions=False).stdout
+    return command("diagram", *arguments).out
 
 
-@pytest.mark.parametrize("name", installed())
+@pytest.mark.parametrize("name", installed_charts())
 def test_the_rendered_diagrams_are_up_to_date(name):
-    chart = find(name)
+    chart = installed_charts()[name]
     views = {name: {}, f"{name}.phases": {"phases": True}}
     nodes = chart.hierarchy.nodes
     views |= {f"{name}.state.{path}": {"state": path} for path in nodes[""].children if nodes[path].children}
@@ -36,16 +32,8 @@ def test_the_rendered_diagrams_are_up_to_date(name):
 
 @pytest.mark.slow
 def test_the_output_does_not_depend_on_the_hash_seed():
-    command = [
-        sys.executable,
-        "-c",
-        "from turnchart.hosts._cli import main; main()",
-        "diagram",
-        "wine",
-        "--format",
-        "dot",
-    ]
-    other = subprocess.run(command, capture_output=True, encoding="utf-8", env={**os.environ, "PYTHONHASHSEED": "7"})
+    words = [PROGRAM, "diagram", "wine", "--format", "dot"]
+    other = subprocess.run(words, capture_output=True, encoding="utf-8", env={**os.environ, "PYTHONHASHSEED": "7"})
     assert other.stdout == diagram("wine", "--format", "dot")
 
 
@@ -79,5 +67,4 @@ def test_all_replaces_the_views_of_that_chart_only(tmp_path):
     ],
 )
 def test_bad_usage_names_its_cause(arguments, cause):
-    with pytest.raises(InputError, match=cause):
-        diagram(*arguments)
+    assert cause in command("diagram", *arguments, status=2).err

@@ -1,8 +1,8 @@
 import random
 
+from support.drawn import parse
 from support.mermaid_oracle import mermaid_reads
 from support.mermaid_oracle.generating import diagram, mutated
-from turnchart.diagrams._mermaid import parse
 
 
 def test_we_read_what_mermaid_reads_from_generated_and_damaged_diagrams():

@@ -3,9 +3,10 @@ import random
 
 import pytest
 
+from support.drawn import parse
 from support.mermaid_oracle import mermaid_reads
 from support.mermaid_oracle.generating import awkward_text
-from turnchart.diagrams._mermaid import escape, parse, safe_id
+from turnchart.diagrams._mermaid import escape, safe_id
 
 
 def written(seed):

@@ -6,7 +6,6 @@ import pytest
 
 from support.outside import shared
 from turnchart.diagrams import read_diagrams
-from turnchart.diagrams._mermaid.decoding import read_text
 from turnchart.engine import InputError
 
 DIAGRAM = "stateDiagram-v2\n\nfermé --> open: “push”\n"
@@ -115,7 +114,7 @@ def test_a_terminals_colours_are_dropped(edges_in):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "mac_roman"])
 def test_any_other_encoding_is_read_by_its_name(tmp_path, encoding):
     (file := tmp_path / "spec.mmd").write_text("stateDiagram-v2\n a --> b: crème\n", encoding)
-    assert read_text(file, encoding).endswith("crème\n")
+    assert [edge.label for found in read_diagrams(file, encoding=encoding) for edge in found.edges] == ["crème"]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 import random
+import re
 
 import pytest
+from attrs import astuple
 
+from support.drawn import parse, saved
 from support.mermaid_oracle.generating import diagram, mutated
-from turnchart.diagrams._mermaid import Edge, Mention, parse
+from turnchart.diagrams import read_diagrams
 from turnchart.engine import InputError
 
 
@@ -29,12 +32,12 @@ def test_json_has_states_in_order_of_first_mention_and_terminals_only_in_edges()
 
 def test_blocks_follow_the_braces_while_parents_follow_the_last_compound_to_mention_a_state():
     found = read("idle\nstate outer {\n state inner {\n  x --> idle: done\n }\n state x\n}\nidle --> x")
-    assert found.edges == (Edge("x", "idle", "done", 5, ("outer", "inner")), Edge("idle", "x", "", 9, ()))
+    assert [*map(astuple, found.edges)] == [("x", "idle", "done", 5, ("outer", "inner")), ("idle", "x", "", 9, ())]
     assert (found.states["idle"].parent, found.states["idle"].line) == ("inner", 2)
-    assert [mention for mention in found.mentions if mention.id == "x"] == [
-        Mention("x", ("outer", "inner"), 5),
-        Mention("x", ("outer",), 7),
-        Mention("x", (), 9),
+    assert [astuple(mention) for mention in found.mentions if mention.id == "x"] == [
+        ("x", ("outer", "inner"), 5),
+        ("x", ("outer",), 7),
+        ("x", (), 9),
     ]
 
 
@@ -85,7 +88,7 @@ def test_regions_belong_to_their_compound():
 def test_what_is_not_graph_adds_nothing_and_keeps_the_line_count(line):
     found = read(f"{line}\na:::hot --> b %% why")
     assert list(found.states) == ["a", "b"]
-    assert found.edges == (Edge("a", "b", "", 3 + line.count("\n"), ()),)
+    assert [*map(astuple, found.edges)] == [("a", "b", "", 3 + line.count("\n"), ())]
 
 
 @pytest.mark.parametrize(
@@ -117,8 +120,10 @@ def test_mermaids_surprises_are_kept_since_the_picture_shows_them():
 
 
 def test_lines_count_from_the_file_through_front_matter_and_comments():
-    found = parse("---\ntitle: Door\n---\n\n%% why\nstateDiagram\r\n\r\n  %% how\ra --> b", "doc.md", 10)
-    assert (found.file, found.line, found.edges[0].line) == ("doc.md", 15, 18)
+    text = "---\ntitle: Door\n---\n\n%% why\nstateDiagram\r\n\r\n  %% how\ra --> b"
+    with saved("\n" * 8 + f"```mermaid\n{text}\n```", "doc.md") as path:
+        [found] = read_diagrams(path)
+    assert (found.file, found.line, found.edges[0].line) == (str(path), 15, 18)
 
 
 @pytest.mark.parametrize(
@@ -140,13 +145,13 @@ def test_lines_count_from_the_file_through_front_matter_and_comments():
     ],
 )
 def test_an_error_gives_the_file_the_line_and_the_cause(body, message):
-    with pytest.raises(InputError, match=f"^door.mmd:{message}"):
-        parse(f"stateDiagram-v2\n{body}", "door.mmd")
+    with pytest.raises(InputError, match=rf"^\S+spec\.mmd:{message}"):
+        read(body)
 
 
-def test_another_kind_of_diagram_is_refused():
-    with pytest.raises(InputError, match="<text>:1: expected stateDiagram-v2, found 'flowchart'"):
-        parse("flowchart LR\na --> b")
+def test_a_header_behind_another_kind_of_diagram_is_refused():
+    with pytest.raises(InputError, match=r"spec\.mmd:1: expected stateDiagram-v2, found 'flowchart'"):
+        parse("flowchart LR\na --> b\nstateDiagram-v2")
 
 
 def test_states_nest_to_the_limit_and_no_further():
@@ -163,10 +168,15 @@ def test_any_text_gives_a_whole_graph_or_an_error_at_one_of_its_lines():
         text = mutated(chance, diagram(chance))
         lines = range(1, len(text.encode().splitlines()) + 2)
         try:
-            found = parse(text)
+            with saved(text) as path:
+                diagrams = read_diagrams(path)
         except InputError as error:
             error_lines.append((int(str(error).split(":")[1]), lines))
             continue
+        if not diagrams:
+            assert not re.match(r"stateDiagram(-v2)?\n", text), text
+            continue
+        [found] = diagrams
         whole += 1
         named = {id for edge in found.edges for id in (edge.source, edge.target, *edge.block)} - {"[*]"}
         assert named <= {mention.id for mention in found.mentions} == set(found.states), text

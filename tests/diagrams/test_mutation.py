@@ -9,16 +9,16 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
+from support.command import installed_charts
 from turnchart.diagrams._check.api import compare, read_specs
 from turnchart.diagrams._check.claims import key_of
 from turnchart.diagrams._check.moves import Moves
 from turnchart.diagrams._lint import lint
 from turnchart.diagrams._mermaid import TERMINAL
 from turnchart.diagrams._sources import graph_of
-from turnchart.hosts._charts import find, installed
 
 SPECS = Path(__file__).parents[2] / "diagrams/specs"
-pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", installed())]
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", installed_charts())]
 
 
 def relatives(graph, path):
@@ -85,7 +85,7 @@ def drawn(drawings, graph):
 
 
 def test_every_change_to_the_chart_is_caught(name):
-    graph, specs = graph_of(find(name)), read_specs(SPECS / f"{name}.md")
+    graph, specs = graph_of(installed_charts()[name]), read_specs(SPECS / f"{name}.md")
     assert not compare(Moves(graph), specs)[1]
     mutants = dict(chart_mutants(graph, random.Random(1)))
     assert len(mutants) > 2 * len({key_of(arrow) for arrow in graph.arrows if arrow.dest})
@@ -99,7 +99,7 @@ def test_every_change_to_the_chart_is_caught(name):
 
 
 def test_every_change_to_the_spec_is_caught(name):
-    moves, specs, chance = Moves(graph_of(find(name))), read_specs(SPECS / f"{name}.md"), random.Random(1)
+    moves, specs, chance = Moves(graph_of(installed_charts()[name])), read_specs(SPECS / f"{name}.md"), random.Random(1)
     original, differences = compare(moves, specs)
     assert not differences
     caught = 0

@@ -1,21 +1,21 @@
 import importlib
 import os
 import random
+import re
 import subprocess
 import sys
 from itertools import count
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
+from support.command import command
+from support.drawn import id_of
 from support.outside import shared
-from turnchart.diagrams import check, draw
-from turnchart.diagrams._mermaid import escape, safe_id
+from turnchart.diagrams import check, draw, scaffold
 from turnchart.engine import InputError, Turn
 from turnchart.engine.testing import Driver
-from turnchart.hosts._charts import find
-from turnchart.hosts._cli import app
+from turnchart.machines.wine import chart as wine
 
 NUMBERS = count()
 GAPS = {"unreachable"}
@@ -48,15 +48,20 @@ PAYMENT = """
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
-    """Runs `new` on a spec or a diagram's body, runs the test that it wrote, and gives the chart and its check."""
+    """Runs `new` on a spec or a diagram's body, runs the test that it wrote, and gives the chart and its check.
+
+    If it must be `refused`, gives the complaint.
+    """
     monkeypatch.syspath_prepend(tmp_path)
 
-    def start(spec):
+    def start(spec, *, refused=False):
         name = f"draft{next(NUMBERS)}"
         if isinstance(spec, str):
             body, spec = spec, tmp_path / f"{name}.mmd"
             spec.write_text(f"stateDiagram-v2\n{body}\n", encoding="utf-8")
-        new(name, "--from", spec, "--output", tmp_path)
+        complaint = new(name, "--from", spec, "--output", tmp_path, status=2 if refused else 0)
+        if refused:
+            return complaint
         importlib.invalidate_caches()
         written = importlib.import_module(f"test_{name}")
         for steps, state in written.ROUTES:
@@ -66,8 +71,12 @@ def start(tmp_path, monkeypatch):
     return start
 
 
-def new(*arguments):
-    return CliRunner().invoke(app, ["new", *map(str, arguments)], catch_exceptions=False)
+def new(*arguments, status=0):
+    return command("new", *arguments, status=status).err
+
+
+def escape(text):
+    return "".join(letter if letter.isalnum() else f"#{ord(letter)};" for letter in text).replace("#10;", "<br>")
 
 
 def paths(chart):
@@ -81,8 +90,8 @@ def kinds(report):
 def tools_accept(folder, *more):
     pytest.importorskip("ruff", reason="needs ruff")
     ruff = ["ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,I,PT,UP,W"]
-    for command in (ruff, *more):
-        done = subprocess.run([sys.executable, "-m", *command], cwd=folder, capture_output=True, text=True)
+    for tool in (ruff, *more):
+        done = subprocess.run([sys.executable, "-m", *tool], cwd=folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
 
 
@@ -178,7 +187,7 @@ def test_any_names_and_labels_stay_text(start, tmp_path):
     for seed in range(12):
         chance = random.Random(seed)
         words = ["".join(chance.choices(pieces, k=chance.randint(1, 3))) for _ in range(12)]
-        ids = [safe_id(word) for word in words[:4]]
+        ids = [id_of(word) for word in words[:4]]
         edges = [f"{chance.choice(ids)} --> {chance.choice(ids)}: {escape(word)}" for word in words[4:]]
         chart, report = start("\n".join([f"[*] --> {ids[0]}", *edges]))
         assert kinds(report) <= GAPS, seed
@@ -188,7 +197,6 @@ def test_any_names_and_labels_stay_text(start, tmp_path):
 
 @pytest.mark.slow
 def test_our_own_drawing_gives_back_the_same_states(start):
-    wine = find("wine")
     chart, report = start(draw(wine).partition("\n")[2])
     assert paths(chart) == paths(wine)
     assert kinds(report) <= GAPS
@@ -203,8 +211,7 @@ def test_a_later_diagram_details_the_state_that_its_introduction_names(start, tm
 
     chart, report = start(spec("Inside `busy`:"))
     assert (paths(chart), report.problems) == (["idle", "busy", "busy.one"], ())
-    with pytest.raises(InputError, match=r"spec\.md:10: .*which state it details"):
-        start(spec("And then:"))
+    assert re.search(r"spec\.md:10: .*which state it details", start(spec("And then:"), refused=True))
 
 
 @pytest.mark.slow
@@ -213,9 +220,11 @@ def test_every_published_diagram_is_matched_or_refused_with_its_line(start, tmp_
     refusals = []
     for spec in (*specs, shared("specs/wine-sommelier.md")):
         try:
+            scaffold("trial", spec)
+        except InputError:
+            refusals.append(start(spec, refused=True))
+        else:
             assert kinds(start(spec)[1]) <= GAPS, spec
-        except InputError as error:
-            refusals.append(str(error))
     causes = ("parallel regions", "is a fork", "are starts", "expected a state")
     assert [text for text in refusals if not any(cause in text for cause in causes)] == []
     tools_accept(tmp_path)
@@ -232,20 +241,19 @@ def test_every_published_diagram_is_matched_or_refused_with_its_line(start, tmp_
     ],
 )
 def test_what_no_chart_could_match_is_refused(start, tmp_path, body, cause):
-    with pytest.raises(InputError, match=cause):
-        start(body)
+    assert cause in start(body, refused=True)
     assert list(tmp_path.glob("*.py")) == []
 
 
 @pytest.mark.parametrize("name", ["my-chart", "class", "json", "turnchart", "pytest", "../up"])
 def test_a_name_that_could_not_be_imported_is_refused(tmp_path, name):
-    with pytest.raises(InputError, match="module"):
-        new(name, "--from", tmp_path / "unread.mmd", "--output", tmp_path)
+    assert "module" in new(name, "--from", tmp_path / "unread.mmd", "--output", tmp_path, status=2)
 
 
 def test_no_file_is_written_if_one_of_them_is_there(tmp_path):
     (tmp_path / "order.mmd").write_text(f"stateDiagram-v2{ORDER}")
     (tmp_path / "test_order.py").write_text("mine")
-    with pytest.raises(InputError, match=r"test_order\.py: File exists"):
-        new("order", "--from", tmp_path / "order.mmd", "--output", tmp_path)
+    assert "test_order.py: File exists" in new(
+        "order", "--from", tmp_path / "order.mmd", "--output", tmp_path, status=2
+    )
     assert {path.name: path.read_text() for path in tmp_path.glob("*.py")} == {"test_order.py": "mine"}

@@ -1,98 +1,99 @@
-"""The flat machine does what `transitions`' own `HierarchicalMachine` does with the same declaration."""
+"""A chart does what `transitions`' own `HierarchicalMachine` does with the same declaration."""
 
 import random
-from operator import methodcaller
 
 import pytest
 from transitions.extensions.nesting import HierarchicalMachine, NestedState
 
-from turnchart.engine import State, Transition
-from turnchart.engine._chart.hierarchy import ROOT, Hierarchy
-from turnchart.engine._chart.machine import flat
+from turnchart.engine import Chart, State, Transition
+from turnchart.engine.interpreter import step, unstarted
 
 TRIGGERS = ["go", "stop", "turn_left"]
 
 
 class Recorder:
-    def __init__(self, state):
-        self.state, self.calls, self.barred = state, [], set()
+    """Its callbacks serve as a chart's handlers and guards, and as a machine's."""
 
-    def allows(self, edge):
-        self.calls.append(("guard", edge))
-        return edge not in self.barred
+    def __init__(self):
+        self.calls, self.barred = [], set()
 
-    def begin(self, edge):
-        self.calls.append(("before", edge))
+    def handler(self, *call):
+        return lambda turn=None: self.calls.append(call) or turn
 
-    def leave(self, node):
-        self.calls.append(("exit", node.path))
-
-    def enter(self, node):
-        self.calls.append(("enter", node.path))
-
-    def end(self, edge):
-        self.calls.append(("after", edge))
+    def guard(self, number):
+        return lambda turn=None: self.calls.append(("guard", number)) or number not in self.barred
 
 
-def hierarchical(hierarchy, model):
+def random_tree(rng, depth, prefix=""):
+    """Each state as its path, its children, and the child to start in."""
+    states = []
+    for name in rng.sample(["a", "b", "c", "awaiting_input"], rng.randint(1, 3)):
+        children = random_tree(rng, depth - 1, f"{prefix}{name}.") if depth and rng.random() < 0.5 else []
+        states.append((prefix + name, children, name_of(rng.choice(children)[0]) if children else None))
+    return states
+
+
+def name_of(path):
+    return path.rpartition(".")[2]
+
+
+def paths_in(tree):
+    return [found for path, children, _ in tree for found in (path, *paths_in(children))]
+
+
+def as_chart(tree, rows, recorder):
+    def declare(path, children, initial):
+        hooks = {"on_enter": recorder.handler("enter", path), "on_exit": recorder.handler("exit", path)}
+        return State(name_of(path), children=[declare(*child) for child in children], initial=initial, **hooks)
+
+    transitions = [
+        Transition(*row, recorder.guard(n), before=recorder.handler("before", n), after=recorder.handler("after", n))
+        for n, row in enumerate(rows)
+    ]
+    return Chart("chart", [declare(*state) for state in tree], transitions)
+
+
+def as_machine(tree, rows, recorder, start):
     class DottedState(NestedState):
         separator = "."
 
     class DottedMachine(HierarchicalMachine):
         state_cls = DottedState
 
-    def declare(path):
-        node = hierarchy.nodes[path]
-        own = {"name": node.state.name, "on_enter": methodcaller("enter", node), "on_exit": methodcaller("leave", node)}
-        if node.initial is None:
-            return own
-        return {**own, "children": [*map(declare, node.children)], "initial": hierarchy.nodes[node.initial].state.name}
+    def declare(path, children, initial):
+        own = {
+            "name": name_of(path),
+            "on_enter": recorder.handler("enter", path),
+            "on_exit": recorder.handler("exit", path),
+        }
+        return {**own, "children": [declare(*child) for child in children], "initial": initial} if children else own
 
-    top = hierarchy.nodes[ROOT].children
-    machine = DottedMachine(
-        model, states=[*map(declare, top)], initial=model.state, auto_transitions=False, ignore_invalid_triggers=True
-    )
-    for edge in sorted(hierarchy.edges, key=lambda edge: edge.source == ROOT):
-        machine.add_transition(
-            edge.trigger,
-            edge.source or list(top),
-            edge.dest,
-            conditions=methodcaller("allows", edge),
-            before=methodcaller("begin", edge),
-            after=methodcaller("end", edge),
-        )
+    states = [declare(*state) for state in tree]
+    machine = DottedMachine(states=states, initial=start, auto_transitions=False, ignore_invalid_triggers=True)
+    for n, (trigger, source, dest) in sorted(enumerate(rows), key=lambda pair: pair[1][1] == "*"):
+        hooks = {"before": recorder.handler("before", n), "after": recorder.handler("after", n)}
+        sources = [path for path, _, _ in tree] if source == "*" else source
+        machine.add_transition(trigger, sources, dest, conditions=recorder.guard(n), **hooks)
     return machine
-
-
-def random_states(rng, depth):
-    states = []
-    for name in rng.sample(["a", "b", "c", "awaiting_input"], rng.randint(1, 3)):
-        children = random_states(rng, depth - 1) if depth and rng.random() < 0.5 else []
-        states.append(State(name, children=children, initial=rng.choice(children).name if children else None))
-    return states
-
-
-def random_hierarchy(rng):
-    states = random_states(rng, 3)
-    paths = list(Hierarchy(State("chart", children=states)).nodes)[1:]
-    transitions = [
-        Transition(rng.choice(TRIGGERS), rng.choice([*paths, "*"]), rng.choice([*paths, None]))
-        for _ in range(rng.randint(3, 25))
-    ]
-    return Hierarchy(State("chart", children=states, transitions=transitions))
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_both_machines_agree_on_result_end_state_and_callback_order(seed):
     rng, moves = random.Random(seed), 0
     for _ in range(25):
-        hierarchy = random_hierarchy(rng)
-        ours, theirs = Recorder(hierarchy.leaf_entered(ROOT)), Recorder(hierarchy.leaf_entered(ROOT))
-        events = flat(hierarchy).events
-        hierarchical(hierarchy, theirs)
-        for trigger in rng.choices(sorted(events), k=20):
-            ours.barred = theirs.barred = {edge for edge in hierarchy.edges if rng.random() < 0.3}
-            taken = ours.state in events[trigger].transitions and events[trigger].trigger(ours, ours)
-            assert (taken, ours.state, ours.calls) == (theirs.trigger(trigger, theirs), theirs.state, theirs.calls)
-            moves += taken
+        paths = paths_in(tree := random_tree(rng, 3))
+        rows = [
+            (rng.choice(TRIGGERS), rng.choice([*paths, "*"]), rng.choice([*paths, None]))
+            for _ in range(rng.randint(3, 25))
+        ]
+        chart = as_chart(tree, rows, ours := Recorder())
+        snapshot = step(chart, unstarted(chart, "seed"), {"kind": "start"}, 0).snapshot
+        machine = as_machine(tree, rows, theirs := Recorder(), snapshot.state)
+        ours.calls.clear()
+        for trigger in rng.choices(sorted({row[0] for row in rows}), k=20):
+            ours.barred = theirs.barred = {n for n in range(len(rows)) if rng.random() < 0.3}
+            taken = step(chart, snapshot, {"kind": "action", "action": {"type": trigger}}, 0)
+            snapshot, moved = taken.snapshot, taken.outcome == "accepted"
+            assert (moved, snapshot.state, ours.calls) == (machine.trigger(trigger), machine.state, theirs.calls)
+            moves += moved
     assert moves > 100

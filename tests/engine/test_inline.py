@@ -4,11 +4,10 @@ import asyncio
 import base64
 import io
 import json
-import sqlite3
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 
 import pytest
@@ -16,6 +15,7 @@ from attrs import frozen
 from PIL import Image
 from sqlalchemy import Column, MetaData, Table, Text, select
 
+from support.internals import landing
 from turnchart.engine import (
     AsyncEngine,
     Chart,
@@ -35,7 +35,6 @@ from turnchart.engine import (
 from turnchart.engine.replay import fork, read_logs, replay
 from turnchart.engine.stores import MemoryStore, SQLiteStore, open_store
 from turnchart.engine.stores.database import Database
-from turnchart.engine.stores.database._slices import Landing
 
 tables = MetaData()
 sales = Table("sales", tables, Column("owner", Text), Column("item", Text))
@@ -272,14 +271,8 @@ def importing(shop, location):
         with shop.database.write("local"):
             yield
         return
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-        db.execute("ATTACH ? AS store", [location])
-        db.execute("CREATE TABLE sales AS SELECT 'bob' AS owner, 'imported' AS item")
-        with Landing(db, "local") as landing:
-            landing.add("sales", ["owner", "item"], ["owner", "item"])
-            yield
-            with landing.finishing():
-                db.execute("DELETE FROM store.sales")
+    with landing(location, "local", "sales"):
+        yield
 
 
 @pytest.mark.parametrize("waiting", ["quoting", "buying"])

@@ -1,6 +1,5 @@
 """A full, locked or dropped store: a typed error, no half turn, and recovery without a restart."""
 
-import io
 import json
 import queue
 import sqlite3
@@ -11,14 +10,14 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from support.command import command, typing
 from support.faults import PATIENCE, Till, assert_replays, errors, eventually, intercept, kinds
 from support.internals import tune
 from support.postgres import administer, drop_connections
 from support.proxy import Proxy
-from support.teashop import Buy, Quote
+from support.teashop import Buy, Quote, chart
 from turnchart.engine import Raised, StoreError
 from turnchart.engine.stores import SQLiteStore
-from turnchart.hosts._chat.piped import speak_json
 
 BULKY = "teapot" * 5000
 on_postgres = pytest.mark.parametrize("store_location", ["postgres"], indirect=True)
@@ -149,25 +148,30 @@ def test_a_write_that_the_store_refuses_takes_the_failure_edge_with_the_stores_e
     assert errors(engine.send("c", "yes")) == ["store_error"]
 
 
-def test_the_line_protocol_outlasts_a_store_that_is_away_at_the_start_and_in_the_middle(worker, monkeypatch, capsys):
-    engine, is_away = worker(sweep=False), [True]
+def test_the_line_protocol_outlasts_a_store_that_is_away_at_the_start_and_in_the_middle(
+    store, store_location, till, monkeypatch
+):
+    is_away = [True]
 
-    def load(proceed, *_):
-        if is_away[0]:
-            raise StoreError("away")
-        return proceed()
+    def unless_away(method):
+        def guarded(*arguments):
+            if is_away[0]:
+                raise StoreError("away")
+            return method(*arguments)
 
-    class Lines(io.BytesIO):
-        def readline(self, size):
-            line = super().readline(size)
-            is_away[0] = b'"away"' in line
-            return line
+        return guarded
 
-    lines = [{"type": "submit_text", "text": "teapot"}, {"type": "yes", "id": "away"}, {"type": "yes"}]
-    intercept(engine.store, "load", load)
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Lines("\n".join(map(json.dumps, lines)).encode())))
-    speak_json(engine, "c", "local")
-    replies = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    def lines():
+        for action in ({"type": "submit_text", "text": "teapot"}, {"type": "yes", "id": "away"}, {"type": "yes"}):
+            is_away[0] = "id" in action
+            yield f"{json.dumps(action)}\n"
+
+    for name in ("load", "commit"):
+        monkeypatch.setattr(type(store), name, unless_away(getattr(type(store), name)))
+    monkeypatch.setattr(chart, "services", lambda setup: till.services)
+    monkeypatch.setattr(sys, "stdin", typing(lines()))
+    printed = command("run", "support.teashop:chart", "--json", "--store", store_location, "--conversation", "c")
+    replies = [json.loads(line) for line in printed.out.splitlines()]
     assert [(reply["outcome"], reply["turn"], reply["state"], len(reply["chips"])) for reply in replies] == [
         ("failed", 0, "", 0),
         ("accepted", 3, "confirming", 2),

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from support.command import main
+from support.command import main, typing
 
 
 @pytest.fixture
@@ -18,8 +18,9 @@ def turnchart(tmp_path, monkeypatch, capfd):
 
     def run(*args, stdin="", status=0):
         monkeypatch.setattr(sys, "argv", ["turnchart", *map(str, args)])
+        stdin = stdin.encode() if isinstance(stdin, str) else stdin
         monkeypatch.setattr(
-            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
+            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)) if isinstance(stdin, bytes) else typing(stdin)
         )
         with pytest.raises(SystemExit) as ended:
             main()

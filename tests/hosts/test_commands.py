@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from turnchart.hosts._chat import piped
+from turnchart.engine.limits import MAX_LINE
 
 ADD = "Penfolds Grange 2016\r\nyes\n1\n\nRack A\n\n\n\n2\n"
 
@@ -38,12 +38,11 @@ def test_a_pictures_path_sends_the_picture(turnchart, tmp_path):
     assert "missing.png: No such file" in printed.err
 
 
-def test_the_line_protocol_answers_every_line_once(turnchart, monkeypatch):
-    monkeypatch.setattr(piped, "MAX_LINE", 100)
+def test_the_line_protocol_answers_every_line_once(turnchart):
     lines = [
         '{"type": "submit_text", "text": "Penfolds Grange 2016"}',
         "",
-        "x" * 500,
+        "x" * (MAX_LINE + 400),
         '{"type": "cancel"}',
         '{"type": "correct"}',
     ]

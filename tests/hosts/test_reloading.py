@@ -9,7 +9,6 @@ import pytest
 
 from support.command import PROGRAM
 from support.web import until
-from turnchart.hosts._chat import piped
 
 BOT = """
 from turnchart.engine import Chart, Chip, State, Transition, say
@@ -33,7 +32,7 @@ def edit(tmp_path):
     return edit
 
 
-def test_a_chat_goes_on_through_edits_good_and_broken(turnchart, edit, monkeypatch):
+def test_a_chat_goes_on_through_edits_good_and_broken(turnchart, edit):
     edits = [("", ""), ("1.", "2."), ("'Version", "Version"), ("Version 2", "'Version 3"), ("say(E", "sya(E")]
     edits += [("sya(", "say("), ('"stop", "chatting"', '"stop", "chating"'), ("chatt", "chat"), ("", "")]
 
@@ -41,10 +40,9 @@ def test_a_chat_goes_on_through_edits_good_and_broken(turnchart, edit, monkeypat
         for old, new in edits:
             if old:
                 edit(old, new)
-            yield b'{"type": "submit_text", "text": "hi"}'
+            yield '{"type": "submit_text", "text": "hi"}\n'
 
-    monkeypatch.setattr(piped, "_lines", lines)
-    printed = turnchart("run", "bot:chart", "--json", "--reload", "--store", ":memory:")
+    printed = turnchart("run", "bot:chart", "--json", "--reload", "--store", ":memory:", stdin=lines())
     first, *kept, restarted, last = map(json.loads, printed.out.splitlines())
     assert [reply["messages"][1]["text"][-2] for reply in kept] == list("1223333")
     assert {reply["conversation"] for reply in kept} == {first["conversation"]}

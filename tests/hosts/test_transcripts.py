@@ -234,7 +234,7 @@ def test_replay_writes_users_text_as_text_and_never_over_a_file(turnchart, tmp_p
 def test_pytest_collects_transcripts_and_leaves_other_projects_alone(tmp_path):
     def run_pytest(*paths):
         env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        command = [sys.executable, "-m", "pytest", "-p", "turnchart.hosts._pytest", "-rA", *paths]
+        command = [sys.executable, "-m", "pytest", "-p", "turnchart", "-rA", *paths]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
 
     (tmp_path / "irc.chat").write_text("<ann> hello")

@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turnchart.flows.parts import Answer, read_answer
-from turnchart.flows.parts._answer_words import ROLES
 
 
 @pytest.mark.parametrize(
@@ -69,8 +68,25 @@ def test_the_names_of_what_was_asked_about_are_filler():
     assert read_answer("no, wrong size", topics={"size"}) == Answer("no")
 
 
+PHRASES = [
+    *("yes", "yep", "you bet", "why not", "no doubt", "could not agree more", "can not wait", "do not mind if i do"),
+    *("ok", "sure", "of course", "absolutely", "no problem", "for sure", "may as well"),
+    *("no", "nope", "no way", "maybe later", "probably not", "almost"),
+    *("correct", "right", "fine", "agree", "go ahead", "that is it", "think so", "do it", "sure is"),
+    *("wrong", "mistake", "disagree", "something else", "you did not understand"),
+    *("not", "never", "far from", "anything but"),
+    *("want", "think", "mean", "looking for"),
+    *("know", "certain", "mind", "idea"),
+    *("maybe", "probably", "kind of", "almost sure", "be sure"),
+    *("unsure", "dunno", "depends", "whatever", "yes and no"),
+    *("nothing", "that is all", "i am good", "never mind"),
+    *("i", "it", "is", "am", "do", "really", "please", "thanks", "and", "or", "at all"),
+]
+"""A line for each part that words can play in an answer."""
+
+
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from([*sorted(ROLES), ",", "but", "milk"]), max_size=5).map(" ".join))
+@given(st.lists(st.sampled_from([*PHRASES, ",", "but", "milk"]), max_size=5).map(" ".join))
 def test_nothing_makes_a_yes_of_not_sure(words):
     for text in (f"{words}, not sure", f"not sure, {words}"):
         assert getattr(read_answer(text), "kind", None) != "yes"

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._dates import AmbiguousDate, read_date
+from turnchart.flows.parts import AmbiguousDate, read_date
 
 FRIDAY = date(2025, 2, 14)
 

@@ -11,7 +11,6 @@ from openpyxl import Workbook
 from turnchart.engine import InputError
 from turnchart.engine.text import tidy
 from turnchart.flows.parts.files import DataFile, DateColumn, Number, PriceColumn, unguard, write_csv
-from turnchart.flows.parts.files._cells import guard
 
 CLEAN = 'name,note\nCrème brûlée,"sweet, burnt"\nPâté,\n'
 ROWS = [["Crème brûlée", "sweet, burnt"], ["Pâté", ""]]
@@ -147,6 +146,10 @@ def test_bad_json_is_refused_with_its_cause(saved, text, cause):
 @settings(derandomize=True, max_examples=300, database=None, deadline=None)
 @given(st.text("=+-@' \t\n;\",a", max_size=8))
 def test_no_cell_starts_a_formula_and_every_cell_comes_back(text):
+    def guard(cell):
+        [[_, guarded]] = csv.reader(io.StringIO(write_csv([["first", cell]])))
+        return guarded
+
     assert unguard(guard(text)) == text
     assert unguard(tidy(guard(tidy(text)))) == tidy(text)
     written = write_csv([["first", text]])

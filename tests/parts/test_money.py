@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turnchart.engine import InputError
-from turnchart.flows.parts._money import Price, read_currency, read_price
+from turnchart.flows.parts import Price, read_currency, read_price
 
 
 @pytest.mark.parametrize(

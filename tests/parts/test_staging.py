@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import Column, ForeignKey, Integer, MetaData, Table, Text, func, select
 
+from support.internals import tune
 from turnchart.engine import StoreError
-from turnchart.engine.stores.database import _slices as slices
 from turnchart.flows.parts.database import Database
 
 tables = MetaData()
@@ -52,8 +52,7 @@ def database(store_location):
 
 @pytest.fixture
 def file(tmp_path, monkeypatch):
-    for name, value in {"ROWS": 2, "_HOLD": 0.0001, "_PAUSE": 0.001, "ABANDONED_AFTER": 0.01}.items():
-        monkeypatch.setattr(slices, name, value)
+    tune(monkeypatch, ROWS=2, _HOLD=0.0001, _PAUSE=0.001, ABANDONED_AFTER=0.01)
     with opened(str(tmp_path / "store.db")) as database:
         yield database
 
@@ -175,9 +174,12 @@ def test_a_table_that_was_not_installed_cannot_be_written_apart_from_the_rest(fi
 KILLED = """
 import os, sys, time
 sys.path.insert(0, sys.argv[1])
-from test_staging import add_terms, opened, shelve, slices
+from pytest import MonkeyPatch
+from support.internals import tune
+from parts.test_staging import add_terms, opened, shelve
 
-slices.ROWS, slices._HOLD, time.sleep = 2, 0, lambda seconds: os._exit(9)
+tune(MonkeyPatch(), ROWS=2, _HOLD=0)
+time.sleep = lambda seconds: os._exit(9)
 
 def work(transaction):
     with transaction as connection:
@@ -193,7 +195,7 @@ with opened(sys.argv[2]) as database:
 def test_a_process_that_dies_between_slices_leaves_nothing(file, tmp_path, request):
     with file.write("ann") as connection:
         add_terms(connection, "c")
-    command = [sys.executable, "-c", KILLED, str(request.path.parent), str(tmp_path / "store.db")]
+    command = [sys.executable, "-c", KILLED, str(request.path.parents[1]), str(tmp_path / "store.db")]
     assert subprocess.run(command, check=False).returncode == 9
     with file.read("bob") as connection:
         assert connection.scalar(select(func.count()).select_from(terms)) == 3

@@ -1,5 +1,4 @@
 import copy
-import json
 import runpy
 import shlex
 import sys
@@ -7,11 +6,11 @@ import sys
 import pytest
 
 from support import shop
+from support.command import main
 from turnchart.engine import InputError, ReadText
-from turnchart.engine.replay import BLANK_PICTURE, read_logs, replay
+from turnchart.engine.replay import BLANK_PICTURE, read_logs
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Driver, Fake
-from turnchart.hosts._replay import reading, report, timeline
 from turnchart.machines import story, wine
 
 HOSTILE = "\x1b]0;title\x07\x9b2J\u202e'''\"\"\"\\\nTurn 9  forged\nimport os"
@@ -146,7 +145,7 @@ def fields(value, path=()):
 
 
 @pytest.mark.slow
-def test_no_malformed_field_causes_a_traceback(log):
+def test_no_malformed_field_causes_a_traceback(log, monkeypatch, capsys):
     chat = log.chat()
     chat.say("tea")
     chat.resolve(0)
@@ -158,14 +157,16 @@ def test_no_malformed_field_causes_a_traceback(log):
                 holder = holder[parent]
             holder[key] = wrong
             try:
-                recordings = list(read_logs(log.saved(events)))
+                list(read_logs(log.saved(events)))
             except InputError:
                 refused += 1
                 continue
-            for recording in recordings:
-                replayed = replay(shop.chart, recording)
-                shown = [*timeline.timeline(shop.chart, replayed), *report.verdict(shop.chart, replayed)]
-                assert json.dumps([shown, report.as_json(replayed), report.listing_line(report.listing(recording))])
+            for options in (["--timeline"], ["--json"], ["--list"]):
+                words = ["turnchart", "replay", str(log.path), "--chart", "support.shop:chart", *options]
+                monkeypatch.setattr(sys, "argv", words)
+                with pytest.raises(SystemExit, match=r"^[012]$"):
+                    main()
+                assert any(capsys.readouterr())
     assert refused > 300
 
 
@@ -245,7 +246,8 @@ def test_the_debugger_opens_just_before_the_chosen_step(log, replay_command, mon
     assert "never takes turn 9" in replay_command(log.saved(), "--debug", 9, status=2).err
 
 
-def test_a_big_log_shows_progress_on_stderr(log, replay_command, monkeypatch):
-    monkeypatch.setattr(reading, "_MEGABYTE", 10)
+def test_a_big_log_shows_progress_on_stderr(log, replay_command):
     log.purchase()
-    assert "(100%)" in replay_command(log.saved(), "--json").err
+    with log.saved().open("a") as file:
+        file.write(f"{'.' * 999}\n" * 50_000)
+    assert "of 50 MB (100%)" in replay_command(log.path, "--json").err

@@ -10,11 +10,11 @@ from attrs import field, frozen
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.command import command
 from turnchart.engine import Chart, Effect, Engine, State, Transition
 from turnchart.engine.replay import fork, read_logs, read_store, replay
 from turnchart.engine.stores import MemoryStore
 from turnchart.engine.testing import Driver, Fake
-from turnchart.hosts._cli import app
 
 
 @frozen
@@ -131,19 +131,18 @@ nested = book("nested")
 forgetful = book("append", lambda turn, book, text: append(turn, book, "lost" if len(book.lines) == 3 else text))
 
 
-def test_a_difference_is_reported_with_whole_values_and_shown_by_its_slice(tmp_path, capsys, monkeypatch):
+def test_a_difference_is_reported_with_whole_values_and_shown_by_its_slice(tmp_path, monkeypatch):
     write(book("append"), tmp_path / "log", 5)
     [difference] = replay(forgetful, *read_logs(tmp_path / "log")).diverged.differences
     assert (difference.part, len(difference.recorded), difference.replayed[3:]) == ("context.lines", 4, ["lost"])
     monkeypatch.syspath_prepend(Path(__file__).parent)
-    app(["replay", str(tmp_path / "log"), "--chart", "test_growth:forgetful"], standalone_mode=False)
-    shown = capsys.readouterr().out
+    shown = command("replay", tmp_path / "log", "--chart", "test_growth:forgetful", status=1).out
     assert 'lines[3:]: [] → ["lost"]' in shown
     assert "context.lines[3]" in shown
     assert difference.recorded[0] not in shown
     write(nested, tmp_path / "nested", 3)
-    app(["replay", str(tmp_path / "nested"), "--chart", "test_growth:nested"], standalone_mode=False)
-    assert "pages[1].lines[2:]: [] → [" in capsys.readouterr().out
+    shown = command("replay", tmp_path / "nested", "--chart", "test_growth:nested").out
+    assert "pages[1].lines[2:]: [] → [" in shown
 
 
 @pytest.mark.parametrize("patch", [{}, {"parts": [{"keep": [0, 99]}]}, {"parts": 5}, {"keys": [1], "drop": []}])

@@ -9,9 +9,7 @@ import sys
 import pytest
 
 from turnchart.engine import InputError
-from turnchart.engine.replay import _scanning as scanning
 from turnchart.engine.replay import read_logs
-from turnchart.engine.text import _decoding as decoding
 
 NOISE = (
     'Traceback (most recent call last):\n  File "app.py", line 1\nKeyError: {"a\n{"turnchart": "0.1", "event": "up"}\n'
@@ -114,14 +112,12 @@ def test_a_log_reads_like_a_clean_one_however_it_arrives(how, log, lines, tmp_pa
 
 
 @pytest.mark.parametrize("how", ["as an array", "as an indented array", "as an export", "split by Docker", "in UTF-16"])
-def test_a_log_far_bigger_than_the_window_is_read_whole(how, log, lines, tmp_path, monkeypatch):
-    clean, content, path = by_id(read_logs(log.saved())), SAVED[how](lines), tmp_path / "arrived"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    monkeypatch.setattr(scanning, "LONGEST_LINE", 4000)
-    monkeypatch.setattr(scanning, "WINDOW", 3000)
-    monkeypatch.setattr(decoding, "_BLOCK", 97)
-    assert len(content) > 4000
-    assert by_id(read_logs(path)) == clean
+def test_a_log_far_bigger_than_the_window_is_read_whole(how, log, lines, tmp_path):
+    # Each event is padded, so that a block or a window that ends anywhere ends inside one.
+    padded = [json.dumps(json.loads(line) | {"padding": "." * (5_000_000 // len(lines))}) for line in lines]
+    content = docker(padded, 16_384) if how == "split by Docker" else SAVED[how](padded)
+    (path := tmp_path / "arrived").write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert by_id(read_logs(path)) == by_id(read_logs(log.saved()))
 
 
 def test_a_docker_record_that_ends_in_an_escaped_line_feed_is_only_a_piece(log):

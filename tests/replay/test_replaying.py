@@ -10,7 +10,6 @@ from support.command import main
 from turnchart.engine import Engine, ReadText
 from turnchart.engine.replay import BLANK_PICTURE, read_logs, read_store, replay
 from turnchart.engine.testing import Driver, Fake
-from turnchart.hosts._replay.emitting import case_of
 
 
 def move_at_random(chat, choose):
@@ -71,16 +70,18 @@ def test_a_transcript_made_from_a_random_conversation_passes_and_is_whole(log, r
         main()
 
 
-def test_a_case_made_from_a_random_conversation_passes_or_raises_as_it_did(log):
+def test_a_case_made_from_a_random_conversation_passes_or_raises_as_it_did(log, replay_command, tmp_path):
     for seed in range(20):
         chat = log.chat(f"c{seed}", services={ReadText: None} if seed % 2 else None)
         choose = random.Random(seed).choice
         for _ in range(15):
             move_at_random(chat, choose)
     endings = set()
-    for recording in read_logs(log.saved()):
+    for recording in list(read_logs(log.saved())):
         replayed, names = replay(shop.chart, recording), {}
-        exec(case_of(shop.chart, ("support.shop", "chart"), replayed).source, names)
+        events = [event for event in log if event["conversation"] == recording.conversation]
+        replay_command(log.saved(events), "--emit-test", case := tmp_path / f"{recording.conversation}.py")
+        exec(case.read_text(encoding="utf-8"), names)
         ending = None
         try:
             names[f"test_conversation_{recording.conversation}"]()

@@ -1,10 +1,13 @@
 """Mermaid text, read and checked as a user's file would be."""
 
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from turnchart.diagrams import check, read_diagrams
+from transitions import Machine
+
+from turnchart.diagrams import check, draw, read_diagrams
 
 
 @contextmanager
@@ -18,6 +21,13 @@ def parse(text):
     with saved(text) as path:
         [diagram] = read_diagrams(path)
     return diagram
+
+
+@cache
+def id_of(name):
+    """The id that a drawing gives to the state of this name or path."""
+    [id] = parse(draw(Machine(states=[name], initial=name, auto_transitions=False))).states
+    return id
 
 
 def arrows(text):

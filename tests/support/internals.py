@@ -1,27 +1,48 @@
-"""All that the fault tests need of the engine's private parts, so that moving those breaks this file alone."""
+"""All that tests of faults and waits need of private parts, so that moving those breaks this file alone."""
 
-from turnchart.engine._runtime import batches, leases, sweep, worker
+import sqlite3
+from contextlib import closing, contextmanager
+
+from turnchart.engine._runtime import leases
 from turnchart.engine._runtime.dispatch import Dispatcher
-from turnchart.engine._runtime.effects import attempts, results
+from turnchart.engine._runtime.effects import results
 from turnchart.engine._runtime.log import Log
-from turnchart.engine.stores import _sqlite_file
+from turnchart.engine.stores.database._slices import Landing
 
 LEASE, MAX_TAKEOVERS = leases.LEASE, leases.MAX_TAKEOVERS
 done, failed = results.done, results.failed
 
+# By name, since some of these modules need an extra.
 _HOMES = {
-    "LEASE": leases,
-    "SWEEP_EVERY": sweep,
-    "STORE_GRACE": worker,
-    "WRITE_GRACE": attempts,
-    "CONFIRM_WITHIN": batches,
-    "BUSY_TIMEOUT": _sqlite_file,
+    "LEASE": "engine._runtime.leases",
+    "SWEEP_EVERY": "engine._runtime.sweep",
+    "STORE_GRACE": "engine._runtime.worker",
+    "WRITE_GRACE": "engine._runtime.effects.attempts",
+    "CONFIRM_WITHIN": "engine._runtime.batches",
+    "BUSY_TIMEOUT": "engine.stores._sqlite_file",
+    "WAIT_TIMEOUT": "engine.stores._postgres.connections",
+    "ANSWER_TIMEOUT": "engine.stores._postgres.connections",
+    "POLL_EVERY": "hosts.web._live",
+    **dict.fromkeys(["ROWS", "_HOLD", "_PAUSE", "ABANDONED_AFTER"], "engine.stores.database._slices"),
 }
 
 
-def tune(monkeypatch, **seconds):
-    for name, value in seconds.items():
-        monkeypatch.setattr(_HOMES[name], name, value)
+def tune(monkeypatch, **values):
+    for name, value in values.items():
+        monkeypatch.setattr(f"turnchart.{_HOMES[name]}.{name}", value)
+
+
+@contextmanager
+def landing(file, owner, table):
+    """An import has stopped between two slices of `table`, whose columns are owner and item. It leaves no row."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        db.execute("ATTACH ? AS store", [file])
+        db.execute(f"CREATE TABLE {table} AS SELECT 'bob' AS owner, 'imported' AS item")
+        with Landing(db, owner) as begun:
+            begun.add(table, ["owner", "item"], ["owner", "item"])
+            yield
+            with begun.finishing():
+                db.execute(f"DELETE FROM store.{table}")
 
 
 def is_closing(engine):

@@ -4,14 +4,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 from sqlalchemy import MetaData
 
+from support.command import PROGRAM, main
 from support.kiosk import kiosk, stopped_in
 from turnchart.engine.replay import forecast
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Driver
 from turnchart.flows.parts.database import Database
-from turnchart.hosts._cli import main
 
 CHARTS = """
 from attrs import frozen
@@ -103,25 +104,20 @@ def test_a_file_with_imported_data_alone_passes_and_keeps_its_bytes(turnchart, t
     assert {path: path.read_bytes() for path in tmp_path.glob("data.db*")} == before
 
 
-def test_every_page_of_a_store_is_read(store, monkeypatch):
-    monkeypatch.setattr("turnchart.engine.stores._sql._PAGE", 2)
-    for name in "edcba":
-        Driver(kiosk(), store=store, conversation=name)
-    assert [found.conversation for found in forecast(kiosk(), store)] == list("abcde")
+def test_every_page_of_a_store_is_read(store):
+    names = [f"c{number:03}" for number in range(450)]
+    Driver(kiosk(), store=store, conversation=names[-1])
+    row = store.load(names[-1])
+    for name in reversed(names[:-1]):
+        store.commit(None, evolve(row, id=name), "{}", None, {})
+    assert [found.conversation for found in forecast(kiosk(), store)] == names
 
 
 def test_a_terminal_says_how_to_get_past_a_stranded_conversation(turnchart, tmp_path):
     pexpect = pytest.importorskip("pexpect", reason="needs pexpect")
     stopped_in("offer", SQLiteStore("store.db"))
-    command = [
-        "-c",
-        "from turnchart.hosts._cli import main; main()",
-        "run",
-        "next_kiosk:renamed",
-        "--store",
-        "store.db",
-    ]
+    command = ["run", "next_kiosk:renamed", "--store", "store.db"]
     env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "TURNCHART_MODEL": ""}
-    chat = pexpect.spawn(sys.executable, command, cwd=tmp_path, env=env, encoding="utf-8", timeout=60)
+    chat = pexpect.spawn(PROGRAM, command, cwd=tmp_path, env=env, encoding="utf-8", timeout=60)
     said = " ".join(chat.read().split())
     assert (chat.wait(), "'offer' is gone" in said, "pass --new" in said) == (2, True, True)

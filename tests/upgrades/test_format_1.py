@@ -13,7 +13,6 @@ from support.postgres import administer, schema_of
 from turnchart.engine import Engine, Setup
 from turnchart.engine.replay import BLANK_PICTURE, forecast, read_logs, read_store, replay
 from turnchart.engine.stores import open_store
-from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver, Fake, VirtualClock
 from turnchart.machines import kitchen, sld, story, wine
 
@@ -22,13 +21,13 @@ FIXTURES = Path(__file__).parent / "format_1"
 
 
 def fixture(location, suffix):
-    return (FIXTURES / ("postgres" if is_postgres(location) else "sqlite")).with_suffix(suffix).read_text("utf-8")
+    return (FIXTURES / ("postgres" if "://" in location else "sqlite")).with_suffix(suffix).read_text("utf-8")
 
 
 @pytest.fixture
 def store(store_location):
     dump = fixture(store_location, ".sql")
-    if is_postgres(store_location):
+    if "://" in store_location:
         with administer(store_location) as connection:
             connection.execute(dump.replace("format_1", schema_of(store_location)))
     else:

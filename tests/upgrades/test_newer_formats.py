@@ -12,13 +12,12 @@ from support.postgres import administer
 from turnchart.engine import InputError, NewerError, StoreError
 from turnchart.engine.replay import forecast, read_logs, read_store
 from turnchart.engine.stores import open_store
-from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver
 from turnchart.flows.parts.database import Database
 
 
 def run(location, statement):
-    with closing(administer(location) if is_postgres(location) else sqlite3.connect(location)) as connection:
+    with closing(administer(location) if "://" in location else sqlite3.connect(location)) as connection:
         cursor = connection.execute(statement)
         rows = cursor.fetchall() if cursor.description else None
         connection.commit()
@@ -28,7 +27,7 @@ def run(location, statement):
 def test_a_store(store_location):
     with closing(open_store(store_location)) as store:
         stopped_in("offer", store)
-    postgres = is_postgres(store_location)
+    postgres = "://" in store_location
     run(store_location, "UPDATE turnchart_format SET version = 2" if postgres else "PRAGMA user_version = 2")
     before = run(store_location, "SELECT * FROM conversations")
     for use in (open_store, lambda it: [*read_store(it)], lambda it: Database(it).install("notes", MetaData(), 1)):

@@ -248,6 +248,8 @@ def test_charts_need_names_of_their_own():
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "turnchart.hosts.web._app", None)
+    for name in [name for name in sys.modules if name.startswith(("starlette.", "turnchart.hosts.web."))]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "starlette", None)
     with pytest.raises(InputError, match=r"\.\[web\]"):
         create_app(chart, owner=lambda request: "ann")

@@ -1,13 +1,14 @@
+import json
+import re
 import sys
+from contextlib import contextmanager
 
 import pytest
 
-from support.command import main
-from support.web_shop import Shop, chart
+from support.command import command, main
+from support.web_shop import Shop
 from turnchart.engine import Engine
-from turnchart.engine.replay import read_logs, read_store
-from turnchart.hosts.web._inspector.diagrams import pictures
-from turnchart.hosts.web._inspector.steps import inspection
+from turnchart.hosts.web import create_app
 from turnchart.machines import wine
 
 
@@ -17,21 +18,26 @@ def shapes(tree):
         yield from shapes(child)
 
 
-def views_of(chart):
-    drawn = pictures(chart)
-    return {view["name"]: view for view in drawn["views"]} or pytest.skip(drawn["error"])
+@contextmanager
+def inspector(engine):
+    """Gives what the API answers at a path under the engine's chart."""
+    from starlette.testclient import TestClient
+
+    with engine, TestClient(create_app(engine, owner=lambda request: "local", inspect=True)) as client:
+        yield lambda path: client.get(f"/api/{engine.chart.name}/{path}").json()
 
 
 def test_each_step_has_its_path_effects_changes_and_possible_actions(tmp_path):
-    with Shop(log=tmp_path / "app.log").engine as engine:
+    log, page = tmp_path / "app.log", tmp_path / "report.html"
+    with Shop(log=log).engine as engine:
         for action in ("teapot", {"type": "kick"}, {"type": "yes"}):
             engine.send("c", action)
-    [recording] = read_logs(tmp_path / "app.log")
-    start, typed, quoted, kicked, agreed, _ = inspection(chart, recording)["steps"]
+    command("replay", log, "--chart", "support.web_shop:chart", "--html", page)
+    recorded = json.loads(re.search(r'id="recorded">(.*?)</script>', page.read_text(encoding="utf-8"))[1])
+    start, typed, quoted, kicked, agreed, _ = recorded["inspection"]["steps"]
     assert (start["passed"], typed["passed"], typed["context"]) == (["idle"], ["idle", "quoting"], {"item": "teapot"})
-    assert inspection(chart, recording, last=2)["context"]["price"] == 12
-    assert ("effect", 'Quote {"item": "teapot"}') in typed["details"]
-    assert ("context", "price: 0 → 12") in quoted["details"]
+    assert ["effect", 'Quote {"item": "teapot"}'] in typed["details"]
+    assert ["context", "price: 0 → 12"] in quoted["details"]
     assert ({"yes", "no"} <= set(quoted["actions"]), "yes" in typed["actions"], agreed["actions"]) == (True, False, [])
     assert (kicked["failed"], kicked["state"], "RuntimeError" in dict(kicked["details"])["raises"]) == (
         True,
@@ -40,13 +46,20 @@ def test_each_step_has_its_path_effects_changes_and_possible_actions(tmp_path):
     )
 
 
+def test_a_long_conversation_shows_its_last_steps_and_the_context_before_them():
+    with inspector(engine := Shop().engine) as get:
+        for action in ("teapot", *[{"type": "help"}] * 500):
+            engine.send("c", action)
+        found = get("conversations/c/inspection")
+    assert (len(found["steps"]), found["context"]["price"]) == (500, 12)
+
+
 def test_every_step_of_a_conversation_finds_its_state_and_arrows_in_the_pictures():
-    views = views_of(wine.chart)
-    with Engine(wine.chart) as engine:
+    with inspector(engine := Engine(wine.chart)) as get:
         for action in ("Penfolds Grange 2016", "Correct", "Add to Cellar", {"type": "start_over"}):
             engine.send("c", action)
-        [recording] = read_store(engine.store)
-    steps = inspection(wine.chart, recording)["steps"][1:]
+        pictures, steps = get("diagrams"), get("conversations/c/inspection")["steps"][1:]
+    views = {view["name"]: view for view in pictures["views"]} or pytest.skip(pictures["error"])
     assert len(steps) > 6
     for step in steps:
         for view in (views.get(step["within"], views["phases"]), views["whole chart"]):

@@ -5,11 +5,12 @@ from contextlib import closing
 
 import pytest
 
+from support.internals import tune
 from support.web import Events
 from support.web_shop import Shop
 from turnchart.engine import Setup
 from turnchart.engine.stores import MemoryStore, Store, open_store
-from turnchart.hosts.web import _feed, create_app
+from turnchart.hosts.web import create_app
 from turnchart.machines import wine
 
 
@@ -53,17 +54,16 @@ def test_conversations_have_titles_and_are_searched_and_paged(served):
     assert client.get("/api/shop/conversations", params={"search": "x" * 201}).status_code == 400
 
 
-def test_earlier_messages_come_a_page_at_a_time_back_to_where_it_started_over(served, monkeypatch):
+def test_earlier_messages_come_a_page_at_a_time_back_to_where_it_started_over(served):
     engine, client = served
-    monkeypatch.setattr(_feed, "HISTORY_TURNS", 3)
-    for action in ("hidden", {"type": "reset"}, "pot", "no", "pan"):
+    for action in ("hidden", {"type": "reset"}, "pot", *[{"type": "help"}] * 200, "no", "pan"):
         engine.send("c", action, owner="ann")
-    said, params, more = [], {}, True
+    said, params, more, pages = [], {}, True, 0
     while more:
         page = client.get("/api/shop/conversations/c/messages", params=params).json()
         said[:0] = [event["data"]["text"] for event in page["events"] if event["data"].get("role") == "user"]
-        params, more = {"before": page["from"]}, page["more"]
-    assert said == ["pot", "no", "pan"]
+        params, more, pages = {"before": page["from"]}, page["more"], pages + 1
+    assert (said, pages) == (["pot", "no", "pan"], 2)
     engine.open("bob's", owner="bob")
     assert client.get("/api/shop/conversations/bob's/messages").status_code == 404
 
@@ -71,7 +71,7 @@ def test_earlier_messages_come_a_page_at_a_time_back_to_where_it_started_over(se
 def test_a_stream_tells_of_the_owners_other_conversations_on_request_and_of_nobody_elses(
     client, client_for, chat, monkeypatch
 ):
-    monkeypatch.setattr("turnchart.hosts.web._live.POLL_EVERY", 0.01)
+    tune(monkeypatch, POLL_EVERY=0.01)
     with client.stream("GET", f"{chat}/events?others=true") as asked, client.stream("GET", f"{chat}/events") as plain:
         asked, plain = Events(asked), Events(plain)
         asked.through("state")

@@ -5,12 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from support.command import command
 from support.web import serving
-from support.web_shop import Shop, chart, png
+from support.web_shop import Shop, png
 from turnchart.engine import Chart, Transition, say
-from turnchart.engine.replay import read_store
 from turnchart.hosts.web import create_app
-from turnchart.hosts.web._inspector.report import as_html
 
 pytestmark = pytest.mark.slow
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
@@ -145,10 +144,10 @@ def test_a_stream_that_breaks_is_taken_up_where_it_stopped(tab, client_for):
     assert broken
 
 
-def test_conversations_are_found_by_their_words_and_a_long_one_loads_its_start(tab, shop, monkeypatch):
-    monkeypatch.setattr("turnchart.hosts.web._feed.HISTORY_TURNS", 4)
+def test_conversations_are_found_by_their_words_and_a_long_one_loads_its_start(tab, shop):
     expect(tab.box).to_be_enabled()
-    for action in (MARKUP, "no", "ladle", "no", "whisk"):
+    wait = [{"type": "help"}] * 196  # A page holds 200 turns.
+    for action in (MARKUP, *wait, "no", "ladle", *wait, "no", "whisk"):
         shop.engine.send(f"{tab.user} long", action, owner=tab.user)
     for number in range(30):
         shop.engine.open(f"{tab.user} {number}", owner=tab.user)
@@ -219,11 +218,10 @@ def test_at_phone_width_nothing_overflows_and_the_inspector_is_a_tab(visit, site
 
 
 def test_the_replayed_file_is_the_same_inspector_and_loads_nothing(visit, tmp_path):
-    with Shop().engine as engine:
+    with Shop(log=tmp_path / "app.log").engine as engine:
         engine.send("c", MARKUP)
-        [recording] = read_store(engine.store)
     file = tmp_path / "report.html"
-    file.write_text(as_html(chart, recording), encoding="utf-8")
+    command("replay", tmp_path / "app.log", "--chart", "support.web_shop:chart", "--html", file)
     tab = visit(file.as_uri())
     expect(tab.page.get_by_text("Replays as recorded")).to_be_visible()
     tab.page.get_by_role("button", name="user types").click()

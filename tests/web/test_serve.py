@@ -1,39 +1,59 @@
 import json
+import queue
 import re
 import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
 
-from support.command import PROGRAM, installed_charts, main
-from support.web import PATIENCE, following, serving
-from support.web_shop import Shop
-from turnchart.hosts.web import create_app
+from support.command import PROGRAM, command, installed_charts, main
+from support.web import PATIENCE, following
 
 TOKEN = "sixteen-letters-or-more"
 
 
-@contextmanager
-def gated(token):
-    from turnchart.hosts.web._gate import Gate
+@pytest.fixture
+def gated(monkeypatch):
+    """Runs `turnchart serve` on a thread, which is quicker than a process, and gives its address."""
+    import uvicorn
 
-    with Shop().engine as engine, serving(Gate(create_app(engine, owner=lambda request: "local"), token)) as url:
-        yield url
+    started, run = queue.SimpleQueue(), uvicorn.Server.run
+
+    def announce(server, sockets):
+        started.put((server, sockets[0].getsockname()[1]))
+        run(server, sockets)
+
+    @contextmanager
+    def gated(*options):
+        with ThreadPoolExecutor(1) as thread:
+            ended = thread.submit(command, "serve", "story", "--port", 0, "--store", ":memory:", *options)
+            server, port = started.get(timeout=PATIENCE)
+            try:
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                server.should_exit = True
+        ended.result()
+
+    monkeypatch.delenv("TURNCHART_TOKEN", raising=False)
+    monkeypatch.setattr(signal, "signal", lambda number, handler: None)  # Only the main thread may.
+    monkeypatch.setattr(uvicorn.Server, "run", announce)
+    return gated
 
 
-def test_without_a_token_only_this_machines_names_are_answered(client_for):
+def test_without_a_token_only_this_machines_names_are_answered(client_for, gated):
     hosts = {"localhost:8000": 200, "[::1]:80": 200, "127.0.0.1": 200}
     hosts |= dict.fromkeys(["other.example", "127.0.0.1.other.example", "localhost.other.example:80", "["], 403)
-    with gated(None) as url:
+    with gated() as url:
         client = client_for(base=url)
         assert {host: client.get("/api/charts", headers={"host": host}).status_code for host in hosts} == hosts
 
 
-def test_a_token_is_asked_of_programs_and_browsers(client_for):
-    with gated(TOKEN) as url:
+def test_a_token_is_asked_of_programs_and_browsers(client_for, gated):
+    with gated("--token", TOKEN) as url:
         client = client_for(base=url)
         assert [client.get(path).status_code for path in ("/", "/?token=é", "/api/charts")] == [401] * 3
         assert client.get("/api/charts", headers={"authorization": "Bearer wrong"}).status_code == 401
@@ -41,8 +61,8 @@ def test_a_token_is_asked_of_programs_and_browsers(client_for):
         entered = client.get(f"/?token={TOKEN}")
         assert (entered.status_code, "HttpOnly" in entered.headers["set-cookie"]) == (303, True)
         assert TOKEN not in str(entered.headers)
-        assert client.post("/api/shop/conversations").status_code == 201
-        assert client.post("/api/shop/conversations", headers={"origin": "https://other.example"}).status_code == 403
+        assert client.post("/api/story/conversations").status_code == 201
+        assert client.post("/api/story/conversations", headers={"origin": "https://other.example"}).status_code == 403
 
 
 @pytest.mark.parametrize(
@@ -72,8 +92,8 @@ def test_what_cannot_be_served_gets_one_line(monkeypatch, capsys, tmp_path, opti
 def test_it_serves_every_installed_chart_and_stops_cleanly_with_a_stream_open(client_for, tmp_path, monkeypatch, stop):
     monkeypatch.delenv("TURNCHART_TOKEN", raising=False)
     log, options = tmp_path / "app.log", ["--port", "0", "--store", tmp_path / "store.db", "--owner", "ann"]
-    command = [PROGRAM, "serve", *options, "--log", log]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    words = [PROGRAM, "serve", *options, "--log", log]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
             client = client_for(base=re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0])
             assert [chart["name"] for chart in client.get("/api/charts").json()["charts"]] == sorted(installed_charts())

@@ -3,7 +3,6 @@
 import json
 import signal
 import subprocess
-import sys
 import time
 from contextlib import closing
 from datetime import UTC, datetime
@@ -12,23 +11,16 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 from sqlalchemy import MetaData
-from typer.testing import CliRunner
 
 from support import shop
+from support.command import PROGRAM, command, installed_charts
 from support.wine_chat import at_form, fill_in
-from turnchart.engine import InputError, Setup, StoreError
+from turnchart.engine import Setup, StoreError
 from turnchart.engine.stores import Row, open_store, redact_location
-from turnchart.engine.stores._locations import is_postgres
 from turnchart.engine.testing import Driver, Fake, VirtualClock
 from turnchart.flows.parts.database import Database
 from turnchart.flows.parts.forgetting import forget
-from turnchart.hosts._charts import find_chart, installed
-from turnchart.hosts._cli import app
 from turnchart.machines.wine import chart as wine
-
-
-def command(*words):
-    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False).stdout
 
 
 def tables_of(location):
@@ -39,7 +31,7 @@ def tables_of(location):
 
 
 def everything_in(location):
-    if is_postgres(location):
+    if "://" in location:
         return repr(list(tables_of(location).values())).lower().encode()
     return b"".join(file.read_bytes() for file in Path(location).parent.glob("store.db*")).lower()
 
@@ -61,14 +53,14 @@ def test_wine_is_imported_found_added_exported_and_replayed(store_location, tmp_
     long = "".join(map(chr, range(0x20000, 0x20000 + 255)))
     rows = f"Producer,Wine,Vintage,Quantity\nQuillfeather,Old Ridge,2015,2\n{long},{long[::-1]},2015,1\n"
     (file := tmp_path / "cellar.csv").write_text(rows, encoding="utf-8")
-    assert "Added 3 bottles" in command("import", "wine", file, "--store", store_location)
-    assert "Added 0 bottles" in command("import", "wine", file, "--store", store_location)
+    assert "Added 3 bottles" in command("import", "wine", file, "--store", store_location).out
+    assert "Added 0 bottles" in command("import", "wine", file, "--store", store_location).out
     with closing(open_store(store_location)) as store:
         fill_in(at_form(store=store)).do("add_quickly")
         assert "Quillfeather" in Driver(wine, store=store, conversation="b").say("quilfeather old ridge 2015").text
-    exported = command("export", "wine", "--store", store_location, "--format", "csv")
+    exported = command("export", "wine", "--store", store_location, "--format", "csv").out
     assert [word for word in ("Old Ridge", long, "Grange", "420.5") if word not in exported] == []
-    replayed = command("replay", "--store", store_location, "--json").splitlines()
+    replayed = command("replay", "--store", store_location, "--json").out.splitlines()
     assert [json.loads(line)["diverged"] for line in replayed] == [None, None]
 
 
@@ -77,10 +69,9 @@ def test_forgetting_leaves_no_word_of_one_owner_and_all_of_another(store_locatio
         live_a_little(store, "annabelle", "Quillfeather", tmp_path)
         live_a_little(store, "bob", "Marrowbone", tmp_path)
         bobs = {table.name: [row for row in rows if "bob" in row] for table, rows in tables_of(store_location).items()}
-        with pytest.raises(InputError, match="--yes"):
-            command("forget", "--owner", "annabelle", "--store", store_location)
+        assert "--yes" in command("forget", "--owner", "annabelle", "--store", store_location, status=2).err
         assert b"quillfeather picture" in everything_in(store_location)
-        said = command("forget", "--owner", "annabelle", "--yes", "--store", store_location)
+        said = command("forget", "--owner", "annabelle", "--yes", "--store", store_location).out
         left = everything_in(store_location)
     assert "Conversations deleted: 1" in said
     assert (b"quillfeather" in left, b"annabelle" in left, b"marrowbone picture" in left) == (False, False, True)
@@ -89,7 +80,7 @@ def test_forgetting_leaves_no_word_of_one_owner_and_all_of_another(store_locatio
 
 
 def test_every_assistants_tables_are_within_reach_of_forgetting(store_location):
-    for chart in map(find_chart, installed()):
+    for chart in installed_charts().values():
         if chart.data:
             assert chart.data(Setup(store_location)).dump("ann")
     nobodys = {table.name for table in tables_of(store_location) if "owner" not in table.c}
@@ -108,7 +99,7 @@ def test_a_worker_fires_timers_prunes_and_stops_on_sigterm(store_location):
         old = Row(id="old", chart="shop", owner="ann", turn=1, state="idle", snapshot="{}", updated=1.0)
         store.commit(None, old, "{}", None, {})
         words = ["worker", "workers.served:chart", "--keep-days", "30", "--store", store_location]
-        program = [sys.executable, "-c", "from turnchart.hosts._cli import main; main()", *words]
+        program = [PROGRAM, *words]
         with subprocess.Popen(program, cwd=Path(__file__).parents[1], stderr=subprocess.PIPE, text=True) as worker:
             deadline = time.monotonic() + 60
             while (store.load("old") or store.load("c").due) and worker.poll() is None and time.monotonic() < deadline:

@@ -9,6 +9,7 @@ from attrs import evolve
 from sqlalchemy import Column, Integer, MetaData, Table, Text, select, text
 
 from support import shop
+from support.internals import tune
 from support.postgres import administer, pgbouncer, schema_of
 from turnchart.engine import Committed, Engine, StoreError, Streamed
 from turnchart.engine.stores import Row, open_store
@@ -71,7 +72,7 @@ def test_an_assistants_tables_stay_in_the_schema_too(pooled, postgres_location):
 
 
 def test_a_lock_is_not_waited_for_without_end(pooled, postgres_location, monkeypatch):
-    monkeypatch.setattr("turnchart.engine.stores._postgres.connections.WAIT_TIMEOUT", 0.2)
+    tune(monkeypatch, WAIT_TIMEOUT=0.2)
     with closing(open_store(pooled())) as store, administer(postgres_location) as admin:
         store.commit(None, FIRST, "first", None, {})
         with admin.transaction():

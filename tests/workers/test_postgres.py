@@ -14,13 +14,14 @@ from attrs import evolve
 from sqlalchemy import MetaData
 
 from support import shop
+from support.internals import tune
 from support.postgres import administer, drop_connections, schema_of
 from turnchart.engine import Committed, Engine, StoreError, Streamed
 from turnchart.engine.stores import Row, open_store, redact_location
-from turnchart.engine.stores._base import SHARE
 from turnchart.flows.parts.database import Database
 
-CONNECTIONS = "turnchart.engine.stores._postgres.connections"
+SHARE = 32
+"""How many due conversations one sweep takes."""
 FIRST = Row(id="c", chart="shop", owner="ann", turn=1, state="a", snapshot="{}", updated=1.0)
 SECOND = evolve(FIRST, turn=2)
 
@@ -127,7 +128,7 @@ def test_a_silent_server_is_an_error_until_it_is_back(postgres_location, monkeyp
     proxy = Proxy(postgres_location)
     with closing(open_store(proxy.location)) as store:
         with monkeypatch.context() as patch:
-            patch.setattr(f"{CONNECTIONS}.ANSWER_TIMEOUT", 0.1)
+            tune(patch, ANSWER_TIMEOUT=0.1)
             proxy.fault = "freeze"
             with pytest.raises(StoreError, match="no answer"):
                 store.load("c")

@@ -20,9 +20,6 @@ from turnchart.engine import Setup
 from turnchart.engine.replay import BLANK_PICTURE
 from turnchart.engine.stores import open_store
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows._kitchen.effects import Perform
-from turnchart.flows._sld.effects import EditDrawing
-from turnchart.flows._wine.effects import AddBottle
 from turnchart.machines import kitchen, sld, story, wine
 
 HERE = Path(__file__).parent
@@ -35,20 +32,21 @@ SCRIPTS = [
     ("wine", "wine-remembered", "zoë", ["Château Margaux 2015", "yes", "remember"], []),
     ("wine", "wine-question", "ann", ["Sassicaia 2018"], []),
     ("wine", "wine-form", "zoë", ["Opus One 2017", *BOTTLE[:4]], []),
-    ("wine", "wine-write", "zoë", ["Tignanello 2019", *BOTTLE], [AddBottle]),
+    ("wine", "wine-write", "zoë", ["Tignanello 2019", *BOTTLE], ["AddBottle"]),
     ("story", "story-done", "ann", ["create a novel called Low Tide", "create a report called Harbour Study"], []),
     ("story", "story-timer", "ann", ["delete the report"], []),
     ("kitchen", "kitchen-done", "ann", ["I bought 6 eggs and 1 l of milk", "add flour to my shopping list"], []),
     ("kitchen", "kitchen-timer", "ann", ["add sugar to my shopping list", "clear my shopping list"], []),
-    ("kitchen", "kitchen-write", "zoë", ["I bought 2 kg of rice"], [Perform]),
+    ("kitchen", "kitchen-write", "zoë", ["I bought 2 kg of rice"], ["Perform"]),
     ("sld", "sld-done", "ann", ["add a source", "add an HTPN", "connect the source to the HTPN"], []),
-    ("sld", "sld-write", "ann", ["add a geyser point"], [EditDrawing]),
+    ("sld", "sld-write", "ann", ["add a geyser point"], ["EditDrawing"]),
 ]
 
 
 def play_assistants(store):
     """Gives each owner's export, by chart."""
-    for name, conversation, owner, lines, pending in SCRIPTS:
+    for name, conversation, owner, lines, waiting in SCRIPTS:
+        pending = [ASSISTANTS[name].effects[effect] for effect in waiting]
         chat = Driver(ASSISTANTS[name], dict.fromkeys(pending), store=store, conversation=conversation, owner=owner)
         for line in lines:
             assert chat.say(line).outcome == "accepted", f"{conversation}, at {line!r}: {chat.last.text}"
