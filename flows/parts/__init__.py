@@ -7,6 +7,7 @@ from turnchart.flows.parts._clarification import Clarification, Option, Question
 from turnchart.flows.parts._command_words import LAST_CHANGE, read_command
 from turnchart.flows.parts._commands import read_commands
 from turnchart.flows.parts._consent import read_consent
+from turnchart.flows.parts._corrections import read_correction
 from turnchart.flows.parts._dates import AmbiguousDate, read_date
 from turnchart.flows.parts._money import Price, read_currency, read_price
 from turnchart.flows.parts._options import read_option
@@ -31,6 +32,7 @@ __all__ = [
     "read_command",
     "read_commands",
     "read_consent",
+    "read_correction",
     "read_currency",
     "read_date",
     "read_number",
