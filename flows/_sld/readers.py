@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from turnchart.engine import Followed, Intent, Reader, Reading, Refusal
+from turnchart.flows._sld.commands.corrections import corrected
 from turnchart.flows._sld.commands.reading import understand
+from turnchart.flows._sld.commands.values import Command
 from turnchart.flows._sld.context import Drafting, Line, SldTurn
 from turnchart.flows._sld.handlers import LOOP
 from turnchart.flows.parts import LAST_CHANGE, read_commands, read_consent, unread
@@ -18,6 +20,7 @@ _HISTORY = {
     "undo": re.compile(rf"{_REGRET}\b(?:(?:undo|revert|take back){_LAST}|take (?:that|it) back)(?: again)?\b", re.I),
     "reverse": re.compile(rf"{_REGRET}\b(?:put|change|bring) (?:that|it|them) back(?: again)?\b", re.I),
 }
+_KEEP_IT = re.compile(rf"{_REGRET}(?:keep|i (?:still )?need(?:ed)?) (?:it|that|them)[.!]?", re.I)
 _DO_THAT = re.compile(r"(?:^yes,? (?:please )?)?\b(?:do (?:that|it|so)|go ahead)\b", re.I)
 
 INTENTS: list[Intent[Drafting]] = [
@@ -39,6 +42,8 @@ def command(turn: SldTurn, text: str) -> Reading:
         if (found := pattern.search(text)) and not unread(text, found):
             is_after_undo = turn.context.lines[-1:] == (Line("user", "undo"),)
             return action if action != "reverse" else "redo" if is_after_undo else "undo"
+    if turn.state == "ready" and _KEEP_IT.fullmatch(text) and (before := _just_done(turn)) and before.verb == "delete":
+        return Refusal("already_deleted")
     reading = read_commands(turn, text)
     if reading is None and turn.state == "confirming" and _is_another_request(text):
         return Followed("no", text)
@@ -50,9 +55,12 @@ def command(turn: SldTurn, text: str) -> Reading:
 def doubtful(turn: SldTurn, text: str) -> tuple[Mapping[str, Any], Sequence[str]] | None:
     """For `ask_first`: the commands in a message that was not read in full, unless a model is there to read it."""
     understood = understand(text)
-    if understood.is_certain or turn.has_model:
+    if turn.has_model:
         return None
-    return {"type": "carry_out", "text": understood.text}, ()
+    is_a_command = any(it.changes or it.is_plain for it in understood.commands)
+    if not is_a_command and (before := _just_done(turn)) and (reworded := corrected(before, text)):
+        return {"type": "carry_out", "text": reworded}, ()
+    return None if understood.is_certain else ({"type": "carry_out", "text": understood.text}, ())
 
 
 def request(asking_first: Reader[Drafting]) -> Reader[Drafting]:
@@ -64,6 +72,15 @@ def request(asking_first: Reader[Drafting]) -> Reader[Drafting]:
         return asking_first(turn, text) or ("submit_text" if understood.commands or turn.has_model else None)
 
     return read
+
+
+def _just_done(turn: SldTurn) -> Command | None:
+    """The last message's one command, if it was carried out."""
+    context = turn.context
+    if not context.lines or context.recent.message != context.group:
+        return None
+    commands = understand(context.lines[-1].text).commands
+    return commands[0] if len(commands) == 1 else None
 
 
 def _is_another_request(text: str) -> bool:

@@ -123,6 +123,7 @@ WORDING: Wording = {
     "undone": "Undone: I took back the last change.",
     "nothing_to_undo": "There is nothing to undo.",
     "nothing_to_retry": "There is nothing to try again.",
+    "already_deleted": 'It is deleted already. "Undo" brings it back.',
     "nowhere_back": 'There is no earlier step. To take back the last change, say "undo".',
     "drawing_kept": 'The drawing is kept. For a clean page, say "add a sheet".',
     "stopped": "Stopped.",

@@ -91,6 +91,7 @@ _RULES: list[tuple[Verb, str]] = [
     ("delete", rf"(?:{_DELETE}) (?P<subject>.+?)(?: (?:and|with) (?:its|their) {CABLE})?"
                rf"(?: (?:from|on) {_DRAWING}| (?:from|on) (?P<target>.+))?"),
     ("move", rf"move (?P<subject>.+?) to {_PLACE}"),
+    ("move", r"move (?P<subject>.+?) (?:by )?(?P<by>\d{2,6})(?: ?px)? (?:to the )?(?P<way>left|right|up|down)"),
     ("move", r"move (?P<subject>.+?) (?:to the )?(?P<way>left|right|up|down)(?: by)?(?: (?P<by>\d{1,6})(?: ?px)?)?"),
     ("reconnect", r"(?:put|swap|change) (?P<subject>(?:the|it)\b.*?)(?: over)? (?:on|onto|to) "
                   r"(?P<target>.+ phase\b.*)"),
@@ -98,7 +99,8 @@ _RULES: list[tuple[Verb, str]] = [
     ("reconnect", r"(?:move|shift|transfer|swap) (?P<subject>.+?)(?: (?:from|off) (?:way|out) ?\d+)?(?: over"
                   r"| across)? (?:to|onto) (?P<target>.+)"),
     ("rotate", r"rotate (?P<subject>.+?)(?:(?: by)? (?P<by>-?(?:\d{2,3}))(?: ?degrees| ?°)?)?"),
-    ("lock", r"lock (?P<subject>.+)"),
+    ("rotate", r"(?:turn|spin) (?P<subject>.+?)(?: by)? (?P<by>-?\d{2,3}) ?(?:degrees|°)"),
+    ("lock", r"lock (?P<subject>.+?)(?: in place| in position| down)?"),
     ("unlock", r"unlock (?P<subject>.+)"),
     ("duplicate", r"(?:duplicate|copy|clone) (?P<subject>.+)"),
     ("replace", r"(?:replace|swap|change|convert|turn)(?: out)? (?P<subject>.+?)(?: out)? (?:with|for|by|to|into) "
@@ -137,7 +139,7 @@ def read_clause(clause: str) -> list[Command]:
         if re.fullmatch(pattern, clause, re.I):
             return [Command(verb, clause, read_mention(subject))]
     changes = read_change(clause)
-    if changes and all(command.is_plain for command in changes):
+    if changes and all(command.is_plain or (command.verb == "fit" and command.subject.kinds) for command in changes):
         return changes
     bare, cable = _without_cable(clause)
     joining = [it for it in _other(bare, cable) if it.verb == "connect"] if cable else []
@@ -167,6 +169,10 @@ def links(clause: str) -> list[str]:
     if found := re.fullmatch(rf"({SET}) (.+)", clause, re.I):
         settings = [f"{found[1]} {part}" for part in _on_their_board(LIST.split(found[2]))]
         return settings if all(map(read_change, settings)) else [clause]
+    if found := re.fullmatch(r"(?i)rename (.+)", clause):
+        renamings = LIST.split(found[1])
+        is_each = all(" to " in one and read_mention(one.partition(" to ")[0]).kinds for one in renamings)
+        return [f"rename {one}" for one in renamings] if is_each else [clause]
     if (found := re.fullmatch(rf"((?:{_ADD}) an? .+?) with (.+)", clause, re.I)) and is_accessory(found[2]):
         return [found[1], f"add {found[2]} to it"]
     if not (found := re.fullmatch(rf"({_CONNECT}) (.+)", clause, re.I)):

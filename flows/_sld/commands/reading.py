@@ -39,6 +39,9 @@ _STATEMENT = re.compile(
     re.I,
 )
 _BEFORE_THE_VALUE = re.compile(r"(?::|,| -| =| to| at)? (?=[\d.]+ ?(?!(?:to|of|on|in|at) )[a-z])", re.I)
+_MEASURE = re.compile(
+    r"(?i)[\d.]+ (?!(?:i|we|it|is|if|as|so|and|or|but|for|on|in|at|to|because|since|when|later|maybe)\b)[a-z]"
+)
 # As in "call it a day" and "rename it to something sensible".
 _NO_NAME = re.compile(r"(?:an? [a-z]|(?i:some|any|no)thing\b|(?i:whatever|you|quits)\b)")
 # With one of these, the words that could be read are likely to be the opposite of what is wanted.
@@ -111,7 +114,7 @@ def _clause(clause: str, is_asked: bool) -> Understood:
     is_read = bool(commands) and not any(map(_is_hedged, commands))
     if is_read and all(command.is_plain for command in commands):
         return Understood(
-            tuple(commands), clause, not any(it.changes and (is_asked or _is_sweeping(it)) for it in commands)
+            tuple(commands), clause, not any(it.changes and (is_asked or _needs_asking(it)) for it in commands)
         )
     # Unknown words may be a label, which the project will tell. A new item has no such excuse.
     if is_read and not any(it.verb == "add" and it.subject.kinds and it.subject.words for it in commands):
@@ -130,8 +133,10 @@ def _within(clause: str) -> Understood | None:
     if _REVERSING & set(words(clause)) or len(said) > _LONGEST_SEARCHED:
         return None
     starts = (at for at, word in enumerate(said) if re.fullmatch(VERBS, word, re.I))
-    parts = [" ".join(said[at:end]).rstrip(",") for at in starts for end in range(len(said), at + 1, -1)]
-    parts = [part for part in parts if not re.search(r"(?i)(?<!\d) an?$| (?:the|for|of|with|in|at|and|\W+)$", part)]
+    # A number is never parted from the word after it, which may be its unit.
+    ends = [at for at in range(len(said), 0, -1) if not _MEASURE.match(" ".join(said[at - 1 : at + 1]))]
+    parts = [" ".join(said[at:end]).rstrip(",") for at in starts for end in ends if end > at + 1]
+    parts = [part for part in parts if not re.search(r"(?i)(?<!\d) an?$| (?:the|for|of|with|in|at|to|and|\W+)$", part)]
     stated = [f"set {found[1]} to {found[2]}"] if (found := _STATEMENT.fullmatch(clause)) else []
     if found and re.search(r"(?i) (?:needs|should have) ", clause):
         stated.insert(0 if is_accessory(found[2]) else 1, f"add {found[2]} to {found[1]}")
@@ -154,6 +159,8 @@ def _is_hedged(command: Command) -> bool:
     return bool(qualifiers(" ".join([*command.subject.words, *command.target.words, *bare])))
 
 
-def _is_sweeping(command: Command) -> bool:
+def _needs_asking(command: Command) -> bool:
     subject = command.subject
+    if command.text.lower() == "copy that":  # It more often means "understood".
+        return True
     return command.verb in ("delete", "disconnect") and subject.many and not (subject.kinds or subject.recent)
