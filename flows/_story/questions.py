@@ -10,10 +10,11 @@ from turnchart.flows._story import jobs
 from turnchart.flows._story.context import StoryTurn
 from turnchart.flows._story.formats import ANY_DOCUMENT, FORMAT_NAMES
 from turnchart.flows._story.phrases import vocabulary as v
+from turnchart.flows._story.phrases.corrections import other_section
 from turnchart.flows._story.phrases.creation import read_naming
 from turnchart.flows._story.phrases.documents import options_of
 from turnchart.flows._story.phrases.messages import read_request, without_courtesy
-from turnchart.flows._story.request import COMPOSING
+from turnchart.flows._story.request import COMPOSING, Request
 from turnchart.flows.parts import Clarification, Question, read_commands, read_consent
 
 _LONGEST_QUOTED = 120
@@ -170,10 +171,21 @@ def ask_to_delete(turn: StoryTurn) -> StoryTurn:
     return turn.say("confirm_deletion", label=job.node.label, kind=job.node.kind, words=counted(job.node.words, "word"))
 
 
+def names_another_section(turn: StoryTurn) -> bool:
+    return bool(turn.context.job.sections and other_section(turn.event.text))
+
+
+def take_other_section(turn: StoryTurn) -> StoryTurn:
+    """It is asked about in turn, even if it is empty."""
+    return jobs.update(jobs.begin(turn), request=Request("remove", other_section(turn.event.text) or "", guessed=True))
+
+
 def read_confirmation(turn: StoryTurn, text: str) -> Reading:
     """A yes may repeat the request, as "yes, delete the report" does."""
     job = turn.context.job
     named = job.sections[0].name if job.sections else f"{job.node.label} {job.node.kind} document node"
+    if job.sections and other_section(text):
+        return "submit_text"
     answer = read_consent(text, f"delete {named}")
     if answer is None:
         return "no" if re.match(r"(?:keep|leave) ", fold(text)) else "submit_text" if is_request(turn, text) else None

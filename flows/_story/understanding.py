@@ -11,9 +11,11 @@ from turnchart.flows._story.effects import Analyse, Analysis
 from turnchart.flows._story.formats import DEFAULT, FORMAT_NAMES, KINDS, format_named
 from turnchart.flows._story.jobs import FORCE, referent, update
 from turnchart.flows._story.phrases import vocabulary as v
+from turnchart.flows._story.phrases.corrections import corrected
 from turnchart.flows._story.phrases.messages import is_negated, read_request
 from turnchart.flows._story.phrases.names import is_title
 from turnchart.flows._story.phrases.requests import read_removal
+from turnchart.flows._story.phrases.structure import spelt_out
 from turnchart.flows._story.request import DICTATING, OPERATIONS, REVERTING, Request
 from turnchart.flows.parts import read_answer
 
@@ -48,7 +50,7 @@ INTENTS: list[Intent[Writing]] = [
 
 def read_message(turn: StoryTurn, text: str) -> Reading:
     """Several requests are taken in turn. Only what the patterns cannot read is left to the sentence encoder."""
-    request = read_request(text, has_selection=turn.context.focus.section is not None)
+    request = _read(turn, text := spelt_out(text))
     if request.left_over and not request.unread and text.rstrip().endswith(request.left_over):
         first = re.sub(r"(?:,? and(?: then)?|,? then|,| [—–-])?\s*$", "", text.rstrip().removesuffix(request.left_over))
         return Followed({"type": "submit_text", "text": first}, request.left_over)
@@ -65,11 +67,18 @@ def begin_by_meaning(turn: StoryTurn) -> StoryTurn:
 
 def match_patterns(turn: StoryTurn) -> StoryTurn:
     job = turn.context.job
-    if job.request.by == "meaning":
+    if job.request.guessed:  # by its meaning, or as a correction
         return adopt(turn, job.request)
     if job.forced and not turn.has_model:
         turn = turn.say("forced_without_model", variant="info")
-    return adopt(turn, read_request(job.text, has_selection=turn.context.focus.section is not None))
+    return adopt(turn, _read(turn, job.text))
+
+
+def _read(turn: StoryTurn, text: str) -> Request:
+    request, previous = read_request(text, has_selection=turn.context.focus.section is not None), turn.context.previous
+    if request.operation == "undo" and re.search(r"(?i)\bput (?:it|that) back", text):
+        return evolve(request, operation="redo") if re.search(r"(?i)\bundo\b", previous) else request
+    return (request.operation == "chat" and corrected(previous, text)) or request
 
 
 def needs_analysis(turn: StoryTurn) -> bool:

@@ -35,7 +35,16 @@ STATES = [
         Chip("No", "no", primary=True),
         timeout=TIMEOUT,
         readers=[questions.read_confirmation],
-        otherwise=_UNANSWERED,
+        otherwise=[
+            Transition(
+                "submit_text",
+                "*",
+                "pattern_matching",
+                questions.names_another_section,
+                before=questions.take_other_section,
+            ),
+            *_UNANSWERED,
+        ],
     ),
     yes_no(
         "change_confirmation",

@@ -153,6 +153,8 @@ def _read_clause(text: str, has_selection: bool) -> Request | None:
     is_retracted = re.search(v.RETRACTION, body, re.I) or re.match(r"(?:nothing|none|neither|no)\b", request.target)
     if is_retracted and not request.value:
         return Request("decline")
+    if request.operation == "rename" and has_selection and not request.target:
+        request = evolve(request, guessed=True)  # "The title" may be the document's.
     if request.operation == "delete":
         return Request("how", body) if courtesy["leave"] else _finished(request, courtesy, body, ending)
     if asks and request.intent != "answer_question" and request.operation != "show" and not request.value:

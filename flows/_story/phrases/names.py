@@ -14,6 +14,11 @@ _MINOR = re.compile(
     r"an?|the|of|and|in|on|at|to|for|from|with|by|about|as|is|into|over|under|upon|vs\.?|de|la|du|von|van|\W+"
     r"|or|but|not|without|before|after"
 )
+_DESCRIBES_ONE = re.compile(
+    r"(?:(?:some|any)thing|whatever|whichever|what (?:i|it|you)|your (?:choice|pick|call))\b.*"
+    r"|(?:an?|another|some|the) (?:[a-z]+ ){0,3}(?:name|title|one)\b.*"
+)
+_REASON = r"(?= (?:because|since|as) (?:i|it|that|the|we)\b)"
 
 
 @frozen
@@ -33,8 +38,10 @@ def read_name(text: str, tail: str = "(?!)") -> Name:
     quoted = re.match(QUOTED, text)
     if quoted and not re.match(r" [A-Z]", text[quoted.end() :]):
         return Name(re.sub(r",$|(?<=[a-z])\.$", "", quoted[0][1:-1].strip()), text[quoted.end() :])
-    ends = re.search(tail, text)
+    ends = re.search(f"{tail}|{_REASON}", text)
     name, rest = (text[: ends.start()], text[ends.start() :]) if ends else (text, "")
+    if _DESCRIBES_ONE.fullmatch(name):  # "something shorter"
+        return Name("", rest, guessed=True)
     head = _capitalised(name)
     if head == name:
         return Name(name, rest, any(word.islower() for word in qualifiers(name)))

@@ -14,7 +14,7 @@ _SECTION = rf"(?:(?:{KINDS}) (?:{NUMBER})|(?:the |this |my )?(?:(?:{ORDINAL}|nex
 # A name runs up to a place. "Letters to Anna" and "The Calm before the Storm" hold none.
 _AFTER_NAME = (
     rf",? (?:(?:right |just )?(?:before|after|between) (?:(?i:{_SECTION}s?|{v.PRONOUN})\b|[A-Z])"
-    r"|at the (?:start|beginning|end)\b"
+    r"|at the (?:very )?(?:start|beginning|end)\b"
     rf"|(?:to|in|into|under) (?:the |my |this )?(?i:{KINDS}|{FORMAT_NAMES}|story|end)\b)"
 )
 _PLACE = re.compile(
@@ -43,6 +43,8 @@ def read_undo(body: str) -> Request | None:
         rf"(?:undo|revert|reverse|roll back)(?: {_CHANGE})?|(?:(?:i )?take|change|put|roll) (?:it|that) back", said
     ):
         return Request("undo")
+    if re.fullmatch(r"(?:(?:re)?name|change|put) (?:it|that) back(?: to (?:what|how) it was(?: before)?)?", said):
+        return Request("undo", guessed=True)
     if re.fullmatch(rf"redo(?: {_CHANGE})?", said):
         return Request("redo")
     back = r"(?:restore|undelete|recover|bring back|undo delet\w+(?: of)?)(?: (.+))?|(?:bring|get) (.+) back"
@@ -122,6 +124,11 @@ def _read_renaming(body: str) -> Request | None:
     return Request("rename", unnamed[1] or "") if unnamed else None
 
 
+def spelt_out(text: str) -> str:
+    """Gives the second of "rename chapter 1 to Dusk and chapter 3 to Dawn" its verb."""
+    return re.sub(rf"(?i)(?<= and )(?={_SECTION} to )", "rename ", text) if re.match(r"(?i)rename ", text) else text
+
+
 def _read_move(body: str) -> Request | None:
     body = re.sub(
         rf"(?i)^({_SECTION}) (?:(?:should|must|needs to) (?:come|go)|(?:goes|belongs)(?= before| after)) ",
@@ -139,7 +146,7 @@ def _read_move(body: str) -> Request | None:
     ):
         place_in_order = f"{value_of(found[2])}th" if found[2] else found[4]
         return Request("move", found[1] or found[3], position="at", anchor=place_in_order)
-    if not (found := re.fullmatch(r"(move|put|place|shift|reorder|rearrange)(?: (.+))?", body, re.I)):
+    if not (found := re.fullmatch(r"(move|put|place|shift|push|bump|reorder|rearrange)(?: (.+))?", body, re.I)):
         return None
     said = found[2] or ""
     # "Scene 2 in act 1 before scene 1": the plainest word of place ends the name.
@@ -151,7 +158,7 @@ def _read_move(body: str) -> Request | None:
     )
     place = _PLACE.search(said, plain.start() if plain else 1)
     if not place:
-        return Request("move", said) if found[1].lower() not in ("put", "place") else None
+        return Request("move", said) if found[1].lower() not in ("put", "place", "push", "bump") else None
     target, (position, anchor) = said[: place.start()], _read_place(place[0])
     if re.search(rf"\b{v.TEXT}\b", target, re.I):
         return Request("improve", said)
