@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from attrs import evolve
 
-from turnchart.engine import Done, InputError
-from turnchart.flows._wine import showing
+from turnchart.engine import Done, InputError, Refusal
+from turnchart.flows._wine import form_readers, showing
 from turnchart.flows._wine.actions import SelectMatch
-from turnchart.flows._wine.checks import checked
+from turnchart.flows._wine.checks import all_checked, checked
 from turnchart.flows._wine.context import Draft, Recent, WineTurn
 from turnchart.flows._wine.effects import AddBottle, FindDuplicate, FindMatches
 from turnchart.flows._wine.forms import STEP1, STEP2
@@ -31,6 +31,17 @@ def note_wish(turn: WineTurn) -> WineTurn:
 def preset_purchase(turn: WineTurn) -> WineTurn:
     wanted = note_wish(turn).context.wanted
     fields = {field.name: wanted[field.name] for field in STEP2.fields if field.name in wanted}
+    return _preset(turn, fields)
+
+
+def correct_first_step(turn: WineTurn) -> WineTurn:
+    fields = all_checked(form_readers.corrected(turn, turn.event.text), turn.today)
+    if isinstance(fields, Refusal):
+        return turn.say(fields.key, variant="warning", **fields.params).ask_again()
+    return _preset(turn, fields)
+
+
+def _preset(turn: WineTurn, fields: dict[str, str]) -> WineTurn:
     noted = [showing.value(turn, name, fields) for name in fields if name != "currency"]
     return (STEP1.preset(turn, fields).say("Noted: {values}.", values=noted) if noted else turn).ask_again()
 

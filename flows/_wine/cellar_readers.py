@@ -9,14 +9,19 @@ from turnchart.flows._wine.context import WineTurn
 from turnchart.flows._wine.phrases.amendments import Amendment, read_amendment
 from turnchart.flows._wine.phrases.changes import Remark, Request, read_change
 from turnchart.flows._wine.phrases.follow_ups import read_follow_up
-from turnchart.flows._wine.phrases.questions import read_question
+from turnchart.flows._wine.phrases.questions import is_open_question, read_question
 from turnchart.flows._wine.phrases.sentences import only_points
 from turnchart.flows._wine.reference import names_a_wine
 from turnchart.flows.parts import read_consent
 
 _ANSWERS = re.compile(r"(?i)\s*(?:yes|yeah|yep|no|nope|correct|wrong)\b")
 _HOW_TO = re.compile(
-    r"(?i)\s*how (?:do|can|would) (?:i|we) (?:add|remove|delete|move|mark|change|edit|correct|record)\b"
+    r"(?i)\s*(?:how (?:do|can|would) (?:i|we)|how to|is (?:it possible|there a way) to|can (?:an? )?\w+ be)"
+    r" (?:add|remove|delete|move|mark|change|edit|correct|record)(?:e?d)?\b"
+)
+_MUSING = re.compile(
+    r"(?:i wish|if only|id love .* (?:one|some) day|(?:im|were|i am|we are) (?:saving|keeping) (?:the|my|our)"
+    r"|(?:he|she|(?:my|our) \w+) (?:\w+ )?(?:drank|had|has|owns|loves|likes|tried|tasted))\b(?!.* (?:me|us|this)\b)"
 )
 _OPINION = re.compile(r"(?i)\s*(?:the|my|our) (?:\S+ ){1,3}(?:is|was|are|were|tasted?s?|needs?|seems?) ")
 _OF_A_LABEL = re.compile(r"(?i)\b(?:wine|label|bottle|one|name|producer|winery|vintage|called|named|by|from|i)\b")
@@ -29,21 +34,28 @@ def request(turn: WineTurn, text: str) -> Reading:
     idle = errands.is_idle(turn)
     if _is_a_title(text) or (_ANSWERS.match(text) and not idle and not turn.state.startswith("cellar")):
         return None
+    text += " a bottle" * (fold(text[:20]) in ("remove", "delete", "move"))
     change, last = read_change(text, turn.today), errands.last_mentioned(turn)
     if isinstance(change, Request) and _is_meant(turn, change):
         if change.kind in ("add", "restock") and only_points(change.words) and not (last.words or last.listed):
             return "repeat" if turn.state == "awaiting_input" else "greet"
         return {"type": "change_cellar", "kind": change.kind, "text": text}
-    if shelf := read_question(text, follows_one=turn.state == "cellar.browsing"):
-        return {"type": "search_cellar", "shelf": shelf, "text": text}
     if _HOW_TO.match(text):
         return "help"
+    if shelf := read_question(text, follows_one=turn.state == "cellar.browsing"):
+        return {"type": "search_cellar", "shelf": shelf, "text": text}
+    if is_open_question(text):
+        return "decline"
+    if _MUSING.match(fold(text[:400])):
+        return "remark"
     is_opinion = idle and not turn.has_meaning and _OPINION.match(text) and not _OF_A_LABEL.search(text)
     return "remark" if is_opinion or (isinstance(change, Remark) and change.of_own) else None
 
 
 def question(turn: WineTurn, text: str) -> Reading:
     """Where free text is wanted, only a plain question is about the cellar."""
+    if re.match(r"(?i)\s*(?:can|could|may|did) (?:i|we) (?:keep|put|store|buy|get) (?:it|them)\b", text):
+        return None
     shelf = read_question(text) if re.match(r"(?i)\s*(?:how many|list|show)\b|.*\?\s*$", text[:400]) else None
     return shelf and {"type": "search_cellar", "shelf": shelf, "text": text}
 

@@ -21,6 +21,10 @@ from turnchart.flows.parts import opens_sentence, read_answer, read_commands, re
 from turnchart.flows.values import Text, Wanted, read_values
 
 _NAMES = [Wanted("wine_name", Text(), "Wine name"), Wanted("producer", Text(), "Producer")]
+_UNDO = re.compile(r"(?i)\b(?:undo|revert|reverse (?:it|that)|take (?:it|that) back)\b")
+_NAMES_IT = re.compile(
+    r"(?i)(?:it(?:['’]?s| is| was) )?(?:(?P<producer>(?:made |produced )?by)|(?P<wine_name>called)) "
+)
 
 
 def command(turn: WineTurn, text: str) -> Reading:
@@ -28,6 +32,8 @@ def command(turn: WineTurn, text: str) -> Reading:
         # Under a question, "no thanks" and "great, thanks" are answers.
         is_answer = courtesy == "thank" and read_answer(text) and not turn.state.endswith(("complete", "browsing"))
         return None if is_answer else courtesy
+    if _UNDO.search(text[:40]) and turn.state.endswith(("complete", "browsing")):
+        return Refusal("no_undo")
     reading = read_commands(turn, text, phrases.WINE_COMMANDS)
     return reading if isinstance(reading, Refusal) else phrases.read_wine_command(text)
 
@@ -107,7 +113,9 @@ def only_an_answer(turn: WineTurn, text: str) -> Reading:
 
 
 def correction(turn: WineTurn, text: str) -> Reading:
-    """ "No, it's the 2015" sets a field, and "no, it's Bin 707" searches again."""
+    """ "No, it's the 2015" sets a field, and "no, it's Bin 707" searches again. "It's by Ridge" fills a gap."""
+    if (named := _NAMES_IT.match(text)) and named.lastgroup in turn.context.wine.missing:
+        return missing_field(turn, text)
     try:
         fields, detail = phrases.read_correction(text, turn.today.year)
     except InputError as error:

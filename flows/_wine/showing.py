@@ -8,6 +8,7 @@ from attrs import asdict
 
 from turnchart.flows._wine.context import Recent, WineTurn
 from turnchart.flows._wine.holdings import Batch, Holding
+from turnchart.flows._wine.phrases.questions import speaks_of_wine
 from turnchart.flows.values import Amount, Date, Money
 
 
@@ -36,6 +37,8 @@ def say_found(turn: WineTurn) -> WineTurn:
 
 def say_none(turn: WineTurn) -> WineTurn:
     sought, shelf = turn.event.result.sought, turn.context.errand.shelf
+    if sought.islower() and not speaks_of_wine(sought):  # "I had a terrible day"
+        return turn.say("no_wine_named", variant="info")
     return turn.say(f"{shelf}.{'matching' if sought else 'all'}.none", variant="warning", sought=sought)
 
 

@@ -168,6 +168,10 @@ WORDING: Wording = {
     "dropped": "I've dropped the change that I asked about.",
     "unchanged": "All right, nothing has changed.",
     "only_a_remark": "I've left your cellar as it is. Tell me when a bottle has been drunk, moved or given away.",
+    "not_settled": "I can't settle that for you, so I've changed nothing.",
+    "not_an_answer": "That doesn't answer this question. If it does, put it in quotes.",
+    "no_wine_named": "I find none of your wines in that, so I've changed nothing.",
+    "no_undo": "I can't undo a change. Tell me what is true now, and I'll record that.",
     # Errors
     "error.timeout": "The search took too long, so I gave up waiting.",
     "error.rate_limit": "I'm being asked too much at once. Give it a moment.",

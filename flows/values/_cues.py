@@ -71,7 +71,7 @@ _SORTS = {
     "maker": "artist author producer director maker singer composer winery brand manufacturer",
     "person": "who whom recipient payee receiver contact person friend customer guest",
     "city": "city town country region",
-    "place": "location address where destination origin station airport venue area place from to",
+    "place": "location address where destination origin source station airport venue area place from to",
     "name": "name title called which",
 }
 

@@ -43,8 +43,9 @@ _UNFIT = phrase(
 )
 _REQUEST = re.compile(
     r"(?:(?:how|what) about|what if|why (?:not|dont)|how (?:is|does|would)\b.* (?:sound|work|look)"
-    r"|(?:can|could|would|will|may|shall|should) (?:you|u|we|i|it)\b(?! (?:\w+ )?(?:know|ask|cost|take long))"
-    r"|can be|(?:is there|are there|do (?:you|they) have|have you got) (?:an?y? )?(?:\w+ )?"
+    r"|(?!should i )(?:can|could|would|will|may|shall|should) (?:you|u|we|i|it)\b"
+    r"(?! (?:\w+ )?(?:know|ask|cost|take long))|can be"
+    r"|(?:is there|are there|do (?:you|they) have|have you got) (?:an?y? )?(?:\w+ )?"
     r"(?:anything|something|1|openings?|slots?|space|room|availability|tables?|seats?|tickets?)"
     r"|(?:is|would|will|does|are|do)\b.*\b(?:possible|ok|okay|alright|work|do|available|able|way|fine|suit|help))\b"
 )
@@ -60,7 +61,8 @@ WISHES = re.compile(
 _ANOTHER_TIME = phrase(
     r"(?<!as )(?<!like )(?<!from )last time|(?:my|our) (?:last|previous) (?!name)\w+ was|(?:i|we) (?:usually|normally)"
     r"|(?:i|we|it) used to|already been|there were \d+ (?:\w+ ){0,2}originally"
-    r"|i wish (?:it|i|we|they)|(?:today|yesterday) (?:has|had) been"
+    r"|i wish (?:it|i|we|they)|(?:today|yesterday) (?:has|had) been|(?:i|we) (?:doubt|nearly|almost)"
+    r"|(?:^if|(?<=[,.] )if|(?<!i )suppos(?:e|ing)|(?<!i )imagine) (?:its|(?:i|we|it)(?! can| could| may| re[mc]))"
     r"|let me (?:check(?! in| out)|ask|think|look)"
     r"|(?:ill|will) (?:tell you|let you know|get back to you|decide|call you)"
 )

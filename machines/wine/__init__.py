@@ -86,6 +86,7 @@ chart = Chart(
         "greet",
         "thank",
         "remark",
+        "decline",
         "stray_answer",
         *by_id.ACTIONS,
     ],

@@ -30,8 +30,8 @@ def _match(name: str, then: str) -> State:
 
 def _step(name: str, form: Form, *own: Reader) -> State:
     """What is said of the wine, or asked of the cellar, is never a bottle's place."""
-    asides = [readers.explicit_fields, form_readers.vintage, cellar_readers.question, form_readers.another_bottle]
-    return evolve(form_step(name, form), readers=[*asides, *own])
+    asides = [readers.explicit_fields, form_readers.vintage, form_readers.another_bottle]
+    return evolve(form_step(name, form), readers=[cellar_readers.question, form_readers.no_answer, *asides, *own])
 
 
 _WAITING = ["confirm", "entity_matching", "bottle_details", "enrichment.enrich_choice"]
@@ -52,7 +52,10 @@ _STATES = [
     ),
     State(
         "bottle_details",
-        children=[_step("step1", STEP1, form_readers.ahead, form_readers.bottle), _step("step2", STEP2, STEP2.read)],
+        children=[
+            _step("step1", STEP1, form_readers.ahead, form_readers.bottle),
+            _step("step2", STEP2, form_readers.earlier, STEP2.read),
+        ],
     ),
     State(
         "enrichment",
@@ -108,6 +111,7 @@ _TRANSITIONS = [
         before=[adding.drop_draft, say("form_cancelled", variant="info")],
     ),
     Transition("add_bottles", "bottle_details.step1", None, before=adding.preset_purchase),
+    Transition("add_bottles", "bottle_details.step2", None, before=adding.correct_first_step),
     # The corrected wine may be one that the cellar has, so the checks start again. The form keeps its values.
     Transition("set_fields", "bottle_details", None, result.has_bad_vintage, before=result.explain_bad_value),
     Transition("set_fields", "bottle_details", "confirm", before=[result.amend, adding.renew_draft]),

@@ -25,6 +25,7 @@ from turnchart.machines.parts import ask_again, detour, form_step, yes_no
 
 _WAITING = "awaiting_input"
 _ASIDES = [readers.by_hand, cellar_readers.request]
+_BY_HAND = [cellar_readers.question, form_readers.no_answer, form_readers.by_hand]
 _OF_THE_RESULT = [follow_up, cellar_readers.request, a_name, correction]
 
 
@@ -117,7 +118,7 @@ _STATES = [
         corrections=[*_ASIDES, readers.not_an_answer],
         phase=_WAITING,
     ),
-    evolve(form_step("manual_entry", MANUAL), phase=_WAITING, readers=[cellar_readers.question, form_readers.by_hand]),
+    evolve(form_step("manual_entry", MANUAL), phase=_WAITING, readers=_BY_HAND),
     State("remembering", on_enter=requests.begin, effect=Remember),
 ]
 

@@ -36,6 +36,7 @@ STATES = [
 
 _IDLE = ["greeting", "awaiting_input", "error", "complete", "cellar.browsing"]
 _REPLIES = {"greet": "hello", "thank": "welcome", "remark": "only_a_remark", "stray_answer": "nothing_asked"}
+_REPLIES |= {"decline": "not_settled"}
 _ACTIONS = "confirming.action_selection"
 _SUBMITTING = "adding_wine.enrichment.submitting"
 

@@ -37,6 +37,7 @@ def _table(*lists: str) -> dict[str, str]:
     return dict(" ".join(pair.split()).split("=") for pairs in lists for pair in pairs.split(";"))
 
 
+CHIPS = _table(_CHIPS)
 LABELS: Wording = _table(_CHIPS, _FIELDS, _TYPES, _VALUES, _PLACES)
 SOUGHT = _table(_TYPES, _PLACES)
 """What a cellar can be searched for by its German name."""

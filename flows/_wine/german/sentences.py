@@ -174,6 +174,10 @@ SENTENCES: Wording = {
     "dropped": "Die Änderung, nach der ich gefragt hatte, habe ich verworfen.",
     "unchanged": "In Ordnung, es bleibt alles, wie es ist.",
     "only_a_remark": "Dein Keller bleibt, wie er ist. Sag mir, wenn eine Flasche getrunken oder verschenkt wurde.",
+    "not_settled": "Das kann ich nicht für dich entscheiden, also habe ich nichts geändert.",
+    "not_an_answer": "Das beantwortet diese Frage nicht. Falls doch, setze es in Anführungszeichen.",
+    "no_wine_named": "Darin finde ich keinen deiner Weine, also habe ich nichts geändert.",
+    "no_undo": "Eine Änderung kann ich nicht rückgängig machen. Sag mir, was jetzt stimmt.",
     # Errors
     "error.timeout": "Die Suche hat zu lange gedauert, deshalb warte ich nicht weiter.",
     "error.rate_limit": "Ich werde gerade zu viel auf einmal gefragt. Warte einen Moment.",

@@ -24,6 +24,8 @@ def read(tokens: Sequence[Token], year: int, lookup: Lookup, *, expected: bool =
     query = Query(tokens)
     fits = ranked(query, lookup(query.probes()))
     sure = [fit for fit in fits if _confidence(fit) >= HIGH_CONFIDENCE]
+    if sure and (owned := next((fit for fit in fits if _is_the_same_owned(fit, sure[0])), None)):
+        return [owned.wine(year, _OWNED), *(fit.wine(year, GUESS) for fit in sure)]
     own_words = describe(query, year, next(filter(_names_its_producer, fits), None), expected=expected)
     near = [fit for fit in fits if fit in sure or (fit.has_producer and fit.name.positions - fit.producer.positions)]
     others = [fit.wine(year, GUESS) for fit in near]
@@ -36,6 +38,16 @@ def read(tokens: Sequence[Token], year: int, lookup: Lookup, *, expected: bool =
     if len(estate_wines) == 1 and not own_words.wine_name:
         return [estate_wines[0].wine(year, GUESS), own_words]
     return [own_words, *others]
+
+
+def _is_the_same_owned(fit: Fit, best: Fit) -> bool:
+    """A list may call "Monfortino" what the cellar has as "Barolo Monfortino". "Muga Reserva" is no "Gran Reserva"."""
+    if fit.entry.source != CELLAR or best.entry.source == CELLAR or fit.unexplained or not fit.named >= best.named:
+        return False
+    is_unranked = vocabulary("rank").isdisjoint(best.name.seen) or not fit.name.missing
+    is_alike = fit.entry.type in (None, best.entry.type) and set(fit.identity[0].split()) & {*best.identity[0].split()}
+    has_own_name = distinctive(best.name.seen) and not best.eponymous
+    return bool(has_own_name and is_unranked and is_alike and not distinctive(fit.name.missing))
 
 
 def _is_the_estate_wine(fit: Fit) -> bool:
@@ -54,7 +66,10 @@ def _is_owned_but_for_a_word(fit: Fit) -> bool:
     said = untitled(dict.fromkeys(fit.producer.seen + fit.name.seen))
     missing = fit.name.missing + fit.producer.missing
     is_telling = set(distinctive(said)) - everyday() and (len(said) > 1 or fit.query.dated)
-    return fit.entry.source == CELLAR and len(set(untitled(missing))) == 1 and bool(is_telling) and not fit.unexplained
+    # "Fèvre Les Clos" leaves out a first name as well as a place.
+    is_short = len(untitled(fit.producer.missing)) == 1 and fit.producer.seen and fit.name.seen
+    is_near = 1 <= len(set(untitled(missing))) <= (2 if is_short and not distinctive(fit.name.missing) else 1)
+    return fit.entry.source == CELLAR and is_near and bool(is_telling) and not fit.unexplained
 
 
 def _by_its_words(fit: Fit) -> int:

@@ -68,12 +68,14 @@ _EVERY = re.compile(r"(?i)(?:all|both|every|everything|each|the rest|the remaini
 _SIP = re.compile(r"(?i)(?:an?|one|two|some|a few) (?:\w+ )?(?:glass(?:es)?|sip|taste|drop|splash)\b(?! bottle)")
 _WHEREABOUTS = re.compile(r"(?i) (?:in|on|from) .*")
 _FURNITURE = re.compile(rf"(?i)(?:the|my|our) (?:wine )?(?:{STORAGE})")
+_FIX_IT = re.compile(r"(?i)[,.;](?: so| please| \w+ you)* (?:fix|correct|change|update) (?:it|that)(?: please)?\W*$")
 _MORE = re.compile(r"(?i)\b(?:more|another|same|extra|second)\b")
 
 
 def read_change(text: str, today: date) -> Request | Remark | None:
     if len(text) > LONGEST:
         return None
+    text = _FIX_IT.sub("", text)
     opening, said = plain(text)
     is_asked = "?" in text and (
         not re.search(r"(?:can|could|would|will) you", opening) or said.lower().startswith(("open ", "drink "))

@@ -41,7 +41,10 @@ _FORMS = [
     (None, rf"{_IT} {_FIELD} should (?:be|say|read) {_VALUE}"),
     ("wine_name", rf"rename {_IT} (?:to|as) {_VALUE}"),
     ("notes", rf"add (?:a )?note (?:to|for|on|about) {_IT}(?::| saying| that) {_VALUE}"),
-    ("price", rf"(?:i|we) (?:actually |only |really )?paid {_VALUE} for {_OWN}"),
+    (
+        "price",
+        rf"(?:i|we) (?:actually |only |really )?paid {_VALUE} for {_OWN}(?:,? (?:not|rather than|instead of) \S*\d.*)?",
+    ),
     ("price", rf"{_OWN} (?:actually |only |really )?costs? (?:me |us )?(?P<value>.*\d.*)"),
     ("bought", r"(?:i|we) (?:bought|got) (?P<it>(?:the|my|our) .+?|it|them) (?P<value>(?:on|at|from|for) .+)"),
     ("bought", r"(?P<it>(?:the|my|our) .+?) (?:came|(?:was|were) bought) (?P<value>(?:on|at|from|for) .+)"),

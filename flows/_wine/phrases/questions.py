@@ -61,12 +61,16 @@ REMEMBERED = re.compile(
     r"|(?:meaning|wanted|planning) to (?:buy|try)"
     r"|(?:what|which)(?: wines)? (?:did|have|do|are) (?:i|we|you) (?:remember|saved?)\w*)\b"
 )
+_OPEN = re.compile(
+    r"(?:what if|if|suppos\w+|imagine|.*\bwould\b.* if) (?:i|we) (?!have|own|still|got)"
+    r"|(?:should (?:i|we)|is it (?:worth|wise|ok|safe)|(?:is|are) (?:the|my|our) .* (?:too|enough))\b"
+)
 _FOLLOWS = re.compile(r"(?:(?:what|how) about|and|just|only|now)\b")
 
 
 def read_question(text: str, *, follows_one: bool = False) -> Shelf | None:
     """Where to look, if `text` asks about the owner's wines. After one such question, less will do: "and whites?"."""
-    if len(text) > LONGEST:
+    if len(text) > LONGEST or is_open_question(text):
         return None
     opening, rest = plain(text)
     said = fold(rest)
@@ -106,6 +110,11 @@ def read_question(text: str, *, follows_one: bool = False) -> Shelf | None:
         follows and (_is_description(said) or "?" in text or "about" in said),
     )
     return "held" if any(signs) else None
+
+
+def is_open_question(text: str) -> bool:
+    """Whether it asks for advice, or about a cellar that is only supposed. No search answers that."""
+    return bool(_OPEN.match(fold(plain(text[:LONGEST])[1])))
 
 
 def speaks_of_wine(text: str) -> bool:

@@ -12,7 +12,9 @@ LONGEST = 300
 EACH = re.compile(r"(?i)(?:,| and| plus)+ (?=(?:the|an?|my|one|two|three|four|five|six|\d\d?) (?!of th))")
 """What parts one wine from the next in "two Muga and a Chablis"."""
 _KEY_WORDS = words("drank drunk opened finished moved remove delete forget bought where which many cellar bottles")
-_BEFORE = "|".join((*POLITE_OPENINGS, *GREETINGS, "hiya|right|yes|no|great|oh dear|by the way|btw|fyi"))
+_BEFORE = "|".join(
+    (*POLITE_OPENINGS, *GREETINGS, "hiya|(?:hang|hold) on|wait|right|yes|no|great|oh dear|by the way|btw|fyi")
+)
 _OPENINGS = re.compile(rf"(?i)(?:(?:{_BEFORE})\b[ ,.!:]+)*")
 _CLOSINGS = re.compile(rf"(?i)(?:[ ,]+(?:{'|'.join(one for one in POLITE_CLOSINGS if 'now' not in one)}))*[ .!?]*$")
 _FIRST_WORDS = re.compile(r"[^\W\d]+")
