@@ -37,6 +37,8 @@ def keep_outcome(turn: KitchenTurn) -> KitchenTurn:
     entities = turn.context.entities.register(outcome.touched)
     gone = {(one.kind, one.id or one.ref) for one in outcome.gone}
     entities = entities.curate(drop={one.ref for one in entities.known if (one.kind, one.id or one.ref) in gone})
+    if any(line.key == "saved" for line in outcome.lines):
+        turn = turn.set(dictation=None)
     return amend(turn.set(entities=entities), lines=(*turn.context.request.lines, *outcome.lines))
 
 

@@ -13,8 +13,9 @@ EXAMPLES = {
     "show my meal plan": ("what are we eating this week", "which meals are lined up"),
     "what is expiring soon?": ("is any food about to spoil", "what needs eating first"),
     "what can I cook?": ("I'm hungry, any dinner ideas", "what could I rustle up from my ingredients"),
+    "add a recipe": ("write down one of my dishes", "let me teach you how I make something", "take down my own recipe"),
 }
-"""Requests that the rules read, each with other ways to say it. They only read."""
+"""Requests that the rules read, each with other ways to say it. None changes anything by itself."""
 
 
 class Ask(Action):

@@ -1,6 +1,8 @@
 """Quantities and units, as a cook says them."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from attrs import frozen
 
@@ -104,6 +106,10 @@ def convert(quantity: float, unit: str | None, into: str | None) -> float | None
     if one in _MEASURES and other in _MEASURES and _MEASURES[one][0] == _MEASURES[other][0]:
         return round(quantity * _MEASURES[one][1] / _MEASURES[other][1], 4)
     return None
+
+
+def spell_item(row: Mapping[str, Any]) -> str:
+    return f"{spell(row['quantity'], row['unit'])} {row['name']}".strip()
 
 
 def spell(quantity: float | None, unit: str | None) -> str:

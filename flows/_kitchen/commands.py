@@ -14,7 +14,7 @@ Verb = Literal[
     "show", "find", "search", "explain", "missing", "cookable",
     "add", "remove", "clear", "tick", "untick", "buy", "change", "use", "put_away",
     "shop_for", "plan", "log", "save", "prefer", "unprefer",
-    "write_down", "substitute", "undo", "redo",
+    "write_down", "substitute", "undo", "redo", "retract",
 ]  # fmt: skip
 LOOKUPS = frozenset({"show", "find"})
 READS = LOOKUPS | {"search", "explain", "missing", "cookable"}
@@ -39,6 +39,8 @@ class Scope:
     or_add: bool = False
     """What is to be moved is added, if there is none."""
     excepting: str = ""
+    told: bool = False
+    """It was reported and not ordered, so it may be about nothing in the kitchen."""
 
 
 @frozen
@@ -51,6 +53,16 @@ class Command:
     scope: Scope = Scope()
     doubtful: bool = False
     """Some of its words were not read, or it names what may be no food. It needs a yes."""
+
+
+@frozen
+class Earlier:
+    """The request before, which the next message may complete or correct."""
+
+    commands: tuple[Command, ...]
+    seed: str
+    lacking: str | None = None
+    """The name that it was asked about, which may be empty. None if no question is open."""
 
 
 @frozen

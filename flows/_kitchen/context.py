@@ -1,11 +1,12 @@
 """What a kitchen conversation remembers."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from attrs import evolve, field, frozen
 
 from turnchart.engine import Turn
-from turnchart.flows._kitchen.commands import Command, Line, Meaning
+from turnchart.flows._kitchen.commands import Command, Earlier, Line, Meaning
 from turnchart.flows._kitchen.constraints import Constraint, swaps
 from turnchart.flows._kitchen.effects import Briefing, Errand
 from turnchart.flows._kitchen.plans import Step, Tally
@@ -26,6 +27,7 @@ class Request:
     signals: tuple[str, ...] = ()
     unread: str | None = None
     problem: str | None = None
+    lacking: str | None = None
     may_delete: tuple[str, ...] = ()
     proposal: str = ""
     changes: tuple[Line, ...] = ()
@@ -44,6 +46,13 @@ class Request:
 
 
 @frozen
+class Dictation:
+    recipe: Mapping[str, Any]
+    part: str
+    """Where the next line goes: "ingredients" or "steps". It is "review" while the whole is read back."""
+
+
+@frozen
 class Kitchen:
     entities: Entities = field(factory=Entities)
     constraints: tuple[Constraint, ...] = ()
@@ -55,6 +64,8 @@ class Kitchen:
     """A message that failed for a passing reason before it changed anything."""
     gathered: Command | None = None
     """What a task has just finished asking for."""
+    dictation: Dictation | None = None
+    earlier: Earlier | None = None
 
 
 KitchenTurn = Turn[Kitchen]
@@ -67,6 +78,13 @@ def amend(turn: KitchenTurn, **changes: Any) -> KitchenTurn:
 
 def add_line(turn: KitchenTurn, key: str, **params: Any) -> KitchenTurn:
     return amend(turn, lines=(*turn.context.request.lines, Line(key, params)))
+
+
+def as_earlier(request: Request) -> Earlier | None:
+    """With a name in place of each "it", which by the next message may point elsewhere."""
+    names = {one.phrase: one.entities[0].label for one in request.meanings if len(one.entities) == 1}
+    commands = [evolve(one, name=names.get(one.name, one.name)) for one in request.commands if one.verb != "write_down"]
+    return Earlier(tuple(commands), request.seed, request.lacking) if commands else None
 
 
 def errand(turn: KitchenTurn) -> Errand:

@@ -30,6 +30,7 @@ _RESTATED = {
     "put_away": "Put away {name}",
     "shop_for": "Add what is missing for {name} to shopping list",
     "write_down": "Save the recipe {name}",
+    "retract": "Take back the last change",
     "prefer": "Add {name} to preferences",
     "unprefer": "Remove {name} from preferences",
 }

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from turnchart.flows._kitchen.commands import Line
-from turnchart.flows._kitchen.context import KitchenTurn, Request, amend
+from turnchart.flows._kitchen.context import KitchenTurn, Request, amend, as_earlier
 from turnchart.flows._kitchen.wording import WORDING
 
 _REMEMBERED = 1500
@@ -54,7 +54,8 @@ def finish(turn: KitchenTurn) -> KitchenTurn:
         if one.role != "user" and one.category != "task" and not one.key.startswith("task.")
     )
     answer = "\n".join(message.in_words(WORDING) for message in ours)
-    return turn.set(request=Request(), recent=(*turn.context.recent[-1:], (_start_of(text), _start_of(answer))))
+    recent = (*turn.context.recent[-1:], (_start_of(text), _start_of(answer)))
+    return turn.set(request=Request(), recent=recent, earlier=as_earlier(turn.context.request))
 
 
 def greet(turn: KitchenTurn) -> KitchenTurn:

@@ -5,6 +5,7 @@ from turnchart.flows._kitchen import understand
 from turnchart.flows._kitchen.commands import MAX_STEPS, READS, Line
 from turnchart.flows._kitchen.context import KitchenTurn, Request, add_line, amend, briefing, errand
 from turnchart.flows._kitchen.effects import MakePlan, Rehearsal, Rehearse
+from turnchart.flows._kitchen.names import is_grocery
 from turnchart.flows._kitchen.phrases import LONGEST, asks_to_write
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.plans import Plan
@@ -13,6 +14,7 @@ from turnchart.flows._kitchen.subdomains import PARTS
 from turnchart.flows._kitchen.wording import WORDING
 
 _ECHOED = 80
+_ANSWERS = {"confirm": "nothing_pending", "next": "no_next", "courtesy": "courtesy"}
 
 
 def must_ask(turn: KitchenTurn) -> bool:
@@ -20,7 +22,13 @@ def must_ask(turn: KitchenTurn) -> bool:
 
 
 def ask(turn: KitchenTurn) -> KitchenTurn:
-    return amend(turn, lines=tuple(filter(None, [_question(turn.context.request)])))
+    line = _question(turn.context.request)
+    assert line
+    return amend(turn, lines=(line,), lacking=line.params.get("phrase"))
+
+
+def drop_question(turn: KitchenTurn) -> KitchenTurn:
+    return turn.set(earlier=None)
 
 
 def _question(request: Request) -> Line | None:
@@ -35,8 +43,12 @@ def _question(request: Request) -> Line | None:
     if (phrase := next(unknown, None)) and (request.commands or asks_to_write(request.text)):
         return Line("which", {"phrase": phrase})
     for command in request.commands:
-        if command.verb in ("add", "change") and not command.name:
-            return Line(f"what_to_{command.verb}", {"place": PARTS[command.table or ""].title})
+        is_dated = command.scope.since or command.scope.meal_type
+        if command.verb in ("add", "change", "remove") and not (command.name or is_dated):
+            place = PARTS[command.table].title if command.table else "kitchen"
+            return Line(f"what_to_{command.verb}", {"place": place, "phrase": ""})
+        if command.verb == "change" and not command.values:
+            return Line("change_to_what", {"phrase": command.name})
         is_bare = (command.verb == "plan" and not (command.name and command.values["date"])) or (
             command.verb == "write_down" and not command.values
         )
@@ -77,14 +89,7 @@ def explain(turn: KitchenTurn) -> KitchenTurn:
         return add_line(turn, "constraints" if held else "no_constraints", constraints="; ".join(held))
     if curation.drop_entities or ("reject" in request.signals and curation.demote_to_background):
         return add_line(turn, "set_aside")
-    return add_line(
-        turn,
-        "nothing_pending"
-        if "confirm" in request.signals
-        else "courtesy"
-        if "courtesy" in request.signals
-        else "unchanged",
-    )
+    return add_line(turn, next((_ANSWERS[one] for one in _ANSWERS if one in request.signals), "unchanged"))
 
 
 # By rules
@@ -122,7 +127,11 @@ def changes_nothing(turn: KitchenTurn) -> bool:
 
 
 def give_reply(turn: KitchenTurn) -> KitchenTurn:
-    return amend(turn, lines=(*turn.context.request.lines, *turn.event.result.lines))
+    """ "I bought a new car" fits no row and names no food, so it was only a remark."""
+    request, lines = turn.context.request, turn.event.result.lines
+    is_idle = all(one.scope.told and not is_grocery(one.name) for one in request.commands)
+    is_a_remark = is_idle and all(line.key == "not_found" for line in lines)
+    return amend(turn, lines=(*request.lines, *([Line("remark")] if is_a_remark else lines)))
 
 
 def needs_a_yes(turn: KitchenTurn) -> bool:

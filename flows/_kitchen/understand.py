@@ -8,11 +8,12 @@ from turnchart.engine.text import words
 from turnchart.flows._kitchen import constraints
 from turnchart.flows._kitchen.actions import EditRow
 from turnchart.flows._kitchen.commands import READS, Command, Meaning, Scope, Verb
-from turnchart.flows._kitchen.context import Kitchen, KitchenTurn, Request, add_line, amend, briefing
+from turnchart.flows._kitchen.context import Kitchen, KitchenTurn, Request, add_line, amend, as_earlier, briefing
 from turnchart.flows._kitchen.effects import Interpret
 from turnchart.flows._kitchen.foods import ruled_out
 from turnchart.flows._kitchen.interpreting import interpret, mention, resolve
 from turnchart.flows._kitchen.phrases import LONGEST, Parse, asks_to_write, parse
+from turnchart.flows._kitchen.phrases.following import follow_up
 from turnchart.flows._kitchen.phrases.places import locate
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.phrases.remarks import INSTEAD_OF
@@ -74,7 +75,8 @@ def take_edit(turn: KitchenTurn) -> KitchenTurn:
 def _begin(turn: KitchenTurn, text: str, command: Command | None = None) -> KitchenTurn:
     """A request that comes with its command needs no reading."""
     request = Request(text, turn.fresh_id("request"), turn.today.isoformat(), commands=(command,) if command else ())
-    return turn.set(request=request, entities=turn.context.entities.next_turn(), failed=None)
+    earlier = as_earlier(turn.context.request) if turn.context.request.text else turn.context.earlier
+    return turn.set(request=request, entities=turn.context.entities.next_turn(), failed=None, earlier=earlier)
 
 
 def read_by_rules(turn: KitchenTurn) -> KitchenTurn:
@@ -84,7 +86,7 @@ def read_by_rules(turn: KitchenTurn) -> KitchenTurn:
     parsed = parse(kitchen.request.text, turn.today, kitchen.last)
     if _edits_a_recipe(kitchen, parsed):
         parsed = Parse(remarks=parsed.remarks, unread=kitchen.request.text)
-    parsed = _showing_the_swap(kitchen, parsed)
+    parsed = follow_up(kitchen.request.text, parsed, kitchen.earlier, turn.today) or _showing_the_swap(kitchen, parsed)
     understanding, meanings = interpret(kitchen.request.text, parsed, kitchen.entities)
     if parsed.partial and not turn.has_model:
         parsed = evolve(parsed, commands=parsed.partial)

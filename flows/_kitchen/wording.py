@@ -14,6 +14,7 @@ _CHANGES = {
     "removed": "Deleted from your {place}: {names}",
 }
 _RECIPE = ("{title}", "{description}", "Ingredients:\n{ingredients}", "Steps:\n{steps}")
+_SO_FAR = ("Ingredients: {ingredients}.", "Steps:\n{steps}")
 
 WORDING: Wording = {
     "greeting": (
@@ -25,7 +26,7 @@ WORDING: Wording = {
         "Stock: add 500 g of flour to the pantry · I used 2 eggs · move the bread to the freezer",
         "Cook: show the second one · add its missing ingredients to my list · plan it for dinner on Friday",
         "Recipes: add a recipe · paste one, with its ingredients and steps · use cod instead of salmon · plan a meal",
-        "Take back: undo · redo",
+        "Take back: undo (the last change) · redo · no, I meant 5",
         "Remember: remind me to defrost the cod tomorrow · I'm allergic to peanuts · no dairy · never mind",
         "With a model (--model): invent a recipe, plan a week, or ask for advice.",
     ),
@@ -65,6 +66,9 @@ WORDING: Wording = {
     "replaced": "{name} now has {new} in place of {old}.",
     "substituted": "For {name}, I'm using {new} in place of {old}.",
     "not_substituted": "I'm not using {new}, which your preferences rule out.",
+    "retracted": "I've taken the last change back.",
+    "to_put_away": 'To stock what is ticked off, say "put the groceries away".',
+    "not_put_away": 'It is ticked off your shopping list, though. To stock it, say "put it away".',
     "undo.done": "Undone.",
     "redo.done": "Redone.",
     "undo.nothing": "There is nothing to undo.",
@@ -84,8 +88,10 @@ WORDING: Wording = {
     "spared.one": "I left one row that has come since I asked.",
     "overtaken": "Your kitchen changed while I was asking, so I've done nothing. Please say it again.",
     # Asking, and doing nothing
-    "which": 'Which do you mean by "{phrase}"? I\'ve done nothing: say it again with its name.',
-    "what_to_add": 'What shall I add to your {place}? Say, for example, "add milk".',
+    "which": 'Which do you mean by "{phrase}"? I\'ve done nothing yet. Give me its name.',
+    "what_to_add": "What shall I add to your {place}?",
+    "what_to_remove": "What shall I remove from your {place}?",
+    "change_to_what": 'What shall I change "{phrase}" to?',
     "what_to_change": (
         'What shall I change in your {place}? Say, for example, "I\'m vegetarian" or "set the rice to 1 kg".'
     ),
@@ -108,10 +114,21 @@ WORDING: Wording = {
     "nothing_pending": "Nothing is waiting for an answer, so I've done nothing.",
     "nothing_to_retry": "There is nothing to try again.",
     "courtesy": "At your service.",
+    "remark": "That is no food or entry that I know, so nothing has changed.",
+    "no_next": 'Nothing comes next: a recipe is shown with all its steps. To see one, say "show" and its name.',
     "unchanged": "All right, nothing has changed.",
     "declined": "All right, I've left that undone.",
     "stopped": "Stopped.",
     "yes_or_no": "A plain yes or no, please. Or ask for something else, and I'll drop this.",
+    # Dictation
+    "dictate.title": "What is the recipe called?",
+    "dictate.ingredients": (
+        "Ingredients so far: {ingredients}.",
+        'What goes into {title}? Give one or several at a time, then say "done".',
+    ),
+    "dictate.steps": (*_SO_FAR, 'How is it made? Give one step or several at a time, then say "done".'),
+    "dictate.review": (*_SO_FAR, "Save {title}? Yes or no."),
+    "dictate.how": 'Give another line, or say "go back" to drop the last, "no, 3 eggs", "call it …" or "cancel".',
     # With a model
     "nothing_read": "Nothing in your {place} fits that.",
     "error.no_model": "That needs a model: pass --model, or set TURNCHART_MODEL.",

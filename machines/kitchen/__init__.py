@@ -7,7 +7,7 @@ from turnchart.flows._kitchen.setup import wiring
 from turnchart.flows._kitchen.wording import WORDING
 from turnchart.machines.clarification import Choose
 from turnchart.machines.kitchen._stages import STATES, TRANSITIONS
-from turnchart.machines.kitchen._tasks import MEAL, RECIPE
+from turnchart.machines.kitchen._tasks import MEAL
 from turnchart.machines.tasks import with_tasks
 
 __all__ = ["chart"]
@@ -16,7 +16,7 @@ chart = with_tasks(
     "kitchen",
     STATES,
     TRANSITIONS,
-    tasks=[RECIPE, MEAL],
+    tasks=[MEAL],
     context=Kitchen,
     actions=[Choose, Ask, EditRow],
     # Consent is the user's to give.

@@ -1,12 +1,12 @@
 """The stages that a message passes through, and the ways between them."""
 
-from turnchart.engine import Chip, Handler, State, Transition, Turn, report, say
-from turnchart.flows._kitchen import act, gathering, readers, reply, think, understand
+from turnchart.engine import Chip, Handler, Options, State, Transition, Turn, report, say
+from turnchart.flows._kitchen import act, dictating, gathering, readers, reply, think, understand
 from turnchart.flows._kitchen.act import LOOP
 from turnchart.flows._kitchen.actions import INTENTS
 from turnchart.machines.clarification import clarification
 from turnchart.machines.kitchen._acting import ACT, FAIL
-from turnchart.machines.kitchen._tasks import ask_for_the_meal, ask_for_the_recipe
+from turnchart.machines.kitchen._tasks import ask_for_the_meal
 from turnchart.machines.parts import yes_no
 
 PROPOSAL_TIMEOUT = 600.0
@@ -36,7 +36,7 @@ THINK = State(
     transitions=[
         Transition("next", "weighing", "clarification", understand.is_ambiguous),
         Transition("next", "weighing", "reply", think.must_ask, before=think.ask),
-        Transition("next", "weighing", "tasks", gathering.lacks_a_recipe, before=ask_for_the_recipe),
+        Transition("next", "weighing", "reply", dictating.lacks_a_recipe, before=dictating.begin),
         Transition("next", "weighing", "tasks", gathering.lacks_a_meal, before=ask_for_the_meal),
         Transition("next", "weighing", "rehearsing", think.has_commands),
         Transition("next", "weighing", "planning", think.needs_a_plan),
@@ -81,6 +81,15 @@ STATES = [
         readers=[readers.answer],
         otherwise=[Transition("unsure", "*", None, before=[say("yes_or_no"), understand.restate, Turn.ask_again])],
     ),
+    State(
+        "dictating",
+        prompt=dictating.ask,
+        chips=[
+            Options("submit_text", dictating.done_chip),
+            Chip("Yes", "yes", dictating.is_read_back, primary=True),
+            Chip("Cancel", "cancel"),
+        ],
+    ),
     ACT,
     State("reply", on_enter=[act.sum_up, reply.tell]),
 ]
@@ -122,17 +131,25 @@ TRANSITIONS = [
     # Tasks
     Transition("next", "ready", "understand", gathering.has_gathered, before=understand.take_gathered),
     Transition("submit_text", "tasks", "understand", understand.is_another_request, before=understand.take_text),
+    # A dictated recipe
+    Transition("next", "ready", "dictating", dictating.is_under_way),
+    Transition("submit_text", "dictating", "understand", dictating.is_another_request, before=understand.take_text),
+    Transition("submit_text", "dictating", None, before=[dictating.take, Turn.ask_again]),
+    Transition("go_back", "dictating", None, before=[dictating.go_back, *_IN_PLACE]),
+    Transition("no", "dictating", None, before=[say("dictate.how"), *_IN_PLACE]),
+    Transition("yes", "dictating", "ready", dictating.is_read_back, before=dictating.hand_over),
+    Transition("cancel", "dictating", "ready", before=[dictating.drop, _DECLINE]),
     # Commands
     Transition(
         "start_over",
-        ["ready", "clarification", "proposal"],
+        ["ready", "clarification", "proposal", "dictating"],
         "understand",
-        before=[LOOP.forget, understand.take_reset],
+        before=[LOOP.forget, dictating.drop, understand.take_reset],
     ),
     Transition("help", "*", None, before=[say("help", variant="info"), *_IN_PLACE]),
     Transition("repeat", "ready", None, before=[reply.say_again, understand.restate]),
     Transition("repeat", "*", None, before=_IN_PLACE),
     Transition("retry", "ready", None, before=[say("nothing_to_retry"), *_IN_PLACE]),
-    Transition("cancel", "ready", None, before=[say("nothing_pending"), *_IN_PLACE]),
+    Transition("cancel", "ready", None, before=[think.drop_question, say("nothing_pending"), *_IN_PLACE]),
     Transition("go_back", "ready", "understand", before=understand.take_step),
 ]

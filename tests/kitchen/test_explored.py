@@ -83,6 +83,7 @@ def test_every_transition_is_reached_and_no_rule_is_broken():
             "plan cod for Friday?",
             "plan cod",
             "add a recipe",
+            "Ingredients: cod. Steps: Bake.",
         ],
         actions=[
             {"type": "choose", "numbers": [9]},

@@ -48,13 +48,22 @@ class History:
 
     def step(self, editor: Editor, number: int, *, back: bool) -> list[Change]:
         """Undo or redo the `next` change, and give what that changed."""
+        changes = self._apply(editor, number, back=back)
+        self._connection.execute(CHANGES.update().where(self._mine(), CHANGES.c.number == number).values(undone=back))
+        return changes
+
+    def retract(self, editor: Editor, request: str) -> list[Change]:
+        """Reverse what the request changed, if anything, as part of a new change."""
+        done = select(CHANGES.c.number).where(self._mine(), CHANGES.c.request == request, ~CHANGES.c.undone)
+        return self._apply(editor, number, back=True) if (number := self._connection.scalar(done)) else []
+
+    def _apply(self, editor: Editor, number: int, *, back: bool) -> list[Change]:
         changes = [one.reversed() if back else one for one in self._changes(number)]
         for table in {one.table for one in changes}:
             expected = {one.id: one.before for one in changes if one.table == table}
             if editor.stored(table, expected) != {id: row for id, row in expected.items() if row}:
                 raise OvertakenError
         editor.apply(changes)
-        self._connection.execute(CHANGES.update().where(self._mine(), CHANGES.c.number == number).values(undone=back))
         return changes
 
     def _changes(self, number: int) -> list[Change]:

@@ -30,6 +30,29 @@ _FACT = re.compile(
     re.I,
 )
 _STEP_BREAK = re.compile(r"(?<=[.!;]) (?=[^\W\d])(?<!\d\. )(?<!tsp\. )(?<!tbsp\. )| (?=\d{1,2}[.)] \D)")
+_COOKS = re.compile(
+    r"\d{1,2}[.)] |step \d|(?:(?:in|when|once|after|meanwhile)\b[^,]{0,40}, |(?:first|next|then|now|finally|you),? )*"
+    r"(?:add|bake|beat|blend|blitz|boil|bring|brown|chill|chop|combine|cook|cover|crack|cut|dice|drain|fold|fry|grate"
+    r"|grill|heat|knead|leave|let|make|marinate|mash|melt|mix|peel|place|pour|preheat|put|rinse|roast|roll|saut[eé]"
+    r"|season|serve|set|simmer|slice|soak|spread|sprinkle|start|steam|stir|take|toast|toss|turn|wash|whisk)\b(?! of\b)",
+    re.I,
+)
+
+
+def is_a_step(line: str) -> bool:
+    """True of "brown the mince", and false of "brown sugar"."""
+    return bool(_COOKS.match(line)) and not _is_only_food(line.lower().rstrip("."))
+
+
+def under_headings(text: str) -> list[tuple[str | None, list[str]]]:
+    """The lines before any heading, and then "ingredients" or "steps" with the lines under each."""
+    parts: list[tuple[str | None, list[str]]] = [(None, [])]
+    for line in _lines(text):
+        if (found := _HEADING.match(re.sub(r"(?i)^(?:now|next|on to),? (?:for )?", "", line))) and not found["notes"]:
+            parts.append((found.lastgroup, []))
+            line = found.string[found.end() :]
+        parts[-1][1].extend(filter(None, [line]))
+    return parts
 
 
 def has_sections(text: str) -> bool:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from math import inf
 
-from turnchart.flows._kitchen.amounts import convert
+from turnchart.flows._kitchen.amounts import convert, read_item
 from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows._kitchen.data.shelves import Shelves
 from turnchart.flows._kitchen.foods import is_protein, stems
@@ -15,9 +16,12 @@ _FLAVOURINGS = frozenset(stems("stock broth sauce paste fat bouillon worcestersh
 
 
 class Stock:
-    def __init__(self, shelves: Shelves) -> None:
-        self._by_word: dict[str, list[tuple[str, float, str]]] = defaultdict(list)
-        for name, quantity, unit in shelves.columns(INVENTORY, "name", "quantity", "unit"):
+    def __init__(self, shelves: Shelves, having: Sequence[str] = ()) -> None:
+        """What the user says that they have, such as "2 lemons", counts in place of what is stored."""
+        told = {key_of(one.name): (one.name, one.quantity or inf, one.unit) for one in map(read_item, having)}
+        stored = (row for row in shelves.columns(INVENTORY, "name", "quantity", "unit") if key_of(row[0]) not in told)
+        self._by_word: dict[str, list[tuple[str, float, str | None]]] = defaultdict(list)
+        for name, quantity, unit in (*told.values(), *stored):
             for word in key_of(name) if quantity else ():
                 self._by_word[word].append((name, quantity, unit))
         self._held = cache(self._total)
@@ -39,7 +43,7 @@ class Stock:
         """Stock in another measure counts as enough."""
         rows = min((self._by_word[word] for word in essence(wanted)), key=len, default=[])
         amounts = (convert(quantity, held, unit) for name, quantity, held in rows if is_a(name, wanted))
-        return sum(float("inf") if amount is None else amount for amount in amounts)
+        return sum(inf if amount is None else amount for amount in amounts)
 
 
 def substitutes(needed: Sequence[Row], swaps: Sequence[tuple[str, str]]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from turnchart.engine import InputError
 from turnchart.flows._kitchen.amounts import PIECE, convert
 from turnchart.flows._kitchen.commands import Command, Line, Scope
 from turnchart.flows._kitchen.data.history import RECIPE_FILE, TABLES_FILE, History, OvertakenError
@@ -52,6 +53,14 @@ class Editing(Looking):
 
     def redo(self, command: Command) -> None:
         self._step("redo", of_an_import="import" in command.values)
+
+    def retract(self, command: Command) -> None:
+        try:
+            changes = self._history.retract(self.editor, command.values["request"])
+        except OvertakenError:
+            raise InputError("The same rows have been changed since.") from None
+        self.lines += [Line("retracted")] if changes and Line("retracted") not in self.lines else []
+        self.gone += [Entity(PARTS[one.table].prefix, one.id, "") for one in changes[:READ_LIMIT] if not one.after]
 
     def _step(self, way: str, *, of_an_import: bool) -> None:
         self._is_recorded, back = True, way == "undo"

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from turnchart.flows._kitchen.amounts import spell
+from turnchart.flows._kitchen.amounts import read_item, spell_item
 from turnchart.flows._kitchen.commands import READS, Command, Line, Outcome, Scope
 from turnchart.flows._kitchen.data.rows import Row
 from turnchart.flows._kitchen.data.shelves import READ_LIMIT, Shelves
@@ -17,7 +17,7 @@ from turnchart.flows._kitchen.errands.cooking import Stock, substitutes
 from turnchart.flows._kitchen.errands.finding import Finder, Found, within
 from turnchart.flows._kitchen.foods import holds, ruled_out
 from turnchart.flows._kitchen.names import is_a, items
-from turnchart.flows._kitchen.subdomains import HISTORY, INVENTORY, MEALS, PARTS, PREFERENCES, RECIPES
+from turnchart.flows._kitchen.subdomains import HISTORY, INVENTORY, MEALS, PARTS, PREFERENCES, RECIPES, SHOPPING
 from turnchart.flows.parts.entities import Entity
 
 _SUGGESTIONS = 5
@@ -71,6 +71,8 @@ class Looking:
             self.show(command)
         elif table == RECIPES or self.finder.meant(command.name) is not None:
             self.explain(command)
+        elif scope.done and (due := self.finder.like(command.name, table, Scope(done=False))):
+            self.say("still_to_buy", names=[labels.describe(self.shelves, table, one.row) for one in due])
         else:
             whole = self.finder.like(command.name, table, scope)
             for name in [command.name] if whole else items(command.name.replace(" or ", " and ")):
@@ -83,6 +85,9 @@ class Looking:
                     place=scope.location or PARTS[table].title,
                 )
                 self.touched += [labels.entity(self.shelves, table, row) for row in rows]
+                if table == INVENTORY and not rows and (bought := self.finder.like(name, SHOPPING, Scope(done=True))):
+                    self.say("not_put_away")
+                    self.touch(bought[0])
 
     def explain(self, command: Command) -> None:
         for found in self.recipes(command):
@@ -117,14 +122,15 @@ class Looking:
     def missing(self, command: Command) -> None:
         for found in self.recipes(command):
             self.touch(found)
-            if (lacking := self.shortfall(found)) is not None:
-                names = [" ".join(filter(None, (spell(one["quantity"], one["unit"]), one["name"]))) for one in lacking]
+            if (lacking := self.shortfall(found, command.values.get("having", ()))) is not None:
+                names = list(map(spell_item, lacking))
                 self.say("missing" if names else "nothing_missing", name=found.row["name"], names=names)
 
     def cookable(self, command: Command) -> None:
         """Those that use the foods that the command names come first, and then those that lack least."""
         stock, barred = Stock(self.shelves), [*self.forbidden(), *command.values.get("avoid", ())]
-        parts, having, ranked = self.shelves.all_ingredients(), command.values.get("having", ()), []
+        parts, ranked = self.shelves.all_ingredients(), []
+        having = [read_item(one).name for one in command.values.get("having", ())]
         for id, name in self.shelves.names(RECIPES).items():
             needed = _swapped(parts.get(id, []), substitutes(parts.get(id, []), self._swaps))
             if needed and not any(holds(_text_of(name, needed), food) for food in barred):
@@ -163,10 +169,10 @@ class Looking:
                 self.say("not_found", name=name, place="recipes")
         return every
 
-    def shortfall(self, recipe: Found) -> list[Row] | None:
+    def shortfall(self, recipe: Found, having: Sequence[str] = ()) -> list[Row] | None:
         """None, and said, if the recipe lists no ingredients."""
         if needed := self.needs(recipe.row):
-            return Stock(self.shelves).lacking(needed)
+            return Stock(self.shelves, having).lacking(needed)
         self.say("no_ingredients", name=recipe.row["name"])
         return None
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from turnchart.engine import InputError
 from turnchart.flows._kitchen.amounts import convert, spell
-from turnchart.flows._kitchen.commands import Command, Scope
+from turnchart.flows._kitchen.commands import Command, Line, Scope
 from turnchart.flows._kitchen.data.shelves import READ_LIMIT
 from turnchart.flows._kitchen.errands import labels
 from turnchart.flows._kitchen.errands.editing import Editing
@@ -56,6 +56,7 @@ class Stocking(Editing):
                     self._stock(one, values)
                 else:
                     self._mark(one, done=True, **values)
+                    self.lines = [*(line for line in self.lines if line.key != "to_put_away"), Line("to_put_away")]
             if listed:
                 continue
             if is_grocery(name) or self.finder.named(name, INVENTORY) or "stock" in command.values:

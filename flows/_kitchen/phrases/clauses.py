@@ -26,7 +26,8 @@ _ASIDES = frozenset(
 _VERBS = r"""add|put|remove|delete|erase|take (?!out the)|cross|scratch|strike|tick|untick|uncheck|mark|clear|show
     |display|tell me|read (?:me|my|the|it|out|back)|list (?:my|the|all|out|what)|include|get rid|forget|rename
     |what|whats|\w+(?: \w+)? (?:removed|deleted|taken off)$|(?:it|they|that) (?:needs?|should|must|has to)
-    |remind me|need|undo|redo|which|any (?:ideas|suggestions)|is there anything|can (?:i|we) (?:make|cook)
+    |remind me|need|undo|redo|which|any (?:ideas|suggestions)|is there anything
+    |(?:is|will|would) (?:that|this|it) (?:be )?enough|can (?:i|we) (?:make|cook)
     |save|replace|swap|i'?m|i am|we'?re|we are|i've|we've
     |(?:i|we) (?:need|have|bought|got|used|ran|don't|no longer|just
     |cooked|made|also)|do (?:i|we)|is there|are there|how (?:much|many)|don't|do not|never"""

@@ -27,9 +27,9 @@ def take_day(text: str, today: date, *, past: bool = False) -> tuple[str | None,
     return None, text
 
 
-def read_day(text: str, today: date) -> str | None:
+def read_day(text: str, today: date, *, past: bool = False) -> str | None:
     """The day, if that is all that `text` says."""
-    day, rest = take_day(f"on {text}", today)
+    day, rest = take_day(f"on {text}", today, past=past)
     return None if rest else day
 
 

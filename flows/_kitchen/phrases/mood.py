@@ -68,10 +68,10 @@ def may_ask_for_a_change(clause: str) -> bool:
 
 
 def what_is_had(clause: str) -> list[str]:
-    """The foods of "I have 3 eggs and some spinach"."""
+    """The foods of "I have 3 eggs and some spinach", each with its amount."""
     found = _HAVING.fullmatch(clause)
-    names = [read_item(one).name for one in items(found[1])] if found else []
-    return names if all(map(is_grocery, names)) else []
+    foods = items(found[1]) if found else []
+    return foods if all(is_grocery(read_item(one).name) for one in foods) else []
 
 
 def only_mentions(clause: str, text: str) -> bool:

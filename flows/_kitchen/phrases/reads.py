@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from turnchart.engine.text import words
 from turnchart.flows._kitchen.commands import Command, Scope, Verb
 from turnchart.flows._kitchen.foods import traits
-from turnchart.flows._kitchen.names import is_a_name, is_grocery
+from turnchart.flows._kitchen.names import is_a_name, is_grocery, items
 from turnchart.flows._kitchen.phrases.clauses import LEAD, trimmed
 from turnchart.flows._kitchen.phrases.days import take_span
 from turnchart.flows._kitchen.phrases.doubts import names_in
@@ -72,7 +72,9 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
         "cookable",
         RECIPES,
         rf"(?:(?:what|which)(?: recipes| dishes| meals| else)? (?:can|could|should|shall) {_I}"
-        rf"|(?:is there )?(?:any|some)thing (?:{_I} (?:can|could)|to)|what to) (?:cook|make|bake|do(?= with))"
+        rf"|(?:is there )?(?:any|some)thing (?:{_I} (?:can|could)|to)"
+        r"|(?:(?:i|we|i'm|i've) )?(?:(?:(?:have |got )?no (?:idea|clue)|don'?t know|can'?t \w+|not sure) )?what to)"
+        r" (?:cook|make|bake|eat|do(?= with))(?: tonight| today| for \w+)?"
         rf"(?: (?:with|from|using|out of) (?P<having>.+))?",
     ),
     (
@@ -95,8 +97,10 @@ _WITHOUT_A_PLACE: list[tuple[Verb, str | None, str]] = [
         rf"|(?:(?:am i|are we) missing|do {_I} need(?: to buy)?) anything(?: else)? (?:for|to make)"
         rf"|can {_I} (?:make|cook)) (?P<name>.+?)(?: with what(?: {_I} have| {_I}'ve got|'s in .+))?",
     ),
+    ("missing", RECIPES, r"(?:is|are|will|would) (?P<having>.+?) (?:be )?enough (?:for|to make) (?P<name>.+)"),
     ("explain", RECIPES, r"what goes (?:in|into) (?P<dish>.+)|how (?:is|are) (?P<name>.+) (?:made|cooked)"),
     ("find", INVENTORY, r"(?:is|are) (?P<food>.+?) (?:all )?(?:finished|gone|used up)"),
+    ("find", SHOPPING, rf"(?:did|have) {_I} (?:already )?(?:buy|bought|get|pick(?:ed)? up) (?P<bought>.+?)(?: yet)?"),
     ("explain", RECIPES, rf"how (?:do {_I}|do you|to|can {_I}) (?:make|cook|prepare) (?P<name>.+)"),
     (
         "find",
@@ -196,9 +200,16 @@ def read(clause: str, today: date) -> list[Command] | None:
                 continue
             if "dish" in named and not (is_pointer(named["dish"]) or is_a_name(named["dish"].removeprefix("the "))):
                 continue
+            if "bought" in named:
+                return (
+                    [Command(verb, where, trimmed(named["bought"], _FRAME), scope=Scope(done=True))]
+                    if is_grocery(named["bought"])
+                    else None
+                )
             if "having" in named:
-                foods = [] if is_pronoun(named["having"]) else names_in(named["having"])
-                return [Command(verb, where, values={"having": foods})] if all(map(is_grocery, foods)) else None
+                foods = [] if is_pronoun(named["having"]) else items(named["having"])
+                command = Command(verb, where, named.get("name", ""), {"having": foods})
+                return [command] if not foods or all(map(is_grocery, names_in(named["having"]))) else None
             name = next(iter(named.values()), "that recipe" if verb == "missing" else "")
             return [Command(verb, where, name if where in (RECIPES, None) else trimmed(name, _FRAME))]
     if not places or NEEDS_THOUGHT.search(marked) or names_a_strange_list(marked):

@@ -14,7 +14,7 @@ from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.subdomains import subdomain_of
 from turnchart.flows.parts import read_answer, read_command
 
-Signal = Literal["reset", "reset_subdomain", "forget", "reject", "confirm", "courtesy", "refrain"]
+Signal = Literal["reset", "reset_subdomain", "forget", "reject", "confirm", "courtesy", "refrain", "next"]
 
 INSTEAD_OF = "instead of "
 """The key of a substitution is this and the food that it replaces."""
@@ -33,6 +33,10 @@ _REFRAIN = re.compile(
     rf"{LEAD}(?:don't|dont|do not|never) (?:add|put|remove|delete|clear|change|save|take|tick|move|erase)\b.*"
     rf"|{LEAD}(?:don't|dont|do not)(?: do (?:it|that)| bother)?|no,? wait|wait,? no",
     re.I,
+)
+_NEXT = re.compile(
+    r"(?:(?:ok|okay|and|done|so) )*(?:(?:what(?: ?s| is| comes| do i do)? )?(?:the )?(?:next|after that)(?: step)?"
+    r"|then what|go on|continue)(?: please)?"
 )
 _COURTESY = re.compile(
     rf"(?:{'|'.join(GREETINGS)}|good night|cheers|bye|goodbye)(?: (?:there|alfred|a lot|so much|very much))?"
@@ -58,11 +62,13 @@ _SWAPS = [
     )
 ]
 _FLAVORS = r"spicy|spicier|mild|milder|sweet|savou?ry|smoky|tangy|creamy|hot|garlicky|zesty"
+_SORTS_OF_FOOD = r"dairy|meat|fish|seafood|gluten|lactose|nuts|pork|spicy|salads|dishes|recipes"
 _CONSTRAINTS = [
     (key, re.compile(rf"\b(?:{pattern})", re.I))
     for key, pattern in {
         "avoid": (
-            rf"(?:no(?! longer| need| thank|.* left$)|without(?: any)?|avoid|allergic to|nothing with|hold the|skip the"
+            rf"(?:no(?! longer| need| thank|.* left$)(?!(?<=^no) more (?!.*(?:{_SORTS_OF_FOOD})))"
+            r"|without(?: any)?|avoid|allergic to|nothing with|hold the|skip the"
             rf"|leave out(?: the)?"
             rf"|(?:don't|do not) (?:use|want)(?: any)?)(?: more)? {_FOODS}{_END}"
         ),
@@ -125,6 +131,8 @@ def signal_in(clause: str) -> Remark | None:
         return Remark("reject", rejected[1])
     if _REFRAIN.fullmatch(clause):
         return Remark("refrain")
+    if _NEXT.fullmatch(fold(clause)):
+        return Remark("next")
     return Remark("courtesy") if _COURTESY.fullmatch(fold(clause)) else None
 
 

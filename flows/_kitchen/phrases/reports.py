@@ -75,6 +75,17 @@ def _abstain(said: Said) -> list[Command] | None:
     return doubted(rules) if all(map(is_grocery, names)) else None
 
 
+@report(rf"(?:{WE}|you) (?:got|entered|typed|wrote) (?P<name>.+?)(?: down)? wrong", r"(?P<name>.+?) (?:is|are) wrong")
+def _got_wrong(said: Said) -> list[Command] | None:
+    return said.command("change") if is_grocery(said["name"]) or is_pointer(said["name"]) else None
+
+
+@report(r"no more (?P<name>.+)")
+def _no_more(said: Said) -> list[Command] | None:
+    """It may also be a wish for recipes, so it is asked about."""
+    return doubted(_needed(said, Scope(ran_out=True)) or [])
+
+
 @report(
     rf"{WE} (?:(?:only )?(?:bought|purchased|picked up|grabbed)|got(?= everything| the lot)"
     r"|(?<!'ve )(?<!have )(?:only )?got(?! (?:it|this|that)$)|(?:could only|(?:only )?managed to) (?:get|buy|find)"

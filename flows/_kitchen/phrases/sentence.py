@@ -113,6 +113,13 @@ def asks_to_save(text: str) -> bool:
     ) and asks_to_write(text)
 
 
+def is_plainly_a_request(text: str, today: date) -> bool:
+    """Where an answer is awaited, which may sound like an order: only a plain look is one, or what names a list."""
+    commands, place = parse(text, today).commands, locate(text[:LONGEST])[0]
+    names_a_list = place is not None and place.table in (SHOPPING, TASKS)
+    return bool(commands) and (names_a_list or all(one.verb in ("show", "cookable") for one in commands))
+
+
 def is_one_lookup(text: str) -> bool:
     """What a model's claim of quick mode is held to: one question, one subdomain at most, no write and no advice."""
     if len(text) > LONGEST or _WRITES.search(text) or NEEDS_THOUGHT.search(text) or re.search(r"\bthen\b", text, re.I):
@@ -126,7 +133,7 @@ def is_one_lookup(text: str) -> bool:
 def _parse(text: str, today: date, last: Command | None) -> Parse:
     if (whole := remarks.signal_in(text.strip(" .!"))) is None and (answer := remarks.answer_in(text)):
         return Parse(remarks=(answer,))
-    if whole and whole.signal in ("reset", "courtesy"):
+    if whole and whole.signal in ("reset", "courtesy", "next"):
         return Parse(remarks=(whole,))
     steps: list[list[Command]] = []
     said: list[Remark] = []
@@ -156,7 +163,7 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
             said.append(signal or stated)
         elif commands := (not only_mentions(clause, text) and write(clause, today)) or read(clause, today):
             commands = doubted(commands, commands[0].verb not in READS and is_a_question(clause, text))
-            if having and commands[0].verb == "cookable":
+            if having and commands[0].verb in ("cookable", "missing"):
                 foods = [*commands[0].values.get("having", ()), *(food for had in having.values() for food in had)]
                 commands = [evolve(commands[0], values={"having": foods})]
             if (
@@ -190,11 +197,11 @@ def _parse(text: str, today: date, last: Command | None) -> Parse:
         if is_one_order and not only_mentions(parts[0], text) and (guessed := guess(parts[0], today)):
             settled = [_settled(guessed, [guessed], last)]
         # An "it" may point into the clause that was not read.
-        known = [one for step in settled for command in step or () for one in _itemised(command, today)]
+        known = [one for step in settled for command in step or () for one in itemised(command, today)]
         is_whole = unread and None not in settled and not any(is_pointer(one.name) for one in known)
         partial = doubted(known) if is_whole and len(settled) == 1 and len(known) <= MAX_ITEMS else []
         return Parse(remarks=tuple(said), unread=unread[0] if unread else text, partial=tuple(partial))
-    commands = [item for step in settled for command in step or () for item in _itemised(command, today)]
+    commands = [item for step in settled for command in step or () for item in itemised(command, today)]
     if len(steps) > MAX_STEPS or len(commands) > MAX_ITEMS:
         raise InputError(f"One message can have at most {MAX_STEPS} steps and {MAX_ITEMS} items.")
     if len(steps) > 1 and any(one.verb in ("undo", "redo") for one in commands):
@@ -277,7 +284,9 @@ def _settled(step: list[Command], steps: Sequence[list[Command]], last: Command 
         elif are_groceries:
             table = near or (INVENTORY if topic == INVENTORY else SHOPPING)
         else:
-            table = near or (SHOPPING if is_pointer(command.name) else topic if may_be_bought(command.name) else None)
+            table = near or (
+                SHOPPING if is_pointer(command.name) or not names else topic if may_be_bought(command.name) else None
+            )
         if table is None:
             return None
         # With no place named, only foods go anywhere unasked.
@@ -286,7 +295,7 @@ def _settled(step: list[Command], steps: Sequence[list[Command]], last: Command 
     return settled
 
 
-def _itemised(command: Command, today: date) -> Iterator[Command]:
+def itemised(command: Command, today: date) -> Iterator[Command]:
     """One command for each thing added, with its amount. A name such as "an item" is no name."""
     if command.verb == "add" and _VAGUE.fullmatch(command.name):
         yield evolve(command, name="")

@@ -57,7 +57,10 @@ order = partial(rule, _ORDERS)
 def write(clause: str, today: date) -> list[Command] | None:
     excepting, clause = take_exception(in_full(clause))
     orders = [*COOKERY, *UNDOING, *_ORDERS]
-    commands = apply([*REPORTS, *orders], clause, today, loosely=False) or apply(orders, clause, today, loosely=True)
+    told = [
+        evolve(one, scope=evolve(one.scope, told=True)) for one in apply(REPORTS, clause, today, loosely=False) or ()
+    ]
+    commands = told or apply(orders, clause, today, loosely=False) or apply(orders, clause, today, loosely=True)
     if not (commands and excepting):
         return commands
     if commands[0].verb == "remove" and not commands[0].table and EVERYTHING.fullmatch(commands[0].name):
@@ -83,7 +86,8 @@ def _unpack(said: Said) -> list[Command] | None:
         or EVERYTHING.fullmatch(said["name"])
         or re.search("groceries|shopping", said["name"])
     )
-    return [Command("put_away", SHOPPING)] if is_all else None
+    is_food = is_pointer(said["name"]) or all(map(is_grocery, names_in(said["name"])))
+    return [Command("put_away", SHOPPING, "" if is_all else said["name"])] if is_all or is_food else None
 
 
 @order(
@@ -136,6 +140,11 @@ def _freeze(said: Said) -> list[Command] | None:
 @order(r"(?:update|change|edit|set) §")
 def _edit_what(said: Said) -> list[Command] | None:
     return said.command("change")
+
+
+@order(rf"(?:remove|delete|erase)(?P<name>)(?: (?:the|an?|my|some))?(?: ?(?:thing|item))?{FROM}?")
+def _remove_what(said: Said) -> list[Command] | None:
+    return None if said.found[0].lower().endswith("the item") else said.command("remove")
 
 
 @order(
@@ -264,7 +273,8 @@ def _replace(said: Said) -> list[Command] | None:
     rf"(?P<verb>change|set|update|rename|move|increase|reduce|decrease|correct|reschedule) (?:the )?"
     rf"(?:(?:quantity|amount|number) of |(?P<expiry>expiry(?: date)? (?:of|for|on) ))?(?P<name>.+?)"
     rf"(?: quantity| amount)?{FROM}? to (?P<new>.+?){FROM}?",
-    r"(?P<verb>make) (?:it|that) (?P<new>\S+ \S+) of (?P<name>.+)",
+    rf"(?P<verb>make) (?:it|that) (?P<new>\S+ \S+(?= of )|\S+)(?: of)? (?P<name>.+?){FROM}?"
+    rf"(?:,? (?:instead of|not|rather than) \d\S*(?: \w+)?)?{FROM}?",
     r"(?P<verb>make) (?P<name>it|that) (?P<new>\S+(?: \S+)?)",
 )
 def _change(said: Said) -> list[Command] | None:
@@ -272,6 +282,8 @@ def _change(said: Said) -> list[Command] | None:
     name = said["name"] if not re.fullmatch(r"\w+ (?:ones?|recipe|item|task)", said["name"]) else f"the {said['name']}"
     if verb != "rename" and amount.quantity is not None and fold(amount.name) in ("", fold(name)):
         values: dict[str, Any] = {"quantity": amount.quantity, "unit": amount.unit}
+        if verb == "make" and not (is_pointer(name) or is_grocery(name)):
+            return None
     elif verb != "rename" and (day := read_day(said["new"], said.today)):
         values = {"day": day}
     elif verb == "rename" or (verb == "change" and (said.table or is_grocery(said["new"])) and "protein" not in name):
@@ -279,6 +291,7 @@ def _change(said: Said) -> list[Command] | None:
     else:
         return None
     is_odd = "name" in values and verb != "rename" and not names_things(said["new"])
+    is_odd |= verb == "make" and not (said.table or is_pointer(name))  # "Make it 3 eggs" may be about a recipe.
     return doubted([Command("change", said.table, name, values, said.command("change")[0].scope)], is_odd)
 
 
