@@ -265,3 +265,14 @@ def test_without_either_the_error_names_both(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     with pytest.raises(InputError, match=r"`dot`.*\.\[svg\]"):
         draw(SHOP, "svg")
+
+
+@pytest.mark.parametrize("name", ["idle", "adding_wine.step1", "Été", "待機", "हिन्दी", "notes", "start", "2"])
+def test_a_plain_name_is_its_own_id(name):
+    assert id_of(name) == name
+
+
+def test_a_state_is_never_taken_for_the_end_of_a_compound():
+    call_end = id_of("call_end")
+    found = parse(f"stateDiagram\nstate call {{\n talk --> [*]\n}}\ncall --> {call_end}")
+    assert [edge.target for edge in found.edges] == ["[*]", call_end]

@@ -1,3 +1,5 @@
+"""The escaping of any text in any place, over thousands of inputs. A drawing for each would take minutes."""
+
 import itertools
 import random
 
@@ -62,18 +64,7 @@ def test_escaped_text_is_printable_and_plain_text_is_untouched():
     assert escape('say "hi"; then\n<go>') == "say #quot;hi#quot;#59; then<br>#lt;go#gt;"
 
 
-@pytest.mark.parametrize("name", ["idle", "adding_wine.step1", "Été", "待機", "हिन्दी", "notes", "start", "2"])
-def test_a_plain_name_is_its_own_id(name):
-    assert safe_id(name) == name
-
-
 def test_no_two_names_share_an_id():
     pieces = ["", "_", "x", "20", "00", "5F", " ", "\0", "_x20_", "note", "_x6E_ote", "start", "_x00"]
     names = {"".join(parts) for parts in itertools.product(pieces, repeat=4)}
     assert len({safe_id(name) for name in names}) == len(names)
-
-
-def test_a_state_is_never_taken_for_the_end_of_a_compound():
-    call_end = safe_id("call_end")
-    found = parse(f"stateDiagram\nstate call {{\n talk --> [*]\n}}\ncall --> {call_end}")
-    assert [edge.target for edge in found.edges] == ["[*]", call_end]

@@ -2,12 +2,10 @@ import json
 
 import pytest
 
+from support.assistants import Assistant
 from turnchart.engine import ServiceError
 from turnchart.engine.models import Reply, Shape, ToolCall
 from turnchart.engine.testing import Driver
-from turnchart.flows._kitchen.data.files import KitchenData
-from turnchart.flows._kitchen.setup import wiring
-from turnchart.flows.parts.database import Database
 from turnchart.machines.kitchen import chart
 
 STOCKED = {
@@ -46,25 +44,22 @@ class Model:
         return answer
 
 
-class Home:
+class Home(Assistant):
     def __init__(self, folder):
-        self.folder, self.database = folder, Database(None)
-        self.data, self.model = KitchenData(self.database), None
+        super().__init__(chart)
+        self.folder, self.model = folder, None
 
     def load(self, content, owner="local", **options):
         file = self.folder / "kitchen.json"
         file.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
         return self.data.load(owner, file, **options)
 
-    def export(self, owner="local"):
-        return json.loads(self.data.dump(owner))
-
     def names(self, table):
         return [row.get("name") or row["title"] for row in self.export()[table]]
 
     def chat(self, *said, script=None, owner="local"):
         self.model = None if script is None else Model(script)
-        driver = Driver(chart, wiring.services_on(self.database, self.model), owner=owner)
+        driver = Driver(self.chart, self.services(self.model), owner=owner)
         for text in said:
             driver.say(text)
         return driver
@@ -74,7 +69,7 @@ class Home:
 def empty(tmp_path):
     home = Home(tmp_path)
     yield home
-    home.database.close()
+    home.close()
 
 
 @pytest.fixture

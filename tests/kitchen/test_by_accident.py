@@ -2,8 +2,6 @@
 
 import pytest
 
-from turnchart.flows._kitchen.names import is_a
-
 
 @pytest.mark.parametrize(
     "text",
@@ -73,8 +71,11 @@ def test_foods_in_a_question_are_counted_as_at_hand(home):
         ("milk", "oat milk", False),
     ],
 )
-def test_a_food_is_matched_whole(held, wanted, expected):
-    assert is_a(held, wanted) == expected
+def test_a_food_is_matched_whole(empty, held, wanted, expected):
+    stew = {"name": "Stew", "instructions": ["Stir."], "ingredients": [{"name": wanted}]}
+    empty.load({"inventory": [{"name": held, "quantity": 1, "unit": "piece"}], "recipes": [stew]})
+    empty.chat("add the missing ingredients for stew to my shopping list")
+    assert empty.names("shopping_list") == ([] if expected else [wanted])
 
 
 def test_another_food_with_the_same_word_is_left_alone(empty):

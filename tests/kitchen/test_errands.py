@@ -1,9 +1,9 @@
 import pytest
 
 from turnchart.engine import Engine
-from turnchart.flows._kitchen.effects import Look, Perform
 from turnchart.machines.kitchen import chart
 
+Look, Perform = chart.effects["Look"], chart.effects["Perform"]
 RECIPES = "what recipes do I have?"
 
 

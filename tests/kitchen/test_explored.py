@@ -1,34 +1,50 @@
 import pytest
 from attrs import evolve
 
+from support.assistants import results_of
+from turnchart.engine import to_json
 from turnchart.engine.models import Reply, ToolCall
 from turnchart.engine.testing import explore
-from turnchart.flows._kitchen.commands import READS, Line, Outcome
-from turnchart.flows._kitchen.effects import (
-    ChooseTools,
-    Interpret,
-    Look,
-    MakePlan,
-    Perform,
-    Rehearsal,
-    Rehearse,
-    Used,
-    UseTools,
-)
-from turnchart.flows._kitchen.plans import Plan, Step
-from turnchart.flows._kitchen.understanding import Understanding
 from turnchart.flows.parts.entities import Entity
 from turnchart.machines.kitchen import chart
 
+READS = {"show", "find", "search", "explain", "missing", "cookable"}
 FISH = (Entity("recipe", "1", "Cod", ("fish",)), Entity("recipe", "2", "Salmon", ("fish",)))
-STEP = Step(description="Do it", step_type="write", subdomain="recipes")
+STEP = {"description": "Do it", "step_type": "write", "subdomain": "recipes"}
 READ = ToolCall("a", "db_read", {"table": "recipes"})
 DELETE = ToolCall("b", "db_delete", {"table": "recipes", "filters": [{"field": "id", "op": "=", "value": "recipe_1"}]})
 
 
 def used(effect):
-    same = Used(tuple({} for _ in effect.calls), effect.entities.register(FISH), effect.tally)
+    [blank] = results_of(chart, "UseTools", {"results": [{}] * len(effect.calls), "entities": {}, "tally": {}})
+    same = evolve(blank, entities=effect.entities.register(FISH), tally=effect.tally)
     return [same, *(evolve(same, tally=evolve(effect.tally, ending=ending)) for ending in ("complete", "stopped"))]
+
+
+SAMPLES = {
+    "Look": [{"touched": to_json(FISH)}, None],
+    "Rehearse": [
+        {},
+        {"changes": [{"key": "go_ahead"}]},
+        {"deletes": ["recipes/1", "recipes/2"]},
+        {"phrase": "fish", "candidates": to_json(FISH)},
+        {"problem": "No."},
+        {"lacks_a_recipe": True},
+    ],
+    "Perform": [{}],
+    "Interpret": [{"quick_mode": True, "quick_mode_confidence": 1}, {}],
+    "MakePlan": [
+        {"decision": "plan_direct", "steps": [STEP]},
+        {"decision": "plan_direct", "steps": [STEP] * 9},
+        {"decision": "plan_direct", "proposal_message": "Soup?"},
+        {"decision": "clarify"},
+    ],
+}
+RESULTS = {
+    **{chart.effects[name]: results_of(chart, name, *values) for name, values in SAMPLES.items()},
+    chart.effects["ChooseTools"]: [Reply("Done."), Reply("", (READ,)), Reply("", (DELETE,)), Reply("", (READ, DELETE))],
+    chart.effects["UseTools"]: used,
+}
 
 
 def started(trail, name):
@@ -91,27 +107,7 @@ def test_every_transition_is_reached_and_no_rule_is_broken():
             {"type": "edit_row", "table": "tasks", "row": "1", "done": True},
             {"type": "set_slots", "values": {"day": "2030-01-04"}},
         ],
-        results={
-            Look: [Outcome(touched=FISH), None],
-            Rehearse: [
-                Rehearsal(),
-                Rehearsal(changes=(Line("go_ahead"),)),
-                Rehearsal(deletes=("recipes/1", "recipes/2")),
-                Rehearsal(phrase="fish", candidates=FISH),
-                Rehearsal(problem="No."),
-                Rehearsal(lacks_a_recipe=True),
-            ],
-            Perform: [Outcome()],
-            Interpret: [Understanding(quick_mode=True, quick_mode_confidence=1), Understanding()],
-            MakePlan: [
-                Plan(decision="plan_direct", steps=[STEP]),
-                Plan(decision="plan_direct", steps=[STEP] * 9),
-                Plan(decision="plan_direct", proposal_message="Soup?"),
-                Plan(decision="clarify"),
-            ],
-            ChooseTools: [Reply("Done."), Reply("", (READ,)), Reply("", (DELETE,)), Reply("", (READ, DELETE))],
-            UseTools: used,
-        },
+        results=RESULTS,
         rules=[
             quick_mode_only_reads,
             several_rows_are_deleted_only_after_a_yes,

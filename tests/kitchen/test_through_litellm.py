@@ -8,7 +8,6 @@ import pytest
 from support.provider import MODEL, Provider, calls, fails, says
 from turnchart.engine.models import Gateway
 from turnchart.engine.testing import Driver
-from turnchart.flows._kitchen.setup import wiring
 from turnchart.machines.kitchen import chart
 
 pytestmark = pytest.mark.skipif(find_spec("litellm") is None, reason="needs the llm extra")
@@ -29,7 +28,7 @@ def provider(monkeypatch):
 
 @pytest.fixture
 def chat(home, provider):
-    return Driver(chart, wiring.services_on(home.database, Gateway((MODEL,))), owner="local")
+    return Driver(chart, home.services(Gateway((MODEL,))), owner="local")
 
 
 def plan(*types):

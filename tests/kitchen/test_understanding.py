@@ -1,21 +1,27 @@
 import json
-from datetime import date
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+from support.assistants import heard
 from support.outside import shared
-from turnchart.flows._kitchen.amounts import Item, convert, read_item
-from turnchart.flows._kitchen.commands import READS
-from turnchart.flows._kitchen.foods import holds
-from turnchart.flows._kitchen.phrases import parse
+from turnchart.engine.testing import Driver
+from turnchart.machines.kitchen import chart
 
-THURSDAY = date(2026, 1, 15)
+READS = {"show", "find", "search", "explain", "missing", "cookable"}
 RECIPES = "what recipes do I have?"
 
 
+@cache
+def ready():
+    return Driver(chart)
+
+
 def commands(text):
-    return [(one.verb, one.table, one.name) for one in parse(text, THURSDAY).commands]
+    """Those that the text was read as, in full."""
+    request = heard(ready(), text).snapshot.context.request
+    return [(one.verb, one.table, one.name) for one in request.commands if not request.unread]
 
 
 def test_a_lone_recipe_in_context_is_meant_exactly(home):
@@ -225,19 +231,20 @@ def test_a_request_may_be_terse_asked_or_corrected(text, expected):
 @pytest.mark.parametrize(
     ("text", "item"),
     [
-        ("1 1/2 cups of sugar", Item("sugar", 1.5, "cup")),
-        ("half a dozen eggs", Item("eggs", 6)),
-        ("1,500g flour", Item("flour", 1500, "g")),
-        ("1,5 Litres milk", Item("milk", 1.5, "l")),
-        ("a loaf of bread", Item("bread", 1, "loaf")),
-        ("lemons x3", Item("lemons", 3)),
-        ("2 limes", Item("limes", 2)),
-        ("2% milk", Item("2% milk")),
-        ("half and half", Item("half and half")),
+        ("1 1/2 cups of sugar", ("sugar", 1.5, "cup")),
+        ("half a dozen eggs", ("eggs", 6, None)),
+        ("1,500g flour", ("flour", 1500, "g")),
+        ("1,5 Litres milk", ("milk", 1.5, "l")),
+        ("a loaf of bread", ("bread", 1, "loaf")),
+        ("lemons x3", ("lemons", 3, None)),
+        ("2 limes", ("limes", 2, None)),
+        ("2% milk", ("2% milk", None, None)),
+        ("half and half", ("half and half", None, None)),
     ],
 )
-def test_amounts_are_read(text, item):
-    assert read_item(text) == item
+def test_amounts_are_read(empty, text, item):
+    empty.chat(f"add {text} to my shopping list")
+    assert [(row["name"], row["quantity"], row["unit"]) for row in empty.export()["shopping_list"]] == [item]
 
 
 @pytest.mark.parametrize(
@@ -257,14 +264,20 @@ def test_amounts_are_read(text, item):
         ("strawberries", "strawberry", True),
     ],
 )
-def test_a_food_is_known_by_its_kind(text, food, expected):
-    assert holds(text, food) == expected
+def test_a_food_is_known_by_its_kind(empty, text, food, expected):
+    stew = {"name": "Stew", "instructions": ["Stir."], "ingredients": [{"name": text}]}
+    empty.load({"recipes": [stew], "preferences": [{"allergies": [food]}]})
+    assert ("Take care" in empty.chat("plan stew for dinner on Friday").last.text) == expected
+    assert len(empty.export()["meal_plans"]) == 1
 
 
-def test_an_imported_unit_converts_however_it_was_typed():
-    assert convert(500, "grams", "KG.") == 0.5
+def test_an_imported_unit_converts_however_it_was_typed(empty):
+    empty.load({"inventory": [{"name": "rice", "quantity": 2, "unit": "KG."}]})
+    empty.chat("I used 500 grams of rice")
+    assert empty.export()["inventory"][0]["quantity"] == 1.5
 
 
+@pytest.mark.slow
 def test_no_real_question_or_small_talk_is_read_as_a_write():
     harmless = {"shopping_list", "todo_list", "oos", "order"}
     rows = map(json.loads, shared("data/utterances/clinc150.jsonl").read_text().splitlines())

@@ -1,9 +1,9 @@
 import pytest
 
 from turnchart.engine import Engine, Setup
-from turnchart.flows._kitchen.data.shelves import Editor
-from turnchart.flows._kitchen.effects import Perform
 from turnchart.machines.kitchen import chart
+
+Perform = chart.effects["Perform"]
 
 
 def test_each_kind_of_change_is_undone_and_redone_exactly(home):
@@ -68,9 +68,8 @@ def test_undoing_the_import_undoes_nothing_else(home):
 
 def test_an_undo_does_not_overwrite_what_was_written_with_no_record(home):
     chat = home.chat("set the rice to 5 kg")
-    rice = home.export()["inventory"][0]
     with home.database.write("local") as connection:
-        Editor(connection, "local", "").update("inventory", rice, {"quantity": 9})
+        connection.exec_driver_sql("UPDATE kitchen_inventory SET quantity = 9 WHERE name = 'rice'")
     assert "can't undo" in chat.say("undo").text
     assert home.export()["inventory"][0]["quantity"] == 9
 

@@ -7,15 +7,12 @@ import pytest
 import turnchart.flows
 import turnchart.machines
 from support.german import is_german
+from support.wine_chat import cellar_samples
 from turnchart.engine.testing import Driver, explore
-from turnchart.flows._wine.effects import ChangeBottles, FindBottles, Forget
-from turnchart.flows._wine.holdings import Batch, Holding
-from turnchart.flows._wine.values import Changed
 from turnchart.machines import wine
 from turnchart.machines.wine import Duplicate, Enrichment, Match, NearMatch, Wine, chart
 
 GRANGE = Wine("Penfolds", "Grange", "2016", country="Australia", type="Red", confidence=95)
-BATCH = Batch(GRANGE, ids=(1,))
 RESULTS = {
     wine.Identify: [GRANGE, Wine("Penfolds", "Grange", confidence=40), Wine(grapes=("Shiraz",)), Wine()],
     wine.Enrich: [Enrichment(overview="A red wine from Italy.", body="Full"), NearMatch("Grange", "La Grange")],
@@ -23,9 +20,7 @@ RESULTS = {
     wine.FindMatches: [(), (Match(1, "Barossa"),)],
     wine.AddBottle: [1],
     wine.Remember: [None],
-    FindBottles: [Holding(), Holding(1, (BATCH,), ids=(1,)), Holding(3, (BATCH, BATCH), more=1, ids=(1, 2, 3))],
-    ChangeBottles: [Changed(1, "Grange"), Changed()],
-    Forget: [None],
+    **cellar_samples(GRANGE, GRANGE),
 }
 
 

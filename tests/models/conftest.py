@@ -1,11 +1,14 @@
+from contextlib import closing
 from importlib.util import find_spec
 
 import pytest
 
+from support.assistants import Assistant
 from support.provider import MODEL, Provider
 from support.vendors import Vendors
 from turnchart.engine import Call, Retry
 from turnchart.engine.models import Gateway
+from turnchart.machines import wine
 
 
 def serving(kind, monkeypatch):
@@ -50,3 +53,10 @@ def streamed():
 @pytest.fixture
 def call(spent, streamed):
     return Call("key", stream=streamed.append, spent=spent.append)
+
+
+@pytest.fixture
+def wine_services():
+    """Gives the wine assistant's services on a gateway."""
+    with closing(Assistant(wine.chart)) as assistant:
+        yield assistant.services

@@ -2,15 +2,14 @@ import json
 import random
 import subprocess
 import sys
-from typing import Literal
+from typing import Any, Literal
 
 import pytest
 from pydantic import BaseModel
 
-from support.provider import Answer, calls, cut, fails, says
+from support.provider import Answer, calls, cut, fails, says, says_in_pieces
 from turnchart.engine import InputError, ServiceError, Usage
 from turnchart.engine.models import Gateway, Picture, Prompt, Round, Source, Tool
-from turnchart.engine.models._shapes import Scanner
 
 PROMPT = Prompt("Name the pet.", {"text": "Rex is three"})
 REX = '{"name": "Rex", "age": 3}'
@@ -96,7 +95,8 @@ def test_whole_fields_are_heard_before_the_answer_ends(provider, gateway, call):
     assert heard == [("name", "Rex"), ("name", "Rex"), ("age", 12)]
 
 
-def test_the_scanner_agrees_with_json_however_the_text_is_split():
+@pytest.mark.parametrize("answers", [10, pytest.param(300, marks=pytest.mark.slow)])
+def test_streamed_fields_agree_with_json_however_the_text_is_split(provider, gateway, call, answers):
     chance = random.Random(5)
 
     def text():
@@ -106,14 +106,12 @@ def test_the_scanner_agrees_with_json_however_the_text_is_split():
         nested = [[value(depth - 1)], {text(): value(depth - 1)}] if depth else []
         return chance.choice([text(), None, 1.5, *nested])
 
-    for _ in range(300):
+    for _ in range(answers):
         fields = {text(): value(2) for _ in range(chance.randrange(4))}
         written, heard = json.dumps(fields, indent=chance.choice([None, 2])), {}
-        scanner, split = Scanner(heard.__setitem__), chance.randrange(len(written))
-        scanner.feed(written[:split])
-        scanner.feed(written[split:])
-        assert heard == fields
-        assert [json.loads(found) for found in scanner.objects] == [fields]
+        split = chance.randrange(len(written))
+        provider.script(says_in_pieces(written[:split], written[split:]))
+        assert gateway.ask(PROMPT, dict[str, Any], call, on_field=heard.__setitem__) == heard == fields
 
 
 def test_users_text_and_pictures_travel_apart_from_the_instructions(provider, gateway, call):

@@ -7,7 +7,6 @@ import pytest
 from support.provider import MODEL, says
 from turnchart.engine import InputError, ServiceError, Setup
 from turnchart.engine.models import Budget, Prompt, Spend
-from turnchart.engine.models._budget import MemoryLedger
 from turnchart.flows.parts import models
 from turnchart.flows.parts.database import Database
 
@@ -43,7 +42,7 @@ def test_a_token_budget_holds_across_restarts(provider, call, monkeypatch, tmp_p
 @pytest.mark.parametrize("stored", [False, True])
 def test_a_ledger_loses_nothing_between_writers(stored, tmp_path):
     with closing(Database(str(tmp_path / "s.db"))) as one, closing(Database(str(tmp_path / "s.db"))) as other:
-        ledgers = [models.StoredLedger(one), models.StoredLedger(other)] if stored else [MemoryLedger()] * 2
+        ledgers = [models.StoredLedger(one), models.StoredLedger(other)] if stored else [Budget().ledger] * 2
         with ThreadPoolExecutor(4) as threads:
             list(threads.map(lambda ledger: ledger.add(MONDAY, Spend(0.5, 3)), ledgers * 10))
         assert (ledgers[0].total(MONDAY), ledgers[0].total(TUESDAY)) == (Spend(10, 60), Spend())

@@ -1,17 +1,12 @@
 import base64
-import io
 
 import pytest
 from attrs import evolve
 
+from support.labels import ocr_reads, picture
 from support.provider import fails, hangs, says
 from turnchart.engine import ServiceError
-from turnchart.flows._wine.catalogue import Catalogue
-from turnchart.flows._wine.effects import Identify
-from turnchart.flows._wine.identify import RuleIdentifier
-from turnchart.flows._wine.models import ModelIdentifier, identifier
-from turnchart.flows._wine.values import Wine
-from turnchart.flows.parts.database import Database
+from turnchart.machines.wine import Identify, Wine
 
 TIERS = ("openai/fast", "openai/strong", "openai/best")
 TEXT = "Quillfeather Moonrake"
@@ -24,10 +19,10 @@ def guess(**fields):
 
 
 @pytest.fixture
-def identify(provider, make_gateway, call):
+def identify(provider, make_gateway, call, wine_services):
     def identify(text, *answers, models=TIERS, photo=None, **request):
         provider.script(*answers)
-        service = ModelIdentifier(make_gateway(*models), RuleIdentifier(Catalogue(Database(None))))
+        service = wine_services(make_gateway(*models))[Identify]
         effect = Identify(text, 2026, photo and "hash", **request)
         return service(effect, evolve(call, blob={"hash": photo}.__getitem__))
 
@@ -36,16 +31,6 @@ def identify(provider, make_gateway, call):
 
 def asked(provider):
     return [request.model for request in provider.requests]
-
-
-def picture(text=""):
-    pytest.importorskip("pillow_heif", reason="needs the ocr extra")
-    from PIL import Image, ImageDraw
-
-    image, file = Image.new("RGB", (420, 200), "white"), io.BytesIO()
-    ImageDraw.Draw(image).text((20, 20), text, fill="black", font_size=40, spacing=16)
-    image.save(file, "PNG")
-    return file.getvalue()
 
 
 def test_a_sure_first_tier_is_accepted_and_its_fields_stream(identify, provider, streamed):
@@ -203,12 +188,7 @@ def test_naming_nothing_is_nothing_found(identify):
     ],
 )
 def test_a_picture_is_held_against_what_ocr_reads(identify, provider, monkeypatch, label, text, vintage, confidence):
-    def read(data):
-        if label is None:
-            raise ServiceError("quality_check_failed")
-        return label
-
-    monkeypatch.setattr(identifier, "label_text", read)
+    ocr_reads(monkeypatch, label or "")
     wine = identify(text, guess(vintage="2015"), photo=picture(TEXT))
     assert (wine.vintage, wine.confidence) == (vintage, confidence)
     assert base64.b64decode(provider.requests[0].pictures[0].removeprefix("data:image/jpeg;base64,"))[:2] == b"\xff\xd8"

@@ -4,13 +4,12 @@ import pytest
 from attrs import evolve
 from pydantic import BaseModel, create_model
 
+from support.assistants import Assistant
 from support.provider import Pauses, fails
 from support.vendors import Move, anthropic, gemini, ollama
 from turnchart.engine import ServiceError
 from turnchart.engine.models import Picture, Prompt, Round, Source, Tool
-from turnchart.flows._wine.effects import Enrich
-from turnchart.flows._wine.models import Researcher
-from turnchart.flows._wine.values import Wine
+from turnchart.machines.wine import Enrich, Wine, chart
 
 pytestmark = pytest.mark.slow
 
@@ -208,7 +207,8 @@ def test_a_model_that_cannot_search_says_so(provider, make_gateway, call, model)
 def test_a_price_keeps_its_page_however_many_are_cited(provider, make_gateway, call):
     price = {"amount": 40, "currency": "EUR", "source": 14}
     provider.script(Move("It costs 40 euros.", found=PAGES, cited=PAGES), Move({"average_price": price}))
-    found = Researcher(make_gateway(CLAUDE))(Enrich(Wine("Penfolds", "Grange"), "2026-03-02"), call)
+    enrich = Assistant(chart).services(make_gateway(CLAUDE))[Enrich]
+    found = enrich(Enrich(Wine("Penfolds", "Grange"), "2026-03-02"), call)
     assert (found.average_price, found.price_source) == ("40", "site13.example, in EUR")
 
 

@@ -6,14 +6,11 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
-from turnchart.engine import ReadText, ServiceError
-from turnchart.engine._chart.effects import Offer
+from support.assistants import Assistant
+from support.provider import reading
+from turnchart.engine import ServiceError
 from turnchart.engine.models import Completion, Gateway, Prompt, Round, TextReader, Tool, ToolCall
-from turnchart.flows._wine.catalogue import Catalogue
-from turnchart.flows._wine.effects import Identify
-from turnchart.flows._wine.identify import RuleIdentifier
-from turnchart.flows._wine.models import ModelIdentifier
-from turnchart.flows.parts.database import Database
+from turnchart.machines.wine import Identify, chart
 
 URL = os.environ.get("TURNCHART_TEST_MODEL_URL")
 pytestmark = pytest.mark.skipif(not URL, reason="needs TURNCHART_TEST_MODEL_URL")
@@ -70,8 +67,8 @@ def test_too_much_input_is_a_lasting_error(gateway, call):
 
 
 def test_text_is_read_as_an_offered_action_or_none(gateway, call):
-    offers = (Offer("yes", "Agree", {}), Offer("no", "Refuse", {}))
-    assert TextReader(gateway)(ReadText("go on then", "Add it?", offers), call) in (
+    offers = (("yes", "Agree", {}), ("no", "Refuse", {}))
+    assert TextReader(gateway)(reading("go on then", "Add it?", *offers), call) in (
         None,
         {"type": "yes"},
         {"type": "no"},
@@ -79,6 +76,6 @@ def test_text_is_read_as_an_offered_action_or_none(gateway, call):
 
 
 def test_an_identification_holds_no_invented_vintage(gateway, call, streamed):
-    service = ModelIdentifier(gateway, RuleIdentifier(Catalogue(Database(None))))
+    service = Assistant(chart).services(gateway)[Identify]
     assert service(Identify("a red called Moonrake", 2026), call).vintage is None
     assert "vintage" not in [chunk["field"] for chunk in streamed]

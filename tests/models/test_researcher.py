@@ -3,12 +3,10 @@ from attrs import evolve
 
 from support.provider import fails, says
 from turnchart.engine import ServiceError
-from turnchart.flows._wine.effects import Enrich
-from turnchart.flows._wine.models import Researcher
-from turnchart.flows._wine.values import CriticScore, DrinkWindow, GrapeShare, Wine
+from turnchart.machines.wine import CriticScore, DrinkWindow, Enrich, GrapeShare, Wine
 
 SEARCHER = "openai/gpt-4o-search-preview"
-ENRICH = Enrich(Wine("Penfolds", "Grange", "2016", type="Red"), "2026-03-02")
+ENRICH = Enrich(Wine("Nowhere", "Hilltop", "2016", type="Red"), "2026-03-02")
 PAGE = "https://wines.example/grange"
 NOTES = says("A famous Shiraz.\nAnn Taster: 98/100\nBob Sipper: 95/100\nAbout $1,050.50 a bottle.", sources=[PAGE])
 SCORE = {"critic": "Ann Taster", "score": 98, "year": 2020, "source": 1}
@@ -16,10 +14,16 @@ PRICE = {"amount": 1050.5, "currency": "usd", "source": 1}
 
 
 @pytest.fixture
-def research(provider, make_gateway, call):
+def researcher(wine_services):
+    """No list holds the wine, so all that is found is the model's."""
+    return lambda gateway: wine_services(gateway)[Enrich]
+
+
+@pytest.fixture
+def research(provider, make_gateway, researcher, call):
     def research(*, searched=False, effect=ENRICH, **details):
         provider.script(*[NOTES] * searched, says({"overview": "A red.", **details}))
-        return Researcher(make_gateway(SEARCHER) if searched else make_gateway())(effect, call)
+        return researcher(make_gateway(SEARCHER) if searched else make_gateway())(effect, call)
 
     return research
 
@@ -52,17 +56,17 @@ def test_a_price_that_the_search_does_not_hold_is_dropped(research, change):
 
 
 @pytest.mark.parametrize("search", [says("Ann Taster: 98/100"), fails(400, message="Search is not enabled.")])
-def test_a_search_that_cites_nothing_or_is_refused_becomes_inference(provider, make_gateway, call, search):
+def test_a_search_that_cites_nothing_or_is_refused_becomes_inference(provider, make_gateway, researcher, call, search):
     provider.script(search, says({"overview": "A red.", "critic_scores": [SCORE]}))
-    found = Researcher(make_gateway(SEARCHER))(ENRICH, call)
+    found = researcher(make_gateway(SEARCHER))(ENRICH, call)
     assert found.sources[0].startswith("inference")
     assert found.critic_scores == ()
 
 
-def test_a_busy_search_is_an_error_to_retry(provider, make_gateway, call):
+def test_a_busy_search_is_an_error_to_retry(provider, make_gateway, researcher, call):
     provider.script(fails(429, retry_after=60), says({"overview": "A red."}))
     with pytest.raises(ServiceError) as failure:
-        Researcher(make_gateway(SEARCHER))(ENRICH, call)
+        researcher(make_gateway(SEARCHER))(ENRICH, call)
     assert failure.value.type == "rate_limit"
 
 

@@ -1,8 +1,7 @@
 import pytest
 
-from support.provider import says
+from support.provider import reading, says
 from turnchart.engine import ReadText, ServiceError
-from turnchart.engine._chart.effects import Offer
 from turnchart.engine.models import TextReader
 
 
@@ -12,11 +11,11 @@ def sized(*sizes):
 
 
 OFFERS = (
-    Offer("cancel", "Give up the order", {}),
-    Offer("tea", "Order tea", sized("cup", "pot")),
-    Offer("beer", "Order beer", sized("half", "pint")),
+    ("cancel", "Give up the order", {}),
+    ("tea", "Order tea", sized("cup", "pot")),
+    ("beer", "Order beer", sized("half", "pint")),
 )
-READ = ReadText("a big brew please", "What would you like?", OFFERS)
+READ = reading("a big brew please", "What would you like?", *OFFERS)
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,23 @@
 """Whatever is called, in whatever order, the project stays valid."""
 
 import json
+from itertools import count
 from random import Random
+from types import SimpleNamespace
 from xml.etree.ElementTree import fromstring
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.desk import ends, operation
-from turnchart.flows._sld.drawing.svg import as_svg
-from turnchart.flows._sld.library import KINDS
-from turnchart.flows._sld.project import Project
-from turnchart.flows._sld.project.document import read_project
-from turnchart.flows._sld.project.state import state
-from turnchart.flows._sld.project.validation import errors
-from turnchart.flows._sld.tools import TOOLS, call, ids_from
-from turnchart.flows.parts.files import parse_json
+from support import drafting
+from support.desk import Desk, ends, operation
+from turnchart.engine import Call
+from turnchart.engine.models import Reply
+from turnchart.machines.sld import chart
 
 # Portals and switches are what loops and mismatches are made of.
+KINDS = Desk().library
 NAMES = [*KINDS, *["Portal"] * 10, *["Main Switch", "Change Over Switch"] * 4]
 
 
@@ -27,21 +26,25 @@ def plausible(random, project):
     pick = random.choice
 
     def properties(kind):
-        chosen = {name: pick(s.options) for name, s in kind.settings.items() if isinstance(s.options, list)}
-        return chosen | ({"NetId": pick("ab")} if kind.name == "Portal" else {})
+        chosen = {
+            name: pick(options) for name, options in KINDS[kind]["properties"].items() if isinstance(options, list)
+        }
+        return chosen | ({"NetId": pick("ab")} if kind == "Portal" else {})
 
-    kind = KINDS[pick(NAMES)]
-    adding = operation("add_item_to_diagram", itemName=kind.name, properties=properties(kind))
-    if not project.active.items:
+    kind = pick(NAMES)
+    adding = operation("add_item_to_diagram", itemName=kind, properties=properties(kind))
+    [active] = [sheet for sheet in project["sheets"] if sheet["sheetId"] == project["activeSheetId"]]
+    if not active["items"]:
         return adding
-    item, other = (pick(list(project.active.items.values())) for _ in range(2))
-    index, sheet = random.randrange(len(project.active.connectors) + 1), pick(project.sheets).id
-    point, other_point = pick(item.build.outs or ["in"]), pick(other.build.ins or ["out"])
+    item, other = (SimpleNamespace(**pick(active["items"])) for _ in range(2))
+    index, sheet = random.randrange(len(active["connectors"]) + 1), pick(project["sheets"])["sheetId"]
+    point = pick([key for key in item.connectionPointKeys if key.startswith("out")] or ["in"])
+    other_point = pick([key for key in other.connectionPointKeys if key.startswith("in")] or ["out"])
     return pick(
         [
             *[adding] * 3,
             *[operation("connect_items", **ends(item.id, point, other.id, other_point))] * 18,
-            *[operation("set_item_properties", itemId=item.id, properties=properties(item.kind))] * 6,
+            *[operation("set_item_properties", itemId=item.id, properties=properties(item.name))] * 6,
             operation("update_item_fields", itemId=item.id, outgoing=[{"Pole": pick(["SP", "TP"])}] * 2),
             operation("update_item_fields", itemId=item.id, incomer={"Pole": pick(["DP", "FP"])}),
             operation("update_connector", connectorIndex=index, updates={"materialType": pick(["Cable", "Wiring"])}),
@@ -61,22 +64,22 @@ def plausible(random, project):
 @given(st.integers())
 @pytest.mark.slow
 def test_no_sequence_of_calls_leaves_an_error(seed):
-    random, ids, project = Random(seed), ids_from("any"), Project()
+    random, desk = Random(seed), drafting.Desk()
+    project = desk.project
     for _ in range(150):
         chosen = plausible(random, project)
         if batched := random.random() < 0.1:
             operations = [plausible(random, project) for _ in range(4)]
             chosen = operation("apply_sld_operations", operations=operations, stopOnError=False)
-        before = project.copy()
-        after, result = call(project, ids, chosen["tool"], chosen["args"])
-        assert project == before
-        assert batched or "error" not in result or after == before
-        assert errors(after) == []
-        project = after
-    assert read_project(parse_json(json.dumps(state(project, project.sheets)))) == project
-    fromstring(as_svg(project))
+        result, before, project = desk.tool(chosen["tool"], **chosen["args"]), project, desk.project
+        assert batched or "error" not in result or project == before
+        assert desk.tool("validate_diagram")["errors"] == []
+    (other := drafting.Desk()).load(project)
+    assert other.project == project
+    fromstring(desk.assistant.data.dump("local", "svg"))
 
 
+Undo = chart.effects["Undo"]
 JUNK = [None, True, -1, 10**400, 1e308, float("inf"), "", "Bulb", "a\ud800", "x" * 5000, [], [[]], [{}], {}]
 JUNK += [
     {"\ud800": "\ud800"},
@@ -88,12 +91,24 @@ JUNK += [
 
 
 def test_no_arguments_make_a_tool_raise():
-    project, added = call(Project(), ids_from("junk"), "add_item_to_diagram", {"itemName": "HTPN"})
-    sound = {"itemId": added["itemId"], "itemName": "Bulb", "sheetId": project.active_id, "name": "A", "locked": True}
-    for tool in TOOLS:
+    """They go straight to the service, since no action could carry some of them. So can a model's."""
+    desk = drafting.Desk(Reply("Done.")).after("add an HTPN", "build something")
+    start, keys = desk.project, map(str, count())
+    sound = {
+        "itemId": desk.items[0].id,
+        "itemName": "Bulb",
+        "sheetId": start["activeSheetId"],
+        "name": "A",
+        "locked": True,
+    }
+    for tool in desk.gateway.tools:
         names = [field.alias for field in tool.arguments.model_fields.values()]
         base = {name: sound[name] for name in names if name in sound}
         for args in [*JUNK, *({**base, name: junk} for name in names for junk in JUNK)]:
-            after, result = call(project, ids_from("more"), tool.name, args)
-            json.dumps([result, state(after, after.sheets)], allow_nan=False, ensure_ascii=False).encode()
-            assert "error" not in result or after == project
+            [result] = desk.run(key := next(keys), key, (tool.name, args))
+            after = start if "error" in result else desk.project
+            json.dumps([result, after], allow_nan=False, ensure_ascii=False).encode()
+            if after != start:
+                desk.services[Undo](Undo(), Call(next(keys)))
+                assert desk.project == start
+        assert desk.project == start, f"a call of {tool.name} failed, and yet changed something"

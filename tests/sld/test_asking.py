@@ -6,7 +6,6 @@ import io
 import pytest
 
 from support.drafting import Desk
-from turnchart.flows._sld.data import SldData
 
 
 @pytest.fixture
@@ -144,14 +143,14 @@ def test_redo_retraces_undo_until_the_next_edit(flat):
 
 def test_the_bill_is_a_safe_spreadsheet(flat):
     flat.after("set the cable to the geyser to 12.5 m", 'add "=1+1" as an accessory to the DB')
-    rows = list(csv.reader(io.StringIO(SldData(flat.database).dump("local", "csv"))))
+    rows = list(csv.reader(io.StringIO(flat.assistant.data.dump("local", "csv"))))
     assert ["Load", "Bulb", "12 W", "2", "each"] in rows
     assert ["Accessory", "'=1+1", "", "1", "each"] in rows
     assert [row[3:] for row in rows if row[0] == "Cable"] == [["1", "run"], ["12.5", "m"]]
 
 
 def test_an_import_ends_what_could_be_redone(flat, tmp_path):
-    data, file = SldData(flat.database), tmp_path / "flat.json"
+    data, file = flat.assistant.data, tmp_path / "flat.json"
     file.write_text(data.dump("local"), encoding="utf-8")
     flat.after("undo", "undo")
     data.load("local", file)

@@ -16,14 +16,14 @@ def adding(*names):
 def test_a_batch_keeps_what_worked_and_reports_failure_at_the_top(desk, options, kept):
     result = desk.attempt("apply_sld_operations", operations=adding("Bulb", "Flux Capacitor", "Bulb"), **options)
     assert "Flux Capacitor" in result["error"]
-    assert (result["applied"], len(result["results"]), desk.project.item_count) == (kept, kept + 1, kept)
+    assert (result["applied"], len(result["results"]), desk.item_count) == (kept, kept + 1, kept)
 
 
 def test_a_failed_operation_leaves_no_part_of_itself(desk):
     bulb = desk.add("Bulb")
     moves = [{"itemId": id, "x": 1, "y": 1} for id in (bulb, "nothing")]
     desk.attempt("apply_sld_operations", operations=[*adding("Bulb"), operation("move_items", moves=moves)])
-    assert [item.x for item in desk.project.items()] == [300, 300]
+    assert [item.x for item in desk.chat.items] == [300, 300]
 
 
 def test_operations_may_be_flat_and_name_what_they_add(desk):
@@ -57,7 +57,7 @@ def test_indices_mean_what_they_did_when_the_batch_began(desk):
 def test_batches_do_not_nest(desk):
     inner = operation("apply_sld_operations", operations=adding("Bulb"))
     assert "nested" in desk.attempt("apply_sld_operations", operations=[inner])["error"]
-    assert desk.project.item_count == 0
+    assert desk.item_count == 0
 
 
 def test_a_batch_past_its_limits_is_refused_whole(desk):
@@ -71,4 +71,4 @@ def test_a_malformed_operation_fails_in_its_turn(desk, malformed, stops, kept):
     operations = [*adding("Bulb"), malformed, *adding("Bulb")]
     result = desk.attempt("apply_sld_operations", operations=operations, stopOnError=stops)
     assert result["error"].startswith("Operation 1 ")
-    assert desk.project.item_count == kept
+    assert desk.item_count == kept

@@ -6,15 +6,10 @@ from importlib.util import find_spec
 
 import pytest
 
-from support.drafting import Desk
+from support.drafting import AskDrafter, Desk, EditDrawing
 from support.provider import MODEL, Provider, calls, says
 from turnchart.engine import ServiceError, StoreError
-from turnchart.engine._runtime.reply import said
-from turnchart.engine.models import Reply, ToolCall
-from turnchart.flows._sld import tools
-from turnchart.flows._sld.effects import AskDrafter
-from turnchart.flows._sld.project.state import state
-from turnchart.flows._sld.store import Projects
+from turnchart.engine.models import Gateway, Reply, ToolCall
 
 DONE = Reply("Done.")
 
@@ -46,8 +41,8 @@ def every_tool(desk):
     yield "duplicate_item", {"itemId": geyser}
     yield "delete_item_from_diagram", {"itemId": desk.items[-1].id}
     yield "add_sheet", {}
-    yield "rename_sheet", {"sheetId": desk.project.active_id, "name": "Roof"}
-    yield "remove_sheet", {"sheetId": desk.project.active_id}
+    yield "rename_sheet", {"sheetId": desk.sheet["sheetId"], "name": "Roof"}
+    yield "remove_sheet", {"sheetId": desk.sheet["sheetId"]}
     yield "set_active_sheet", {"sheetName": "Sheet 1"}
     operations = [add("SPN DB", alias="db"), link(board, "out2_Red Phase", "db"), ("list_sheets", {}), add("Teapot")]
     yield "apply_sld_operations", {"operations": [{"tool": tool, "args": args} for tool, args in operations]}
@@ -55,6 +50,10 @@ def every_tool(desk):
     yield "get_item_property_options", {"itemName": "HTPN"}
     plain = "auto_layout_active_sheet validate_diagram get_diagram_state_json list_sheets list_available_items"
     yield from ((name, {}) for name in plain.split())
+
+
+def model_tools():
+    return Desk(DONE).after("build something").gateway.tools
 
 
 def with_numbered_ids(value):
@@ -74,21 +73,19 @@ def test_a_models_calls_and_a_uis_give_the_same_project_and_the_same_results():
         by_model += model.data("tool_result")
         model.resolve(DONE)
         used.add(name)
-    assert used == {tool.name for tool in tools.TOOLS}
+    assert used == {tool.name for tool in model_tools()}
     assert sum("error" in result for result in by_ui) == 3
     assert with_numbered_ids(by_ui) == with_numbered_ids(by_model)
-    assert with_numbered_ids(state(ui.project, ui.project.sheets)) == with_numbered_ids(
-        state(model.project, model.project.sheets)
-    )
+    assert with_numbered_ids(ui.project) == with_numbered_ids(model.project)
 
 
 def test_a_results_data_is_exactly_the_tools_and_its_text_reads_alone():
     desk = Desk()
+    edit, edits = desk.services[EditDrawing], []
+    desk.services[EditDrawing] = lambda effect, call: edits.append(edit(effect, call)) or edits[-1]
     for name, args in every_tool(desk):
-        before, result = desk.project, desk.tool(name, **args)
-        made = [each.get("itemId") or each.get("sheetId") for each in result.get("results", [result])]
-        assert result == tools.call(before, iter([*made, "spare"]), name, args)[1]
-        text = said(desk.steps[-1].messages[0], desk.chart.locales.default).text
+        assert (desk.tool(name, **args),) == edits.pop().results
+        [text] = [message.text for message in desk.last.messages if message.category == "tool_result"]
         assert re.match(r"[A-Z]", text), name
         assert not re.search(r"[{}]|tool\.", text), text
 
@@ -122,11 +119,11 @@ def test_through_the_real_gateway_bad_json_and_unknown_tools_are_errors_and_the_
     first = calls(("add_item_to_diagram", '{"itemName": '), ("make_tea", {}), add("Bulb"), ("lock_item", {}))
     with Provider(first, says("One bulb.")) as provider:
         provider.point(monkeypatch)
-        desk = Desk(models=[MODEL]).after("light the porch")
+        desk = Desk(gateway=Gateway([MODEL])).after("light the porch")
     heard = [json.loads(message["content"]) for message in provider.requests[1].messages if message["role"] == "tool"]
     assert ["error" in result for result in heard] == [True, True, False, True]
     assert (desk.data("tool_result"), desk.names) == (heard, ["Bulb"])
-    assert len(provider.requests[0].body["tools"]) == len(tools.TOOLS)
+    assert len(provider.requests[0].body["tools"]) == len(model_tools())
     assert "".join(desk.streamed) == desk.last.messages[-1].text == "One bulb."
 
 
@@ -200,14 +197,15 @@ def test_a_question_gives_way_to_a_new_request_a_direct_call_or_the_clock():
     assert desk.after("1").names == ["Bulb", "Bulb", "Geyser Point", "HTPN"]
 
 
-@pytest.mark.parametrize(("method", "text"), [("run", "validate"), ("load", "add a bulb"), ("undo", "undo")])
+@pytest.mark.parametrize(("method", "text"), [("read", "validate"), ("read", "add a bulb"), ("write", "undo")])
 def test_a_store_that_fails_is_reported_and_the_conversation_goes_on(monkeypatch, method, text):
     def fail(*args):
         raise StoreError("The disk is full.")
 
     desk = Desk(raises=False)
-    monkeypatch.setattr(Projects, method, fail)
-    assert desk.say(text).state == "ready"
+    with monkeypatch.context() as patch:
+        patch.setattr(desk.assistant.database, method, fail)
+        assert desk.say(text).state == "ready"
     assert len(desk.data("error")) == 1
 
 

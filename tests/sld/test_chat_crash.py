@@ -16,8 +16,9 @@ import sys, time
 from pathlib import Path
 from turnchart.engine import ReadText
 from turnchart.engine.models import Reply, ToolCall
-from turnchart.flows._sld.effects import AskDrafter, EditDrawing
 from turnchart.machines.sld import chart
+
+AskDrafter, EditDrawing = chart.effects["AskDrafter"], chart.effects["EditDrawing"]
 
 def model(effect, call):
     names = ["Source", "HTPN", "Bulb"][len(effect.rounds):]

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from support import desk as tools
+from support.assistants import heard
 from support.drafting import Desk
-from turnchart.flows._sld.commands.mentions import read_new_items
-from turnchart.flows._sld.commands.reading import read_commands
-from turnchart.flows._sld.library import KINDS
 
 HOME = "add a source, a main switch, an HTPN, an SPN DB and a point switch board, and connect them"
 
@@ -23,10 +22,18 @@ def home():
     return Desk().after(HOME)
 
 
-@pytest.mark.parametrize("name", KINDS)
+def verbs(desk, text):
+    """The tools that the text would call unasked, or else the verbs of the commands that it would look up."""
+    args = (started := heard(desk, text).started) and started.args
+    if not args or "calls" in args:
+        return [call["name"] for call in args["calls"]] if args else []
+    return [command["verb"] for command in (args["command"], *args.get("later", ()))]
+
+
+@pytest.mark.parametrize("name", tools.Desk().library)
 def test_every_library_item_is_known_by_its_own_name(desk, name):
-    assert read_new_items(f"2 {name.upper()}s")[0].kinds == (name,)
     assert desk.after(f"add a {name}").names == [name]
+    assert desk.after(f"add 2 {name.upper()}s").names == [name] * 3
 
 
 @pytest.mark.parametrize(
@@ -147,7 +154,7 @@ def test_an_ambiguous_name_is_asked_about_and_the_command_resumes(desk, answer, 
 def test_one_answer_serves_a_whole_list_and_one_undo_takes_it_all_back(desk):
     desk.after("add a point switch board in the kitchen and a point switch board in the hall")
     desk.after("add 2 bulbs and a call bell to the switch board", "hall")
-    assert {c.source.item for c in desk.project.active.connectors.values()} == {desk.items[1].id}
+    assert {one["sourceItemId"] for one in desk.connectors} == {desk.items[1].id}
     assert len(desk.links) == 3
     assert len(desk.after("undo").items) == 2
 
@@ -166,7 +173,7 @@ def test_an_ambiguous_kind_is_asked_about(desk):
 
 def test_an_item_that_went_while_the_question_stood_is_not_replaced_by_another(desk):
     desk.after("add 2 bulbs", "delete the bulb")
-    desk.projects.run("local", "key", "group", [("delete_item_from_diagram", {"itemId": desk.items[0].id})])
+    desk.run("key", "group", ("delete_item_from_diagram", {"itemId": desk.items[0].id}))
     assert "can't find" in desk.say("1").text
     assert desk.names == ["Bulb"]
 
@@ -196,7 +203,7 @@ def test_editing_an_item(home):
 
 def test_a_cables_length_is_set_and_boards_show_their_load(home):
     home.after("add a geyser to the HTPN", "set the cable to the geyser to 12.5 m")
-    assert home.project.active.connectors[4].length == 12.5
+    assert home.connectors[4]["length"] == 12.5
     assert "Main Switch out [1,200 W, 5.22 A]" in home.say("show").text
 
 
@@ -211,26 +218,30 @@ def test_sheets_and_portals(home):
     home.after("add an out portal called up to the HTPN", "add a sheet called First floor")
     assert 'say "go to Sheet 1"' in home.say("delete the HTPN").text
     home.after("add an in portal called up", "add an SPN DB to it")
-    assert home.project.active.connectors[0].virtual
+    assert home.connectors[0]["isVirtual"]
     home.after("go to sheet 1", "rename this sheet to Ground", "new sheet", "switch to the first floor")
-    assert home.project.active.name == "First floor"
-    assert [sheet.name for sheet in home.after("delete the last sheet").project.sheets] == ["Ground", "First floor"]
+    assert home.sheet["name"] == "First floor"
+    assert [sheet["name"] for sheet in home.after("delete the last sheet").project["sheets"]] == [
+        "Ground",
+        "First floor",
+    ]
 
 
 @pytest.mark.parametrize(
-    ("verb", "texts"),
+    ("tool", "texts"),
     {
-        "validate": "validate|Validate the diagram.|check it for errors|is the diagram valid?|any problems?",
-        "tidy": "tidy up|tidy it up please|clean up the diagram|auto layout|lay it out|arrange everything",
-        "show": "show|list the items|show me the diagram|what's on this sheet?",
+        "validate_diagram": "validate|Validate the diagram.|check it for errors|is the diagram valid?|any problems?",
+        "auto_layout_active_sheet": "tidy up|tidy it up please|clean up the diagram|auto layout"
+        "|lay it out|arrange everything",
+        "get_diagram_state_json": "show|list the items|show me the diagram|what's on this sheet?",
         "list_sheets": "sheets|list sheets|which sheets are there?",
-        "library": "library|what can I add?|list available items",
+        "list_available_items": "library|what can I add?|list available items",
         "add_sheet": "add a sheet|create a new page named Roof|add a first floor sheet",
     }.items(),
 )
-def test_ways_to_ask_about_the_whole_drawing(verb, texts):
+def test_ways_to_ask_about_the_whole_drawing(desk, tool, texts):
     for text in texts.split("|"):
-        assert [command.verb for command in read_commands(text)] == [verb], text
+        assert verbs(desk, text) == [tool], text
 
 
 @pytest.mark.parametrize("text", ["add a bulb; " * 31, "add a bulb" + " please" * 14_000])
@@ -239,19 +250,19 @@ def test_a_message_past_the_limits_names_them_and_changes_nothing(desk, text):
     assert not desk.items
 
 
-def test_every_command_on_the_manuals_page_is_one():
+def test_every_command_on_the_manuals_page_is_one(desk):
     page = (Path(__file__).parents[2] / "docs/sld.md").read_text(encoding="utf-8")
     examples = re.findall(r"`([^`]+)`", page.partition("| To | Say |")[2].partition("\n\n")[0])
     assert len(examples) > 30
-    assert [text for text in examples if not read_commands(text)] == ["help"]
+    assert [text for text in examples if not verbs(desk, text)] == ["help"]
 
 
 @pytest.mark.parametrize("text", ["delete the HTPN?", "ok, just remove this sheet?!", "disconnect the HTPN?"])
-def test_wondering_whether_to_delete_is_no_command(text):
-    assert read_commands(text) == ()
-    assert read_commands(text.rstrip("?!"))
+def test_wondering_whether_to_delete_is_no_command(desk, text):
+    assert verbs(desk, text) == []
+    assert verbs(desk, text.rstrip("?!"))
 
 
 @pytest.mark.parametrize("text", ["could you delete the HTPN?", "delete the HTPN. is it valid?"])
-def test_a_polite_request_to_delete_is_a_command(text):
-    assert read_commands(text)[0].verb == "delete"
+def test_a_polite_request_to_delete_is_a_command(desk, text):
+    assert verbs(desk, text)[0] == "delete"

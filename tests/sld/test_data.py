@@ -58,9 +58,9 @@ def test_an_export_comes_back_exactly(desk, flat, tmp_path):
 def test_an_import_replaces_the_project_and_can_be_undone(desk, flat, tmp_path):
     desk.add("Bulb")
     assert "Dry run" in load(desk, tmp_path, flat, dry_run=True)
-    assert desk.project.item_count == 1
+    assert desk.item_count == 1
     assert "replaces 1 item" in load(desk, tmp_path, flat)
-    assert (desk.undo(), desk.project.item_count) == (True, 1)
+    assert (desk.undo(), desk.item_count) == (True, 1)
 
 
 def looped(sheet):
@@ -95,7 +95,7 @@ def test_a_file_with_an_error_imports_nothing_and_names_it(desk, flat, tmp_path,
     spoil(flat["sheets"][0])
     with pytest.raises(InputError, match=cause):
         load(desk, tmp_path, flat)
-    assert desk.project.item_count == 1
+    assert desk.item_count == 1
 
 
 @pytest.mark.parametrize("value", [[], {"bottles": []}, {"sheets": []}, {"sheets": [7]}, None])

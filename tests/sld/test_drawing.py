@@ -1,15 +1,13 @@
+import json
+from functools import cache
 from itertools import combinations, pairwise
 from random import Random
+from typing import NamedTuple
 from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from support.desk import Desk, ends
-from turnchart.flows._sld.drawing.captions import footprint
-from turnchart.flows._sld.drawing.geometry import Box, around, outline
-from turnchart.flows._sld.drawing.routes import routes
-from turnchart.flows._sld.project import Project
-from turnchart.flows._sld.tools import call, ids_from
+from support.desk import Desk, ends, operation
 
 
 @pytest.fixture
@@ -28,74 +26,130 @@ FEEDS = {
 }
 
 
-def forest(seed):
-    """Two random trees, with standby sources, with some loose items. Also a way to make more calls."""
-    random, ids, project = Random(seed), ids_from("forest"), Project()
+@cache
+def points(name, side):
+    desk = Desk()
+    return [key for key in desk.item(desk.add(name))["connectionPointKeys"] if key.startswith(side)]
 
-    def do(tool, **args):
-        nonlocal project
-        project, result = call(project, ids, tool, args)
-        assert "error" not in result, result
-        return project.active.items.get(result.get("itemId")) or project.active
+
+def forest(desk, seed):
+    """Two random trees, with standby sources, with some loose items. Gives the ids of those that are fed."""
+    random, operations, names, free = Random(seed), [], {}, {}
 
     def add(name):
         properties = {
             "Room": random.choice(["", "Hall", "A very long name for a room"]),
             "Label": "W" * random.randrange(30),
         }
-        return do("add_item_to_diagram", itemName=name, properties=properties)
+        alias = f"at{len(operations)}"
+        operations.append(operation("add_item_to_diagram", itemName=name, properties=properties, alias=alias))
+        names[alias], free[alias] = name, [*points(name, "out")]
+        return alias
+
+    def connect(source, target, point):
+        free[source].remove(out := random.choice(free[source]))
+        operations.append(operation("connect_items", **ends(source, out, target, point)))
 
     switch = add("Change Over Switch")
     for point in ("in2", "in1"):
-        do("connect_items", **ends(add("Source").id, "out", switch.id, point))
+        connect(add("Source"), switch, point)
     for name in ("Text", "Bulb", "VTPN", "Bulb"):
         add(name)
     fed = [switch, add("Source")]
     for _ in range(40):
-        source = random.choice([item for item in fed if project.active.free_outs(item)])
-        fed.append(add(random.choice(FEEDS[source.name])))
-        point, *standby = random.sample(fed[-1].build.ins, len(fed[-1].build.ins))
-        do("connect_items", **ends(source.id, random.choice(project.active.free_outs(source)), fed[-1].id, point))
+        source = random.choice([item for item in fed if free[item] and names[item] in FEEDS])
+        fed.append(add(name := random.choice(FEEDS[names[source]])))
+        point, *standby = random.sample(points(name, "in"), len(points(name, "in")))
+        connect(source, fed[-1], point)
         for point in standby:
-            do("connect_items", **ends(add("Source").id, "out", fed[-1].id, point))
-    return do, fed
+            connect(add("Source"), fed[-1], point)
+    made = desk.call("apply_sld_operations", operations=operations)["results"]
+    return [made[int(alias.removeprefix("at"))]["itemId"] for alias in fed]
 
 
-def legs(route):
-    return [around((Box(*a, *a), Box(*b, *b))) for a, b in pairwise(route)]
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def overlaps(self, other):
+        return all(self[side] < other[side + 2] and other[side] < self[side + 2] for side in (0, 1))
+
+    def grown(self, margin):
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+
+def around(*boxes):
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def laid_out(desk):
+    """The active sheet as the page's editor gets it."""
+    desk.call("auto_layout_active_sheet")
+    return json.loads(desk.data.dump("ann", "editor"))
+
+
+def outlines(sheet):
+    return {item["id"]: Box(*item["box"]) for item in sheet["items"]}
+
+
+def wires(sheet):
+    return [[around((*a, *a), (*b, *b)) for a, b in pairwise(one["route"])] for one in sheet["connectors"]]
+
+
+def runs_through_an_item(sheet):
+    bodies = [box.grown(-0.1) for box in outlines(sheet).values()]
+    return any(leg.overlaps(body) for wire in wires(sheet) for leg in wire for body in bodies)
+
+
+def written(text, size, x, y, anchor=None):
+    """The space that a line takes in a wide font."""
+    width = size * sum(1.05 if letter in "MWmw@" else 0.62 for letter in text)
+    left = x - width / 2 if anchor == "middle" else x
+    return Box(left, y - 0.95 * size, left + width, y + 0.3 * size)
 
 
 def overlapping(sheet):
-    return [(a, b) for a, b in combinations(map(footprint, sheet.items.values()), 2) if a.overlaps(b)]
+    """Of the items, each with its caption, and the names of the rooms."""
+    groups = {at.get("data-id", at.get("class")): children for _, at, children in sheet["picture"][2]}
+
+    def lines(group):
+        texts = [(text, at) for tag, at, text in groups[group] if tag == "text"]
+        return [
+            written(text, *(float(at[n]) for n in ("font-size", "x", "y")), at.get("text-anchor")) for text, at in texts
+        ]
+
+    assert all(lines(item["id"]) for item in sheet["items"])
+    boxes = [*(around(item["box"], *lines(item["id"])) for item in sheet["items"]), *lines("rooms")]
+    return [(a, b) for a, b in combinations(boxes, 2) if a.overlaps(b)]
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_tree_is_laid_out_downwards_with_no_overlap_and_no_crossing(seed):
-    do, _ = forest(seed)
-    sheet = do("auto_layout_active_sheet")
+def test_a_tree_is_laid_out_downwards_with_no_overlap_and_no_crossing(desk, seed):
+    forest(desk, seed)
+    boxes = outlines(sheet := laid_out(desk))
     assert overlapping(sheet) == []
-    for connector in sheet.connectors.values():
-        assert outline(sheet.items[connector.source.item]).bottom < outline(sheet.items[connector.target.item]).top
-    wires = [legs(route) for route in routes(sheet).values()]
-    assert not any(a.grown(1).overlaps(b) for one, other in combinations(wires, 2) for a in one for b in other)
-    bodies = [outline(item).grown(-0.1) for item in sheet.items.values()]
-    assert not any(leg.overlaps(body) for wire in wires for leg in wire for body in bodies)
-    assert do("auto_layout_active_sheet") == sheet
+    for connector in sheet["connectors"]:
+        assert boxes[connector["sourceItemId"]].bottom < boxes[connector["targetItemId"]].top
+    assert not any(a.grown(1).overlaps(b) for one, other in combinations(wires(sheet), 2) for a in one for b in other)
+    assert not runs_through_an_item(sheet)
+    assert laid_out(desk) == sheet
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_layout_keeps_clear_of_locked_and_turned_items(seed):
-    do, fed = forest(seed)
-    random = Random(seed)
+def test_layout_keeps_clear_of_locked_and_turned_items(desk, seed):
+    fed, random = forest(desk, seed), Random(seed)
     fixed = random.sample(fed, 1 + seed % 3)
-    do("set_item_transform", itemId=fed[3].id, rotation=45 * seed % 360, width=300)
-    for number, item in enumerate(fixed):
-        do("set_item_transform", itemId=item.id, x=random.randrange(2000), y=600 * number)
-    fixed = [do("lock_item", itemId=item.id, locked=True) for item in fixed]
-    sheet = do("auto_layout_active_sheet")
-    assert [sheet.items[item.id] for item in fixed] == fixed
+    desk.call("set_item_transform", itemId=fed[3], rotation=45 * seed % 360, width=300)
+    for number, id in enumerate(fixed):
+        desk.call("set_item_transform", itemId=id, x=random.randrange(2000), y=600 * number)
+        desk.call("lock_item", itemId=id, locked=True)
+    before, sheet = [*map(desk.item, fixed)], laid_out(desk)
+    assert [*map(desk.item, fixed)] == before
     assert overlapping(sheet) == []
-    assert all(min(leg.width, leg.height) < 0.01 for route in routes(sheet).values() for leg in legs(route))
+    assert all(min(leg.right - leg.left, leg.bottom - leg.top) < 0.01 for wire in wires(sheet) for leg in wire)
 
 
 def test_a_second_feed_from_a_board_goes_round_other_items(desk):
@@ -103,10 +157,7 @@ def test_a_second_feed_from_a_board_goes_round_other_items(desk):
     desk.connect(desk.feed(top, "out1", "VTPN"), "out1", switch, "in1")
     desk.feed(top, "out2", "HTPN")
     desk.connect(desk.feed(top, "out3", "Main Switch"), "out", switch, "in2")
-    desk.call("auto_layout_active_sheet")
-    bodies = [outline(item).grown(-0.1) for item in desk.project.items()]
-    wires = routes(desk.project.active).values()
-    assert not any(leg.overlaps(body) for route in wires for leg in legs(route) for body in bodies)
+    assert not runs_through_an_item(laid_out(desk))
 
 
 def test_a_change_over_on_its_side_is_laid_out(desk):
@@ -115,15 +166,13 @@ def test_a_change_over_on_its_side_is_laid_out(desk):
     desk.connect(board, "out2", switch, "in1")
     desk.connect(desk.add("Source"), "out", switch, "in2")
     desk.call("set_item_transform", itemId=switch, rotation=270)
-    desk.call("auto_layout_active_sheet")
-    assert overlapping(desk.project.active) == []
+    assert overlapping(laid_out(desk)) == []
 
 
 def test_rooms_get_columns_with_boards_above_loads(desk):
     for name, room in [("Bulb", "Hall"), ("Bulb", "Loft"), ("SPN DB", "Hall"), ("Call Bell", "Loft")]:
         desk.add(name, Room=room)
-    desk.call("auto_layout_active_sheet")
-    hall_bulb, loft_bulb, hall_board, loft_bell = map(outline, desk.project.items())
+    hall_bulb, loft_bulb, hall_board, loft_bell = outlines(laid_out(desk)).values()
     assert max(hall_bulb.right, hall_board.right) < min(loft_bulb.left, loft_bell.left)
     assert hall_board.bottom < hall_bulb.top
 

@@ -1,18 +1,25 @@
 import pytest
 
+from support.assistants import results_of
+from turnchart.engine import to_json
 from turnchart.engine.models import Reply, ToolCall
 from turnchart.engine.testing import explore
-from turnchart.flows._sld.commands.values import Doubt, Plan, Said
-from turnchart.flows._sld.effects import AskDrafter, EditDrawing, Edited, PlanCommand, Redo, Undo
 from turnchart.flows.parts import Option
 from turnchart.machines.sld import chart
 
 CALL = ToolCall("c", "add_sheet", {})
-DOUBT = Doubt("subject", "Which?", (Option("a", "Porch"), Option("b", "Stairs")))
+DOUBT = {"role": "subject", "question": "Which?", "options": to_json([Option("a", "Porch"), Option("b", "Stairs")])}
+PLANS = [
+    {"calls": [to_json(CALL)]},
+    {"doubt": DOUBT},
+    {"problem": "No."},
+    {"said": [{"key": "answer.empty", "params": {}}]},
+]
 
 
 def edits(effect):
-    return [Edited((result,) * len(effect.calls), {}) for result in ({"name": "Sheet 2"}, {"error": "No."})]
+    each = ({"name": "Sheet 2"}, {"error": "No."})
+    return results_of(chart, "EditDrawing", *({"results": [one] * len(effect.calls), "titles": {}} for one in each))
 
 
 def started(trail, name):
@@ -57,16 +64,11 @@ def test_every_transition_is_reached_and_no_rule_is_broken():
             {"type": "carry_out", "text": "new sheet"},
         ],
         results={
-            PlanCommand: [
-                Plan((CALL,)),
-                Plan(doubt=DOUBT),
-                Plan(problem="No."),
-                Plan(said=(Said("answer.empty", {}),)),
-            ],
-            AskDrafter: [Reply("Done."), Reply("", (CALL,)), Reply("", (CALL,) * 70)],
-            EditDrawing: edits,
-            Undo: [True, False],
-            Redo: [True, False],
+            chart.effects["PlanCommand"]: results_of(chart, "PlanCommand", *PLANS),
+            chart.effects["AskDrafter"]: [Reply("Done."), Reply("", (CALL,)), Reply("", (CALL,) * 70)],
+            chart.effects["EditDrawing"]: edits,
+            chart.effects["Undo"]: [True, False],
+            chart.effects["Redo"]: [True, False],
         },
         rules=[
             only_the_user_asks_for_an_undo,

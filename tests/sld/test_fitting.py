@@ -1,12 +1,8 @@
 """Breakers, cables, accessories and loads, by plain commands; and the values that they may take."""
 
-import json
-
 import pytest
 
 from support.drafting import Desk
-from turnchart.flows._sld.project.document import read_project
-from turnchart.flows._sld.project.state import state
 
 
 @pytest.fixture
@@ -34,7 +30,7 @@ def flat():
 )
 def test_a_way_is_set_and_the_incomer_is_not(flat, text, ratings):
     board = flat.after(text).items[2]
-    assert [way["Current Rating"] for way in board.outgoing.values()] == [f"{each} A" for each in ratings]
+    assert [way["Current Rating"] for way in board.outgoing] == [f"{each} A" for each in ratings]
     assert board.incomer["Current Rating"] == "40 A"
 
 
@@ -49,7 +45,7 @@ def test_a_way_is_set_and_the_incomer_is_not(flat, text, ratings):
     ],
 )
 def test_a_cable_is_specified(flat, text, properties):
-    assert properties.items() <= flat.after(text).project.active.connectors[2].properties.items()
+    assert properties.items() <= flat.after(text).connectors[2]["properties"].items()
 
 
 @pytest.mark.parametrize(
@@ -71,7 +67,7 @@ def test_accessories_are_counted_in_and_out(flat):
     flat.after("fit an SPD and three indicator lamps to the DB", "remove one indicator lamp from the DB")
     flat.after("add a door lock as an accessory to the DB", "take the surge protector off the DB")
     flat.after("add a timer to the main switch", "remove the timer")
-    assert flat.items[1].accessories == ()
+    assert flat.items[1].accessories == []
     assert {one["Name"]: one["Quantity"] for one in flat.items[2].accessories} == {
         "Indicator Lamp": "2",
         "door lock": "1",
@@ -80,8 +76,8 @@ def test_accessories_are_counted_in_and_out(flat):
 
 def test_a_moved_load_keeps_its_cable_and_a_switch_goes_into_a_run(flat):
     flat.after("set the cable to the geyser to 6 sq mm, 9 m", "move the geyser to way 3")
-    [cable] = flat.project.active.attached(flat.items[3]).values()
-    assert (cable.source.point, cable.properties["Size"], cable.length) == ("out3", "6 sq.mm", 9)
+    [cable] = flat.attached(flat.items[3])
+    assert (cable["sourcePointKey"], cable["properties"]["Size"], cable["length"]) == ("out3", "6 sq.mm", 9)
     flat.after("add a change over between the source and the main switch")
     assert flat.links[-2:] == [("Source", "out", "Change Over Switch"), ("Change Over Switch", "out", "Main Switch")]
 
@@ -91,9 +87,9 @@ def test_a_switch_has_an_incomer_and_an_outgoing_that_agree_with_its_properties(
     desk = Desk().after(f"add a {name}", "set the incomer to 100 A DP", f"add an ammeter to the {name}")
     [switch] = desk.items
     assert (switch.properties["Current Rating"], switch.properties["Voltage"]) == ("100 A", "230V DP")
-    assert switch.outgoing == {"out": switch.incomer}
+    assert switch.outgoing == [{"Point": "out", **switch.incomer}]
     [switch] = desk.after(f"set the outgoing of the {name} to 40 A", f"make the {name} 125 A").items
-    assert (switch.incomer["Current Rating"], switch.outgoing["out"]["Current Rating"]) == ("125 A", "40 A")
+    assert (switch.incomer["Current Rating"], switch.outgoing[0]["Current Rating"]) == ("125 A", "40 A")
     assert len(switch.accessories) == 1
 
 
@@ -111,16 +107,16 @@ def test_no_known_property_takes_nonsense(flat):
 
 
 def test_an_older_drawing_comes_back_whole_and_can_be_edited(flat):
-    old = json.loads(json.dumps(state(flat.project, flat.project.sheets)))
+    old = flat.project
     [sheet] = old["sheets"]
     sheet["items"][1] |= {"incomer": {}, "outgoing": []}
     sheet["items"][2]["incomer"]["Type"] = "Whatever is in the van"
     sheet["connectors"][2]["properties"] |= {"Size": "banana", "Conductor": "cu"}
-    flat.load(project := read_project(old))
-    assert state(project, project.sheets) == old
+    flat.load(old)
+    assert flat.project == old
     flat.after("make the DB 8 way", "set the cable to the geyser to 5 m", "set the main switch's incomer to 80 A")
     assert flat.items[2].incomer["Type"] == "Whatever is in the van"
-    assert (flat.project.active.connectors[2].length, flat.items[1].properties["Current Rating"]) == (5, "80 A")
+    assert (flat.connectors[2]["length"], flat.items[1].properties["Current Rating"]) == (5, "80 A")
     for remedy in flat.tool("validate_diagram")["remedies"].values():
         flat.after(remedy)
     assert flat.tool("validate_diagram")["warnings"] == []
@@ -147,37 +143,41 @@ def house():
 def test_with_several_boards_the_one_named_is_changed(house, text, ratings):
     other = house.items[1]
     board = house.after(text).items[2]
-    assert [way["Current Rating"] for way in board.outgoing.values()] == [f"{each} A" for each in ratings]
+    assert [way["Current Rating"] for way in board.outgoing] == [f"{each} A" for each in ratings]
     assert (house.state, house.items[1]) == ("ready", other)
 
 
 def test_a_phase_is_a_place(house):
     house.after("move the AC to the blue phase", "set the blue phase ways to 20 A type C")
     assert house.links[-1] == ("HTPN", "out1_Blue Phase", "AC Point")
-    assert [way.get("Curve") for way in house.items[1].outgoing.values()] == [None] * 8 + ["C"] * 4
+    assert [way.get("Curve") for way in house.items[1].outgoing] == [None] * 8 + ["C"] * 4
 
 
 def test_a_difference_is_not_taken_for_the_value(house):
     house.after("set the AC cable to 3Cx6, 10 m", "add 5 m to the cable to the AC", "reduce the AC 200 W")
-    cable = house.project.active.connectors[2]
-    assert (cable.length, cable.properties["Size"], house.items[3].properties["Power"]) == (15, "6 sq.mm", "1000 W")
+    cable = house.connectors[2]
+    assert (cable["length"], cable["properties"]["Size"], house.items[3].properties["Power"]) == (
+        15,
+        "6 sq.mm",
+        "1000 W",
+    )
 
 
 def test_a_replaced_load_keeps_its_way_its_name_and_its_cable(house):
     house.after("rename the AC to Attic", "set its cable to 9 m", "replace the 1 ton AC with a 2 kW geyser")
     assert house.links[-1] == ("HTPN", "out1_Yellow Phase", "Geyser Point")
     assert house.items[3].properties == {"Power": "2 kW", "Label": "Attic"}
-    assert [c.length for c in house.project.active.attached(house.items[3]).values()] == [9]
+    assert [c["length"] for c in house.attached(house.items[3])] == [9]
 
 
 def test_each_invalid_value_of_an_older_drawing_has_a_remedy(flat):
-    old = json.loads(json.dumps(state(flat.project, flat.project.sheets)))
+    old = flat.project
     [sheet] = old["sheets"]
     board, odd = sheet["items"][2], dict.fromkeys(("Type", "Curve", "Sensitivity", "Breaking Capacity"), "banana")
     board["incomer"] |= odd
     board["outgoing"][1] |= odd
     sheet["connectors"][2]["properties"] |= dict.fromkeys(("Type", "Conductor", "Size", "Conductor Size"), "banana")
-    flat.load(read_project(old))
+    flat.load(old)
     remedies = flat.tool("validate_diagram")["remedies"]
     assert sum("banana" in finding for finding in remedies) == 12
     assert flat.after(*remedies.values()).tool("validate_diagram")["warnings"] == []

@@ -98,9 +98,15 @@ def test_zero_is_a_coordinate(desk):
     assert (item["position"], item["size"], item["rotation"]) == ({"x": 0, "y": 0}, {"width": 80, "height": 60}, 90)
 
 
-@pytest.mark.parametrize("args", [{"x": float("nan")}, {"x": True}, {"x": "left"}, {"width": 0}, {"colour": "red"}])
+@pytest.mark.parametrize("args", [{"x": True}, {"x": "left"}, {"width": 0}, {"colour": "red"}])
 def test_a_bad_argument_is_an_error_that_lists_the_arguments(desk, args):
     assert "takes itemId, x, y" in desk.refusal("set_item_transform", itemId=desk.add("Bulb"), **args)
+
+
+def test_so_is_a_models_nan_which_no_action_can_carry(desk):
+    args, before = {"itemId": desk.add("Bulb"), "x": float("nan")}, desk.export
+    [result] = desk.chat.run("key", "group", ("set_item_transform", args))
+    assert ("takes itemId, x, y" in result["error"], desk.export) == (True, before)
 
 
 def test_a_board_keeps_its_breakers_when_it_grows(desk):

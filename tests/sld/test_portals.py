@@ -79,8 +79,8 @@ def test_deleting_the_out_portal_deletes_its_partner_unless_that_is_locked(desk,
 
 
 def test_removing_the_upstream_sheet_deletes_the_partner_too(desk, pair):
-    desk.call("remove_sheet", sheetId=desk.project.sheets[0].id)
-    assert [item.name for item in desk.project.items()] == ["SPN DB"]
+    desk.call("remove_sheet", sheetId=desk.export["sheets"][0]["sheetId"])
+    assert [item["name"] for sheet in desk.export["sheets"] for item in sheet["items"]] == ["SPN DB"]
 
 
 def test_deleting_the_in_portal_leaves_its_partner_with_a_warning(desk, pair):

@@ -1,11 +1,11 @@
 """Whatever the validator finds, or a tool refuses, can be put right in the chat."""
 
+import json
 import random
 
 import pytest
 
 from support.drafting import Desk
-from turnchart.flows._sld.library import KINDS
 
 FAULTY = {
     "overloaded": "add a source, an HTPN and a 9 kW geyser, and connect them",
@@ -39,11 +39,11 @@ def test_each_finding_is_cleared_by_saying_its_remedy(words):
 @pytest.mark.parametrize("seed", range(8))
 def test_so_is_each_finding_of_a_random_drawing(seed):
     chance, desk = random.Random(seed), Desk()
-    for name in chance.choices(list(KINDS), k=9):
+    for name in chance.choices(list(json.loads(desk.assistant.data.dump("local", "editor"))["library"]), k=9):
         desk.say(f"add a {name}")
     for _ in range(25):
         one, other = chance.sample(desk.items, 2)
-        desk.say(f"connect {one.short_id} to {other.short_id}")
+        desk.say(f"connect {one.shortId} to {other.shortId}")
     check_every_remedy(desk)
 
 
@@ -87,4 +87,4 @@ def test_connect_everything_prefers_the_usual_feeder_in_the_same_room():
     desk = Desk().after("add a bulb in the hall, a PSB in the kitchen, a PSB in the hall, an AC, an SPN DB and an HTPN")
     assert "suits HTPN" in desk.say("wire it all up").text
     assert desk.after("fix it").tool("validate_diagram")["warnings"] == []
-    assert [c.target.item for c in desk.project.active.attached(desk.items[2]).values()][-1] == desk.items[0].id
+    assert [c["targetItemId"] for c in desk.attached(desk.items[2])][-1] == desk.items[0].id

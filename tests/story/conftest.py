@@ -2,14 +2,10 @@ import json
 
 import pytest
 
+from support.assistants import Assistant
 from turnchart.engine import ReadText, ServiceError
 from turnchart.engine.models import Reply, Shape
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows._story.canvas import Canvas
-from turnchart.flows._story.effects import Analyse, Answer, Compose, DraftOutline
-from turnchart.flows._story.files import StoryData
-from turnchart.flows._story.models import Models
-from turnchart.flows.parts.database import Database
 from turnchart.machines.story import chart
 
 
@@ -71,12 +67,12 @@ class Writer(Driver):
         return self.last
 
 
-class Studio:
+class Studio(Assistant):
     """A canvas in memory, and conversations on it."""
 
     def __init__(self, folder):
-        self.folder, self.canvas = folder, Canvas(Database(None))
-        self.data = StoryData(self.canvas)
+        super().__init__(chart)
+        self.folder = folder
 
     def load(self, content, name="canvas.json", owner="local", **options):
         file = self.folder / name
@@ -85,26 +81,23 @@ class Studio:
         return self.data.load(owner, file, **options)
 
     def nodes(self, owner="local"):
-        return {found["id"]: found for found in json.loads(self.data.dump(owner))["nodes"]}
+        return {found["id"]: found for found in self.export(owner)["nodes"]}
 
     def sections(self, id):
         return {section["name"]: section["content"] for section in self.nodes()[id]["sections"]}
 
     def chat(self, *answers, choice=None, services=None, **options):
         """With `answers` or a `choice`, the conversation has a model."""
-        self.model, given = Scripted(*answers), self.canvas.services()
-        if answers or choice:
-            models = Models(self.model, self.canvas)
-            given |= {Analyse: models.analyse, Compose: models.compose, Answer: models.answer, ReadText: Fake(choice)}
-            given[DraftOutline] = models.outline
-        return Writer(chart, given | (services or {}), **options)
+        self.model = Scripted(*answers)
+        given = self.services(self.model) | {ReadText: Fake(choice)} if answers or choice else self.services()
+        return Writer(self.chart, given | (services or {}), **options)
 
 
 @pytest.fixture
 def empty(tmp_path):
     studio = Studio(tmp_path)
     yield studio
-    studio.canvas.database.close()
+    studio.close()
 
 
 @pytest.fixture

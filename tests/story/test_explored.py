@@ -1,32 +1,45 @@
 import pytest
 
+from support.assistants import results_of
 from turnchart.engine.testing import explore
-from turnchart.flows._story import effects
-from turnchart.flows._story.values import Draft, Heading, Node, Section
 from turnchart.machines.story import chart
 
-A, B = Node("a", "A"), Node("b", "B")
-ONE, TWO = Heading("1", "One", 5), Heading("2", "Two")
+A, B = {"id": "a", "label": "A"}, {"id": "b", "label": "B"}
+ONE, TWO = {"id": "1", "name": "One", "words": 5}, {"id": "2", "name": "Two"}
 DELETIONS = ["delete it", "remove chapter 1", "don't delete it", "how do I delete it?"]
 OTHERS = ["open the novel", "create a novel", "write: x", "fix continuity", "who is she?", "undo", "rename it", "hm"]
-OTHERS += ["maybe create a novel", "call it Salt", "make it darker", "maybe add a chapter"]
-CHANGES = (effects.CreateDocument, effects.DeleteDocument, effects.Restructure, effects.Dictate, effects.SaveDrafts)
+OTHERS += ["maybe create a novel", "call it Salt", "make it darker", "maybe add a chapter", "no, chapter 2"]
+CHANGES = ("CreateDocument", "DeleteDocument", "Restructure", "Dictate", "SaveDrafts", "Revert", "SaveOutline")
 
 
 def places(effect):
-    found = [effects.Place(A, (ONE,)), effects.Place(A, problem="no_such_section")]
-    return [*found, effects.Place(A, (ONE, TWO) if effect.request.operation == "rewrite" else (TWO,))]
+    sections = [ONE, TWO] if effect.request.operation == "rewrite" else [TWO]
+    return [
+        {"node": A, "sections": [ONE]},
+        {"node": A, "problem": "no_such_section"},
+        {"node": A, "sections": sections},
+    ]
 
 
-RESULTS = {
-    effects.Analyse: [effects.Analysis("delete_node"), effects.Analysis("clarify_intent")],
-    effects.FindDocuments: lambda effect: [effects.Found(effect.operation, (A, B)[:n], n) for n in (0, 1, 2)],
-    effects.Locate: places,
-    effects.Compose: lambda effect: [effects.Prose("Text.", Draft(effect.section, "key", 1))],
-    effects.Answer: ["So."],
-    effects.DraftOutline: [(Section("1", "One"),)],
-    **{kind: [effects.Changed(A, "changing", ONE)] for kind in (*CHANGES, effects.Revert, effects.SaveOutline)},
+SAMPLES = {
+    "Analyse": lambda effect: [{"intent": "delete_node"}, {"intent": "clarify_intent"}],
+    "FindDocuments": lambda effect: [
+        {"operation": effect.operation, "nodes": [A, B][:n], "total": n} for n in range(3)
+    ],
+    "Locate": places,
+    "Compose": lambda effect: [{"text": "Text.", "draft": {"section": effect.section, "passage": "key", "words": 1}}],
+    "Answer": lambda effect: ["So."],
+    "DraftOutline": lambda effect: [[{"id": "1", "name": "One"}]],
+    **dict.fromkeys(CHANGES, lambda effect: [{"node": A, "what": "changing", "section": ONE}]),
 }
+
+
+def sampled(effect):
+    name = type(effect).__name__
+    return results_of(chart, name, *SAMPLES[name](effect))
+
+
+RESULTS = {chart.effects[name]: sampled for name in SAMPLES}
 
 
 def nothing_is_deleted_without_the_writers_yes_or_choice(trail):

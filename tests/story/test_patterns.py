@@ -1,7 +1,14 @@
 import pytest
 
-from turnchart.flows._story.phrases.messages import read_request
-from turnchart.flows._story.phrases.numbers import number_in
+from support.assistants import heard
+from turnchart.engine.testing import Driver
+from turnchart.machines.story import chart
+
+
+@pytest.fixture(scope="module")
+def ready():
+    return Driver(chart)
+
 
 INTENTS = {
     "write_content": "write chapter 2|expand it|continue|add more|flesh out the ending|fill in scene 3|develop this"
@@ -31,13 +38,15 @@ INTENTS = {
 
 
 @pytest.mark.parametrize(("text", "intent"), [(text, i) for i, texts in INTENTS.items() for text in texts.split("|")])
-def test_the_verb_and_its_object_decide_the_intent(text, intent):
-    assert read_request(text).intent == intent
+def test_the_verb_and_its_object_decide_the_intent(ready, text, intent):
+    assert heard(ready, text).understood["intent"] == intent
 
 
-def test_with_a_section_selected_writing_comes_first_but_never_for_a_question():
-    assert read_request("write a story about rain", has_selection=True).intent == "write_content"
-    assert read_request("what should I write next?", has_selection=True).intent == "answer_question"
+def test_with_a_section_selected_writing_comes_first_but_never_for_a_question(studio):
+    chat = studio.chat()
+    chat.says("open the shorter novel", "go to chapter 2")
+    assert heard(chat, "write a story about rain").understood["intent"] == "write_content"
+    assert heard(chat, "what should I write next?").understood["intent"] == "answer_question"
 
 
 @pytest.mark.parametrize(
@@ -46,13 +55,14 @@ def test_with_a_section_selected_writing_comes_first_but_never_for_a_question():
         ("the middle drags", True),
         ("delete it", True),
         ("open that one", True),
-        ("open the novel and delete the report", True),
+        ("open the novel and delete the report, the weather is foul", True),
+        ("open the novel and delete the report", False),
         ("craft in that node", False),
         ("delete the report", False),
     ],
 )
-def test_doubt_is_no_match_two_matches_or_a_bare_pronoun(text, doubtful):
-    assert read_request(text).doubtful == doubtful
+def test_a_model_is_asked_about_no_match_a_bare_pronoun_or_requests_that_cannot_be_taken_in_turn(ready, text, doubtful):
+    assert (heard(ready, text, model=True).started.name == "Analyse") == doubtful
 
 
 @pytest.mark.parametrize(
@@ -66,16 +76,19 @@ def test_doubt_is_no_match_two_matches_or_a_bare_pronoun(text, doubtful):
         ("create a how-to article", "article", ""),
     ],
 )
-def test_the_format_to_create_is_the_object_of_the_verb(text, format, title):
-    request = read_request(text)
+def test_the_format_to_create_is_the_object_of_the_verb(ready, text, format, title):
+    request = heard(ready, text).snapshot.context.job.request
     assert (request.kind, request.value) == (format, title)
 
 
 @pytest.mark.parametrize(("name", "number"), [("Act IV", 4), ("Act Twenty-One: Home", 21), ("Act in Haste", None)])
-def test_a_name_gives_its_number(name, number):
-    assert number_in(name, "act") == number
+def test_a_name_gives_its_number(empty, name, number):
+    sections = [{"id": "a", "name": "Act 2"}, {"id": "b", "name": name}]
+    empty.load({"nodes": [{"id": "play", "label": "Salt", "format": "screenplay", "sections": sections}]})
+    empty.chat().says("open Salt", f"rename act {number or 1} to Found")
+    assert [*empty.sections("play")] == ["Act 2", "Found" if number else name]
 
 
 @pytest.mark.parametrize("piece", ["please ", "add ", "a", " ", "'", "delete the ", ", ", "rename x to ", "move in "])
-def test_the_longest_message_is_read(piece):
-    assert read_request((piece * 100_000)[:99_999] + "x").by == "pattern"
+def test_the_longest_message_is_read(ready, piece):
+    assert heard(ready, (piece * 100_000)[:99_999] + "x").understood["by"] == "pattern"

@@ -4,17 +4,13 @@ import random
 
 import pytest
 
-from turnchart.engine import Call, ServiceError
-from turnchart.flows._story import outline
-from turnchart.flows._story.effects import Dictate
-from turnchart.flows._story.formats import FORMATS
-from turnchart.flows._story.templates import starter_outline
-from turnchart.flows._story.values import Document
+from turnchart.engine import Call
+from turnchart.machines.story import chart
 
 OPEN = "open the shorter novel"
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", ["short-story", "novel", "screenplay", "report", "article", "essay", "podcast"])
 def test_each_format_starts_with_an_outline(empty, format):
     chat = empty.chat()
     chat.say(f"create a {format} called Salt")
@@ -101,20 +97,23 @@ def test_removing_a_section_with_text_asks_first_and_its_number_does_not_pass_on
     assert list(studio.sections("short")) == ["Prologue", "Chapter 1", "Chapter 3"]
 
 
-def test_moves_lose_no_section_and_skip_no_level():
-    dice, document = random.Random(6), Document("d", "D", "screenplay", sections=starter_outline("d", "screenplay", ""))
-    ids, moved = sorted(section.id for section in document.sections), 0
-    for _ in range(500):
-        position = dice.choice(["before", "after", "inside", "first", "last", "up", "down", "swap"])
-        anchor = None if position in ("first", "last") and dice.random() < 0.5 else dice.randrange(len(ids))
-        try:
-            document = outline.move(document, dice.randrange(len(ids)), position, anchor)
-        except ServiceError:
-            continue
-        moved, levels = moved + 1, [0, *(section.level for section in document.sections)]
-        assert sorted(section.id for section in document.sections) == ids
+@pytest.mark.parametrize("moves", [40, pytest.param(500, marks=pytest.mark.slow)])
+def test_moves_lose_no_section_and_skip_no_level(empty, moves):
+    dice, chat, moved = random.Random(6), empty.chat(), 0
+    chat.say("create a screenplay called Salt")
+    [before] = empty.nodes().values()
+    ids, names = (sorted(section[field] for section in before["sections"]) for field in ("id", "name"))
+    ways = [*(f"move {{}} {where} {{}}" for where in ("before", "after", "inside")), "swap {} and {}"]
+    ways += ["move {} up", "move {} down"]
+    ways += [f"move {{}} to the {end}{of}" for end in ("start", "end") for of in ("", " of {}")]
+    for _ in range(moves):
+        chat.say(dice.choice(ways).format(*dice.choices(names, k=2)))
+        [after] = empty.nodes().values()
+        moved, before = moved + (after != before), after
+        levels = [0, *(section["level"] for section in after["sections"])]
+        assert sorted(section["id"] for section in after["sections"]) == ids
         assert all(0 < levels[at] <= levels[at - 1] + 1 for at in range(1, len(levels)))
-    assert moved > 250
+    assert moved > moves / 2
 
 
 @pytest.mark.parametrize(
@@ -143,9 +142,10 @@ def test_undo_and_redo_walk_through_overwrites(studio):
 
 
 def test_a_repeated_write_happens_once(studio):
-    dictate = studio.canvas.services()[Dictate]
+    effect = chart.effects["Dictate"]("short", "chapter_3", "Once.", False)
+    dictate = studio.services()[type(effect)]
     for _ in range(2):
-        dictate(Dictate("short", "chapter_3", "Once.", False), Call("key"))
+        dictate(effect, Call("key"))
     assert studio.sections("short")["Chapter 3"] == "Once."
 
 

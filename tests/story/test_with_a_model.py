@@ -2,7 +2,7 @@ import pytest
 
 from turnchart.engine import ServiceError
 from turnchart.engine.models import Reply
-from turnchart.flows._story.effects import Compose
+from turnchart.machines.story import chart
 
 OPEN = "open the shorter novel"
 BROKEN = ServiceError("server_error", retryable=True)
@@ -141,7 +141,7 @@ def test_a_rewrite_that_breaks_off_keeps_all_the_text(studio, second):
 
 
 def test_cancelling_keeps_the_text_and_trying_again_resumes(studio):
-    chat, before = studio.chat("unused", services={Compose: None}), studio.nodes()
+    chat, before = studio.chat("unused", services={chart.effects["Compose"]: None}), studio.nodes()
     chat.says(OPEN, "polish chapter 1")
     assert (chat.do("cancel_request").state, studio.nodes()) == ("ready", before)
     assert chat.say("try again").state == "execution.composing"

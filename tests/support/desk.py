@@ -1,11 +1,8 @@
 """One owner's diagram project, driven through its tools."""
 
 import json
-from itertools import count
 
-from turnchart.flows._sld.data import SldData
-from turnchart.flows._sld.store import Projects
-from turnchart.flows.parts.database import Database
+from support import drafting
 
 
 def operation(tool, **args):
@@ -17,14 +14,12 @@ def ends(source, out, target, into="in"):
 
 
 class Desk:
-    def __init__(self, owner="ann", database=None):
-        self.owner, self.database = owner, database or Database(None)
-        self.projects, self.data = Projects(self.database), SldData(self.database)
-        self._keys = map(str, count())
+    def __init__(self):
+        self.owner, self.chat = "ann", drafting.Desk(owner="ann")
+        self.data = self.chat.assistant.data
 
     def attempt(self, tool, **args):
-        key = next(self._keys)
-        return self.projects.run(self.owner, key, key, [(tool, args)])[0]
+        return self.chat.tool(tool, **args)
 
     def call(self, tool, **args):
         result = self.attempt(tool, **args)
@@ -33,10 +28,10 @@ class Desk:
 
     def refusal(self, tool, **args):
         """The error of a call that must fail and change nothing."""
-        before = self.project
+        before = self.export
         result = self.attempt(tool, **args)
         assert list(result) == ["error"]
-        assert self.project == before
+        assert self.export == before
         return result["error"]
 
     def add(self, name, **properties):
@@ -49,11 +44,17 @@ class Desk:
         return self.connect(source, out, self.add(name, **properties))["targetItemId"]
 
     def undo(self):
-        return self.projects.undo(self.owner, next(self._keys))
+        """Whether there was anything to undo."""
+        return "nothing to undo" not in self.chat.do("undo").text
 
     @property
-    def project(self):
-        return self.projects.load(self.owner)
+    def item_count(self):
+        return self.export["totalItems"]
+
+    @property
+    def library(self):
+        """The options of each kind of item, by its name."""
+        return json.loads(self.data.dump(self.owner, "editor"))["library"]
 
     @property
     def export(self):

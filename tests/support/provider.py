@@ -18,6 +18,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from attrs import Factory, evolve, frozen
 
+from turnchart.engine import ReadText, from_json
+
 MODEL = "openai/test"
 KEY = "test-key-4f9a1c"
 
@@ -81,6 +83,10 @@ def says(content, *, sources=(), finish="stop", tokens=(100, 20), pause=0.0):
     return Answer(_events(deltas, finish, tokens), pause=pause)
 
 
+def says_in_pieces(*pieces):
+    return Answer(_events([{"content": piece} for piece in pieces], "stop", (100, 20)))
+
+
 def calls(*made, text="", id="call_{}"):
     """Tool calls, each a (name, arguments) pair. Arguments given as a string are sent as they are."""
     deltas = [{"content": text}] if text else []
@@ -104,6 +110,12 @@ def cut(text, ending="reset"):
 def breaks(text, code, message):
     """A stream that reports an error after `text`."""
     return Answer((*cut(text).events, {"error": {"message": message, "type": code, "code": code}}))
+
+
+def reading(text, question, *offers):
+    """The effect that asks a model to choose among offers, each a type, its meaning and the schema of its fields."""
+    offered = [dict(zip(("type", "meaning", "fields"), offer, strict=True)) for offer in offers]
+    return from_json({"text": text, "question": question, "offers": offered}, ReadText)
 
 
 def hangs():

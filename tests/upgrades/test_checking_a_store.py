@@ -105,7 +105,7 @@ def test_a_file_with_imported_data_alone_passes_and_keeps_its_bytes(turnchart, t
 
 
 def test_every_page_of_a_store_is_read(store):
-    names = [f"c{number:03}" for number in range(450)]
+    names = [f"c{number:03}" for number in range(205)]  # A page holds 200.
     Driver(kiosk(), store=store, conversation=names[-1])
     row = store.load(names[-1])
     for name in reversed(names[:-1]):

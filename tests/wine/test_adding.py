@@ -6,9 +6,18 @@ from support.wine_chat import ACTIONS, GRANGE, at_form, confirmed, fill_in, give
 from turnchart.engine import ServiceError, Setup
 from turnchart.engine.stores import SQLiteStore
 from turnchart.engine.testing import Fake
-from turnchart.flows._wine.effects import AddBottle, Enrich, FindDuplicate, FindMatches, Remember
-from turnchart.flows._wine.values import Bottle, Enrichment, Match, NearMatch
-from turnchart.machines.wine import chart
+from turnchart.machines.wine import (
+    AddBottle,
+    Bottle,
+    Enrich,
+    Enrichment,
+    FindDuplicate,
+    FindMatches,
+    Match,
+    NearMatch,
+    Remember,
+    chart,
+)
 
 DOWN = ServiceError("server_error", retryable=True)
 

@@ -1,21 +1,24 @@
 import pytest
 
+from support.assistants import results_of
+from support.wine_chat import cellar_samples
+from turnchart.engine import to_json
 from turnchart.engine.interpreter import step
 from turnchart.engine.testing import explore
-from turnchart.flows._wine.effects import (
+from turnchart.machines.wine import (
     AddBottle,
-    ChangeBottles,
+    Duplicate,
     Enrich,
-    FindBottles,
+    Enrichment,
     FindDuplicate,
     FindMatches,
-    Forget,
     Identify,
+    Match,
+    NearMatch,
     Remember,
+    Wine,
+    chart,
 )
-from turnchart.flows._wine.holdings import Batch, Holding
-from turnchart.flows._wine.values import Changed, Duplicate, Enrichment, Match, NearMatch, Wine
-from turnchart.machines.wine import chart
 
 WINES = [
     Wine("Penfolds", "Grange", "2016", confidence=95),
@@ -52,7 +55,6 @@ ERRANDS = [
     {"type": "drink_bottle", "bottle_id": 1},
     {"type": "remove_bottle", "bottle_id": 1},
 ]
-ONE, OTHER = Batch(WINES[0], ids=(1,)), Batch(WINES[2], ids=(2,))
 RESULTS = {
     Identify: WINES,
     Enrich: [Enrichment(body="Full"), NearMatch("Grange", "La Grange")],
@@ -60,9 +62,7 @@ RESULTS = {
     FindMatches: [(), (Match(1, "Barossa"), Match(2, "Barossa Valley"))],
     AddBottle: [1],
     Remember: [None],
-    FindBottles: [Holding(), Holding(1, (ONE,), ids=(1,)), Holding(3, (ONE, OTHER), more=1, ids=(1, 2, 3))],
-    ChangeBottles: [Changed(1, "Grange"), Changed()],
-    Forget: [None],
+    **cellar_samples(WINES[0], WINES[2]),
 }
 
 
@@ -109,12 +109,14 @@ def test_every_transition_is_reached_and_no_rule_is_broken():
         is_a_question = not here.effect and (here.context.wine.title or here.state != "confirming.awaiting_correction")
         return not is_a_question or waiting.setdefault(here.state, here)
 
+    find = chart.effects["FindBottles"]
+    one_batch = results_of(chart, "FindBottles", {"total": 1, "batches": [{"wine": to_json(WINES[2]), "ids": [2]}]})
     searches = [
         (ACTIONS, {}, 450),
         ([{"type": "add_bottles"}], {Identify: WINES[6:7]}, 40),
         ([], {Identify: WINES[4:6]}, 100),
         ([ACTIONS[0], *ERRANDS], {Identify: [Wine()]}, 200),
-        *(([one], {Identify: [Wine()], FindBottles: [Holding(1, (OTHER,))]}, 40) for one in ERRANDS[3:5]),
+        *(([one], {Identify: [Wine()], find: one_batch}, 40) for one in ERRANDS[3:5]),
     ]
     missed = set(chart.hierarchy.edges)
     for actions, results, limit in searches:

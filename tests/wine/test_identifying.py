@@ -3,9 +3,7 @@ import pytest
 from support.wine_chat import ACTIONS, GRANGE, confirmed, given, leaf, shown
 from turnchart.engine import ReadText, ServiceError
 from turnchart.engine.testing import Driver, Fake
-from turnchart.flows._wine.effects import Identify
-from turnchart.flows._wine.values import Wine
-from turnchart.machines.wine import chart
+from turnchart.machines.wine import Identify, Wine, chart
 
 SURE = Wine("Penfolds", "Grange", "2016", confidence=90)
 UNSURE = Wine("Hill", "Top", "2016", confidence=40)

@@ -1,21 +1,16 @@
 """Living with a cellar, by typing."""
 
-import json
-from datetime import date
+from datetime import UTC, datetime
 
 import pytest
 
+from support.assistants import Assistant, heard, triggers
 from support.wine_chat import ACTIONS, leaf
 from turnchart.engine import Call, ServiceError
-from turnchart.engine.testing import Driver
-from turnchart.flows._wine.cellar.shelves import Shelves
-from turnchart.flows._wine.effects import ChangeBottles
-from turnchart.flows._wine.files.ours import export
-from turnchart.flows._wine.phrases.changes import Request, read_change
-from turnchart.flows._wine.setup import wiring
-from turnchart.flows.parts.database import Database
+from turnchart.engine.testing import Driver, VirtualClock
 from turnchart.machines.wine import AddBottle, Bottle, Wine, chart
 
+ChangeBottles = chart.effects["ChangeBottles"]
 STOCK = [
     (Wine("Ridge", "Monte Bello", "2012", "California", None, "United States", "Red", ("Cabernet Sauvignon",)),
      Bottle("Magnum", "Bin 1", "Tanners", "310", "USD", "2025-03-02"), 1),
@@ -31,8 +26,8 @@ STOCK = [
 
 class Collector(Driver):
     def __init__(self, stock=STOCK):
-        self.database = Database(None)
-        services = wiring.services_on(self.database)
+        self.assistant = Assistant(chart)
+        services = self.assistant.services()
         for number, (wine, bottle, count) in enumerate(stock):
             services[AddBottle](AddBottle(str(number), wine, bottle, wine.region, quantity=count), Call("key"))
         super().__init__(chart, services)
@@ -41,11 +36,15 @@ class Collector(Driver):
         return [self.say(line) for line in lines][-1]
 
     def export(self):
-        with self.database.read() as connection:
-            return json.loads(json.dumps(export(Shelves(connection, "local"))))
+        return self.assistant.export()
 
     def held(self, name, *fields):
         return [tuple(one[f] for f in fields) for one in self.export()["bottles"] if one["wine_name"] == name]
+
+
+@pytest.fixture(scope="module")
+def idle():
+    return Driver(chart, clock=VirtualClock(datetime(2026, 6, 10, 12, tzinfo=UTC)))
 
 
 @pytest.fixture
@@ -110,9 +109,9 @@ def test_a_long_list_is_paged_and_counts_all():
         ("Rancia goes in bin 4", "move", None, {"location": "bin 4"}),
         ("gave Jo a Rancia", "give", 1, {}),
         ("could you put the Rancia under the stairs?", "move", None, {"location": "under the stairs"}),
-        ("the price of the Rancia should be €45", "correct", None, {"price": "45 EUR"}),
+        ("the price of the Rancia should be €45", "correct", None, {"price": "45", "currency": "EUR"}),
         ("I don't have the Rancia any more", "remove", None, {}),
-        ("bought half a case of Rancia for £30 each", "add", 6, {"price": "30 GBP"}),
+        ("bought half a case of Rancia for £30 each", "add", 6, {"price": "30", "currency": "GBP"}),
         ("add two more Rancia", "restock", 2, {}),
         ("picked up another three Rancia", "restock", 3, {}),
         ("bought a second case of the Rancia", "restock", 12, {}),
@@ -123,9 +122,9 @@ def test_a_long_list_is_paged_and_counts_all():
         ("the Rancia isn't a magnum, it's a half", "correct", None, {"size": "Demi"}),
     ],
 )
-def test_a_change_is_read_in_many_shapes(text, kind, count, texts):
-    request = read_change(text, date(2026, 6, 10))
-    assert (request.kind, request.words.removeprefix("the "), request.count, request.texts) == (
+def test_a_change_is_read_in_many_shapes(idle, text, kind, count, texts):
+    request = heard(idle, text).snapshot.context.errand
+    assert (request.kind, request.words.removeprefix("the "), request.count, request.fields) == (
         kind,
         "Rancia",
         count,
@@ -133,12 +132,12 @@ def test_a_change_is_read_in_many_shapes(text, kind, count, texts):
     )
 
 
-def test_a_remark_is_no_request():
+def test_a_remark_is_no_request(idle):
     remarks = ["I almost opened the Jamet", "we might drink the Jamet", "I never gave the Jamet away"]
     remarks += ["move the Jamet to the shed if it gets cold", "I'd like to drink the Jamet", "did I sell the Jamet?"]
     remarks += ["I'm opening the Jamet tomorrow", "Jo says I drank the Jamet", "the Jamet isn't finished"]
     remarks += ["I hope the Jamet is finished", "maybe the Jamet goes in the shed", "I dreamt about the Jamet"]
-    assert [text for text in remarks if isinstance(read_change(text, date(2026, 6, 10)), Request)] == []
+    assert [text for text in remarks if "change_cellar" in triggers(heard(idle, text))] == []
 
 
 def test_a_verbs_other_uses_ask_for_no_change(chat):

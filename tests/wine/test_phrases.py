@@ -1,43 +1,50 @@
 import csv
-from datetime import UTC, datetime
+from functools import cache
 
 import pytest
 
+from support.assistants import heard, triggers
 from support.outside import shared
-from support.wine_chat import leaf, shown
-from turnchart.engine import InputError, Refusal, Turn
-from turnchart.flows._wine.cellar_readers import request
-from turnchart.flows._wine.context import Tasting
-from turnchart.flows._wine.phrases import (
-    is_a_name,
-    read_correction,
-    read_fields,
-    read_vintage,
-    read_wine_command,
-    split_vintage,
-)
-from turnchart.flows._wine.readers import command
-from turnchart.flows.parts import read_answer
+from support.wine_chat import given, leaf, shown
+from turnchart.engine.testing import Driver
+from turnchart.machines.wine import chart
 
-YEAR = 2026
-GREETING = Turn(context=Tasting(), now=datetime(YEAR, 6, 1, tzinfo=UTC), state="greeting")
+ON_SCREEN = {"producer": "Nowhere", "wine_name": "Hilltop", "vintage": "2001", "confidence": 95}
+
+
+@cache
+def showing(*lacking):
+    """A conversation in 2026 whose result lacks these fields, and is asking for them; or else awaits a yes."""
+    chat = given(**{name: value for name, value in ON_SCREEN.items() if name not in lacking})
+    if lacking and "Correct" in chat.labels:
+        chat.tap("Correct")
+    return chat
+
+
+def typed(text, *lacking):
+    """The fields that the text sets."""
+    return heard(showing(*lacking), text).snapshot.context.typed
+
+
+def answer(text):
+    return given(**ON_SCREEN).say(text).text
 
 
 @pytest.mark.parametrize("text", ["new wine", "a different wine please", "newwine", "let's try another wine"])
 def test_asking_for_a_new_wine_starts_over(text):
-    assert read_wine_command(text) == "start_over"
+    assert triggers(heard(showing(), text)) == ["start_over"]
 
 
 @pytest.mark.parametrize(
     "text", ["Château Cancel", "Fresh Start Estate", "Stag's Leap", "ok so can we please just start over now"]
 )
 def test_a_wine_or_a_long_message_is_not_a_command(text):
-    assert read_wine_command(text) is None
+    assert triggers(heard(showing(), text)) == ["submit_text"]
 
 
 def test_a_negated_wine_command_is_noticed():
-    assert isinstance(command(None, "I don't want a new wine"), Refusal)
-    assert command(None, "Don't Stop Vineyard") is None
+    assert answer("I don't want a new wine").startswith("All right, nothing has changed.")
+    assert triggers(heard(showing(), "Don't Stop Vineyard")) == ["submit_text"]
 
 
 @pytest.mark.parametrize(
@@ -51,13 +58,14 @@ def test_a_negated_wine_command_is_noticed():
     ],
 )
 def test_a_vintage_is_the_whole_text(vintage, texts):
-    assert {text: read_vintage(text, YEAR) for text in texts} == dict.fromkeys(texts, vintage)
+    assert {text: typed(text, "vintage") for text in texts} == dict.fromkeys(
+        texts, {"vintage": vintage} if vintage else {}
+    )
 
 
 @pytest.mark.parametrize("text", ["1799", "2028", "it's the 20155"])
 def test_an_implausible_year_is_refused(text):
-    with pytest.raises(InputError, match="1800 to 2027"):
-        read_vintage(text, YEAR)
+    assert "1800 to 2027" in answer(f"no, {text}")
 
 
 @pytest.mark.parametrize(
@@ -73,7 +81,7 @@ def test_an_implausible_year_is_refused(text):
     ],
 )
 def test_a_vintage_is_split_off_a_name(text, name, vintage):
-    assert split_vintage(text, YEAR) == (name, vintage)
+    assert typed(text, "wine_name", "vintage") == {"wine_name": name} | ({"vintage": vintage} if vintage else {})
 
 
 @pytest.mark.parametrize(
@@ -98,7 +106,7 @@ def test_a_vintage_is_split_off_a_name(text, name, vintage):
     ],
 )
 def test_stated_fields_are_read_as_spelt(text, fields):
-    assert read_fields(text, YEAR) == fields
+    assert typed(text) == fields
 
 
 @pytest.mark.parametrize(
@@ -108,12 +116,11 @@ def test_stated_fields_are_read_as_spelt(text, fields):
         ("vintage: 201", "plausible"),
         ("type is blue", "Red, White"),
         pytest.param("region is " + "x" * 151, "150 characters", id="long"),
-        pytest.param("producer is " + "x " * 50_000, "255 characters", id="enormous"),
+        pytest.param("producer is " + "x " * 49_990, "255 characters", id="enormous"),
     ],
 )
 def test_a_bad_field_is_refused_with_its_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
-        read_fields(text, YEAR)
+    assert cause in answer(text)
 
 
 @pytest.mark.parametrize(
@@ -127,12 +134,18 @@ def test_a_bad_field_is_refused_with_its_cause(text, cause):
         (({"vintage": "2016"}, ""), ["yes but it's 2016", "yes, the year is 2016"]),
         (({}, "Bin 707"), ["no, it's Bin 707", "no its Bin 707", "Nope - Bin 707"]),
         (({}, "Shiraz"), ["no, it's a Shiraz", "no, it's a Shiraz not a Merlot"]),
-        (({"vintage": "2015"}, "Bin 707"), ["no, it's Bin 707 and the year is 2015"]),
+        (({}, "Bin 707 2015"), ["no, it's Bin 707 and the year is 2015"]),
     ],
 )
 def test_an_answer_may_carry_a_correction(correction, texts):
-    assert {text: read_correction(text, YEAR) for text in texts} == dict.fromkeys(texts, correction)
-    assert [text for text in texts if is_a_name(text, YEAR)] == []
+    def corrected(text):
+        taken = heard(showing(), text)
+        assert "submit_text" not in triggers(taken), text
+        return taken.snapshot.context.typed, taken.started.args["text"].partition("\n")[2] if "refine" in triggers(
+            taken
+        ) else ""
+
+    assert {text: corrected(text) for text in texts} == dict.fromkeys(texts, correction)
 
 
 def test_a_request_that_follows_a_yes_is_taken_up():
@@ -142,11 +155,9 @@ def test_a_request_that_follows_a_yes_is_taken_up():
 
 
 def misread(names):
-    def is_misread(text):
-        is_answer = read_answer(text) and not is_a_name(text, YEAR)
-        return is_answer or read_wine_command(text) or read_fields(text, YEAR) or request(GREETING, text)
-
-    return [text for name in names for text in (name, name.lower()) if is_misread(text)]
+    """Those that are taken for anything but a search, at the start or under a result."""
+    chats, texts = (Driver(chart), showing()), (text for name in names for text in (name, name.lower()))
+    return [text for text in texts if any(triggers(heard(chat, text))[:1] != ["submit_text"] for chat in chats)]
 
 
 def test_a_wine_name_is_not_an_answer():

@@ -1,18 +1,16 @@
 from attrs import evolve
 
-from turnchart.engine import Call
-from turnchart.flows._wine.effects import FindDuplicate, FindMatches, Remember
-from turnchart.flows._wine.values import Bottle, Enrichment, Wine
+from turnchart.machines.wine import Bottle, Enrichment, FindDuplicate, FindMatches, Remember, Wine
 
 HILL = Wine("Château Nulle-Part", "Le Coteau", "2016", type="Red")
 
 
 def duplicate(store, wine, owner="ann"):
-    return store.cellar.find_duplicate(FindDuplicate(wine), Call("key", owner))
+    return store.serve(FindDuplicate(wine), owner)
 
 
 def matches(store, kind, name, owner="ann"):
-    return store.cellar.find_matches(FindMatches(kind, name), Call("key", owner))
+    return store.serve(FindMatches(kind, name), owner)
 
 
 def test_a_draft_is_saved_once_however_often_it_is_sent(store):
@@ -67,12 +65,14 @@ def test_another_owners_wines_and_ids_are_out_of_reach(store):
 
 def test_a_stored_wine_enters_the_catalogue_without_a_stand_in_region(store):
     store.add(HILL, region="Unknown Region")
-    [entry] = store.catalogue.facts("ann", HILL.producer, HILL.wine_name)
-    assert (entry.source, entry.type, entry.region) == ("your cellar", "Red", None)
+    found = store.facts(HILL.producer, HILL.wine_name)
+    assert (found.sources, found.overview) == (("your cellar",), "A red wine.")
+    wine = store.identify("chateau nulle part le coteau")
+    assert (wine.producer, wine.type, wine.region) == (HILL.producer, "Red", None)
 
 
 def test_a_wine_is_remembered_once(store):
     for wine in (HILL, evolve(HILL, wine_name="coteau"), evolve(HILL, vintage="2017")):
-        store.cellar.remember(Remember(wine), store.call)
+        store.serve(Remember(wine))
     assert [wine["vintage"] for wine in store.export()["remembered"]] == ["2016", "2017"]
     assert store.export("bob") == {"bottles": [], "consumed": [], "remembered": []}

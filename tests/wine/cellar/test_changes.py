@@ -5,37 +5,33 @@ import pytest
 from support.wine_chat import at_form, fill_in
 from turnchart.engine import InputError, Setup
 from turnchart.engine.testing import Driver
-from turnchart.flows._wine.cellar.listing import list_bottles
-from turnchart.flows._wine.setup import wiring
-from turnchart.flows._wine.values import Bottle, Wine
 from turnchart.flows.parts.database import Database
-from turnchart.machines.wine import chart
+from turnchart.machines.wine import Bottle, Wine, chart
 
 HILL = Wine("Château Nulle-Part", "Le Coteau", "2016", country="France", type="Red", grapes=("Merlot",))
 
 
-def listed(store, search="", **options):
-    with store.database.read() as connection:
-        return list_bottles(connection, "ann", search, **options)
+def listed(store, search="", name="bottles", **options):
+    return store.data.page("ann", name, search=search, **options)
 
 
 def ids(store, search="", **options):
-    return [bottle["id"] for bottle in listed(store, search, **options)["bottles"]]
+    return [bottle["id"] for bottle in listed(store, search, **options)["rows"]]
 
 
 @pytest.fixture
 def chat(store):
     store.add(HILL, Bottle(location="Rack A", price="9.50", currency="EUR"), quantity=2)
     store.add(Wine("Aale", "Ufer", "2020", type="White"), Bottle(location="Attic", price="100", currency="EUR"))
-    return Driver(chart, wiring.services_on(store.database), owner="ann")
+    return Driver(chart, store.services(), owner="ann")
 
 
 def test_the_list_is_searched_sorted_and_paged(store, chat):
     assert ids(store) == [3, 1, 2]
     assert ids(store, "CHATEAU merl") == ids(store, "rack a") == [1, 2]
     assert ids(store, sort="price") == [1, 2, 3]
-    assert ids(store, sort="price", descending=True, offset=1, limit=1) == [1]
-    assert listed(store, "red", limit=1) == {"bottles": [{"id": 1} | store.export()["bottles"][0]], "total": 2}
+    assert ids(store, sort="-price", offset=1, limit=1) == [1]
+    assert listed(store, "red", limit=1) == {"rows": [{"id": 1} | store.export()["bottles"][0]], "total": 2}
     with pytest.raises(InputError, match="no order"):
         listed(store, sort="taste")
 
@@ -43,7 +39,7 @@ def test_the_list_is_searched_sorted_and_paged(store, chat):
 def test_a_drunk_bottle_is_kept_once_with_its_date(store, chat):
     chat.do("drink_bottle", bottle_id=1, consumed_on="2020-05-01")
     assert "no longer" in chat.do("drink_bottle", bottle_id=1).text
-    assert (ids(store), ids(store, consumed=True)) == ([3, 2], [1])
+    assert (ids(store), ids(store, name="consumed")) == ([3, 2], [1])
     assert [(one["consumed_on"], one["consumed_as"]) for one in store.export()["consumed"]] == [("2020-05-01", "drunk")]
 
 
@@ -66,18 +62,18 @@ def test_another_vintage_moves_one_bottle_and_a_fact_of_the_wine_holds_for_all(s
 def test_a_bad_value_or_another_owner_changes_nothing(store, chat):
     before = store.export()
     assert chat.do("edit_bottle", bottle_id=1, location="Loft", price="dear").text.startswith("Price: ")
-    Driver(chart, wiring.services_on(store.database), owner="bob").do("remove_bottle", bottle_id=1)
+    Driver(chart, store.services(), owner="bob").do("remove_bottle", bottle_id=1)
     assert store.export() == before
 
 
 def test_a_change_from_the_page_leaves_a_form_as_it_was(store, chat):
-    chat = at_form(wiring.services_on(store.database), owner="ann")
+    chat = at_form(store.services(), owner="ann")
     chat.say("magnum")
     assert "Where will you keep it?" in chat.do("drink_bottle", bottle_id=1).text
 
 
 def test_two_conversations_adding_one_new_wine_make_one_wine(store):
-    chats = [fill_in(at_form(wiring.services_on(store.database))) for _ in range(2)]
+    chats = [fill_in(at_form(store.services())) for _ in range(2)]
     assert "2 bottles" in [chat.tap("No, Add Quickly") for chat in chats][1].text
 
 
@@ -100,7 +96,6 @@ def test_a_cellar_of_format_1_is_searchable(store_location):
             connection.exec_driver_sql(f"ALTER TABLE wine_{column}")
         connection.exec_driver_sql("UPDATE data_formats SET version = 1")
     assert chart.data(Setup(store_location)).dump("local") == before
-    with database.read() as connection:
-        found = list_bottles(connection, "local", "grange rack", sort="price")
-    assert found["bottles"] == [{"id": 1} | json.loads(before)["bottles"][0]]
+    found = chart.data(Setup(store_location)).page("local", "bottles", search="grange rack", sort="price")
+    assert found["rows"] == [{"id": 1} | json.loads(before)["bottles"][0]]
     database.close()

@@ -1,53 +1,67 @@
+import json
 from datetime import date, timedelta
 
 import pytest
 from attrs import evolve
 
-from turnchart.engine import Call, ServiceError
-from turnchart.flows._wine.catalogue import Entry
-from turnchart.flows._wine.effects import Enrich
-from turnchart.flows._wine.enrichment import Enricher
-from turnchart.flows._wine.values import CriticScore, DrinkWindow, Enrichment, GrapeShare, NearMatch, Wine
+from support.cellar import listed
+from turnchart.engine import ServiceError
+from turnchart.engine.models import Completion, Shape, Source
+from turnchart.machines.wine import CriticScore, DrinkWindow, Enrich, Enrichment, GrapeShare, NearMatch, Wine
 
 WINE = Wine("Nowhere Estate", "Hilltop Reserve", "2016")
 MISSPELT = evolve(WINE, wine_name="Hiltop Reserve")
-LISTED = Entry(WINE.producer, WINE.wine_name, "Kent", type="Red", grapes=("Merlot",), alcohol=13.5, source="a list")
+LISTED = listed(WINE.producer, WINE.wine_name, RegionName="Kent", Type="Red", Grapes="['Merlot']", ABV="13.5")
+PAGE = "https://wines.example/hilltop"
 FOUND = Enrichment(
     overview="A model's words.",
     grape_varieties=(GrapeShare("Malbec"),),
     body="Full",
     critic_scores=(CriticScore("A critic", 93),),
     confidence=0.6,
-    sources=("a model",),
+    sources=("a model's web search", PAGE),
 )
 
 
 class Model:
-    calls = 0
+    """A gateway whose search finds FOUND, or raises `error`."""
 
-    def __call__(self, effect, call):
+    def __init__(self, error=None):
+        self.calls, self.error = 0, error
+
+    def can_search(self, tier):
+        return True
+
+    def search(self, prompt, call):
         self.calls += 1
-        return FOUND
+        if self.error:
+            raise self.error
+        return Completion("A critic: 93/100", sources=(Source(PAGE, ""),))
+
+    def ask(self, prompt, shape, call, on_field):
+        answer = {
+            "overview": FOUND.overview,
+            "grape_varieties": [{"grape": "Malbec"}],
+            "body": "Full",
+            "confidence": 60,
+        }
+        answer["critic_scores"] = [{"critic": "A critic", "score": 93, "source": 1}]
+        return Shape.of(shape).read(json.dumps(answer))
 
 
 def enrich(store, wine=WINE, model=None, day=0, cache="ask", owner="ann"):
     effect = Enrich(wine, str(date(2025, 1, 1) + timedelta(day)), cache)
-    return Enricher(store.database, store.catalogue, model)(effect, Call("key", owner))
-
-
-def list_(store, *entries):
-    with store.database.write() as connection:
-        store.catalogue.add(connection, "ann", entries)
+    return store.serve(effect, owner, gateway=model)
 
 
 def test_only_what_a_source_holds_is_reported(store):
-    list_(store, LISTED)
+    store.catalogue(LISTED)
     assert enrich(store) == Enrichment(
         overview="A red wine from Kent.",
         grape_varieties=(GrapeShare("Merlot"),),
         alcohol_content=13.5,
         confidence=0.9,
-        sources=("a list",),
+        sources=("X-Wines catalogue",),
     )
 
 
@@ -71,7 +85,7 @@ def test_a_thin_card_says_that_it_repeats_the_identification(store):
 
 
 def test_a_red_and_a_white_of_one_name_are_not_mixed(store):
-    list_(store, LISTED, evolve(LISTED, type="White", grapes=("Bacchus",)))
+    store.catalogue(LISTED, LISTED | {"Type": "White", "Grapes": "['Bacchus']"})
     for type, grape in (("Red", "Merlot"), ("White", "Bacchus")):
         assert enrich(store, evolve(WINE, type=type)).grape_varieties == (GrapeShare(grape),)
 
@@ -80,15 +94,15 @@ def test_the_cellar_gives_its_saved_details_but_no_undated_scores(store):
     store.add(WINE, enrichment=evolve(FOUND, drink_window=DrinkWindow(2018, 2022, "peak")))
     details = enrich(store)
     assert (details.body, details.critic_scores, details.drink_window.maturity) == ("Full", (), "declining")
-    assert details.sources == ("your cellar", "a model")
+    assert details.sources == ("your cellar", *FOUND.sources)
 
 
 def test_a_model_fills_gaps_even_after_a_run_without_one(store):
-    list_(store, LISTED)
+    store.catalogue(LISTED)
     assert [enrich(store).cached for _ in range(2)] == [False, True]
     details = enrich(store, model=Model())
     assert (details.grape_varieties[0].grape, details.overview) == ("Merlot", FOUND.overview)
-    assert (details.sources, details.confidence) == (("a list", "a model"), 0.6)
+    assert (details.sources, details.confidence) == (("X-Wines catalogue", *FOUND.sources), 0.6)
 
 
 def test_a_model_is_asked_again_only_when_something_expires_or_the_cache_is_skipped(store):
@@ -127,9 +141,6 @@ def test_another_vintage_name_producer_or_owner_is_no_match(store, change, owner
 
 
 def test_a_models_failure_passes_through(store):
-    def failing(effect, call):
-        raise ServiceError("rate_limit", retryable=True)
-
-    list_(store, LISTED)
+    store.catalogue(LISTED)
     with pytest.raises(ServiceError, match="rate_limit"):
-        enrich(store, model=failing)
+        enrich(store, model=Model(ServiceError("rate_limit", retryable=True)))

@@ -5,8 +5,7 @@ import pytest
 from attrs import evolve
 
 from turnchart.engine import InputError
-from turnchart.flows._wine.effects import Remember
-from turnchart.flows._wine.values import Bottle, CriticScore, DrinkWindow, Enrichment, GrapeShare, Wine
+from turnchart.machines.wine import Bottle, CriticScore, DrinkWindow, Enrichment, GrapeShare, Remember, Wine
 
 WINE = Wine('=Château, "X"', "+1; -2", "NV", None, "'t Hof", "France", "Rosé", ("Syrah/Shiraz", "Nero d'Avola"))
 DETAILS = Enrichment(
@@ -29,7 +28,7 @@ def full(store):
     store.add(Wine("Total", "Total", "2016"), Bottle(location="-", currency="GBP"))
     store.add(WINE, bottle, wine_id=1)
     store.add(evolve(WINE, type="Red"), Bottle(price="0", currency="EUR"))
-    store.cellar.remember(Remember(Wine("Someone", "Something")), store.call)
+    store.serve(Remember(Wine("Someone", "Something")))
     return store
 
 

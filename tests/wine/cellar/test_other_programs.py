@@ -54,7 +54,7 @@ def test_vivino_gives_bottles_only_where_it_counts_some(store):
     ]
     assert store.bottles("enrichment")[0][0]["drink_window"] == {"start": 2020, "end": 2030}
     assert [wine["wine_name"] for wine in store.export()["remembered"]] == ["Wanted"]
-    assert [entry.source for entry in store.catalogue.facts("ann", "Nowhere", "Scanned")] == ["Vivino"]
+    assert store.facts("Nowhere", "Scanned").sources == ("Vivino",)
     assert "1 wine with no bottles" in summary
 
 
@@ -68,11 +68,10 @@ def test_lwin_gives_live_wines_only(store):
         "5,Live,NA,Nowhere,Malt,NA,NA,NA,NA,Spirit,Whiskies\n"
     )
     names = [("Chateau Nulle", "Chateau Nulle"), ("Nowhere", "Fizz"), ("Domaine Rien", "Volnay Caillerets")]
-    found = [entry for name in names for entry in store.catalogue.facts("ann", *name)]
-    assert [(entry.type, entry.appellation) for entry in found] == [
-        ("Red", "Pauillac"),
-        ("Sparkling", None),
-        ("Red", "Volnay"),
+    assert [store.facts(*name).overview for name in names] == [
+        "A red wine from Pauillac, Bordeaux.",
+        "A sparkling wine.",
+        "A red wine from Volnay, Burgundy.",
     ]
     assert "Added 3 wines" in summary
     assert "Left out: 2 rows" in summary
@@ -91,13 +90,9 @@ def test_x_wines_fills_the_catalogue_once_and_leaves_the_cellar_alone(store):
         + '1,Hill,Dessert/Port,"[\'Merlot\', ""Nero d\'Avola""]",[],19.5,Very full-bodied,High,Italy,Etna,Nowhere\n'
     )
     assert ["Added 1 wine" in store.load(text) for _ in range(2)] == [True, False]
-    [entry] = store.catalogue.facts("ann", "Nowhere", "Hill")
-    assert (entry.type, entry.grapes, entry.alcohol, entry.body) == (
-        "Fortified",
-        ("Merlot", "Nero d'Avola"),
-        19.5,
-        "Full",
-    )
+    found = store.facts("Nowhere", "Hill")
+    assert (found.overview, found.alcohol_content, found.body) == ("A fortified wine from Etna, Italy.", 19.5, "Full")
+    assert [share.grape for share in found.grape_varieties] == ["Merlot", "Nero d'Avola"]
     assert store.bottles() == []
 
 
@@ -106,7 +101,7 @@ def test_a_bad_last_row_undoes_the_rows_already_written(store):
     counts = []
     with pytest.raises(InputError, match='Row 5003, alcohol "strong"'):
         store.load(X_WINES + rows + "0,Last,Red,[],[],strong,,,,,Nowhere\n", progress=counts.append)
-    assert (counts[:2], store.catalogue.facts("ann", "Nowhere", "Wine 1")) == ([1000, 2000], [])
+    assert (counts[:2], store.facts("Nowhere", "Wine 1")) == ([1000, 2000], None)
 
 
 def test_the_real_x_wines_file_is_read_whole(store):

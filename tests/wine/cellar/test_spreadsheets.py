@@ -1,13 +1,15 @@
 import io
 import random
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 from openpyxl import Workbook
 
+from support.cellar import HIGH_CONFIDENCE
 from turnchart.engine import InputError
-from turnchart.flows._wine.effects import FindMatches
+from turnchart.machines.wine import FindMatches
 
+THIS_YEAR = datetime.now().astimezone().year
 CLEAN = """Producer,Wine,Vintage,Quantity,Price,Currency,Purchase date,Size,Location
 Château Nulle-Part,Rouge,2015,2,1250,EUR,2021-03-04,Magnum,Rack A
 Nowhere,Fizz,NV,1,9.5,EUR,2020-12-25,500 ml,
@@ -54,9 +56,10 @@ def test_a_cellar_reads_the_same_however_it_was_kept(store, content):
 def test_a_dry_run_reports_the_same_and_saves_nothing(store):
     counts = []
     rehearsed = store.load(CLEAN, dry_run=True, progress=counts.append)
-    assert (store.bottles(), store.catalogue.facts("ann", "Nowhere", "Fizz"), counts) == ([], [], [2])
+    assert (store.bottles(), store.identify("nowhere fizz").confidence < HIGH_CONFIDENCE, counts) == ([], True, [2])
     assert rehearsed.startswith("Dry run")
     assert rehearsed.endswith(store.load(CLEAN))
+    assert store.identify("nowhere fizz").confidence >= HIGH_CONFIDENCE
 
 
 def test_the_summary_says_what_was_assumed_and_what_was_not_read(store):
@@ -118,9 +121,7 @@ def test_a_title_is_split_at_a_known_producer_or_left_whole_until_one_is_known(s
     ]
     store.load("Producer,Wine,Vintage\nNowhere,Hilltop,2019\n")
     assert store.bottles("producer", "wine_name")[1:] == [("Nowhere", "Hilltop")]
-    assert [match.name for match in store.cellar.find_matches(FindMatches("producer", "Nowhere"), store.call)] == [
-        "Nowhere"
-    ]
+    assert [match.name for match in store.serve(FindMatches("producer", "Nowhere"))] == ["Nowhere"]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +131,7 @@ def test_a_title_is_split_at_a_known_producer_or_left_whole_until_one_is_known(s
         ("Quantity", "-1", "whole number"),
         ("Quantity", "1.5", "whole number"),
         ("Quantity", "2 cases", "whole number"),
-        ("Vintage", "2031", "1800 to 2026"),
+        ("Vintage", str(THIS_YEAR + 3), f"1800 to {THIS_YEAR + 1}"),
         ("Price", "1.250", "Write 1250"),
         ("Price", "free", "not a price"),
         ("Bought", "03/04/2021", "day or the month"),

@@ -1,15 +1,21 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from turnchart.flows._wine.catalogue import Entry
-from turnchart.flows._wine.values import HIGH_CONFIDENCE, Wine
+from support.cellar import HIGH_CONFIDENCE, listed
+from support.labels import ocr_reads, picture
+from turnchart.machines.wine import Wine
 
 
 @pytest.fixture
-def read(identifier):
-    return lambda label, text="": identifier.from_label("local", label, 2026, text=text)
+def read(store, monkeypatch):
+    def read(label, text=""):
+        ocr_reads(monkeypatch, label)
+        return store.identify(text, picture=picture("A label"))
+
+    return read
 
 
 def test_misread_and_joined_words_still_match(read):
@@ -36,8 +42,10 @@ def test_a_chateau_is_not_found_inside_a_longer_name(read):
     assert read("CHÂTEAU\nLARRIVET HAUT-BRION\nPESSAC-LÉOGNAN").confidence < HIGH_CONFIDENCE
 
 
-def test_a_badly_read_producer_is_traced_through_its_place(stock, read):
-    stock(*(Entry(producer, "Morgon", region="Morgon") for producer in ("Domaine Zorblaxier", "Domaine Quenelle")))
+def test_a_badly_read_producer_is_traced_through_its_place(store, read):
+    store.catalogue(
+        *(listed(producer, "Morgon", RegionName="Morgon") for producer in ("Domaine Zorblaxier", "Domaine Quenelle"))
+    )
     wine = read("MORGON\nDomaine Zarbloxen")
     assert (wine.producer, wine.confidence < HIGH_CONFIDENCE) == ("Domaine Zorblaxier", True)
 
@@ -51,21 +59,30 @@ def test_text_that_is_no_label_gives_nothing(read):
 
 
 LEAVES_MID_READING = """
-import threading, time
-from turnchart.flows._wine.identify import ocr
+import threading, time, types
+import rapidocr
+from support.cellar import Cellar
+from support.labels import picture
 
-def slowly(image, **options):
+found = types.SimpleNamespace(txts=["Grange"], scores=[1.0])
+
+def slowly(reader, image, **options):
     has_begun.set()
     time.sleep(0.3)
-    print("read")
+    print("read", flush=True)
+    rapidocr.RapidOCR.__call__ = lambda *arguments, **options: found
+    return found
 
-has_begun, ocr._reader = threading.Event(), lambda: slowly
-threading.Thread(target=lambda: ocr._read(None, turning=False), daemon=True).start()
+has_begun, rapidocr.RapidOCR.__call__ = threading.Event(), slowly
+store, photo = Cellar(), picture("A label")
+threading.Thread(target=lambda: store.identify("", picture=photo), daemon=True).start()
 has_begun.wait()
 """
 
 
 @pytest.mark.slow
 def test_the_process_does_not_end_in_the_middle_of_a_reading():
-    done = subprocess.run([sys.executable, "-c", LEAVES_MID_READING], capture_output=True, text=True, timeout=90)
+    pytest.importorskip("rapidocr", reason="needs the ocr extra")
+    command, tests = [sys.executable, "-c", LEAVES_MID_READING], Path(__file__).parents[2]
+    done = subprocess.run(command, cwd=tests, capture_output=True, text=True, timeout=90)
     assert (done.returncode, done.stdout, done.stderr) == (0, "read\n", "")

@@ -1,8 +1,19 @@
+import uuid
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turnchart.flows._wine.names import key, overlap, similar
+from support.cellar import Cellar
+from turnchart.machines.wine import FindMatches, Wine
+
+
+def likeness(store, kept, typed):
+    """Whether the cellar takes a producer for one that it has: "same", "similar" or None."""
+    store.add(Wine(kept, "Red"), owner=(owner := uuid.uuid4().hex))
+    return next(
+        ("same" if found.exact else "similar" for found in store.serve(FindMatches("producer", typed), owner)), None
+    )
 
 
 @pytest.mark.parametrize(
@@ -17,30 +28,47 @@ from turnchart.flows._wine.names import key, overlap, similar
         ("La Rioja Alta", "Rioja Alta"),
     ],
 )
-def test_spellings_of_one_name_share_a_key(a, b):
-    assert key(a) == key(b)
+def test_spellings_of_one_name_are_the_same(store, a, b):
+    assert likeness(store, a, b) == "same"
 
 
-def test_a_last_letter_is_not_an_article():
-    assert key("Cuvée A") != key("Cuvée O")
+@pytest.mark.parametrize("name", ["The", "La La", "???"])
+def test_a_name_of_articles_or_signs_is_still_a_name(store, name):
+    assert (likeness(store, name, name), likeness(store, name, "Der")) == ("same", None)
 
 
-@settings(derandomize=True, max_examples=100)
+def test_a_last_letter_is_not_an_article(store):
+    assert likeness(store, "Cuvée A", "Cuvée O") != "same"
+
+
+@pytest.fixture(scope="module")
+def stocked():
+    (store := Cellar()).add(Wine("¡¡¡", "Red"))
+    assert store.serve(FindMatches("producer", "¡¡¡"))[0].exact
+    return store
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.text(min_size=1) | st.sampled_from(["The", "La La", "???", " "]))
-def test_no_name_has_an_empty_key(name):
-    assert key(name)
+def test_no_name_comes_to_nothing(stocked, name):
+    """All such names would be one."""
+    assert not any(found.exact for found in stocked.serve(FindMatches("producer", name)))
 
 
-def test_overlap_is_shared_words_over_combined_words():
-    assert overlap("Barossa Valley", "Napa Valley") == pytest.approx(1 / 3)
-    assert overlap("Barosa Valey", "Barossa Valley") == 1
-    assert overlap("Bin 389", "Bin 387") == pytest.approx(1 / 3)
-    assert overlap("", "") == 0
-
-
-def test_similar_names_hold_each_other_as_whole_words_or_mostly_overlap():
-    assert similar("Margaux", "Château Margaux")
-    assert similar("Penfold", "Penfolds")
-    assert not similar("Toro", "Pastoro Hills")
-    assert not similar("Napa Valley", "Clare Valley")
-    assert not similar("", "Margaux")
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        ("Margaux", "Château Margaux", "similar"),
+        ("Penfold", "Penfolds", "similar"),
+        ("Barosa Valey", "Barossa Valley", "similar"),
+        ("Old Barossa Valley", "Valley Barossa", "similar"),
+        ("Old Barossa Valley", "New Barossa Valley", None),
+        ("Barossa Valley", "Napa Valley", None),
+        ("Napa Valley", "Clare Valley", None),
+        ("Bin 389", "Bin 387", None),
+        ("Toro", "Pastoro Hills", None),
+        ("", "Margaux", None),
+    ],
+)
+def test_similar_names_hold_each_other_as_whole_words_or_mostly_overlap(store, a, b, expected):
+    assert likeness(store, b, a) == expected

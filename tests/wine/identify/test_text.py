@@ -4,9 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from support.cellar import HIGH_CONFIDENCE, listed
 from support.outside import shared
-from turnchart.flows._wine.catalogue import Entry
-from turnchart.flows._wine.values import HIGH_CONFIDENCE, Wine
+from turnchart.engine import Call
+from turnchart.machines.wine import Identify, Wine
 
 
 def named(wine):
@@ -81,8 +82,8 @@ def test_gibberish_and_small_talk_give_nothing(identify, text):
 
 
 @pytest.mark.parametrize("text", ["open the list", "I want to go to los angeles", "we discovered many planetz"])
-def test_a_word_that_is_like_a_name_is_not_a_wine(stock, identify, text):
-    stock(Entry("Open", "Merlot"))
+def test_a_word_that_is_like_a_name_is_not_a_wine(store, identify, text):
+    store.catalogue(listed("Open", "Merlot"))
     assert identify(text) == Wine()
 
 
@@ -128,13 +129,13 @@ def test_a_rejected_wine_with_no_alternative_or_a_new_vintage_stays(identify):
     assert named(identify("Penfolds Grange 2016\n2015", rejected=[first])) == ("Penfolds", "Grange", "2015")
 
 
-def test_the_owners_spelling_wins_over_the_reference_list(stock, identify):
-    stock(Entry("PENFOLDS", "Grange", source="your cellar"))
+def test_the_owners_spelling_wins_over_the_reference_list(store, identify):
+    store.add(Wine("PENFOLDS", "Grange"))
     assert identify("penfolds grange").producer == "PENFOLDS"
 
 
-def test_a_chateau_alone_suggests_its_catalogued_wine(stock, identify):
-    stock(Entry("Château Le Crock", "Saint-Estèphe"))
+def test_a_chateau_alone_suggests_its_catalogued_wine(store, identify):
+    store.catalogue(listed("Château Le Crock", "Saint-Estèphe"))
     wine = identify("chateau le crock 2015")
     assert (wine.wine_name, wine.confidence < HIGH_CONFIDENCE) == ("Saint-Estèphe", True)
 
@@ -169,7 +170,7 @@ def test_catalogue_wines_come_first_as_written_and_with_a_typo(x_wines, sample):
     identifier, chance = x_wines.identifier_of(asked + others), random.Random(3)
     assert len(x_wines.misses(identifier, asked)) <= 0.03 * len(asked)
     assert len(x_wines.misses(identifier, asked, lambda text: x_wines.mistype(text, chance))) <= 0.1 * len(asked)
-    wine = identifier.from_text("local", "casa perini ancelotta 2015", 2026)
+    wine = identifier(Identify("casa perini ancelotta 2015", 2026), Call("key"))
     assert named(wine) == ("Casa Perini", "Ancellotta", "2015")
 
 
