@@ -266,3 +266,12 @@ def test_wondering_whether_to_delete_is_no_command(desk, text):
 @pytest.mark.parametrize("text", ["could you delete the HTPN?", "delete the HTPN. is it valid?"])
 def test_a_polite_request_to_delete_is_a_command(desk, text):
     assert verbs(desk, text)[0] == "delete"
+
+
+@pytest.mark.parametrize("id", ["ac859f8f-db95-416a-86e3-9b95d4350b28", "b3bef9ed-ac4f-418e-a633-7914fb59dc59"])
+def test_an_id_is_not_read_as_a_kind_or_a_rating(desk, id):
+    project = desk.after("add a bulb", "add an AC").project
+    project["sheets"][0]["items"][0]["id"] = id
+    desk.load(project)
+    assert [item.locked for item in desk.after(f"lock bulb {id}").items] == [True, False]
+    assert [item.locked for item in desk.after(f"unlock {id[:8]}").items] == [False, False]

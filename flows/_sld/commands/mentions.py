@@ -59,6 +59,7 @@ _KINDS: dict[str, tuple[str, ...]] = {
 }
 _LONGEST_ALIAS = 4
 _ID = re.compile(r"[0-9a-f]{4,}")
+_PRINTED_ID = re.compile(r"\b[0-9a-f]{8}(?:(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?\b")
 _EVERY = {"all", "every", "each", "both", "everything"}
 _PRONOUNS = {"it": False, "its": False, "that": False, "this": False, "them": True, "those": True, "these": True}
 _FILLER = frozenset(words("the a an my our of another more extra number item items called named in"))
@@ -121,6 +122,9 @@ def read_mention(text: str) -> Mention:
     """Items that are on the sheet already."""
     if _EVERYTHING.fullmatch(text):
         return Mention(text, many=True)
+    if id := _PRINTED_ID.search(text):  # Its parts may look like an AC or a rating: "ac4f", "416a".
+        others = read_mention(f"{text[: id.start()]} {text[id.end() :]}".strip())
+        return evolve(others, text=text, words=(*others.words, *words(id[0])))
     if (rest := _LOOSE.sub("", text).strip()) not in (text, ""):
         return evolve(read_mention(rest), text=text, loose=True)
     point, text = "", _A_FREE_WAY.sub("", text)
