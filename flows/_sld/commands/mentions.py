@@ -123,8 +123,8 @@ def read_mention(text: str) -> Mention:
     if _EVERYTHING.fullmatch(text):
         return Mention(text, many=True)
     if id := _PRINTED_ID.search(text):  # Its parts may look like an AC or a rating: "ac4f", "416a".
-        others = read_mention(f"{text[: id.start()]} {text[id.end() :]}".strip())
-        return evolve(others, text=text, words=(*others.words, *words(id[0])))
+        around = read_mention(f"{text[: id.start()]} {text[id.end() :]}".strip())
+        return evolve(around, text=text, words=(*around.words, *words(id[0])))
     if (rest := _LOOSE.sub("", text).strip()) not in (text, ""):
         return evolve(read_mention(rest), text=text, loose=True)
     point, text = "", _A_FREE_WAY.sub("", text)
