@@ -11,7 +11,14 @@ from turnchart.engine import InputError, Reading
 from turnchart.flows._kitchen.amounts import read_item, refuse_ambiguous, spell_item
 from turnchart.flows._kitchen.commands import Command
 from turnchart.flows._kitchen.context import Dictation, KitchenTurn
-from turnchart.flows._kitchen.data.recipe_text import MOST_LINES, ingredients_in, is_a_step, steps_in, under_headings
+from turnchart.flows._kitchen.data.recipe_text import (
+    MOST_LINES,
+    facts_in,
+    ingredients_in,
+    is_a_step,
+    steps_in,
+    under_headings,
+)
 from turnchart.flows._kitchen.names import is_a_name, is_wholly_known, key_of
 from turnchart.flows._kitchen.phrases import parse
 from turnchart.flows._kitchen.phrases.clauses import is_aside
@@ -38,6 +45,7 @@ _TITLED = re.compile(
 _TITLE = Wanted("name", Text())
 _OPENING = re.compile(rf"{SORRY}*(?P<meant>{MEANT})|{SORRY}+", re.I)
 _LEAD = re.compile(r"^(?:(?:and|also|plus|then|add|i forgot|(?:you|it|i)(?:'ll)?(?: also)? (?:need|take)s?),? )*", re.I)
+_FORGOTTEN = re.compile(r"(?i)^(?:(?:and|also|plus|i forgot|(?:you|it|i)(?:'ll)?(?: also)? needs?),? )*")
 
 
 def lacks_a_recipe(turn: KitchenTurn) -> bool:
@@ -147,11 +155,12 @@ def _with_lines(held: Dictation, lines: list[str]) -> Dictation:
     """What a line says settles where it goes, and failing that, what was asked for."""
     if len(held.recipe["ingredients"]) + len(held.recipe["instructions"]) + len(lines) > MOST_LINES:
         raise InputError(f"A recipe can have at most {MOST_LINES} lines.")
+    held, lines = _with(held, **facts_in(lines)), [line for line in lines if not facts_in([line])]
     if held.part == "ingredients":
         foods = [food if names_things(food := _LEAD.sub("", line)) else line for line in lines]
         foods = [*takewhile(lambda food: not is_a_step(food), foods)]
     else:
-        foods = [*takewhile(_is_measured, lines)]
+        foods = [*takewhile(_is_measured, (_FORGOTTEN.sub("", line) for line in lines))]
     needed, steps = ingredients_in(foods), steps_in(lines[len(foods) :])
     if (
         len(lines) == 1
@@ -167,7 +176,7 @@ def _with_lines(held: Dictation, lines: list[str]) -> Dictation:
 
 def _amended(held: Dictation, text: str, *, is_meant: bool) -> Dictation | None:
     """For "no, 3 eggs", "I meant 300" and "remove the eggs"."""
-    removal = held.part != "steps" and re.match(r"(?i)(?:remove|delete|take out|leave out) ", text)
+    removal = held.part != "steps" and re.match(r"(?i)(?:remove|delete|take out|leave out|scratch|scrap|forget) ", text)
     item, needed = read_item(text[removal.end() if removal else 0 : 200].rstrip(".")), held.recipe["ingredients"]
     last = needed[-1:] if held.part == "ingredients" and not item.name else []
     meant = [one for one in needed if key_of(one["name"]) == key_of(item.name)] or last

@@ -102,6 +102,12 @@ def recipe_in(text: str) -> dict[str, Any]:
     }
 
 
+def facts_in(lines: list[str]) -> dict[str, int]:
+    """The servings and times of lines such as "it serves 4"."""
+    stated = (_FACT.match(re.sub(r"(?i)^(?:it|this|that) ", "", line.rstrip("."))) for line in lines)
+    return {name: value for name, value in map(_fact, filter(None, stated)) if value}
+
+
 def ingredients_in(lines: list[str]) -> list[dict[str, Any]]:
     """One a line, or all on one line. A line such as "For the sauce:" is passed over."""
     lines = [_unmarked(line) for line in lines if not re.fullmatch(r"(?i).*:|for the \D+", line)]
