@@ -78,7 +78,8 @@ def _read(turn: StoryTurn, text: str) -> Request:
     request, previous = read_request(text, has_selection=turn.context.focus.section is not None), turn.context.previous
     if request.operation == "undo" and re.search(r"(?i)\bput (?:it|that) back", text):
         return evolve(request, operation="redo") if re.search(r"(?i)\bundo\b", previous) else request
-    return (request.operation == "chat" and corrected(previous, text)) or request
+    names_it = request.operation == "rename" and fold(request.target) == "it"
+    return ((request.operation == "chat" or names_it) and corrected(previous, text)) or request
 
 
 def needs_analysis(turn: StoryTurn) -> bool:

@@ -52,6 +52,10 @@ def test_a_new_name_is_corrected(studio, chat, first):
     assert studio.sections("short").keys() & {"Dusk", "Dawn"} == {"Dawn"}
 
 
+def test_a_documents_name_is_corrected_and_not_the_selections(chat):
+    assert "Rename “Dusk” to “Dawn”?" in chat.says("rename the novel to Dusk", "no, call it Dawn").text
+
+
 def test_a_section_to_go_to_is_corrected(chat):
     assert "Selected “Chapter 1”" in chat.say("oops, I meant chapter 1").text
 

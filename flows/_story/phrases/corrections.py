@@ -22,7 +22,7 @@ def corrected(previous: str, text: str) -> Request | None:
     before = read_request(previous)
     if section := other_section(text):
         return Request(before.operation, section, kind=before.kind) if before.operation in ("open", "show") else None
-    meant = read_correction(text)
+    meant = re.sub(rf"(?i)^(?:{v.RENAME}) it(?: to)? ", "", read_correction(text) or "")
     if meant and is_title(meant) and before.value and before.operation in ("create", "add", "rename"):
         return Request("rename", before.value, read_name(meant).value, guessed=True)
     return None
