@@ -65,6 +65,7 @@ _REFUSAL = re.compile(
 _LABELS = {re.sub(r"^(?:yes|no|ja|nein) ", "", fold(label)) for pair in CHIPS.items() for label in pair}
 _LABELS -= {"non vintage", "ohne jahrgang"}
 _TELLING = re.compile(rf"\b(?:{STORAGE}|gift|friends?|case|home|winery|producer)\b|\w [A-Z]\w")
+_DESCRIBES_THE_BOTTLE = re.compile(r"(?i:(?:the|its) (?:label|bottle|print|writing)(?:.s| is| was| has)) [a-z]")
 _PRICE = [Wanted("price", Money())]
 
 
@@ -116,6 +117,8 @@ def bottle(turn: WineTurn, text: str) -> Reading:
 
 def by_hand(turn: WineTurn, text: str) -> Reading:
     """Once the maker is known, "from" gives the region. Before that, "maker, name, year" gives all three."""
+    if _DESCRIBES_THE_BOTTLE.match(text):
+        return Refusal("not_an_answer")
     if "producer" in MANUAL.values(turn):
         text = re.sub(rf"(?i)^{_IT_IS}(?:it comes )?from ", "region is ", text.replace("’", "'"))
     elif parts := re.fullmatch(r"([A-Z][^,\"]+), ([A-Z][^,\"]+?),? (\d{4}|NV)", text[:LONGEST]):

@@ -12,6 +12,10 @@ from turnchart.flows.parts.forms import Field, Form
 from turnchart.flows.values import Choice, Date, InvalidValue, Money, Text
 
 _USUAL_CURRENCY = "GBP"
+_SHARES = re.compile(
+    r"(?i)\b(?:mostly|mainly|with|plus|some|a little|(?:an? )?(?:bit|touch|splash|dash|blend|mix) of|wh\w+ever\b.*)\b"
+    r"|\d+ ?%"
+)
 
 
 def _check(name: str) -> Callable[[str, Mapping[str, str], Turn], Mapping[str, str]]:
@@ -22,6 +26,11 @@ def _check(name: str) -> Callable[[str, Mapping[str, str], Turn], Mapping[str, s
         return fields
 
     return read
+
+
+def _grapes(text: str, values: Mapping[str, str], turn: Turn) -> Mapping[str, str]:
+    """Without the words for their shares, as in "mostly Syrah with a little Viognier"."""
+    return _check("grapes")(_SHARES.sub(",", text), values, turn)
 
 
 def _price(text: str, values: Mapping[str, str], turn: Turn) -> Mapping[str, str]:
@@ -81,7 +90,7 @@ MANUAL = Form(
         ),
         _text("region", "Say where it was grown, such as Rioja."),
         Field("wine_type", "Type", kind=Choice(*TYPES, synonyms={"Rosé": ["pink"], "Sparkling": ["fizz"]})),
-        _text("grapes", "Name its grapes, such as Syrah and Grenache."),
+        Field("grapes", LABELS["grapes"], _grapes, kind=Text(), help="Name its grapes, such as Syrah and Grenache."),
     ),
     submit="manual_submit",
 )

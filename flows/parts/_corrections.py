@@ -6,7 +6,7 @@ from turnchart.engine.text import POLITE_CLOSINGS
 from turnchart.flows.parts._unread import qualifiers
 
 _LONGEST = 200
-_REGRET = r"(?:no+|nope|sorry|oops|whoops|wait|actually|my mistake|my bad|hang on)\b[,.!]? "
+_REGRET = r"(?:no+|nope|sorry|oops|whoops|wait|actually|my mistake|my bad|hang on|typo|correction)\b[,.:!]? "
 _MEANT = r"(?:i meant?(?: to say)?|make (?:it|that)|(?:(?:it|that) )?should (?:be|have been)|(?:it|that) was)"
 _FORMS = [
     re.compile(rf"(?i)(?:oh,? )?{form}(?:,? (?:instead|actually|sorry|{'|'.join(POLITE_CLOSINGS)}))*[.!]*")

@@ -1,19 +1,25 @@
 """What one typed message gives to the fields of a form."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from attrs import frozen
+from rapidfuzz import fuzz
 
 from turnchart.engine import InputError, Turn
 from turnchart.engine.text import fold, words
+from turnchart.flows.parts._corrections import read_correction
 from turnchart.flows.parts._field import Field, Values, checked, chosen, hint, loaded, raised, stored
 from turnchart.flows.parts._invalid import InvalidValue
 from turnchart.flows.values import Heard, Text, Wanted, YesNo, in_english, read_values
 
 _KEEP = {"skip", "next", "default", "same", "keep"}
 _EMPTY = {"", "none", "nothing", "unknown", "n a", "dont know", "i dont know", "not sure", "no", "no idea"}
+_REGRETS = re.compile(r"(?i)(?:no+,|nope|no wait|sorry|w?h?oops|typo|correction|i meant|my mistake|my bad)")
+_RESPELT = 70
+_WHICH_FIELD = 'To correct the last answer, say "go back". Otherwise, give just the answer.'
 
 
 @frozen
@@ -47,6 +53,8 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
         return Answers({asking.name: None})
     if heard.aside == "help":
         return Answers({}, [(asking, InvalidValue(asking.help) if asking.help else hint(asking))])
+    if heard.values.keys() == {asking.name} and (correction := _correction(fields, asking, text, values, turn)):
+        return correction
     if asking.read and not asking.kind and (own := _read_whole(asking, text, heard, values, turn)):
         return own
 
@@ -61,6 +69,19 @@ def read_answers(fields: Sequence[Field], asking: Field, text: str, values: Valu
     if not texts and not problems:
         problems = [(asking, InvalidValue(asking.help) if asking.help and heard.aside else _unreadable(asking))]
     return Answers(texts, problems, heard.guessed)
+
+
+def _correction(fields: Sequence[Field], asking: Field, text: str, values: Values, turn: Turn) -> Answers | None:
+    """Between two free-text fields, "no, it's Ann" may be about either. Only a respelling is surely of the first."""
+    earlier = [field for field in fields[: fields.index(asking)] if field.name in values][-1:]
+    pair = [field for field in (*earlier, asking) if isinstance(field._slot.kind, Text) and not field.secret]
+    if len(pair) < 2 or asking.name in values or not _REGRETS.match(text) or not (meant := read_correction(text)):
+        return None
+    last = pair[0]
+    new = read_values(meant, [last._slot], today=turn.today, asked=last.name, turn=turn).values.get(last.name)
+    if new and fuzz.ratio(fold(new), fold(values[last.name])) >= _RESPELT:
+        return Answers({last.name: new})
+    return None if fold(asking.label) in fold(text) else Answers({}, [(asking, InvalidValue(_WHICH_FIELD))])
 
 
 def is_a_pass(text: str) -> bool:

@@ -50,7 +50,7 @@ _STALL = re.compile(
     r"|sorry|hmm+|um+|uh+|er+m?| )+"
 )
 _NO_ANSWER = re.compile(
-    r"(?:the )?same (?:\w+ )?as (?:the )?(?:last|before|usual|always)(?: \w+)?|the usual|(?:its )?up to you"
+    r"(?:the )?same (?:\w+ )?as(?: \w+){1,5}|the usual|(?:its )?up to you"
     r"|wh\w+ever(?: you (?:think|like|want|say|prefer|recommend|suggest)(?: is)?(?: best)?)?|you (?:choose|decide|pick)"
     r"|(?:(?:it|that) )?depends(?: on .*)?|(?:im )?still (?:deciding|thinking)|surprise me|mine|no idea really"
     r"|(?:i )?(?:dont know|cant remember|dont remember) (?:wh\w+|its|the|yet)\b.*"

@@ -14,7 +14,7 @@ from turnchart.flows.values._sentence import Sentence
 from turnchart.flows.values._stance import Stance, stances, told
 from turnchart.flows.values._text import Text
 
-CORRECTIONS = listed("no nope sorry actually instead rather change switch make mean meant wait oops correction")
+CORRECTIONS = listed("no nope sorry actually instead rather change switch make mean meant wait oops typo correction")
 ONE_ONLY = Refusal("I can take only one. Which is it?")
 
 

@@ -53,6 +53,7 @@ def test_what_is_left_of_a_sentence_about_the_price_is_no_source(text):
         ("location", "if I put it in the shed, will it spoil"),
         ("location", "never in the shed"),
         ("location", "shed?"),
+        ("location", "same place as the Rioja"),
         ("location", "No, Add Quickly"),
         ("location", "enrich it now"),
         ("location", "no room in the shed"),
@@ -137,3 +138,24 @@ def test_talk_about_the_cellar_is_not_searched_for_as_a_wine(text, reply):
 
 def test_a_missing_producer_is_taken_before_the_result_is_confirmed():
     assert "Marlow Quorn Ridgeway" in said(tell(Driver(chart), "Quorn Ridgeway", "it's made by Marlow"))
+
+
+@pytest.mark.parametrize(
+    ("text", "producer"),
+    [
+        ("typo, it's Hollow Oak", "Hollow Oak"),
+        ("sorry, Hollow Oak", "Hollow Oak"),
+        ("no, it's Red Barn", "Holow Oak"),
+        ("the label is torn", "Holow Oak"),
+    ],
+)
+def test_a_correction_or_a_remark_is_not_the_next_answer(text, producer):
+    shown = form(tell(Driver(chart), "enter a wine manually", "Holow Oak", text))
+    assert (shown["form_data"], shown["field"]) == ({"producer": producer}, "wine_name")
+
+
+def test_grapes_are_kept_without_their_shares():
+    chat = Driver(chart)
+    tell(chat, "enter a wine manually", "Hollow Oak", "Old Block", "2020", "Kent", "red")
+    assert form(chat.say("a blend of whatever he had"))["field"] == "grapes"
+    assert "Grapes: Syrah, Viognier" in said(chat.say("mostly Syrah with a little Viognier"))
