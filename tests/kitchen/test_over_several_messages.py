@@ -28,9 +28,7 @@ def test_a_recipe_gathers_over_messages_and_only_a_yes_saves_it(empty, lines):
 
 
 def test_servings_and_afterthoughts_go_to_their_own_places(empty):
-    lines = (
-        "3 leeks | 1 chilli | scratch the chilli | it serves 4 | done | Prep 3 leeks | I forgot, it needs 1 egg"
-    )
+    lines = "3 leeks | 1 chilli | scratch the chilli | it serves 4 | done | Prep 3 leeks | I forgot, it needs 1 egg"
     empty.chat("add a recipe", "Leek Soup", *lines.split(" | "), "done", "yes")
     [recipe] = empty.export()["recipes"]
     assert (recipe["servings"], recipe["instructions"]) == (4, ["Prep 3 leeks"])
