@@ -10,7 +10,8 @@ import threading
 import traceback
 from contextlib import nullcontext
 from multiprocessing import get_context
-from types import SimpleNamespace
+
+import pytest
 
 from support.faults import Till, errors, eventually, intercept
 from support.internals import tune
@@ -72,7 +73,7 @@ def killed_everywhere(store, log):
 
 def poisoned(store):
     """Start a worker again and again, as a supervisor would, while its effect kills it."""
-    tune(SimpleNamespace(setattr=setattr), LEASE=0.3)
+    tune(pytest.MonkeyPatch(), LEASE=0.3)
 
     def quote(effect, call):
         tell("run", call.key)
