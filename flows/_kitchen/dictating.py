@@ -13,7 +13,7 @@ from turnchart.flows._kitchen.commands import Command
 from turnchart.flows._kitchen.context import Dictation, KitchenTurn
 from turnchart.flows._kitchen.data.recipe_text import (
     MOST_LINES,
-    facts_in,
+    fact_in,
     ingredients_in,
     is_a_step,
     steps_in,
@@ -155,7 +155,9 @@ def _with_lines(held: Dictation, lines: list[str]) -> Dictation:
     """What a line says settles where it goes, and failing that, what was asked for."""
     if len(held.recipe["ingredients"]) + len(held.recipe["instructions"]) + len(lines) > MOST_LINES:
         raise InputError(f"A recipe can have at most {MOST_LINES} lines.")
-    held, lines = _with(held, **facts_in(lines)), [line for line in lines if not facts_in([line])]
+    facts = [fact_in(line) for line in lines]
+    held = _with(held, **{name: value for fact in facts for name, value in fact.items()})
+    lines = [line for line, fact in zip(lines, facts, strict=True) if not fact]
     if held.part == "ingredients":
         foods = [food if names_things(food := _LEAD.sub("", line)) else line for line in lines]
         foods = [*takewhile(lambda food: not is_a_step(food), foods)]

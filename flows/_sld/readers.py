@@ -54,9 +54,9 @@ def command(turn: SldTurn, text: str) -> Reading:
 
 def doubtful(turn: SldTurn, text: str) -> tuple[Mapping[str, Any], Sequence[str]] | None:
     """For `ask_first`: the commands in a message that was not read in full, unless a model is there to read it."""
-    understood = understand(text)
     if turn.has_model:
         return None
+    understood = understand(text)
     is_a_command = any(it.changes or it.is_plain for it in understood.commands)
     if not is_a_command and (before := _just_done(turn)) and (reworded := corrected(before, text)):
         return {"type": "carry_out", "text": reworded}, ()

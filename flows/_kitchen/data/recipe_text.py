@@ -102,10 +102,11 @@ def recipe_in(text: str) -> dict[str, Any]:
     }
 
 
-def facts_in(lines: list[str]) -> dict[str, int]:
-    """The servings and times of lines such as "it serves 4"."""
-    stated = (_FACT.match(re.sub(r"(?i)^(?:it|this|that) ", "", line.rstrip("."))) for line in lines)
-    return {name: value for name, value in map(_fact, filter(None, stated)) if value}
+def fact_in(line: str) -> dict[str, int]:
+    """The servings or the time that a line such as "it serves 4" gives, if any."""
+    found = _FACT.match(re.sub(r"(?i)^(?:it|this|that) ", "", line.rstrip(".")))
+    name, value = _fact(found) if found else ("", None)
+    return {name: value} if value else {}
 
 
 def ingredients_in(lines: list[str]) -> list[dict[str, Any]]:

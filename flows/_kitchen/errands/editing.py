@@ -8,7 +8,7 @@ from turnchart.flows._kitchen.amounts import PIECE, convert
 from turnchart.flows._kitchen.commands import Command, Line, Scope
 from turnchart.flows._kitchen.data.history import RECIPE_FILE, TABLES_FILE, History, OvertakenError
 from turnchart.flows._kitchen.data.rows import Row
-from turnchart.flows._kitchen.data.shelves import READ_LIMIT, Editor
+from turnchart.flows._kitchen.data.shelves import READ_LIMIT, Change, Editor
 from turnchart.flows._kitchen.effects import Errand
 from turnchart.flows._kitchen.errands import labels
 from turnchart.flows._kitchen.errands.finding import Found, within
@@ -60,6 +60,9 @@ class Editing(Looking):
         except OvertakenError:
             raise InputError("The same rows have been changed since.") from None
         self.lines += [Line("retracted")] if changes and Line("retracted") not in self.lines else []
+        self._note_gone(changes)
+
+    def _note_gone(self, changes: list[Change]) -> None:
         self.gone += [Entity(PARTS[one.table].prefix, one.id, "") for one in changes[:READ_LIMIT] if not one.after]
 
     def _step(self, way: str, *, of_an_import: bool) -> None:
@@ -82,7 +85,7 @@ class Editing(Looking):
             return
         self.say(f"{way}.done")
         self.lines += labels.of_changes(self.shelves, changes, "did")
-        self.gone += [Entity(PARTS[one.table].prefix, one.id, "") for one in changes[:READ_LIMIT] if not one.after]
+        self._note_gone(changes)
 
     def _targets(self, command: Command, tables: Sequence[str]) -> Iterator[Found]:
         for name, found in self.finder.targets(command, tables):

@@ -52,6 +52,10 @@ def names_things(text: str) -> bool:
     return is_pointer(text) or is_pronoun(text) or all(is_pointer(one) or is_a_name(one) for one in names_in(text))
 
 
+def names_foods(text: str) -> bool:
+    return all(map(is_grocery, names_in(text)))
+
+
 def foods_first(text: str) -> tuple[str, str]:
     """The foods that `text` starts with, and the words after them: "two eggs" and "for a cake"."""
     ends = [gap.start() for gap in re.finditer(r",? |$", text[:300])]

@@ -9,9 +9,9 @@ from attrs import evolve
 from turnchart.engine import InputError
 from turnchart.flows._kitchen.amounts import read_item, refuse_ambiguous
 from turnchart.flows._kitchen.commands import READS, Command, Earlier
-from turnchart.flows._kitchen.names import is_a, is_grocery, is_wholly_known, items, key_of
+from turnchart.flows._kitchen.names import is_a, is_wholly_known, items, key_of
 from turnchart.flows._kitchen.phrases.days import read_day
-from turnchart.flows._kitchen.phrases.doubts import is_a_kitchen_chore, names_in, names_things
+from turnchart.flows._kitchen.phrases.doubts import is_a_kitchen_chore, names_foods, names_in, names_things
 from turnchart.flows._kitchen.phrases.places import MARK, locate
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.phrases.reads import take_meal_type
@@ -153,7 +153,7 @@ def _amended(one: Command, old: str, new: str, today: date, is_outright: bool) -
             if takes_one and item.quantity
             else None
         )
-    is_a_thing = all(map(is_grocery, names_in(new))) or is_pointer(new) or is_outright
+    is_a_thing = names_foods(new) or is_pointer(new) or is_outright
     if not (is_a_thing and (names_things(new) or (is_outright and one.table == TASKS))):
         return None
     name = ", ".join(new if name in replaced else name for name in names)

@@ -9,7 +9,7 @@ from turnchart.flows._kitchen.foods import traits
 from turnchart.flows._kitchen.names import is_a_name, is_grocery, items
 from turnchart.flows._kitchen.phrases.clauses import LEAD, trimmed
 from turnchart.flows._kitchen.phrases.days import take_span
-from turnchart.flows._kitchen.phrases.doubts import names_in
+from turnchart.flows._kitchen.phrases.doubts import names_foods
 from turnchart.flows._kitchen.phrases.mood import inquires, may_ask_for_a_change
 from turnchart.flows._kitchen.phrases.places import MARK, Place, locate_all, names_a_strange_list
 from turnchart.flows._kitchen.phrases.pointers import is_pointer, is_pronoun
@@ -209,7 +209,7 @@ def read(clause: str, today: date) -> list[Command] | None:
             if "having" in named:
                 foods = [] if is_pronoun(named["having"]) else items(named["having"])
                 command = Command(verb, where, named.get("name", ""), {"having": foods})
-                return [command] if not foods or all(map(is_grocery, names_in(named["having"]))) else None
+                return [command] if not foods or names_foods(named["having"]) else None
             name = next(iter(named.values()), "that recipe" if verb == "missing" else "")
             return [Command(verb, where, name if where in (RECIPES, None) else trimmed(name, _FRAME))]
     if not places or NEEDS_THOUGHT.search(marked) or names_a_strange_list(marked):

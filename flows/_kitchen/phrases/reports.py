@@ -13,7 +13,7 @@ from turnchart.flows._kitchen.commands import Command, Scope
 from turnchart.flows._kitchen.names import is_a_name, is_grocery, items
 from turnchart.flows._kitchen.phrases.clauses import SPOILT
 from turnchart.flows._kitchen.phrases.days import read_day, take_day
-from turnchart.flows._kitchen.phrases.doubts import foods_first, names_in, names_things
+from turnchart.flows._kitchen.phrases.doubts import foods_first, names_foods, names_things
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
 from turnchart.flows._kitchen.phrases.reads import take_meal_type
 from turnchart.flows._kitchen.phrases.rules import (
@@ -119,7 +119,7 @@ def _things(text: str) -> tuple[str, bool]:
     rf"{WE} (?:didn't|did not|haven't|have not)(?: actually)? (?:get|got|buy|bought) (?P<name>the .+?)(?: after all)?"
 )
 def _not_bought(said: Said) -> list[Command] | None:
-    return doubted(said.command("untick", SHOPPING)) if all(map(is_grocery, names_in(said["name"]))) else None
+    return doubted(said.command("untick", SHOPPING)) if names_foods(said["name"]) else None
 
 
 @report(rf"(?:{WE} (?:no longer|don't|do not|dont) need|no need(?: for)?)(?: to (?:buy|get))? (?P<name>.+)")
@@ -140,7 +140,7 @@ def _use(said: Said) -> list[Command] | None:
         commands, is_doubtful = [Command("use", INVENTORY, name)], is_doubtful or not all(amounts)
     elif not re.search(r"\b(?:up|finished|threw|thrown|binned|chucked|all|last|rest)\b", verb, re.I):
         return None
-    elif name and (is_pointer(name) or all(map(is_grocery, names_in(name)))):
+    elif name and (is_pointer(name) or names_foods(name)):
         commands = [Command("remove", INVENTORY, name)]
     else:
         return said.command("tick", TASKS) if "finished" in verb.lower() else None
@@ -150,7 +150,7 @@ def _use(said: Said) -> list[Command] | None:
 
 @report(rf"(?P<name>(?:\S+ ){{1,4}}?)(?:has|have|is|are|(?=went)) ?{SPOILT}")
 def _spoil(said: Said) -> list[Command] | None:
-    return doubted(said.command("remove", INVENTORY)) if all(map(is_grocery, names_in(said["name"]))) else None
+    return doubted(said.command("remove", INVENTORY)) if names_foods(said["name"]) else None
 
 
 @report(
@@ -165,7 +165,7 @@ def _moved(said: Said) -> list[Command] | None:
 
 @report(rf"{WE} (?:froze|frozen) (?P<name>(?:the|my|our) .+?){_LATELY}")
 def _froze(said: Said) -> list[Command] | None:
-    is_food = all(map(is_grocery, names_in(said["name"])))
+    is_food = names_foods(said["name"])
     return [Command("put_away", None, said["name"], {"location": "freezer"})] if is_food else None
 
 

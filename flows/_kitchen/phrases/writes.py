@@ -14,7 +14,7 @@ from turnchart.flows._kitchen.names import is_grocery, is_wholly_known, items
 from turnchart.flows._kitchen.phrases.clauses import take_exception, trimmed
 from turnchart.flows._kitchen.phrases.cookery import COOKERY
 from turnchart.flows._kitchen.phrases.days import read_day, take_day, take_span
-from turnchart.flows._kitchen.phrases.doubts import is_a_kitchen_chore, names_in, names_things, only_asks
+from turnchart.flows._kitchen.phrases.doubts import is_a_kitchen_chore, names_foods, names_in, names_things, only_asks
 from turnchart.flows._kitchen.phrases.mood import in_full
 from turnchart.flows._kitchen.phrases.places import MARK, locate
 from turnchart.flows._kitchen.phrases.pointers import is_pointer
@@ -86,7 +86,7 @@ def _unpack(said: Said) -> list[Command] | None:
         or EVERYTHING.fullmatch(said["name"])
         or re.search("groceries|shopping", said["name"])
     )
-    is_food = is_pointer(said["name"]) or all(map(is_grocery, names_in(said["name"])))
+    is_food = is_pointer(said["name"]) or names_foods(said["name"])
     return [Command("put_away", SHOPPING, "" if is_all else said["name"])] if is_all or is_food else None
 
 
@@ -132,7 +132,7 @@ def _move(said: Said) -> list[Command] | None:
 
 @order(r"(?:(?P<freeze>freeze)|refrigerate) (?P<name>.+)")
 def _freeze(said: Said) -> list[Command] | None:
-    is_food = is_pointer(said["name"]) or all(map(is_grocery, names_in(said["name"])))
+    is_food = is_pointer(said["name"]) or names_foods(said["name"])
     where = {"location": "freezer" if said["freeze"] else "fridge"}
     return [Command("put_away", None, said["name"], where)] if is_food else None
 
@@ -378,7 +378,7 @@ def _add(said: Said) -> list[Command] | None:
     commands = [Command("add", table, name, {column: value for column, value in values.items() if value})]
     may_be_cooking = not said.place and re.search(r"\bput the .+ (?:on|in)$", said.found[0], re.I)
     # Much is thrown or put "in the kitchen" that is no stock.
-    is_no_stock = said.place and "kitchen" in said.place.words and not all(map(is_grocery, names_in(name)))
+    is_no_stock = said.place and "kitchen" in said.place.words and not names_foods(name)
     return doubted(commands, may_be_cooking or is_no_stock or not only_asks(_PURPOSE.sub("", after)))
 
 

@@ -18,17 +18,19 @@ def corrected(before: Command, text: str) -> str | None:
         reworded = f"make it {meant}" if read_specification(meant) else f"replace it with {meant}"
         after = _only(reworded)
         return reworded if after and after.is_plain and after.subject.recent else None
-    if before.sign or not (value := _LAST_VALUE.search(before.text)):
+    if before.verb not in ("set", "protect", "measure") or before.sign:
+        return None
+    if not (value := _LAST_VALUE.search(before.text)):
         return None
     end = value.end("number") if meant.replace(".", "", 1).isdigit() else value.end()
     reworded = before.text[: value.start()] + meant + before.text[end:]
     after = _only(reworded)
-    is_same = after and (after.verb, after.subject, after.values.keys()) == (
-        before.verb,
-        before.subject,
-        before.values.keys(),
-    )
-    return reworded if is_same and before.verb in ("set", "protect", "measure") else None
+    return reworded if after and _setting(after) == _setting(before) else None
+
+
+def _setting(command: Command) -> tuple[object, ...]:
+    """What is set, without the value."""
+    return command.verb, command.subject, command.values.keys()
 
 
 def _only(text: str) -> Command | None:

@@ -13,16 +13,22 @@ from turnchart.flows.parts import read_correction
 
 def other_section(text: str) -> str | None:
     """The section that "no, I meant chapter 4" names."""
-    meant = read_correction(text) or ""
-    return meant if re.fullmatch(rf"(?:the )?(?:{NUMBERED.pattern}|{v.SECTION})", fold(meant)) else None
+    meant = read_correction(text)
+    return meant if meant and _is_a_section(meant) else None
 
 
 def corrected(previous: str, text: str) -> Request | None:
     """Another section to look at, or another name for what was just named."""
+    if not (meant := read_correction(text)):
+        return None
     before = read_request(previous)
-    if section := other_section(text):
-        return Request(before.operation, section, kind=before.kind) if before.operation in ("open", "show") else None
-    meant = re.sub(rf"(?i)^(?:{v.RENAME}) it(?: to)? ", "", read_correction(text) or "")
+    if _is_a_section(meant):
+        return Request(before.operation, meant, kind=before.kind) if before.operation in ("open", "show") else None
+    meant = re.sub(rf"(?i)^(?:{v.RENAME}) it(?: to)? ", "", meant)
     if meant and is_title(meant) and before.value and before.operation in ("create", "add", "rename"):
         return Request("rename", before.value, read_name(meant).value, guessed=True)
     return None
+
+
+def _is_a_section(said: str) -> bool:
+    return bool(re.fullmatch(rf"(?:the )?(?:{NUMBERED.pattern}|{v.SECTION})", fold(said)))

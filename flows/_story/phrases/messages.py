@@ -172,9 +172,8 @@ def _finished(request: Request, courtesy: re.Match[str], body: str, ending: str)
         elif name.islower() and re.match(r" (?!please|pls|thank|for me)\w", ending):
             name, request = name + ending.rstrip(" .!?"), evolve(request, guessed=True)
     is_asked = "?" in ending and not is_polite
-    is_settling = bool(
-        re.match(r"(?i)call (?:it|that) ", body) and re.search(r"\bthen\b", ending)
-    )  # "Call it Monday then"
+    # As in "call it Monday then".
+    is_settling = bool(re.match(r"(?i)call (?:it|that) ", body) and re.search(r"\bthen\b", ending))
     return evolve(request, value=name, guessed=request.guessed or is_asked or is_settling).leaving(*_unread(courtesy))
 
 
