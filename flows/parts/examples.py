@@ -77,7 +77,7 @@ class Examples:
             return ()
         if exact := self._exact.get(fold(text)):
             return tuple(exact)[:4]
-        terms = _terms(" ".join(map(self._mended, words(text))))
+        terms = _terms(" ".join(map(self._respelt, words(text))))
         if any(term[:2] == "un" and term[2:] in self._uses and term not in self._uses for term in terms):
             return ()  # "Unlock" is the opposite of all that "lock" matches.
         coverage, lead = ((0.3, 1.4), (0.55, 1.8), (0.7, 2.5))[strict]
@@ -86,7 +86,7 @@ class Examples:
             return ()
         return tuple(name for name, score, _ in ranked if score * lead > ranked[0][1])
 
-    def _mended(self, word: str) -> str:
+    def _respelt(self, word: str) -> str:
         """A long word that is one slip from a word of the examples is taken for it."""
         if len(word) <= 5 or _stem(word) in self._uses or word in _SAME:
             return word

@@ -54,7 +54,7 @@ NESTED = [State("outer", children=["inner"]), "idle"]
         (["idle"], [{"trigger": "go", "from": "idle"}], {}, "Its keys are: trigger, source"),
     ],
 )
-def test_a_bad_chart_fails_when_it_is_built_and_says_how_to_mend_it(states, transitions, options, complaint):
+def test_a_bad_chart_fails_when_it_is_built_and_says_how_to_fix_it(states, transitions, options, complaint):
     with pytest.raises(ChartError, match=complaint):
         Chart("bad", states, transitions, **options)
 

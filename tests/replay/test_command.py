@@ -217,12 +217,12 @@ def test_an_emitted_test_passes_today_and_fails_on_changed_code(log, replay_comm
         run_case(case)
 
 
-def test_an_emitted_test_fails_where_a_handler_raised_until_it_is_mended(log, replay_command, tmp_path):
+def test_an_emitted_test_fails_where_a_handler_raised_until_it_is_fixed(log, replay_command, tmp_path):
     log.purchase().say("boom")
     replay_command(log.saved(log[3:]), "--emit-test", tmp_path / "test_bug.py")
     with pytest.raises(ValueError, match="no such item"):
         run_case(tmp_path / "test_bug.py")
-    out = replay_command(log.saved(), "--emit-test", tmp_path / "test_ok.py", chart="support.shop:mended", status=1).out
+    out = replay_command(log.saved(), "--emit-test", tmp_path / "test_ok.py", chart="support.shop:fixed", status=1).out
     assert "no longer raises" in out
     assert "chat.say('boom')" in (tmp_path / "test_ok.py").read_text()
     run_case(tmp_path / "test_ok.py")

@@ -80,5 +80,5 @@ class TippedOrder(Order):
 chart = shop()
 reworded = shop(words={"ask": "Do you want it?"})
 stricter = shop(dear=lambda turn: turn.event.result > 10)
-mended = shop(take=take_any_item)
+fixed = shop(take=take_any_item)
 impure = shop(take=lambda turn: take_item(turn).set(placed=time.time_ns() / 1e9))

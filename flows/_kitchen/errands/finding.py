@@ -88,7 +88,7 @@ class Finder:
         ids = [id for id, text in self._shelves.names(table).items() if key_of(text) == wanted]
         return self._shelves.among(table, ids if wanted else [])
 
-    def met_by(self, name: str) -> list[Found]:
+    def wanted_for(self, name: str) -> list[Found]:
         """What is still to buy that this food will do for, as whole milk does for milk."""
         ids = [id for id, text in self._shelves.names(SHOPPING).items() if is_a(name, text)]
         return [

@@ -46,7 +46,7 @@ class Stocking(Editing):
                 one for one in found if one.table == SHOPPING and (not one.inferred or is_a(one.row["name"], name))
             ]
             if not listed:
-                listed = self.finder.met_by(name)[:1]
+                listed = self.finder.wanted_for(name)[:1]
                 self.guessed |= not (is_wholly_known(name) or self.finder.named(name, INVENTORY))
             for one in listed:
                 if (part := self._part(one, command.values, must_convert=False)) is not None:

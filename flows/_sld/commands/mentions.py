@@ -196,7 +196,7 @@ def _number(word: str) -> int | None:
 def _find_kind(said: list[str]) -> tuple[list[str], tuple[str, ...], bool, list[str]]:
     """The words before the longest name of a kind, the kinds, whether it is plural, and the words after it."""
     spans = [(at, at + size) for size in range(_LONGEST_ALIAS, 0, -1) for at in range(len(said) - size, -1, -1)]
-    for spell in (str, _mend):
+    for spell in (str, _respelt):
         for start, end in spans:
             phrase = "".join(said[start:end])
             forms = (spell(phrase), phrase.removesuffix("s"), phrase.removesuffix("es"))
@@ -205,7 +205,7 @@ def _find_kind(said: list[str]) -> tuple[list[str], tuple[str, ...], bool, list[
     return said, (), False, []
 
 
-def _mend(phrase: str) -> str:
+def _respelt(phrase: str) -> str:
     """One slip of the keys is forgiven in a long name. Short ones, such as HTPN and VTPN, are too alike."""
     near = process.extractOne(phrase, _KINDS.keys(), scorer=OSA.distance, score_cutoff=1)
     return near[0] if near and len(near[0]) >= 6 and phrase[0] == near[0][0] else phrase

@@ -27,10 +27,10 @@ def plain(text: str) -> tuple[str, str]:
     text = " ".join(text.replace("’", "'").split())
     opening = _OPENINGS.match(text)
     start = opening.end() if opening else 0
-    return text[:start].lower(), _CLOSINGS.sub("", _FIRST_WORDS.sub(_mended, text[start:], 3))
+    return text[:start].lower(), _CLOSINGS.sub("", _FIRST_WORDS.sub(_respelt, text[start:], 3))
 
 
-def _mended(word: re.Match[str]) -> str:
+def _respelt(word: re.Match[str]) -> str:
     """Two letters swapped, or one doubled or dropped. A changed letter too often makes another word."""
     typed = word[0].lower()
     if (
